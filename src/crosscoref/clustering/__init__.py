@@ -1,0 +1,1 @@
+"""Document groups, linkage and the joint loop."""

@@ -1,0 +1,109 @@
+"""Groups documents into stories without being told how many there are."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy import sparse
+from scipy.cluster.hierarchy import DisjointSet
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from crosscoref.clustering.linkage import average_linkage, members_of, renumber
+
+SIMILARITY = 0.09  # chosen on ECB+ train and dev
+_UNSEEN_DOCUMENTS = 50
+_BLOCK = 2000  # clusters compared all against all
+_TERMS, _POSTINGS, _NEIGHBOURS = 48, 100, 12
+_ROUNDS = 6
+
+
+def group_documents(
+    texts: Iterable[str], similarity: float = SIMILARITY, block: int = _BLOCK
+) -> np.ndarray:
+    """Story numbers, [n_documents], by average linkage on TF-IDF cosines.
+
+    Up to `block` documents this is exact. Beyond, each round compares only near neighbours.
+    """
+    vectors = tfidf(texts)
+    labels = np.arange(vectors.shape[0])
+    for _ in range(_ROUNDS):
+        # The dot product of two clusters' means is the mean cosine of their documents.
+        members = sparse.csr_matrix((np.ones(len(labels), "f4"), (labels, np.arange(len(labels)))))
+        means = normalize(members, "l1") @ vectors
+        merged = np.arange(means.shape[0])
+        blocks = _neighbourhoods(means, block) if len(merged) > block else [merged.copy()]
+        for rows in blocks:
+            if len(rows) > 1:
+                chosen = _compact(means[rows])
+                found = average_linkage((chosen @ chosen.T).toarray().clip(max=1), similarity)
+                merged[rows] = rows[np.unique(found, return_index=True)[1][found]]
+        labels = renumber(merged[labels])
+        if len(blocks) == 1 or labels.max() + 1 == len(merged):
+            break
+    return labels
+
+
+def tfidf(texts: Iterable[str]) -> sparse.csr_matrix:
+    """Unit rows over hashed words and word pairs: [n_documents, n_buckets]."""
+    hasher = HashingVectorizer(
+        n_features=2**22,
+        ngram_range=(1, 2),
+        stop_words="english",
+        strip_accents="unicode",
+        alternate_sign=False,
+        norm=None,
+        dtype=np.float32,
+    )
+    counts = _compact(hasher.transform(texts))
+    if not counts.nnz:
+        return sparse.csr_matrix((counts.shape[0], 1), dtype=np.float32)
+    frequency = np.bincount(counts.indices)
+    # Imagined unrelated documents keep the words that a tiny pile shares from counting as common.
+    idf = 1 + np.log((counts.shape[0] + _UNSEEN_DOCUMENTS) / (frequency + 1))
+    counts.data = (1 + np.log(counts.data)) * idf.astype("f4")[counts.indices]
+    return normalize(counts, copy=False)
+
+
+def _compact(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
+    """Without its empty columns."""
+    used = np.zeros(matrix.shape[1], dtype=bool)
+    used[matrix.indices] = True
+    columns = (np.cumsum(used, dtype=np.int32) - 1)[matrix.indices]
+    shape = (matrix.shape[0], max(int(used.sum()), 1))
+    return sparse.csr_matrix((matrix.data, columns, matrix.indptr), shape)
+
+
+def _strongest(matrix: sparse.csr_matrix, k: int) -> sparse.csr_matrix:
+    """Keep the k largest entries of each row, in place."""
+    for row in np.flatnonzero(np.diff(matrix.indptr) > k):
+        values = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
+        values[np.argpartition(-values, k)[k:]] = 0
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _neighbourhoods(vectors: sparse.csr_matrix, limit: int) -> list[np.ndarray]:
+    """Sets of at most `limit` rows, joined along their strongest nearest-neighbour links."""
+    n = vectors.shape[0]
+    queries = vectors.copy()
+    queries.data[np.bincount(queries.indices)[queries.indices] < 2] = 0
+    # Few terms a row and few rows a term make the search linear.
+    queries = _strongest(queries, _TERMS)
+    index = _strongest(queries.T.tocsr(), _POSTINGS)
+    parts = [_strongest(queries[i : i + 1000] @ index, _NEIGHBOURS) for i in range(0, n, 1000)]
+    links = sparse.vstack(parts).tocoo()
+    sets = DisjointSet(range(n))
+    order = np.argsort(-links.data, kind="stable")
+    for a, b in zip(links.row[order].tolist(), links.col[order].tolist(), strict=True):
+        if sets.subset_size(a) + sets.subset_size(b) <= limit:
+            sets.merge(a, b)
+    return members_of(renumber(np.array([sets[row] for row in range(n)])))
+
+
+def kmeans_groups(texts: list[str], k: int, seed: int = 0) -> np.ndarray:
+    """The recipe of Barhom et al. (2019), which must be told the number of stories."""
+    limits = {"min_df": 3, "max_df": 0.5} if len(texts) >= 20 else {}
+    vectors = TfidfVectorizer(ngram_range=(1, 3), stop_words="english", **limits).fit_transform(texts)
+    model = KMeans(min(k, len(texts)), n_init=20, max_iter=200, random_state=seed)
+    return renumber(model.fit_predict(vectors))

@@ -1,0 +1,36 @@
+"""Average linkage on similarities: a higher threshold is stricter."""
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+
+def renumber(labels: np.ndarray) -> np.ndarray:
+    """Number clusters from 0, in order of first appearance."""
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[inverse]
+
+
+def members_of(labels: np.ndarray) -> list[np.ndarray]:
+    """The items of each cluster, for labels numbered from 0."""
+    if not len(labels):
+        return []
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
+def average_linkage(
+    scores: np.ndarray, threshold: float, labels: np.ndarray | None = None
+) -> np.ndarray:
+    """Merge the two clusters with the best mean score for as long as it exceeds `threshold`.
+
+    scores: [n, n], at most 1; only the upper triangle is read. labels: [n], the clusters to
+    start from, or singletons. Returns [n].
+    """
+    if len(scores) < 2:
+        return np.zeros(len(scores), dtype=np.int64)
+    distances = 2 - squareform(scores, checks=False).astype(np.float64)
+    if labels is not None:
+        # Every real distance is at least 1, so SciPy rebuilds the given clusters first.
+        distances[squareform(labels[:, None] == labels, checks=False)] = 0
+    cut = np.nextafter(2 - threshold, 0)
+    return renumber(fcluster(linkage(distances, "average"), cut, "distance"))

@@ -1,0 +1,1 @@
+"""Document types, and the readers, writers and downloads that supply them."""

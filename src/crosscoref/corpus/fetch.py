@@ -1,0 +1,90 @@
+"""Gets ECB+ and SwiRL's output as archives whose bytes do not depend on where they came from."""
+
+import re
+import tempfile
+import zipfile
+from pathlib import Path, PurePosixPath
+
+from tqdm import tqdm
+
+from crosscoref.corpus.download import download
+from crosscoref.environment import mirror, mirrored
+from crosscoref.errors import CrosscorefError
+from crosscoref.files import atomic
+
+_GITHUB = "https://raw.githubusercontent.com"
+ECB_URL = f"{_GITHUB}/cltl/ecbPlus/3aa071e12fd08fc0705b16bb1841e7a9c5c22420/ECB%2B_LREC2014"
+SWIRL_URL = (
+    f"{_GITHUB}/shanybar/event_entity_coref_ecb_plus"
+    "/477c09f5fe9862218b74f0830c1797a32012ebb2/data/external/swirl_output"
+)
+SENTENCES = "ECBplus_coreference_sentences.csv"
+ECB_BLOBS = {
+    "ECB%2B.zip": "ae1578e6feb9ab465f74905794666c3368f3e813",
+    SENTENCES: "527886b5fe84f709da048935fec0a1ce4c827299",
+}
+N_FILES = 982
+ADVICE = (
+    f"To supply ECB+, put ECB+.zip (or its XML files) and {SENTENCES} from "
+    "https://github.com/cltl/ecbPlus in a folder, and set CROSSCOREF_MIRROR to that folder"
+)
+_ECB_NAME = re.compile(rf"\d+_\d+ecb(plus)?\.xml|{re.escape(SENTENCES)}")
+
+
+def fetch_ecbplus(archive: Path, url: str = ECB_URL, blobs: dict[str, str] = ECB_BLOBS) -> None:
+    source = mirrored("ecbplus") or mirror()
+    files = _collect(source) if source else {}
+    if not files:
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                for name, blob in blobs.items():
+                    download(f"{url}/{name}", Path(folder, name), blob=blob)
+            except CrosscorefError as error:
+                raise CrosscorefError(f"ECB+ is not available: {error}. {ADVICE}") from None
+            files = _collect(Path(folder))
+    if SENTENCES not in files:
+        raise CrosscorefError(f"{source or url}: {SENTENCES} is missing. {ADVICE}")
+    if len(files) - 1 != N_FILES:
+        raise CrosscorefError(
+            f"{source or url}: found {len(files) - 1} of ECB+'s {N_FILES} XML files. {ADVICE}"
+        )
+    pack(archive, files)
+
+
+def fetch_swirl(archive: Path, documents: list[str], url: str = SWIRL_URL) -> None:
+    files = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for document in tqdm(documents, desc="SwiRL", delay=2):
+            name = f"SWIRL_OUTPUT.{document}.xml.txt"
+            path = mirrored(f"swirl/{name}") or download(f"{url}/{name}", Path(folder, name))
+            files[document] = path.read_bytes()
+    pack(archive, files)
+
+
+def pack(archive: Path, files: dict[str, bytes]) -> None:
+    """Sorted, undated and uncompressed, so that every platform writes the same bytes."""
+    with atomic(archive) as scratch, zipfile.ZipFile(scratch, "w") as packed:
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3
+            packed.writestr(entry, files[name])
+
+
+def unpack(archive: Path) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(archive) as packed:
+            return {name: packed.read(name) for name in packed.namelist()}
+    except zipfile.BadZipFile as error:
+        raise CrosscorefError(f"{archive}: damaged zip file: {error}") from None
+
+
+def _collect(folder: Path) -> dict[str, bytes]:
+    """ECB+'s files by name, at any depth, loose or zipped."""
+    files = {}
+    for path in sorted(folder.rglob("*")):
+        if _ECB_NAME.fullmatch(path.name):
+            files[path.name] = path.read_bytes()
+        elif path.suffix == ".zip" and path.name.lower().startswith("ecb"):
+            named = {PurePosixPath(name).name: data for name, data in unpack(path).items()}
+            files |= {name: data for name, data in named.items() if _ECB_NAME.fullmatch(name)}
+    return files

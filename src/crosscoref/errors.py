@@ -1,0 +1,11 @@
+"""The one exception that users are meant to see."""
+
+
+class CrosscorefError(Exception):
+    """A fault in the input or set-up. Its message is one line: file, place and cause."""
+
+
+def first_line(error: BaseException) -> str:
+    """The gist of another library's exception."""
+    lines = str(error).strip().splitlines()
+    return lines[0] if lines else type(error).__name__

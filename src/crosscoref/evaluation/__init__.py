@@ -1,0 +1,1 @@
+"""Metrics, protocols, significance and error analysis."""

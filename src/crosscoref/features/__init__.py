@@ -1,0 +1,1 @@
+"""Word, context and document vectors, and their reduction."""

@@ -1,0 +1,1 @@
+"""From raw text to clusters with an exported model."""

@@ -1,0 +1,1 @@
+"""Coreference scorers, behind the protocol in `base`."""

@@ -1,0 +1,1 @@
+"""Our own scorer: a small network over similarities between two mentions."""

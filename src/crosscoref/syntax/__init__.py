@@ -1,0 +1,1 @@
+"""Tokens, mention heads and semantic roles."""

@@ -1,0 +1,96 @@
+"""A parsed document as plain columns, and its Parquet form."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from crosscoref.corpus.types import Range
+from crosscoref.tables import read_rows, write_rows
+
+NUMBER_COLUMNS = ("start", "end", "head", "sentence")
+STRING_COLUMNS = ("word", "lemma", "pos", "tag", "dep", "entity")
+_SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        **dict.fromkeys(NUMBER_COLUMNS, pa.list_(pa.int32())),
+        **dict.fromkeys(STRING_COLUMNS, pa.list_(pa.string())),
+        "annotated": pa.list_(pa.bool_()),
+    }
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """Every column is [n_tokens]. White space is never a token."""
+
+    start: np.ndarray  # offsets in the document's text
+    end: np.ndarray
+    head: np.ndarray  # the governing token; a root governs itself
+    sentence: np.ndarray
+    word: list[str]  # with plain quotes and no invisible characters
+    lemma: list[str]
+    pos: list[str]
+    tag: list[str]
+    dep: list[str]
+    entity: list[str]  # spaCy's named-entity type, or ""
+    annotated: np.ndarray  # where mentions are looked for: everywhere, outside a corpus
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+    @cached_property
+    def sentences(self) -> list[Range]:
+        """Token ranges, by sentence number."""
+        starts = np.flatnonzero(np.diff(self.sentence, prepend=-1)).tolist()
+        return list(zip(starts, [*starts[1:], len(self)], strict=False))
+
+    @cached_property
+    def annotated_sentences(self) -> list[Range]:
+        return [(a, b) for a, b in self.sentences if self.annotated[a:b].any()]
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.word]
+        for token, head in enumerate(self.head.tolist()):
+            if head != token:
+                children[head].append(token)
+        return children
+
+    def subtree(self, token: int) -> list[int]:
+        tokens = [token]
+        for parent in tokens:
+            tokens.extend(self.children[parent])
+        return tokens
+
+    def tokens_over(self, start: int, end: int) -> Range:
+        """The tokens that a character range touches, or else the nearest one."""
+        first = min(int(np.searchsorted(self.end, start, side="right")), len(self) - 1)
+        return first, max(int(np.searchsorted(self.start, end)), first + 1)
+
+    def join(self, tokens: list[int]) -> tuple[str, list[Range]]:
+        """These tokens as clean, single-spaced text, and each one's range in it."""
+        text, ranges = "", []
+        for previous, token in zip([-1, *tokens], tokens, strict=False):
+            if text and self.end[previous] != self.start[token]:
+                text += " "
+            ranges.append((len(text), len(text) + len(self.word[token])))
+            text += self.word[token]
+        return text, ranges
+
+
+def write_parsed(path: Path, documents: dict[str, Parsed]) -> None:
+    columns = _SCHEMA.names[1:]
+    rows = ({"id": id_, **{c: getattr(p, c) for c in columns}} for id_, p in documents.items())
+    write_rows(path, _SCHEMA, rows)
+
+
+def read_parsed(path: Path) -> dict[str, Parsed]:
+    documents = {}
+    for row in read_rows(path):
+        id_ = row.pop("id")
+        row |= {name: np.array(row[name], dtype=np.int64) for name in NUMBER_COLUMNS}
+        documents[id_] = Parsed(**row | {"annotated": np.array(row["annotated"], dtype=bool)})
+    return documents

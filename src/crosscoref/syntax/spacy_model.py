@@ -1,0 +1,70 @@
+"""Finds spaCy's English model: installed, cached, from conda-forge, or from spaCy's release."""
+
+import importlib.util
+import logging
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crosscoref import environment
+from crosscoref.corpus.download import download
+from crosscoref.errors import CrosscorefError
+from crosscoref.files import atomic
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+NAME, VERSION = "en_core_web_md", "3.8.0"
+FOLDER = f"{NAME}-{VERSION}"
+RELEASE_URL = (
+    f"https://github.com/explosion/spacy-models/releases/download/{FOLDER}/{FOLDER}-py3-none-any.whl"
+)
+log = logging.getLogger(__name__)
+
+
+@cache
+def load_spacy() -> "Language":
+    import spacy
+
+    return spacy.load(locate(), exclude=["senter"])
+
+
+def locate(url: str = RELEASE_URL) -> Path:
+    package = importlib.util.find_spec(NAME)
+    if package and package.origin and (Path(package.origin).parent / FOLDER).is_dir():
+        return Path(package.origin).parent / FOLDER
+    cached = environment.mirrored(FOLDER) or environment.cache() / FOLDER
+    if not cached.is_dir():
+        log.info("Getting spaCy's %s, once, into %s", NAME, cached)
+        with tempfile.TemporaryDirectory() as folder, atomic(cached) as scratch:
+            shutil.copytree(_from_conda(Path(folder)) or _from_release(Path(folder), url), scratch)
+    return cached
+
+
+def _from_conda(folder: Path) -> Path | None:
+    for program in filter(None, map(shutil.which, ("micromamba", "conda"))):
+        prefix = folder / Path(program).name
+        command = [program, "create", "-y", "-p", str(prefix), "--override-channels"]
+        command += ["-c", "conda-forge", "--no-deps", f"spacy-model-{NAME}={VERSION}"]
+        try:
+            subprocess.run(command, capture_output=True, check=True, timeout=600)
+        except (OSError, subprocess.SubprocessError):
+            log.info("%s could not supply it", Path(program).name)
+            continue
+        for meta in prefix.rglob(f"{FOLDER}/meta.json"):
+            return meta.parent
+    return None
+
+
+def _from_release(folder: Path, url: str) -> Path:
+    try:
+        with zipfile.ZipFile(download(url, folder / "model.whl")) as wheel:
+            wheel.extractall(folder)
+    except (CrosscorefError, zipfile.BadZipFile) as error:
+        advice = f"install it with `python -m spacy download {NAME}`"
+        raise CrosscorefError(f"spaCy's {NAME} is missing ({error}); {advice}") from None
+    return folder / NAME / FOLDER

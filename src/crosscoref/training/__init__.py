@@ -1,0 +1,1 @@
+"""One trainer for each model, and what they share."""
