@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 from crosscoref.clustering.linkage import average_linkage, members_of, renumber
 
-SIMILARITY = 0.09  # chosen on ECB+ train and dev
+SIMILARITY = 0.15  # chosen on ECB+ train and dev
 _UNSEEN_DOCUMENTS = 50
 _BLOCK = 2000  # clusters compared all against all
 _TERMS, _POSTINGS, _NEIGHBOURS = 48, 100, 12
@@ -61,6 +61,9 @@ def tfidf(texts: Iterable[str]) -> sparse.csr_matrix:
     frequency = np.bincount(counts.indices)
     # Imagined unrelated documents keep the words that a tiny pile shares from counting as common.
     idf = 1 + np.log((counts.shape[0] + _UNSEEN_DOCUMENTS) / (frequency + 1))
+    # A term of one document only lengthens its vector. In a large pile that is noise; in a tiny
+    # one it is all that tells two documents apart.
+    idf[frequency == 1] *= 0.4 / (1 + counts.shape[0] / _UNSEEN_DOCUMENTS)
     counts.data = (1 + np.log(counts.data)) * idf.astype("f4")[counts.indices]
     return normalize(counts, copy=False)
 

@@ -1,0 +1,115 @@
+# The variant `default`. variants.yaml lists the others as differences from it.
+seed: 1
+
+corpus:
+  name: ecbplus  # ecbplus, sample, or custom for the corpus at `path`
+  path: data/sample  # a JSON Lines file, or a folder of them or of CoNLL with mention JSON
+
+syntax:
+  tokens: spacy  # spacy: tokenise the text afresh; corpus: keep its tokens and sentences
+
+mentions:
+  source: gold  # gold or predicted
+
+roles:
+  source: parser  # parser, or swirl with the parser as its fallback
+  types: predicted  # what says that an entity is a time or a place: predicted or corpus
+
+groups:  # how dev and test documents are grouped; training uses the gold groups
+  method: predicted  # predicted, kmeans, published, subtopics, topics, none or table
+  similarity: 0.15  # predicted: the mean TF-IDF cosine above which groups merge
+  k: 0  # kmeans: the number of groups, or 0 for the gold number, as Barhom et al. use
+  table: data/sample/groups.tsv  # table: CSV or TSV with columns document and cluster
+
+features:
+  word: spacy  # none, spacy, glove, or a GloVe or word2vec text file
+  context: FacebookAI/roberta-base  # none, elmo, elmo:FOLDER, or a Hugging Face encoder
+  sentence: sentence-transformers/all-mpnet-base-v2  # none, or an encoder of single sentences
+  document: none  # none, average, doc2vec or sbert
+  sbert: sentence-transformers/all-mpnet-base-v2
+  scope: document  # document, or annotated to leave other sentences out of the context
+  window: 100  # tokens of whole sentences that `context` reads at once; 0 for one sentence
+  layers: [0.0, 0.25, 0.5, 0.75, 1.0]  # as shares of the encoder's depth
+
+doc2vec:  # the thesis's Table A.5
+  dm: 0
+  hs: 1
+  min_count: 4
+  vector_size: 150
+  window: 6
+  epochs: 10
+
+probes:  # the tasks that rank document vectors and reducers
+  folds: 3  # the thesis: 20
+
+reduce:
+  method: none  # none, pca or autoencoder
+  size: 256
+  scale: true  # give the word, context and document blocks equal variance first
+
+autoencoder:
+  hidden: 512  # the thesis: 8192
+  batch_size: 64
+  learning_rate: 0.001  # the thesis: 0.0001
+  epochs: 15  # the thesis: 100
+  patience: 3
+  classifier_weight: 0.02  # the thesis: 1
+
+scorer:
+  kind: similarity  # similarity, lemma, barhom, cattan, linear or cross-encoder
+
+threshold:  # on a score from 0 to 1; higher is stricter
+  start: 0.5
+  stop: 0.5
+  step: 0.1
+  min_rounds: 2
+
+tagger:  # our mention detector
+  hidden: 128
+  batch_size: 16  # sentences
+  learning_rate: 0.003
+  epochs: 10
+  folds: 4
+
+similarity:  # our scorer
+  hidden: 64
+  batch_size: 512
+  learning_rate: 0.004
+  epochs: 5
+  folds: 5
+  without: []  # any of context, static, words, syntax, position, learned, joint
+
+barhom:
+  hidden: 128  # published: 4261
+  batch_size: 256  # published: 16
+  learning_rate: 0.0005  # published: 0.0001
+  epochs: 6  # published: 49
+  patience: 2  # published: 7
+  dropout: 0.3  # published: 0
+  negatives: 0.25  # the share of negative pairs kept; published: 1
+  entities_from: singletons  # singletons or sieve
+  roles_context: false  # add context vectors to role vectors
+  roles_document: false  # add document vectors to role vectors
+
+cattan:
+  hidden: 128  # published: 1024
+  batch_size: 512  # published: 32
+  learning_rate: 0.001  # published: 0.0001
+  epochs: 5  # published: 10
+  mention_epochs: 5  # published: 10
+  kinds: [event, entity]
+  together: false  # true: one model for both kinds, the paper's ALL
+  pretrain: true
+  dynamic_pruning: true
+  negative_sampling: true
+
+linear:
+  epochs: 3
+  ridge: 1.0
+
+cross_encoder:
+  name: sentence-transformers/all-MiniLM-L6-v2
+  margin: 0.3  # pairs that `similarity` scores within this of 0.5 are read again
+  pairs: 6000  # the most pairs to fine-tune on
+  batch_size: 32
+  learning_rate: 0.00005

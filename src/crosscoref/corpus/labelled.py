@@ -1,0 +1,173 @@
+"""Labelled corpora other than ECB+: JSON Lines, CoNLL with mention JSON, and the sample."""
+
+import re
+import zlib
+from collections import defaultdict
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from crosscoref.clustering.groups import group_documents
+from crosscoref.corpus.detokenize import detokenize
+from crosscoref.corpus.records import from_record
+from crosscoref.corpus.rows import json_rows
+from crosscoref.corpus.types import ENTITY, EVENT, KINDS, SPLITS, CorpusDocument, Mention, Range
+from crosscoref.errors import CrosscorefError
+from crosscoref.evaluation.conll import read_conll
+from crosscoref.files import read_text
+
+_MARKED = re.compile(r"([\[{])([^|\]}]+)(?:\|([\w-]+))?[\]}]")
+
+
+def read_labelled(path: Path) -> list[CorpusDocument]:
+    """A file or a folder. Parts named train, dev (or val) and test give the splits."""
+    sources = [path]
+    if path.is_dir():
+        sources = sorted(p for p in path.rglob("*") if p.suffix in (".jsonl", ".conll"))
+    documents: dict[str, CorpusDocument] = {}
+    for source in sources:
+        names = (source.stem, source.parent.name if source.parent != path else "")
+        split = next((s for name in names if (s := name.replace("val", "dev")) in SPLITS), "")
+        for document in _read_conll(source) if source.suffix == ".conll" else _read_json(source):
+            if document.id in documents:
+                raise CrosscorefError(f"{source}: the id {document.id!r} is used twice")
+            documents[document.id] = replace(document, split=document.split or split)
+    if not any(document.mentions for document in documents.values()):
+        raise CrosscorefError(f"{path}: found no labelled mention in a .jsonl or .conll file")
+    return _with_groups(list(documents.values()))
+
+
+def with_splits(documents: list[CorpusDocument], source: Path) -> list[CorpusDocument]:
+    """Deal out the topics that have no split: a sixth to test, a sixth to dev, the rest to train."""
+    given = {document.split for document in documents}
+    free = "" if "" in given else "train"  # a missing dev or test split is taken from train
+    topics = sorted({d.topic for d in documents if d.split == free}, key=_shuffled)
+    cycle = [split if split not in given else "train" for split in ("test", "dev")] + ["train"] * 4
+    dealt = {topic: cycle[number % len(cycle)] for number, topic in enumerate(topics)}
+    documents = [replace(d, split=dealt[d.topic]) if d.split == free else d for d in documents]
+    if empty := [s for s in SPLITS if not any(d.split == s and d.mentions for d in documents)]:
+        raise CrosscorefError(
+            f"{source}: the {empty[0]} split has no mention; give three stories or more, "
+            "or set each document's split"
+        )
+    return documents
+
+
+def word_tokens(text: str, mentions: list[Mention]) -> list[Range]:
+    """Words and punctuation, also cut wherever a mention starts or ends."""
+    edges = {edge for mention in mentions for edge in (mention.start, mention.end)}
+    tokens: list[Range] = []
+    for word in re.finditer(r"\w+|\S", text):
+        cuts = [word.start(), *(i for i in range(word.start() + 1, word.end()) if i in edges)]
+        tokens += zip(cuts, [*cuts[1:], word.end()], strict=True)
+    return tokens
+
+
+def read_sample(path: Path) -> list[CorpusDocument]:
+    """Lines of `# split topic story`, each followed by its documents, one a line.
+
+    Entities are written [text|cluster] and events {text|cluster}; singletons name no cluster.
+    """
+    documents: list[CorpusDocument] = []
+    for line in filter(None, read_text(path).splitlines()):
+        if line.startswith("#"):
+            split, topic, group = line[1:].split()
+            continue
+        id_, text, mentions, at = f"{group}-{len(documents)}", "", [], 0
+        for found in _MARKED.finditer(line):
+            text += line[at : found.start()] + found[2]
+            cluster = f"{group}/{found[3] or f'{id_}/{len(text)}'}"
+            kind = EVENT if found[1] == "{" else ENTITY
+            mentions.append(Mention(len(text) - len(found[2]), len(text), kind, cluster))
+            at = found.end()
+        text += line[at:]
+        tokens, whole = word_tokens(text, mentions), [(0, len(text))]
+        documents.append(CorpusDocument(id_, text, mentions, tokens, [], whole, split, topic, group))
+    return documents
+
+
+def _shuffled(name: str) -> tuple[int, str]:
+    return zlib.crc32(name.encode()), name
+
+
+def _with_groups(documents: list[CorpusDocument]) -> list[CorpusDocument]:
+    """Find the stories of documents that name none. Lone topics are no topics."""
+    loose = [document for document in documents if not (document.group or document.topic)]
+    numbers = group_documents(document.text for document in loose) if loose else []
+    found = {d.id: f"story-{number}" for d, number in zip(loose, numbers, strict=True)}
+    documents = [replace(d, group=d.group or d.topic or found[d.id]) for d in documents]
+    several = len({document.topic for document in documents}) >= len(SPLITS)
+    return [replace(d, topic=d.topic if several and d.topic else d.group) for d in documents]
+
+
+def _read_json(path: Path) -> list[CorpusDocument]:
+    documents = []
+    for number, (place, record) in enumerate(json_rows(path, str(path)), 1):
+        d = from_record(record, place, f"{path.name}:{number}")
+        if d.mentions is None:
+            raise CrosscorefError(f"{place}: a labelled document needs 'mentions', even if empty")
+        if (split := d.extra.get("split") or "") not in ("", *SPLITS):
+            raise CrosscorefError(f"{place}: split must be train, dev or test, not {split!r}")
+        try:
+            annotated = sorted((int(a), int(b)) for a, b in d.extra.get("annotated", [(0, len(d.text))]))
+        except (TypeError, ValueError):
+            raise CrosscorefError(f"{place}: 'annotated' must list [start, end] pairs") from None
+        mentions = _distinct(
+            [
+                Mention(m.start, m.end, m.kind, m.cluster or f"{d.id}/{m.start}-{m.end}")
+                for m in d.mentions
+            ]
+        )
+        tokens, topic = word_tokens(d.text, mentions), str(d.extra.get("topic", ""))
+        documents.append(
+            CorpusDocument(d.id, d.text, mentions, tokens, [], annotated, split, topic, d.group or "")
+        )
+    return documents
+
+
+def _read_conll(path: Path) -> list[CorpusDocument]:
+    """Rows are key, sentence, token, word; keys are topic/subtopic/document or just a name."""
+    words: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
+    for document in read_conll(path).values():
+        for row, line in zip(document.rows, document.lines, strict=True):
+            if len(row) < 5 or not row[2].isdecimal():
+                raise CrosscorefError(f"{path}:{line}: expected key, sentence, token, word, cluster")
+            words[row[0]][row[1], int(row[2])] = row[3].strip() or "-"
+    listed = defaultdict(list)
+    for kind in KINDS:
+        if (source := path.with_name(f"{kind}_mentions.json")).exists():
+            for place, record in json_rows(source, str(source)):
+                if not isinstance(record, dict):
+                    raise CrosscorefError(f"{place}: expected a list of mention objects")
+                listed[record.get("conll_doc_key", record.get("doc_id"))].append((source, kind, record))
+    documents = []
+    for key, found in words.items():
+        sentences = [[found[t] for t in run] for _, run in groupby(found, key=lambda t: t[0])]
+        text, ranges = detokenize(sentences)
+        tokens = [token for sentence in ranges for token in sentence]
+        range_of = dict(zip(found, tokens, strict=True))
+        *path_to, name = key.split("/")
+        mentions = []
+        for source, kind, record in listed.pop(key, None) or listed.pop(name, []):
+            try:
+                spans = sorted(range_of[str(record["sent_id"]), n] for n in record["tokens_number"])
+                mentions.append(Mention(spans[0][0], spans[-1][1], kind, str(record["coref_chain"])))
+            except (KeyError, IndexError, TypeError) as error:
+                cause = f"a mention of {key} lacks this field or token: {error}"
+                raise CrosscorefError(f"{source}: {cause}") from None
+        bounds = [(sentence[0][0], sentence[-1][1]) for sentence in ranges]
+        # Such corpora may label only some sentences, and do not say which.
+        annotated = [(a, b) for a, b in bounds if any(a <= m.start < b for m in mentions)]
+        topic, group = "/".join(path_to[:1]), "/".join(path_to)
+        documents.append(
+            CorpusDocument(key, text, _distinct(mentions), tokens, bounds, annotated, "", topic, group)
+        )
+    for key, [(source, _, _), *_] in listed.items():
+        raise CrosscorefError(f"{source}: it names the document {key!r}, which {path.name} lacks")
+    return documents
+
+
+def _distinct(mentions: list[Mention]) -> list[Mention]:
+    """In text order. A repeated mention keeps its first cluster."""
+    first = {(m.start, m.end, m.kind): m for m in reversed(mentions)}
+    return [first[key] for key in sorted(first)]

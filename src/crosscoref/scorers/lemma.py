@@ -1,0 +1,26 @@
+"""The baseline: mentions corefer if their heads have the same lemma."""
+
+from pathlib import Path
+
+import numpy as np
+
+from crosscoref.article import Story, keys_of, mentions_of
+from crosscoref.corpus.types import KINDS
+from crosscoref.files import write_json
+from crosscoref.scorers.base import Clusters, Task
+
+
+class LemmaScorer:
+    def prepare(self, story: Story) -> Task:
+        def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
+            lemmas = [span.lemma for _, span in mentions_of(story, kind)]
+            return np.unique(lemmas, return_inverse=True)[1] if threshold < 1 else clusters[kind]
+
+        return Task({kind: keys_of(story, kind) for kind in KINDS}, merge)
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "scorer.json", {"format": 1, "kind": "lemma"})
+
+    @classmethod
+    def load(cls, folder: Path) -> "LemmaScorer":
+        return cls()

@@ -1,0 +1,172 @@
+"""Our scorer. Three sieves narrow the pairs: a rough score, a first pass over similarities, and a
+second pass that also sees the first's scores and the other kind's clusters."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.special import expit
+from torch import Tensor, nn
+
+from crosscoref import hardware
+from crosscoref.article import Story, keys_of, role_links
+from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND
+from crosscoref.scorers.base import Clusters, Task, by_average_linkage
+from crosscoref.scorers.similarity.describe import Table, describe
+from crosscoref.scorers.similarity.features import Pairs, pair_features, rough_features, stack
+from crosscoref.scorers.similarity.joint_features import (
+    Side,
+    Surroundings,
+    cluster_features,
+    fixed_features,
+)
+from crosscoref.scorers.similarity.networks import Metric, PairNetwork
+from crosscoref.scorers.similarity.normalizer import Normalizer
+from crosscoref.weights import load_weights, save_weights
+
+EVERY = slice(None)  # all members; training scores each topic with the one that never saw it
+HOPELESS = -4.0  # first-pass logits below this skip the second pass
+PRUNED = -9.0  # the logit of a pair that the rough score drops
+
+
+@dataclass(frozen=True, eq=False)
+class FirstPass:
+    pairs: Pairs  # those that the rough score kept
+    features: np.ndarray  # [n_pairs, n_features]
+    logits: np.ndarray  # [n_pairs]
+
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        return self.pairs.matrix(self.logits, PRUNED)
+
+
+class SimilarityScorer(nn.Module):
+    def __init__(self, normalizer: Normalizer, without: list[str]) -> None:
+        super().__init__()
+        self.normalizer, self.without = normalizer, without
+        # Named "<kind> rough", "<kind> metric", "<kind> first" and "<kind> second".
+        self.parts: Any = nn.ModuleDict()
+
+    @property
+    def kinds(self) -> list[str]:
+        """Those that the training corpus had links for. Any other stays in singletons."""
+        return [kind for kind in KINDS if f"{kind} rough" in self.parts]
+
+    def tables(self, story: Story) -> dict[str, Table]:
+        present = (kind for kind in KINDS if keys_of(story, kind))
+        return {kind: self.normalizer(describe(story, kind)) for kind in present}
+
+    def candidates(self, kind: str, table: Table) -> Pairs:
+        pairs = Pairs.every(table)
+        rough = self.parts[f"{kind} rough"].logits(rough_features(pairs, self.without))
+        return pairs.where((rough > 0) | pairs.same("lemma")[0])
+
+    def metric_input(self, table: Table) -> Tensor:
+        """[n_mentions, dim], with unit variance."""
+        views = [table[name][:, -2:].mean(1) for name in table if name.startswith("vector/head")]
+        views += [table[name][:, len(table[name][0]) // 2] for name in table if "vector/span" in name]
+        joined = torch.from_numpy(np.hstack([view * view.shape[1] ** 0.5 for view in views]))
+        return joined.float().to(self.normalizer.idf.device)
+
+    @torch.no_grad()
+    def first_features(self, kind: str, pairs: Pairs, members: slice = EVERY) -> np.ndarray:
+        features = pair_features(pairs, self.without)
+        if f"{kind} metric" not in self.parts:
+            return features
+        learned = self.parts[f"{kind} metric"](self.metric_input(pairs.table), members)
+        logits, prior = (hardware.to_numpy(part.mean(0)) for part in learned)
+        a, b = prior[pairs.left], prior[pairs.right]
+        return np.hstack([features, stack([pairs.of(logits), np.minimum(a, b), np.maximum(a, b)])])
+
+    def first_pass(self, kind: str, table: Table, members: slice = EVERY) -> FirstPass:
+        pairs = self.candidates(kind, table)
+        features = self.first_features(kind, pairs, members)
+        return FirstPass(pairs, features, self.parts[f"{kind} first"].logits(features, members))
+
+    def read(self, story: Story, members: slice = EVERY) -> "Reading":
+        tables = self.tables(story)
+        first = {k: self.first_pass(k, tables[k], members) for k in self.kinds if k in tables}
+        return Reading(self, story, first, members)
+
+    def prepare(self, story: Story) -> Task:
+        return self.read(story).task()
+
+    def save(self, folder: Path) -> None:
+        config = {
+            "kind": "similarity",
+            "without": self.without,
+            "vectors": self.normalizer.shapes,
+            "parts": {name: part.sizes for name, part in self.parts.items()},
+        }
+        save_weights(folder / "scorer", config, self.state_dict(), half=True)
+
+    @classmethod
+    def load(cls, folder: Path) -> "SimilarityScorer":
+        config, state = load_weights(folder / "scorer")
+        scorer = cls(Normalizer(config["vectors"]), config["without"])
+        for name, sizes in config["parts"].items():
+            scorer.parts[name] = (Metric if name.endswith("metric") else PairNetwork)(*sizes)
+        scorer.load_state_dict(state)
+        return scorer.to(hardware.device()).eval()
+
+
+class Reading:
+    """One story after the first pass, ready to be scored given any clusters."""
+
+    def __init__(
+        self, scorer: SimilarityScorer, story: Story, first: dict[str, FirstPass], members: slice
+    ) -> None:
+        self.scorer, self.story, self.first, self.members = scorer, story, first, members
+        self.joint = "joint" not in scorer.without
+        self.hopeful = {kind: found.logits > HOPELESS for kind, found in first.items()}
+        sides, links = _sides(story, first), role_links(story)
+        self._surroundings, self._fixed = {}, {}
+        for kind, found in first.items():
+            keep, own_first = self.hopeful[kind], links[:, [0, 2, 1]] if kind == ENTITY else links
+            around = Surroundings(found.pairs.where(keep), sides[kind], sides[OTHER_KIND[kind]], own_first)
+            self._surroundings[kind] = around
+            fixed = fixed_features(around, joint=self.joint)
+            self._fixed[kind] = np.hstack([found.logits[keep, None], found.features[keep], fixed])
+
+    def pairs(self, kind: str) -> Pairs:
+        return self._surroundings[kind].pairs
+
+    def features(self, kind: str, other: np.ndarray) -> np.ndarray:
+        """[n_hopeful_pairs, n_features], given the other kind's clusters."""
+        if not self.joint:
+            return self._fixed[kind]
+        return np.hstack([self._fixed[kind], cluster_features(self._surroundings[kind], other)])
+
+    def logits(self, kind: str, other: np.ndarray) -> np.ndarray:
+        """[n_mentions, n_mentions]"""
+        first, network = self.first[kind], self.scorer.parts[f"{kind} second"]
+        logits = first.logits.copy()
+        logits[self.hopeful[kind]] = network.logits(self.features(kind, other), self.members)
+        return first.pairs.matrix(logits, PRUNED)
+
+    def task(self) -> Task:
+        def scores(kind: str, clusters: Clusters) -> np.ndarray:
+            if kind not in self.first:
+                return np.zeros((len(clusters[kind]),) * 2)
+            return expit(self.logits(kind, clusters[OTHER_KIND[kind]]))
+
+        return Task({k: keys_of(self.story, k) for k in KINDS}, by_average_linkage(scores))
+
+
+def _sides(story: Story, first: dict[str, FirstPass]) -> dict[str, Side]:
+    numbers: dict[tuple[int, int], int] = {}
+    places: dict[str, list[tuple[int, int]]] = {kind: [] for kind in KINDS}
+    for document, article in enumerate(story):
+        for span in article.spans:
+            sentence = (document, int(article.parsed.sentence[span.head]))
+            places[span.kind].append((numbers.setdefault(sentence, len(numbers)), document))
+    sides = {}
+    for kind, found in places.items():
+        scores = expit(first[kind].matrix) if kind in first else np.zeros((len(found),) * 2, "f4")
+        np.fill_diagonal(scores, 1)
+        sentences, documents = np.array(found, dtype=np.int64).reshape(-1, 2).T
+        sides[kind] = Side(scores, sentences, documents, len(numbers))
+    return sides

@@ -1,0 +1,68 @@
+"""Puts raw columns on the training corpus's scales, which therefore hold for any input size."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from crosscoref.article import Story
+from crosscoref.hardware import to_numpy
+from crosscoref.scorers.similarity.describe import BUCKETS, Table, bags, describe, terms
+
+
+class Normalizer(nn.Module):
+    idf: Tensor
+
+    def __init__(self, shapes: dict[str, list[int]]) -> None:
+        """`shapes` gives each vector column's [n_layers, dim]."""
+        super().__init__()
+        self.shapes = shapes
+        self.register_buffer("idf", torch.ones(BUCKETS))
+        for name, shape in shapes.items():
+            self.register_buffer(name, torch.zeros(2, *shape))  # mean and deviation
+
+    @classmethod
+    def fit(cls, stories: list[Story], kinds: list[str]) -> "Normalizer":
+        sums: dict[str, np.ndarray] = {}
+        for story in stories:
+            for kind in (k for k in kinds if any(s.kind == k for a in story for s in a.spans)):
+                for name, x in describe(story, kind).items():
+                    if name.startswith("vector/"):
+                        moments = [np.full(x.shape[1:], len(x)), x.sum(0), (x * x).sum(0)]
+                        sums[name] = sums.get(name, 0) + np.array(moments, dtype=np.float64)
+        normalizer = cls({name: list(moments.shape[1:]) for name, moments in sums.items()})
+        for name, (n, total, squares) in sums.items():
+            deviation = np.sqrt(np.maximum(squares / n - (total / n) ** 2, 1e-6))
+            normalizer.get_buffer(name).copy_(torch.tensor(np.stack([total / n, deviation])))
+        # Counting stories, not documents, keeps a training story's own words as rare as a new one's.
+        seen = bags((t for a in s for t in terms(a.parsed, range(len(a.parsed)))) for s in stories)
+        frequency = np.bincount(seen.indices, minlength=BUCKETS).clip(min=2)
+        normalizer.idf.copy_(torch.tensor(np.log((len(stories) + 10) / frequency)))
+        return normalizer
+
+    def forward(self, raw: Table) -> Table:
+        """Unit vectors and unit TF-IDF bags, and how typical each mention is of its story."""
+        table, idf = dict(raw), to_numpy(self.idf)
+        for name in self.shapes:
+            mean, deviation = self.get_buffer(name).cpu()
+            standard = (torch.from_numpy(raw[name]) - mean).div_(deviation)
+            table[name] = nn.functional.normalize(standard, dim=2).half().numpy()
+        for name in (name for name in raw if name.startswith("bag/")):
+            bag = table[name] = raw[name].copy()
+            bag.eliminate_zeros()
+            weights, row = idf[bag.indices], np.repeat(np.arange(bag.shape[0]), np.diff(bag.indptr))
+            bag.data = (weights / np.sqrt(np.bincount(row, weights**2))[row]).astype(np.float32)
+        return table | _typicality(table) | {"number/rarity": idf[raw["id/lemma"] % BUCKETS]}
+
+
+def _typicality(table: Table) -> Table:
+    """Measured over documents, not mentions, so that it does not grow with their length."""
+    documents, document = np.unique(table["id/document"], return_inverse=True)
+    lemma = np.unique(table["id/lemma"], return_inverse=True)[1]
+    spread = np.bincount(np.unique(np.stack([lemma, document]), axis=1)[0])[lemma]
+    heads = torch.from_numpy(table["vector/head 0"][:, -1]).float()
+    cosines = (heads @ heads.T).fill_diagonal_(0).numpy()
+    best = [cosines[document == number].max(0) for number in range(len(documents))]
+    return {
+        "number/frequency": ((spread - 1) / len(documents)).astype(np.float32),
+        "number/density": np.mean(best, axis=0),
+    }

@@ -1,0 +1,214 @@
+"""Every parameter's type and range. Their meanings and defaults are in `params.yaml`."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from crosscoref.errors import CrosscorefError
+
+Count = Annotated[int, Field(gt=0)]
+Natural = Annotated[int, Field(ge=0)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[float, Field(gt=0)]
+Family = Literal["context", "static", "words", "syntax", "position", "learned", "joint"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class Corpus(Section):
+    name: Literal["ecbplus", "sample", "custom"]
+    path: str
+
+
+class Syntax(Section):
+    tokens: Literal["spacy", "corpus"]
+
+
+class Mentions(Section):
+    source: Literal["gold", "predicted"]
+
+
+class Roles(Section):
+    source: Literal["parser", "swirl"]
+    types: Literal["predicted", "corpus"]
+
+
+class Groups(Section):
+    method: Literal["predicted", "kmeans", "published", "subtopics", "topics", "none", "table"]
+    similarity: Share
+    k: Natural
+    table: str
+
+
+class Features(Section):
+    word: str
+    context: str
+    sentence: str
+    document: Literal["none", "average", "doc2vec", "sbert"]
+    sbert: str
+    scope: Literal["document", "annotated"]
+    window: Natural
+    layers: Annotated[list[Share], Field(min_length=1)]
+
+
+class Doc2Vec(Section):
+    dm: Literal[0, 1]
+    hs: Literal[0, 1]
+    min_count: Count
+    vector_size: Count
+    window: Count
+    epochs: Count
+
+
+class Probes(Section):
+    folds: Annotated[int, Field(ge=2)]
+
+
+class Reduce(Section):
+    method: Literal["none", "pca", "autoencoder"]
+    size: Count
+    scale: bool
+
+
+class Network(Section):
+    hidden: Count
+    batch_size: Count
+    learning_rate: Positive
+    epochs: Count
+
+
+class Autoencoder(Network):
+    patience: Count
+    classifier_weight: Annotated[float, Field(ge=0)]
+
+
+class ScorerChoice(Section):
+    kind: Literal["similarity", "lemma", "barhom", "cattan", "linear", "cross-encoder"]
+
+
+class Threshold(Section):
+    start: Share
+    stop: Share
+    step: Annotated[float, Field(ge=0.01, le=1)]
+    min_rounds: Count
+
+
+class Tagger(Network):
+    folds: Annotated[int, Field(ge=2)]
+
+
+class Similarity(Network):
+    folds: Annotated[int, Field(ge=2)]
+    without: list[Family]
+
+
+class Barhom(Network):
+    patience: Count
+    dropout: Share
+    negatives: Annotated[float, Field(gt=0, le=1)]
+    entities_from: Literal["sieve", "singletons"]
+    roles_context: bool
+    roles_document: bool
+
+
+class Cattan(Network):
+    together: bool
+    kinds: Annotated[list[Literal["event", "entity"]], Field(min_length=1)]
+    mention_epochs: Count
+    pretrain: bool
+    dynamic_pruning: bool
+    negative_sampling: bool
+
+
+class Linear(Section):
+    epochs: Count
+    ridge: Positive
+
+
+class CrossEncoder(Section):
+    name: str
+    margin: Annotated[float, Field(gt=0, le=0.5)]
+    pairs: Count
+    batch_size: Count
+    learning_rate: Positive
+
+
+class Settings(Section):
+    seed: Natural
+    corpus: Corpus
+    syntax: Syntax
+    mentions: Mentions
+    roles: Roles
+    groups: Groups
+    features: Features
+    doc2vec: Doc2Vec
+    probes: Probes
+    reduce: Reduce
+    autoencoder: Autoencoder
+    scorer: ScorerChoice
+    threshold: Threshold
+    tagger: Tagger
+    similarity: Similarity
+    barhom: Barhom
+    cattan: Cattan
+    linear: Linear
+    cross_encoder: CrossEncoder
+
+
+def validate(values: Any, source: str) -> Settings:
+    try:
+        settings = Settings.model_validate(values)
+    except ValidationError as error:
+        raise CrosscorefError(f"{source}: {_explain(error)}") from None
+    if conflict := _conflict(settings):
+        raise CrosscorefError(f"{source}: {conflict}")
+    return settings
+
+
+def _explain(error: ValidationError) -> str:
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    key = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        section: Any = Settings
+        for name in fault["loc"][:-1]:
+            section = section.model_fields[name].annotation
+        return f"unknown key {key}; choose from {', '.join(section.model_fields)}"
+    if fault["type"] == "missing":
+        return f"{key} is missing"
+    return f"{key}: {fault['msg'].removeprefix('Input ')}, not {fault['input']!r}"
+
+
+def _conflict(s: Settings) -> str | None:
+    kind, features = s.scorer.kind, s.features
+    ours = kind in ("similarity", "cross-encoder")
+    tagged = s.mentions.source == "predicted"
+    conflicts = {
+        "threshold.start must not be below threshold.stop": s.threshold.start < s.threshold.stop,
+        "roles.source=swirl needs syntax.tokens=corpus and corpus.name=ecbplus": (
+            s.roles.source == "swirl" and (s.syntax.tokens, s.corpus.name) != ("corpus", "ecbplus")
+        ),
+        "groups.method=published needs corpus.name=ecbplus": (
+            s.groups.method == "published" and s.corpus.name != "ecbplus"
+        ),
+        f"scorer.kind={kind} with {s.mentions.source} mentions needs features.context": (
+            features.context == "none" and (ours or tagged or kind in ("barhom", "cattan"))
+        ),
+        "scorer.kind=barhom and features.document=average need features.word": (
+            features.word == "none" and (kind == "barhom" or features.document == "average")
+        ),
+        "reduce.method and features.document need scorer.kind=barhom, as in the variant original": (
+            kind != "barhom" and (s.reduce.method, features.document) != ("none", "none")
+        ),
+        "barhom.roles_document needs features.document": (
+            kind == "barhom" and s.barhom.roles_document and features.document == "none"
+        ),
+        "cattan.together needs both of cattan.kinds": (
+            s.cattan.together and len(set(s.cattan.kinds)) < 2
+        ),
+        "similarity.without must leave a family besides learned and joint": (
+            {*s.similarity.without, "learned", "joint", "static"} == set(get_args(Family))
+        ),
+    }
+    return next((message for message, found in conflicts.items() if found), None)

@@ -1,0 +1,125 @@
+"""The epoch loop: seeding, early stopping, curves, and resuming after a kill."""
+
+import json
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from torch import nn
+
+from crosscoref.files import atomic
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Run:
+    seed: int
+    checkpoints: Path | None = None  # a folder that belongs to these very inputs and parameters
+    curves: list[dict[str, Any]] = field(default_factory=list)
+    summary: dict[str, float] = field(default_factory=dict)
+
+    def reseed(self, *step: int) -> np.random.Generator:
+        """Randomness that depends on the step alone, so that a resumed run repeats it."""
+        rng = np.random.default_rng([self.seed, *step])
+        torch.manual_seed(int(rng.integers(2**31)))
+        return rng
+
+    def record(self, name: str, epoch: int, **values: float) -> None:
+        row = {"model": name, "epoch": epoch} | {k: round(v, 4) for k, v in values.items()}
+        self.curves.append(row)
+        log.info("%s", "  ".join(f"{key} {value}" for key, value in row.items()))
+
+
+def adam(parameters: Iterable[nn.Parameter], rate: float, decay: float = 0) -> torch.optim.AdamW:
+    trained = [parameter for parameter in parameters if parameter.requires_grad]
+    fused = trained[0].device.type in ("cpu", "cuda")
+    return torch.optim.AdamW(trained, rate, weight_decay=decay, fused=fused)
+
+
+def descend(optimizer: torch.optim.Optimizer, loss: torch.Tensor) -> float:
+    optimizer.zero_grad()
+    loss.backward()
+    optimizer.step()
+    return loss.item()
+
+
+def batches(items: np.ndarray, size: int) -> Iterator[np.ndarray]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def fit(
+    parts: nn.ModuleDict,
+    optimizer: torch.optim.Optimizer,
+    run_epoch: Callable[[np.random.Generator], dict[str, dict[str, float]]],
+    run: Run,
+    *,
+    name: str,
+    epochs: int,
+    patience: int,
+) -> None:
+    """Train until no part has improved for `patience` epochs, then give each its best weights.
+
+    `run_epoch` returns each part's figures, of which "dev" is to be maximised.
+    """
+    path = run.checkpoints / f"{name}.safetensors" if run.checkpoints else None
+    history: list[dict[str, dict[str, float]]] = []
+    best = {key: value.clone() for key, value in parts.state_dict().items()}
+    if path and path.exists():
+        history, best = _restore(path, parts, optimizer)
+        log.info("Resuming %s after epoch %d", name, len(history))
+
+    def best_epoch(part: str) -> int:
+        return int(np.argmax([figures[part]["dev"] for figures in history]))
+
+    for epoch in range(epochs):
+        if epoch == len(history):
+            if epoch and all(epoch - best_epoch(part) > patience for part in history[0]):
+                break
+            history.append(run_epoch(run.reseed(epoch + 1)))
+            for part in (part for part in history[0] if best_epoch(part) == epoch):
+                best |= {k: v.clone() for k, v in parts[part].state_dict(prefix=f"{part}.").items()}
+            if path:
+                _save(path, parts, optimizer, history, best)
+        for part, figures in history[epoch].items():
+            run.record(f"{name} {part}", epoch + 1, **figures)
+    parts.load_state_dict(best)
+    parts.eval()
+
+
+def _save(
+    path: Path,
+    parts: nn.Module,
+    optimizer: torch.optim.Optimizer,
+    history: list[Any],
+    best: dict[str, torch.Tensor],
+) -> None:
+    states = {"now": parts.state_dict(), "best": best, **optimizer.state_dict()["state"]}
+    tensors = {
+        f"{group}:{key}": value.cpu().contiguous()
+        for group, state in states.items()
+        for key, value in state.items()
+    }
+    with atomic(path) as scratch:
+        save_file(tensors, scratch, {"history": json.dumps(history)})
+
+
+def _restore(
+    path: Path, parts: nn.Module, optimizer: torch.optim.Optimizer
+) -> tuple[list[Any], dict[str, torch.Tensor]]:
+    states: dict[str, dict[str, torch.Tensor]] = {}
+    for name, value in load_file(path).items():
+        group, _, key = name.partition(":")
+        states.setdefault(group, {})[key] = value.clone()
+    parts.load_state_dict(states.pop("now"))
+    best = states.pop("best")
+    moments = {int(number): state for number, state in states.items()}
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+    with safe_open(path, "pt") as file:
+        return json.loads(file.metadata()["history"]), best

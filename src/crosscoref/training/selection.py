@@ -1,0 +1,61 @@
+"""Choosing a scorer's bias on held-out stories, so that 0.5 is the right threshold."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from crosscoref.clustering.linkage import average_linkage
+from crosscoref.corpus.types import MentionKey
+from crosscoref.evaluation.metrics import conll_f1, count
+
+BIASES = tuple(np.arange(-2, 3.01, 0.25).tolist())
+
+
+class Scored(NamedTuple):
+    keys: list[MentionKey]
+    logits: np.ndarray  # [n_mentions, n_mentions]
+    start: np.ndarray | None = None
+
+
+def held_out_f1(
+    stories: Iterable[tuple[list[MentionKey], np.ndarray]],
+    gold: Mapping[MentionKey, str],
+    *,
+    singletons: bool = True,
+) -> float:
+    """CoNLL F1 of each story's mentions and their cluster numbers."""
+    response = {
+        key: (story, label)
+        for story, (keys, labels) in enumerate(stories)
+        for key, label in zip(keys, labels.tolist(), strict=True)
+    }
+    return float(conll_f1(count(gold, response, singletons=singletons)))
+
+
+def best_bias(
+    stories: Sequence[Scored],
+    gold: Mapping[MentionKey, str],
+    *,
+    singletons: bool = True,
+    biases: Sequence[float] = BIASES,
+) -> tuple[float, float]:
+    """The shift of the logits that gives the best CoNLL F1, and that F1."""
+    scores = [
+        held_out_f1(
+            ((s.keys, average_linkage(expit(s.logits + bias), 0.5, s.start)) for s in stories),
+            gold,
+            singletons=singletons,
+        )
+        for bias in biases
+    ]
+    # A broad peak carries over to new topics better than a lucky spike.
+    smooth = np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid").round(6)
+    best = max(range(len(biases)), key=lambda index: (smooth[index], -abs(biases[index])))
+    return biases[best], scores[best]
+
+
+def of_kind(gold: Mapping[MentionKey, str], kind: str) -> dict[MentionKey, str]:
+    """One kind's labels; every kind's for "all"."""
+    return {key: cluster for key, cluster in gold.items() if kind in (key[3], "all")}

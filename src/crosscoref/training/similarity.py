@@ -1,0 +1,250 @@
+"""Trains the similarity scorer by stacking: each part learns from held-out scores of the last."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.special import expit
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from crosscoref import hardware
+from crosscoref.article import Story, keys_of
+from crosscoref.clustering.joint import resolve_jointly
+from crosscoref.clustering.linkage import average_linkage
+from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND
+from crosscoref.errors import CrosscorefError
+from crosscoref.scorers.similarity.describe import Table
+from crosscoref.scorers.similarity.features import Pairs, rough_features
+from crosscoref.scorers.similarity.joint_features import LIKELY
+from crosscoref.scorers.similarity.model import EVERY, FirstPass, Reading, SimilarityScorer
+from crosscoref.scorers.similarity.networks import Metric, PairNetwork
+from crosscoref.scorers.similarity.normalizer import Normalizer
+from crosscoref.training.data import Labelled, gold_labels
+from crosscoref.training.epochs import Run, adam, batches, descend
+from crosscoref.training.selection import Scored, best_bias, held_out_f1, of_kind
+
+log = logging.getLogger(__name__)
+KEPT_LINKS = 0.99  # the weighted share of true links that the rough score must let through
+NEGATIVES = 1 / 3
+LOOK_ALIKE_WEIGHT = 0.3
+METRIC_SIZE, METRIC_EPOCHS = 64, 6
+MIN_STEPS = 300  # a small corpus gets more epochs
+
+
+@dataclass(eq=False)
+class Example:
+    """A story, or a topic of look-alike stories, and what has been computed for it so far."""
+
+    story: Story
+    fold: int | None  # None on dev
+    labels: dict[str, np.ndarray]
+    tables: dict[str, Table]
+    weight: float = 1.0
+    first: dict[str, FirstPass] = field(default_factory=dict)
+
+    @property
+    def members(self) -> slice:
+        return EVERY if self.fold is None else slice(self.fold, self.fold + 1)
+
+    def targets(self, kind: str, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each pair corefers, and a weight that stops long chains from dominating."""
+        labels = self.labels[kind]
+        size = np.bincount(labels)[labels].astype(np.float32) ** -0.25
+        same = labels[pairs.left] == labels[pairs.right]
+        return same, self.weight * size[pairs.left] * size[pairs.right]
+
+
+def train_similarity(train: Labelled, dev: Labelled, settings: Any, run: Run) -> SimilarityScorer:
+    return SimilarityTrainer(train, dev, settings, run).fit()
+
+
+class SimilarityTrainer:
+    def __init__(self, train: Labelled, dev: Labelled, settings: Any, run: Run) -> None:
+        self.settings, self.run, self.rng = settings, run, run.reseed()
+        self.device, self.splits = hardware.device(), {"train": train, "dev": dev}
+        self.predicted = bool(train.gold_articles)
+        folds = train.folds(settings.folds)
+        self.n_members = max(folds.values()) + 1
+        stories = train.stories()
+        normalizer = Normalizer.fit(stories, list(KINDS))
+        self.scorer = SimilarityScorer(normalizer, list(settings.without)).to(self.device)
+
+        def examples(split: Labelled, stories: list[Story], weight: float = 1) -> list[Example]:
+            gold = split.gold
+            return [
+                Example(
+                    story,
+                    folds.get(story[0].id),
+                    {kind: gold_labels(keys_of(story, kind), gold) for kind in KINDS},
+                    self.scorer.tables(story),
+                    weight,
+                )
+                for story in stories
+            ]
+
+        # Held-out stories tune the bias. Topics and gold mentions only add training pairs.
+        self.held_out = {"train": examples(train, stories), "dev": examples(dev, dev.stories())}
+        topics = [topic for topic in train.stories(by="topic") if topic not in stories]
+        self.training = self.held_out["train"] + examples(train, topics, LOOK_ALIKE_WEIGHT)
+        self.training += examples(train, train.stories(train.gold_articles), 0.5)
+        self.readings: dict[Example, Reading] = {}
+
+    def fit(self) -> SimilarityScorer:
+        linked = [
+            kind
+            for kind in KINDS
+            if any(len(set(e.labels[kind])) < len(e.labels[kind]) for e in self.training)
+        ]
+        if not linked:
+            raise CrosscorefError("the train split has no two coreferent mentions in one group")
+        for kind in linked:
+            self._fit_rough(kind)
+            if "learned" not in self.settings.without:
+                self._fit_metric(kind)
+            self._fit_first(kind)
+        for example in (*self.training, *self.held_out["dev"]):
+            self.readings[example] = Reading(self.scorer, example.story, example.first, example.members)
+        for kind in linked:
+            self._fit_second(kind)
+        self._report()
+        return self.scorer.eval()
+
+    def _with(self, kind: str) -> list[Example]:
+        return [example for example in self.training if kind in example.tables]
+
+    def _fit_rough(self, kind: str) -> None:
+        def inputs(example: Example) -> tuple[Pairs, np.ndarray]:
+            pairs = Pairs.every(example.tables[kind])
+            return pairs, rough_features(pairs, self.settings.without)
+
+        examples = [example for example in self.held_out["train"] if kind in example.tables]
+        examples = examples or self._with(kind)
+        network = self._fit_network(kind, "rough", examples, inputs, hidden=0)
+        logits, weights = [np.zeros(1)], [np.zeros(1) + 1e-9]
+        for example in examples:
+            pairs, features = inputs(example)
+            same, weight = example.targets(kind, pairs)
+            logits.append(network.logits(features[same]))
+            weights.append(weight[same])
+        floor = np.quantile(
+            np.concatenate(logits), 1 - KEPT_LINKS, weights=np.concatenate(weights), method="inverted_cdf"
+        )
+        # A small corpus may hold only easy links, so never drop a pair that has any real chance.
+        network.bias -= min(float(floor), -4)
+
+    def _fit_metric(self, kind: str) -> None:
+        examples = [example for example in self.held_out["train"] if kind in example.tables]
+        inputs = [self.scorer.metric_input(example.tables[kind]) for example in examples]
+        if not inputs:
+            return
+        metric = Metric(self.n_members, inputs[0].shape[1], METRIC_SIZE).to(self.device)
+        optimizer = adam(metric.parameters(), 1e-3, 0.1)
+        for _ in range(METRIC_EPOCHS):
+            for index in self.rng.permutation(len(examples)):
+                example = examples[index]
+                pairs = Pairs.every(example.tables[kind])
+                same, weight = example.targets(kind, pairs)
+                logits = metric(inputs[index])[0][:, pairs.left, pairs.right]
+                folds = np.full(len(pairs), example.fold)
+                descend(optimizer, self._loss(logits, same, weight / max(weight.sum(), 1), folds))
+        self.scorer.parts[f"{kind} metric"] = metric.eval()
+
+    def _fit_first(self, kind: str) -> None:
+        found = {}
+        for example in (*self.training, *self.held_out["dev"]):
+            if kind in example.tables:
+                pairs = self.scorer.candidates(kind, example.tables[kind])
+                found[example] = pairs, self.scorer.first_features(kind, pairs, example.members)
+        network = self._fit_network(kind, "first", self._with(kind), found.__getitem__)
+        for example, (pairs, features) in found.items():
+            example.first[kind] = FirstPass(pairs, features, network.logits(features, example.members))
+
+    def _fit_second(self, kind: str) -> None:
+        def other_clusters(example: Example, threshold: float) -> np.ndarray:
+            if (first := example.first.get(OTHER_KIND[kind])) is None:
+                return np.arange(len(example.labels[OTHER_KIND[kind]]))
+            return average_linkage(expit(first.matrix), threshold)
+
+        # The states that any schedule passes through. Entities go first, so often see singletons.
+        thresholds = [1, 1, LIKELY, LIKELY, 0.7] if kind == ENTITY else [LIKELY, LIKELY, 0.5, 0.8]
+
+        def inputs(example: Example) -> tuple[Pairs, np.ndarray]:
+            reading, other = self.readings[example], other_clusters(example, self.rng.choice(thresholds))
+            return reading.pairs(kind), reading.features(kind, other)
+
+        network = self._fit_network(kind, "second", self._with(kind), inputs)
+        scored = [
+            Scored(keys_of(e.story, kind), self.readings[e].logits(kind, other_clusters(e, LIKELY)))
+            for examples in self.held_out.values()
+            for e in examples
+            if kind in e.tables
+        ]
+        gold = of_kind(self.splits["train"].gold | self.splits["dev"].gold, kind)
+        network.bias += best_bias(scored, gold, singletons=not self.predicted)[0]
+
+    def _fit_network(
+        self,
+        kind: str,
+        name: str,
+        examples: list[Example],
+        inputs: Callable[[Example], tuple[Pairs, np.ndarray]],
+        hidden: int | None = None,
+    ) -> PairNetwork:
+        columns = []
+        for example in examples:
+            pairs, features = inputs(example)
+            same, weight = example.targets(kind, pairs)
+            # Second-pass negatives are the hard ones, so all are kept.
+            rate = np.where(same | (name == "second"), 1, NEGATIVES) * example.weight**0.5
+            keep = self.rng.random(len(pairs)) < rate
+            fold = np.full(keep.sum(), example.fold)
+            columns.append((features[keep], same[keep], (weight / rate)[keep], fold))
+        features, same, weight, fold = (np.concatenate(part) for part in zip(*columns, strict=True))
+        hidden = self.settings.hidden if hidden is None else hidden
+        network = PairNetwork(self.n_members if hidden else 1, features.shape[1], hidden)
+        self.scorer.parts[f"{kind} {name}"] = network.to(self.device)
+        if not len(features):
+            return network.eval()
+        x = torch.from_numpy(features).to(self.device)
+        network.mean.copy_(x.mean(0))
+        # A floor, as a feature that is constant in training may vary in use.
+        network.scale.copy_(x.std(0, correction=0).clamp(min=0.1))
+        size, rate = self.settings.batch_size, self.settings.learning_rate * (1 if hidden else 10)
+        steps = -(-len(x) // size)
+        epochs = max(self.settings.epochs if hidden else 2, -(-MIN_STEPS // steps))
+        optimizer = adam(network.parameters(), rate, 0.1 if hidden else 0)
+        cycle = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, epochs * steps, pct_start=0.1)
+        weight, fold = weight / weight.mean() / size, fold if hidden else fold + self.n_members
+        for epoch in range(epochs):
+            total = 0.0
+            for rows in batches(self.rng.permutation(len(x)), size):
+                loss = self._loss(network(x[rows]), same[rows], weight[rows], fold[rows])
+                total += descend(optimizer, loss) / steps / network.sizes[0]
+                cycle.step()
+            if hidden and (epoch + 1) % max(epochs // self.settings.epochs, 1) == 0:
+                self.run.record(f"{kind} {name} pass", epoch + 1, loss=total)
+        return network.eval()
+
+    def _loss(
+        self, logits: torch.Tensor, same: np.ndarray, weight: np.ndarray, fold: np.ndarray
+    ) -> torch.Tensor:
+        """logits: [n_members, n_pairs]. No member learns from its own fold."""
+        seen = np.arange(len(logits))[:, None] != fold if len(logits) > 1 else True
+        target, weights = (
+            torch.tensor(array, dtype=torch.float32, device=self.device) for array in (same, weight * seen)
+        )
+        return binary_cross_entropy_with_logits(logits, target.expand_as(logits), weights, reduction="sum")
+
+    def _report(self) -> None:
+        """Scores in the real joint loop. Those of train are cross-validated over its topics."""
+        for split, examples in self.held_out.items():
+            found = [resolve_jointly(self.readings[e].task(), [0.5, 0.5]) for e in examples]
+            for kind in self.scorer.kinds:
+                stories = ((keys_of(e.story, kind), c[kind]) for e, c in zip(examples, found, strict=True))
+                gold = of_kind(self.splits[split].gold, kind)
+                f1 = held_out_f1(stories, gold, singletons=not self.predicted)
+                self.run.summary[f"held_out_{split}_{kind}"] = round(f1, 2)
+        log.info("CoNLL F1 on held-out topics: %s", self.run.summary)

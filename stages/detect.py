@@ -1,0 +1,67 @@
+"""Finds the mentions, training a detector first unless they are the gold ones."""
+
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from crosscoref.corpus.store import read_corpus
+from crosscoref.corpus.types import Mention
+from crosscoref.files import atomic, write_json
+from crosscoref.mentions.store import write_mentions
+
+from common import DATA, DOCUMENTS, METRICS, stage
+
+Mentions = dict[str, list[Mention]]
+
+
+def by_tagger(plan: Any, held_out: set[str], folder: Path) -> Mentions:
+    """Training documents get the mentions of a member that never saw them."""
+    from crosscoref.training.epochs import Run
+    from crosscoref.training.tagger import train_tagger
+
+    from inputs import encoded_articles, train_and_dev
+
+    train, dev = train_and_dev("embed")
+    tagger = train_tagger(train, dev, plan.tagger, Run(plan.seed))
+    tagger.save(folder)
+    folds, by_member = train.folds(plan.tagger.folds), defaultdict(list)
+    for article in (*train.articles, *encoded_articles(held_out)):
+        by_member[folds.get(article.id)].append(article)
+    return {
+        article.id: mentions
+        for member, articles in by_member.items()
+        for article, mentions in zip(articles, tagger.detect(articles, member), strict=True)
+    }
+
+
+def by_span_scorer(plan: Any, held_out: set[str], folder: Path) -> Mentions:
+    """Candidates only: training goes on to change the mention scorer, and so which are kept."""
+    from crosscoref.training.cattan import pretrain_cattan
+    from crosscoref.training.epochs import Run
+
+    from inputs import encoded_articles, train_and_dev
+
+    scorer = pretrain_cattan(*train_and_dev("embed"), plan.cattan, Run(plan.seed))
+    scorer.save(folder)
+    return {article.id: scorer.candidates(article) for article in encoded_articles(held_out)}
+
+
+def main(plan: Any) -> None:
+    started, documents = time.monotonic(), read_corpus(DOCUMENTS)
+    with atomic(DATA / "detector") as folder:
+        write_json(folder / "detector.json", {"format": 1, "kind": plan.detector})
+        if plan.detector == "gold":
+            mentions = {document.id: document.mentions for document in documents}
+        else:
+            detect = by_tagger if plan.detector == "tagger" else by_span_scorer
+            mentions = detect(plan, {d.id for d in documents if d.split != "train"}, folder)
+    write_mentions(DATA / "mentions/found.parquet", mentions)
+    # Our scorer learns from gold mentions as well, since users may bring their own.
+    gold = {d.id: d.mentions for d in documents if d.split == "train" and plan.detector == "tagger"}
+    write_mentions(DATA / "mentions/gold.parquet", gold)
+    seconds = 0 if plan.detector == "gold" else round(time.monotonic() - started)
+    write_json(METRICS / "detect.json", {"seconds": seconds})
+
+
+stage(main, "detect")

@@ -1,0 +1,73 @@
+"""Groups the dev and test documents for clustering."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from sklearn.metrics import v_measure_score
+
+from crosscoref.clustering.groups import group_documents, kmeans_groups
+from crosscoref.corpus.rows import table_rows
+from crosscoref.corpus.store import read_corpus
+from crosscoref.corpus.types import CorpusDocument
+from crosscoref.environment import mirrored
+from crosscoref.errors import CrosscorefError
+from crosscoref.files import write_json
+from crosscoref.tables import write_rows
+
+from common import DATA, HELD_OUT, METRICS, gold_path, stage
+
+PUBLISHED = "barhom-document-clusters.tsv"
+
+
+def from_table(path: Path, documents: list[CorpusDocument]) -> list[str]:
+    """A split that the table leaves out altogether keeps its gold groups."""
+    table: dict[str, str] = {}
+    for place, row in table_rows(path, str(path), ("document", "cluster")):
+        if not (cluster := row.get("cluster", "").strip()):
+            raise CrosscorefError(f"{place}: no value in a column named 'cluster'")
+        if table.setdefault(row["document"].strip(), cluster) != cluster:
+            raise CrosscorefError(f"{place}: {row['document']} is already in another cluster")
+    missing = [document.id for document in documents if document.id not in table]
+    if len(missing) == len(documents) and documents[0].split == "dev":
+        return [document.group for document in documents]
+    if missing:
+        raise CrosscorefError(f"{path}: no row for the document {missing[0]}")
+    return [table[document.id] for document in documents]
+
+
+def group(settings: Any, documents: list[CorpusDocument]) -> Sequence[object]:
+    texts = [document.text for document in documents]
+    match settings.method:
+        case "predicted":
+            return group_documents(texts, settings.similarity).tolist()
+        case "kmeans":
+            return kmeans_groups(texts, settings.k or len({d.group for d in documents})).tolist()
+        case "published":
+            if not (path := mirrored(PUBLISHED)):
+                raise CrosscorefError(f"groups.method=published needs {PUBLISHED} in CROSSCOREF_MIRROR")
+            return from_table(path, documents)
+        case "table":
+            return from_table(Path(settings.table), documents)
+        case "subtopics":
+            return [document.group for document in documents]
+        case "topics":
+            return [document.topic for document in documents]
+    return [0] * len(documents)
+
+
+def main(plan: Any) -> None:
+    rows, scores = [], {}
+    for split in HELD_OUT:
+        documents = sorted(read_corpus(gold_path(split)), key=lambda document: document.text)
+        groups = [f"{split}-{name}" for name in group(plan.groups, documents)]
+        rows += [{"document": d.id, "group": g} for d, g in zip(documents, groups, strict=True)]
+        v_measure = 100 * v_measure_score([document.group for document in documents], groups)
+        scores[split] = {"groups": len(set(groups)), "v_measure": round(v_measure, 2)}
+    schema = pa.schema({"document": pa.string(), "group": pa.string()})
+    write_rows(DATA / "groups.parquet", schema, rows)
+    write_json(METRICS / "groups.json", scores)
+
+
+stage(main, "group")

@@ -1,0 +1,31 @@
+"""Reads the corpus, and parts its text from its labels."""
+
+from pathlib import Path
+from typing import Any
+
+from crosscoref.corpus.ecbplus import read_ecbplus
+from crosscoref.corpus.fetch import unpack
+from crosscoref.corpus.labelled import read_labelled, read_sample, with_splits
+from crosscoref.corpus.statistics import count
+from crosscoref.corpus.store import without_labels, write_corpus
+from crosscoref.corpus.types import SPLITS
+from crosscoref.files import write_json
+
+from common import DATA, DOCUMENTS, METRICS, gold_path, stage
+
+
+def main(plan: Any) -> None:
+    path = Path(plan.corpus.path)
+    if plan.corpus.name == "ecbplus":
+        documents = read_ecbplus(unpack(DATA / "raw/ecbplus.zip"))
+    elif plan.corpus.name == "sample":
+        documents = read_sample(DATA / "sample/stories.txt")
+    else:
+        documents = with_splits(read_labelled(path), path)
+    write_corpus(DOCUMENTS, [without_labels(document) for document in documents])
+    for split in SPLITS:
+        write_corpus(gold_path(split), [d for d in documents if d.split == split])
+    write_json(METRICS / "corpus.json", count(documents))
+
+
+stage(main, "parse")

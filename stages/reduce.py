@@ -1,0 +1,33 @@
+"""Compresses mention vectors, if the variant asks for it."""
+
+import time
+from typing import Any
+
+from crosscoref.features.store import write_vectors
+from crosscoref.files import atomic, write_json
+
+from common import DATA, METRICS, stage
+
+
+def main(plan: Any) -> None:
+    started, vectors, report = time.monotonic(), {}, {}
+    with atomic(DATA / "reduced") as folder:
+        if plan.method != "none":
+            from crosscoref.corpus.store import read_corpus
+            from crosscoref.training.epochs import Run
+            from crosscoref.training.reduce import train_reducer
+
+            from common import DOCUMENTS
+            from inputs import articles, train_and_dev
+
+            settings = plan.reduce, getattr(plan, "autoencoder", None), plan.probes.folds
+            reducer, report = train_reducer(*train_and_dev("srl"), *settings, Run(plan.seed))
+            reducer.save(folder)
+            for article in articles({d.id for d in read_corpus(DOCUMENTS)}, reduced=False):
+                vectors |= {f"{article.id}#{n}": v for n, v in enumerate(reducer.reduce(article))}
+            report["seconds"] = round(time.monotonic() - started)
+        write_vectors(folder / "mentions.parquet", vectors)
+    write_json(METRICS / "reduce.json", {"reduce": report} if report else {})
+
+
+stage(main, "reduce")

@@ -1,0 +1,37 @@
+"""Scores dev and test under every protocol, and writes the files that the official scorer reads."""
+
+from typing import Any
+
+from crosscoref.corpus.store import read_corpus
+from crosscoref.evaluation.protocol import chains, evaluate, key_chains, meta_document
+from crosscoref.files import atomic, write_json, write_text
+from crosscoref.mentions.store import read_mentions
+
+from common import DATA, HELD_OUT, METRICS, gold_path, stage
+
+
+def main(plan: Any) -> None:
+    found = read_mentions(DATA / "clusters.parquet")
+    report: dict[str, Any] = {"format": 1, "mentions": plan.mentions, "groups": plan.grouping}
+    headline: dict[str, dict[str, float]] = {}
+    with atomic(DATA / "output") as folder:
+        for split in HELD_OUT:
+            documents = read_corpus(gold_path(split))
+            report[split], headline[split] = {}, {}
+            for kind in ["all"] if plan.together else plan.kinds:
+                key, response = key_chains(documents, kind), chains(documents, found, kind)
+                if not key:
+                    continue  # the corpus does not label this kind
+                for name, side in (("key", key), ("response", response)):
+                    lines = meta_document(split, documents, side)
+                    write_text(folder / f"{split}.{kind}.{name}.conll", "".join(lines))
+                scores = report[split][kind] = evaluate(key, response)
+                across = scores["cross_document"]
+                headline[split][kind] = round(across["with_singletons"]["conll_f1"], 2)
+                without = round(across["without_singletons"]["conll_f1"], 2)
+                headline[split][f"{kind}_no_singletons"] = without
+    write_json(METRICS / "report.json", report)
+    write_json(METRICS / "scores.json", headline)
+
+
+stage(main, "score")
