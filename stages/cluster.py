@@ -7,7 +7,7 @@ from typing import Any
 from tqdm import tqdm
 
 from crosscoref.article import in_reading_order, mentions_of
-from crosscoref.clustering.joint import resolve_jointly, schedule
+from crosscoref.clustering.joint import reported, resolve_jointly, schedule
 from crosscoref.corpus.types import Mention
 from crosscoref.mentions.store import write_mentions
 from crosscoref.scorers.loading import load_scorer
@@ -29,7 +29,7 @@ def main(plan: Any) -> None:
         task = scorer.prepare(in_reading_order(story))
         scores = {article.key(span): span.score for article, span in mentions_of(story)}
         for name, labels in resolve_jointly(task, thresholds).items():
-            for key, label in zip(task.mentions[name], labels, strict=True):
+            for key, label in reported(task.mentions[name], labels, task.keep).items():
                 cluster = f"{group}/{name}/{label}"
                 mentions[key[0]].append(Mention(key[1], key[2], key[3], cluster, scores.get(key)))
     write_mentions(DATA / "clusters.parquet", mentions)

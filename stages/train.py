@@ -45,7 +45,8 @@ def train(plan: Any, run: Run) -> Scorer:
     splits = train_and_dev()
     match plan.kind:
         case "barhom":
-            return train_barhom(*splits, plan.barhom, schedule(**vars(plan.threshold)), run)
+            thresholds = schedule(**vars(plan.threshold))
+            return train_barhom(*splits, plan.barhom, thresholds, run, characters=plan.characters)
         case "cattan":
             pretrained = DATA / "detector" if plan.detector == "spans" else None
             return train_cattan(*splits, plan.cattan, pretrained, run)

@@ -45,6 +45,7 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
         | use("similarity", when=ours)
         | use("cross_encoder", when=kind == "cross-encoder")
         | use("barhom", "threshold", when=kind == "barhom")
+        | ({"characters": s.reduce.method != "autoencoder"} if kind == "barhom" else {})
         | use("cattan", when=kind == "cattan")
         | use("linear", when=kind == "linear"),
         "cluster": use("threshold"),

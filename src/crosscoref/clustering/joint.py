@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crosscoref.scorers.base import Clusters, Task
+from crosscoref.corpus.types import MentionKey
+from crosscoref.scorers.base import Clusters, Keep, Task
 
 
 def schedule(start: float, stop: float, step: float = 0.1, min_rounds: int = 2) -> list[float]:
@@ -23,3 +24,9 @@ def resolve_jointly(task: Task, thresholds: Sequence[float]) -> Clusters:
             if len(keys) > 1:
                 clusters[kind] = task.merge(kind, clusters, threshold)
     return clusters
+
+
+def reported(keys: list[MentionKey], labels: np.ndarray, keep: Keep | None) -> dict[MentionKey, int]:
+    """The cluster number of each mention that is kept."""
+    kept = keep(keys, labels) if keep and keys else [True] * len(keys)
+    return {key: int(label) for key, label, k in zip(keys, labels, kept, strict=True) if k}

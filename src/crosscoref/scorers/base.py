@@ -13,6 +13,7 @@ from crosscoref.corpus.types import MentionKey
 
 Clusters = dict[str, np.ndarray]  # kind -> each mention's cluster number, [n_mentions]
 Merge = Callable[[str, Clusters, float], np.ndarray]  # kind, current clusters, threshold
+Keep = Callable[[list[MentionKey], np.ndarray], np.ndarray]  # mentions, labels -> a mask
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Task:
     mentions: dict[str, list[MentionKey]]  # by kind, in the order in which kinds are merged
     merge: Merge
     start: Clusters = field(default_factory=dict)  # singletons unless given
+    keep: Keep | None = None  # which mentions to report once they are clustered; all unless given
 
 
 class Scorer(Protocol):

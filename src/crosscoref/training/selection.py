@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from crosscoref.clustering.joint import reported
+from crosscoref.scorers.base import Keep
 from crosscoref.clustering.linkage import average_linkage
 from crosscoref.corpus.types import MentionKey
 from crosscoref.evaluation.metrics import conll_f1, count
@@ -24,12 +26,13 @@ def held_out_f1(
     gold: Mapping[MentionKey, str],
     *,
     singletons: bool = True,
+    keep: Keep | None = None,
 ) -> float:
     """CoNLL F1 of each story's mentions and their cluster numbers."""
     response = {
         key: (story, label)
         for story, (keys, labels) in enumerate(stories)
-        for key, label in zip(keys, labels.tolist(), strict=True)
+        for key, label in reported(keys, labels, keep).items()
     }
     return float(conll_f1(count(gold, response, singletons=singletons)))
 
@@ -40,6 +43,7 @@ def best_bias(
     *,
     singletons: bool = True,
     biases: Sequence[float] = BIASES,
+    keep: Keep | None = None,
 ) -> tuple[float, float]:
     """The shift of the logits that gives the best CoNLL F1, and that F1."""
     scores = [
@@ -47,6 +51,7 @@ def best_bias(
             ((s.keys, average_linkage(expit(s.logits + bias), 0.5, s.start)) for s in stories),
             gold,
             singletons=singletons,
+            keep=keep,
         )
         for bias in biases
     ]

@@ -49,6 +49,12 @@ class Example:
     def members(self) -> slice:
         return EVERY if self.fold is None else slice(self.fold, self.fold + 1)
 
+    def others(self, kind: str, threshold: float) -> np.ndarray:
+        """The other kind's clusters by the first pass."""
+        if (first := self.first.get(OTHER_KIND[kind])) is None:
+            return np.arange(len(self.labels[OTHER_KIND[kind]]))
+        return average_linkage(expit(first.matrix), threshold)
+
     def targets(self, kind: str, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
         """Whether each pair corefers, and a weight that stops long chains from dominating."""
         labels = self.labels[kind]
@@ -112,6 +118,10 @@ class SimilarityTrainer:
         self._report()
         return self.scorer.eval()
 
+    def logits(self, example: Example, kind: str) -> np.ndarray:
+        """Held-out logits of the second pass, [n_mentions, n_mentions]."""
+        return self.readings[example].logits(kind, example.others(kind, LIKELY))
+
     def _with(self, kind: str) -> list[Example]:
         return [example for example in self.training if kind in example.tables]
 
@@ -163,21 +173,16 @@ class SimilarityTrainer:
             example.first[kind] = FirstPass(pairs, features, network.logits(features, example.members))
 
     def _fit_second(self, kind: str) -> None:
-        def other_clusters(example: Example, threshold: float) -> np.ndarray:
-            if (first := example.first.get(OTHER_KIND[kind])) is None:
-                return np.arange(len(example.labels[OTHER_KIND[kind]]))
-            return average_linkage(expit(first.matrix), threshold)
-
         # The states that any schedule passes through. Entities go first, so often see singletons.
         thresholds = [1, 1, LIKELY, LIKELY, 0.7] if kind == ENTITY else [LIKELY, LIKELY, 0.5, 0.8]
 
         def inputs(example: Example) -> tuple[Pairs, np.ndarray]:
-            reading, other = self.readings[example], other_clusters(example, self.rng.choice(thresholds))
+            reading, other = self.readings[example], example.others(kind, self.rng.choice(thresholds))
             return reading.pairs(kind), reading.features(kind, other)
 
         network = self._fit_network(kind, "second", self._with(kind), inputs)
         scored = [
-            Scored(keys_of(e.story, kind), self.readings[e].logits(kind, other_clusters(e, LIKELY)))
+            Scored(keys_of(e.story, kind), self.logits(e, kind))
             for examples in self.held_out.values()
             for e in examples
             if kind in e.tables

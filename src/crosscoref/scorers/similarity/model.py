@@ -142,6 +142,8 @@ class Reading:
 
     def logits(self, kind: str, other: np.ndarray) -> np.ndarray:
         """[n_mentions, n_mentions]"""
+        if kind not in self.first:
+            return np.full((len(keys_of(self.story, kind)),) * 2, -np.inf, dtype=np.float32)
         first, network = self.first[kind], self.scorer.parts[f"{kind} second"]
         logits = first.logits.copy()
         logits[self.hopeful[kind]] = network.logits(self.features(kind, other), self.members)
@@ -149,8 +151,6 @@ class Reading:
 
     def task(self) -> Task:
         def scores(kind: str, clusters: Clusters) -> np.ndarray:
-            if kind not in self.first:
-                return np.zeros((len(clusters[kind]),) * 2)
             return expit(self.logits(kind, clusters[OTHER_KIND[kind]]))
 
         return Task({k: keys_of(self.story, k) for k in KINDS}, by_average_linkage(scores))

@@ -1,0 +1,177 @@
+"""The joint model of Barhom et al. (2019), with the extensions of Nelissen (2022)."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.special import expit
+from torch import Tensor, nn
+
+from crosscoref import hardware
+from crosscoref.article import Story, keys_of, mentions_of, role_links
+from crosscoref.clustering.sieve import sieve
+from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND
+from crosscoref.features.blocks import (
+    CHARACTER_SIZE,
+    CharacterLstm,
+    Standardizer,
+    spellings,
+    static_blocks,
+)
+from crosscoref.scorers.base import Clusters, Task, by_average_linkage
+from crosscoref.scorers.pair_network import ProductNetwork
+from crosscoref.syntax.spans import ROLES
+from crosscoref.weights import load_weights, save_weights
+
+FEATURE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a mention vector is made of."""
+
+    blocks: dict[str, int]  # the frozen blocks' sizes
+    in_roles: list[str]  # those that role vectors have as well
+    characters: bool  # false if a reducer has already read them
+    hidden: int
+    dropout: float
+    entities_from: str
+
+    @property
+    def mention_size(self) -> int:
+        characters = CHARACTER_SIZE * self.characters
+        role = sum(self.blocks[name] for name in self.in_roles) + characters
+        return sum(self.blocks.values()) + characters + len(ROLES) * role
+
+    @property
+    def pair_size(self) -> int:
+        return 3 * self.mention_size + len(ROLES) * FEATURE_SIZE
+
+
+def frozen_blocks(story: Story, kind: str) -> dict[str, Tensor]:
+    """By name, each [n_mentions, dim]."""
+    if story[0].reduced is None:
+        return static_blocks(mentions_of(story, kind))
+    rows = [a.reduced[n] for a in story for n, s in enumerate(a.spans) if s.kind == kind if a.reduced is not None]
+    return {"reduced": torch.tensor(np.array(rows))}
+
+
+@dataclass(frozen=True, eq=False)
+class Mentions:
+    """One kind's mentions in a story."""
+
+    blocks: dict[str, Tensor]  # standardised, [n_mentions, dim]
+    words: list[bytes]
+    links: np.ndarray  # (role, this kind's mention, the other kind's mention), [n_links, 3]
+
+
+@dataclass(frozen=True, eq=False)
+class Phase:
+    """What stays the same while one kind is trained on, or merged."""
+
+    vectors: Tensor  # all but the mention's own characters, [n_mentions, dim]
+    words: list[bytes]
+    shared: Tensor  # [n_mentions, n_mentions]: a bit for each role whose fillers share a cluster
+
+
+class KindScorer(nn.Module):
+    bias: Tensor
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self.standardize = nn.ModuleDict({n: Standardizer(d) for n, d in layout.blocks.items()})
+        self.characters = CharacterLstm() if layout.characters else None
+        self.pairs = ProductNetwork(layout.mention_size, layout.hidden, layout.dropout)
+        self.binary = nn.Embedding(2, FEATURE_SIZE)
+        self.features = nn.Linear(len(ROLES) * FEATURE_SIZE, layout.hidden, bias=False)
+        self.dropout = nn.Dropout(layout.dropout)
+        self.register_buffer("bias", torch.zeros(()))  # tuned on dev
+
+    def forward(self, phase: Phase, left: Tensor, right: Tensor) -> Tensor:
+        """Logits, [n_pairs], before the tuned bias."""
+        device = phase.vectors.device
+        bits = torch.arange(2 ** len(ROLES))[:, None] >> torch.arange(len(ROLES)) & 1
+        combinations = self.features(self.binary(bits.to(device)).flatten(1))  # [16, hidden]
+        extra = combinations.index_select(0, phase.shared[left, right].to(device))
+        used, numbers = torch.cat([left, right]).unique(return_inverse=True)
+        frozen = self.dropout(phase.vectors[used.to(device)])
+        spelled = frozen[:, :0]
+        if self.characters:
+            spelled = self.characters([phase.words[number] for number in used.tolist()])
+        return self.pairs.split(frozen, spelled, *numbers.to(device).chunk(2), extra)
+
+
+class BarhomScorer(nn.Module):
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self.layout = layout
+        self.kinds: Any = nn.ModuleDict({kind: KindScorer(layout) for kind in KINDS})
+
+    def read(self, story: Story) -> dict[str, Mentions]:
+        links, mentions = role_links(story), {}
+        for kind in (kind for kind in KINDS if keys_of(story, kind)):
+            standardize = self.kinds[kind].standardize
+            blocks = {name: standardize[name](b) for name, b in frozen_blocks(story, kind).items()}
+            own_first = links[:, [0, 2, 1]] if kind == ENTITY else links
+            mentions[kind] = Mentions(blocks, spellings(mentions_of(story, kind)), own_first)
+        return mentions
+
+    def start(self, story: Story) -> Clusters:
+        return {ENTITY: sieve(story)} if self.layout.entities_from == "sieve" else {}
+
+    @torch.no_grad()
+    def phase(self, mentions: dict[str, Mentions], kind: str, clusters: Clusters) -> Phase:
+        """Role vectors and binary features, from the other kind's current clusters."""
+        own, labels = mentions[kind], clusters[OTHER_KIND[kind]]
+        vectors = torch.cat(list(own.blocks.values()), 1)
+        n, n_clusters = len(vectors), int(labels.max(initial=-1)) + 1
+        size = (self.layout.mention_size - vectors.shape[1] - CHARACTER_SIZE * self.layout.characters) // len(ROLES)
+        means = vectors.new_zeros(n_clusters + 1, size)  # the last row is for an empty role
+        if other := mentions.get(OTHER_KIND[kind]):
+            parts = [other.blocks[name] for name in self.layout.in_roles]
+            if characters := self.kinds[OTHER_KIND[kind]].characters:
+                parts.append(characters(other.words))
+            members = np.arange(n_clusters)[:, None] == labels
+            weights = torch.tensor(members / members.sum(1, keepdims=True).clip(min=1)).float()
+            means[:-1] = weights.to(means.device) @ torch.cat(parts, 1)
+        role, mention, filler = own.links.T
+        fillers = np.full((n, len(ROLES)), n_clusters)
+        fillers[mention, role] = labels[filler]  # of several, the last wins
+        touches = torch.zeros(len(ROLES), n, n_clusters)
+        touches[role, mention, labels[filler]] = 1
+        shared = ((touches @ touches.mT > 0) * 2 ** torch.arange(len(ROLES))[:, None, None]).sum(0)
+        return Phase(torch.cat([vectors, means[fillers].flatten(1)], 1), own.words, shared)
+
+    @torch.no_grad()
+    def logits(self, phase: Phase, kind: str, labels: np.ndarray) -> np.ndarray:
+        """[n_mentions, n_mentions], filled above the diagonal for pairs not yet in one cluster."""
+        left, right = np.nonzero(np.triu(labels[:, None] != labels))
+        logits = np.zeros((len(labels), len(labels)), dtype=np.float32)
+        if len(left):
+            scorer = self.kinds[kind]
+            found = scorer(phase, torch.tensor(left), torch.tensor(right)) + scorer.bias
+            logits[left, right] = hardware.to_numpy(found)
+        return logits
+
+    def prepare(self, story: Story) -> Task:
+        mentions = self.read(story)
+
+        def scores(kind: str, clusters: Clusters) -> np.ndarray:
+            return expit(self.logits(self.phase(mentions, kind, clusters), kind, clusters[kind]))
+
+        keys = {kind: keys_of(story, kind) for kind in KINDS}
+        return Task(keys, by_average_linkage(scores), self.start(story))
+
+    def save(self, folder: Path) -> None:
+        sizes = {"mention_size": self.layout.mention_size, "pair_size": self.layout.pair_size}
+        config = {"kind": "barhom", "layout": asdict(self.layout), **sizes}
+        save_weights(folder / "scorer", config, self.state_dict())
+
+    @classmethod
+    def load(cls, folder: Path) -> "BarhomScorer":
+        config, state = load_weights(folder / "scorer")
+        scorer = cls(Layout(**config["layout"]))
+        scorer.load_state_dict(state)
+        return scorer.to(hardware.device()).eval()

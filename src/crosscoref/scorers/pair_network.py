@@ -1,0 +1,49 @@
+"""The perceptron over [a, b, a * b] that Barhom's and Cattan's models share."""
+
+import torch
+from torch import Tensor, nn
+
+from crosscoref.hardware import mixed_precision
+
+_CHUNK = 1024  # pairs scored at once
+
+
+class ProductNetwork(nn.Module):
+    """Its first layer is split in three, so that `a` and `b` are multiplied once a mention."""
+
+    def __init__(self, dim: int, hidden: int, dropout: float) -> None:
+        super().__init__()
+        self.sides = nn.Linear(dim, 2 * hidden, bias=False)
+        self.product = nn.Linear(dim, hidden)
+        self.rest = nn.Sequential(
+            nn.ReLU(), nn.Linear(hidden, hidden), nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden, 1)
+        )
+        with torch.no_grad():
+            self.sides.weight /= 3**0.5  # as in one layer over all three parts
+
+    def forward(self, vectors: Tensor, left: Tensor, right: Tensor, extra: Tensor | None = None) -> Tensor:
+        """vectors: [n_mentions, dim]; left, right: [n_pairs]; extra: [n_pairs, hidden], added to
+        the first layer. Returns logits, [n_pairs]."""
+        return self.split(vectors, vectors[:, :0], left, right, extra)
+
+    def split(
+        self, frozen: Tensor, trained: Tensor, left: Tensor, right: Tensor, extra: Tensor | None
+    ) -> Tensor:
+        """The same for vectors in two parts, which spares the gradient of the first."""
+        with mixed_precision(frozen.device):
+            sides = self.sides(torch.cat([frozen, trained], 1))
+            as_left, as_right = sides.chunk(2, 1)
+            parts = frozen.to(sides.dtype), trained.to(sides.dtype)
+            logits = []
+            for start in range(0, max(len(left), 1), _CHUNK):
+                i, j = left[start : start + _CHUNK], right[start : start + _CHUNK]
+                hidden = as_left.index_select(0, i) + as_right.index_select(0, j) + self.product.bias
+                weights = self.product.weight.split([part.shape[1] for part in parts], 1)
+                for part, weight in zip(parts, weights, strict=True):
+                    if part.shape[1]:
+                        product = part.index_select(0, i) * part.index_select(0, j)
+                        hidden = hidden + nn.functional.linear(product, weight)
+                if extra is not None:
+                    hidden = hidden + extra[start : start + _CHUNK]
+                logits.append(self.rest(hidden)[:, 0])
+        return torch.cat(logits).float()

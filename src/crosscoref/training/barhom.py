@@ -1,0 +1,123 @@
+"""Algorithm 2 of Nelissen (2022): train and merge in turn, story by story."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.special import expit
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from crosscoref import hardware
+from crosscoref.article import Story, keys_of
+from crosscoref.clustering.joint import resolve_jointly
+from crosscoref.clustering.linkage import average_linkage
+from crosscoref.corpus.types import KINDS
+from crosscoref.scorers.barhom import BarhomScorer, KindScorer, Layout, Phase, frozen_blocks
+from crosscoref.scorers.base import Clusters, Task
+from crosscoref.training.data import Labelled, gold_labels
+from crosscoref.training.epochs import Run, adam, batches, descend, fit
+from crosscoref.training.selection import Scored, best_bias, of_kind
+
+
+def new_scorer(articles: Story, settings: Any, *, characters: bool = True) -> BarhomScorer:
+    blocks = {kind: frozen_blocks(articles, kind) for kind in KINDS if keys_of(articles, kind)}
+    sizes = {name: block.shape[1] for name, block in next(iter(blocks.values())).items()}
+    wanted = {"context": settings.roles_context, "document": settings.roles_document}
+    in_roles = [name for name in sizes if wanted.get(name, True)]
+    layout = Layout(sizes, in_roles, characters, settings.hidden, settings.dropout, settings.entities_from)
+    scorer = BarhomScorer(layout)
+    for kind, named in blocks.items():
+        for name, block in named.items():
+            scorer.kinds[kind].standardize[name].fit(block)
+    return scorer.to(hardware.device())
+
+
+def train_pairs(
+    scorer: KindScorer,
+    optimizer: torch.optim.Optimizer,
+    phase: Phase,
+    pairs: np.ndarray,
+    same: np.ndarray,
+    batch_size: int,
+) -> list[float]:
+    """One pass over `pairs`, [n_pairs, 2], whose truth is `same`, [n_pairs]. Returns the losses."""
+    losses = []
+    for rows in batches(np.arange(len(pairs)), batch_size):
+        logits = scorer(phase, *torch.tensor(pairs[rows]).T)
+        target = torch.tensor(same[rows], dtype=torch.float32, device=logits.device)
+        loss = binary_cross_entropy_with_logits(logits, target, reduction="sum") / batch_size
+        losses.append(descend(optimizer, loss))
+    return losses
+
+
+def train_barhom(
+    train: Labelled,
+    dev: Labelled,
+    settings: Any,
+    thresholds: Sequence[float],
+    run: Run,
+    *,
+    characters: bool = True,
+) -> BarhomScorer:
+    run.reseed()
+    scorer = new_scorer(train.articles, settings, characters=characters)
+    optimizer = adam(scorer.parameters(), settings.learning_rate)
+    stories, held_out, gold = train.stories(), dev.stories(), train.gold
+    read = {id(story): scorer.read(story) for story in (*stories, *held_out)}
+    kinds = [kind for kind in KINDS if keys_of(train.articles, kind)]
+
+    def resolve(story: Story, merge: Any) -> None:
+        keys = {kind: keys_of(story, kind) for kind in KINDS}
+        resolve_jointly(Task(keys, merge, scorer.start(story)), thresholds)
+
+    def learn(story: Story, rng: np.random.Generator, losses: dict[str, list[float]]) -> None:
+        remaining = dict.fromkeys(KINDS, len(thresholds))
+
+        def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
+            labels, truth = clusters[kind], gold_labels(keys_of(story, kind), gold)
+            phase = scorer.phase(read[id(story)], kind, clusters)
+            pairs = np.argwhere(np.triu(labels[:, None] != labels))
+            keep = (truth[pairs[:, 0]] == truth[pairs[:, 1]]) | (rng.random(len(pairs)) < settings.negatives)
+            pairs = rng.permuted(rng.permutation(pairs[keep]), axis=1)
+            same = truth[pairs[:, 0]] == truth[pairs[:, 1]]
+            losses[kind] += train_pairs(scorer.kinds[kind].train(), optimizer, phase, pairs, same, settings.batch_size)
+            scorer.eval()
+            remaining[kind] -= 1
+            if not any(remaining.values()):
+                return labels  # nothing would read the last merge
+            return average_linkage(expit(scorer.logits(phase, kind, labels)), threshold, labels)
+
+        resolve(story, merge)
+
+    def select(story: Story, scored: dict[str, list[Scored]]) -> None:
+        last: dict[str, Scored] = {}
+
+        def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
+            phase = scorer.phase(read[id(story)], kind, clusters)
+            # Every pair, since another bias would have merged others.
+            logits = scorer.logits(phase, kind, np.arange(len(clusters[kind])))
+            last[kind] = Scored(keys_of(story, kind), logits, scorer.start(story).get(kind))
+            return average_linkage(expit(logits), threshold, clusters[kind])
+
+        resolve(story, merge)
+        for kind, found in last.items():
+            scored[kind].append(found)
+
+    def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
+        losses: dict[str, list[float]] = defaultdict(list)
+        scored: dict[str, list[Scored]] = defaultdict(list)
+        for index in rng.permutation(len(stories)):
+            learn(stories[index], rng, losses)
+        for story in held_out:
+            select(story, scored)
+        figures = {}
+        for kind in kinds:
+            shift, f1 = best_bias(scored[kind], of_kind(dev.gold, kind))
+            scorer.kinds[kind].bias += shift
+            figures[kind] = {"loss": float(np.mean(losses[kind] or 0)), "dev": f1}
+        return figures
+
+    fit(scorer.kinds, optimizer, run_epoch, run, name="barhom", epochs=settings.epochs, patience=settings.patience)
+    return scorer
