@@ -46,7 +46,9 @@ def group(settings: Any, documents: list[CorpusDocument]) -> Sequence[object]:
             return kmeans_groups(texts, settings.k or len({d.group for d in documents})).tolist()
         case "published":
             if not (path := mirrored(PUBLISHED)):
-                raise CrosscorefError(f"groups.method=published needs {PUBLISHED} in CROSSCOREF_MIRROR")
+                raise CrosscorefError(
+                    f"groups.method=published needs {PUBLISHED} in CROSSCOREF_MIRROR"
+                )
             return from_table(path, documents)
         case "table":
             return from_table(Path(settings.table), documents)

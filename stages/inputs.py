@@ -15,10 +15,11 @@ from crosscoref.training.data import Labelled
 from common import DATA, FEATURES, SYNTAX, gold_path
 
 
-
 def encoded_articles(ids: Collection[str]) -> list[Article]:
     """With context vectors and nothing later."""
-    encoders = [read_encodings(FEATURES / f"{name}.parquet", ids) for name in ("context", "sentence")]
+    encoders = [
+        read_encodings(FEATURES / f"{name}.parquet", ids) for name in ("context", "sentence")
+    ]
     return [
         Article(id_, parsed, encodings=tuple(found[id_] for found in encoders if id_ in found))
         for id_, parsed in read_parsed(SYNTAX).items()
@@ -36,7 +37,9 @@ def articles(ids: Collection[str], *, reduced: bool = True) -> list[Article]:
             spans=spans[a.id],
             words=words,
             vector=vectors.get(a.id),
-            reduced=np.array([codes[f"{a.id}#{n}"] for n in range(len(spans[a.id]))]) if codes else None,
+            reduced=np.array([codes[f"{a.id}#{n}"] for n in range(len(spans[a.id]))])
+            if codes
+            else None,
         )
         for a in encoded_articles(ids)
     ]

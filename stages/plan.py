@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from crosscoref.cli.variants import read_yaml
-from crosscoref.files import write_json
+from crosscoref.experiments.variants import parse_yaml
+from crosscoref.files import read_text, write_json
 from crosscoref.plan import plan
 from crosscoref.settings import validate
 
@@ -11,7 +11,8 @@ from common import DATA, stage
 
 
 def main(_: object) -> None:
-    for name, values in plan(validate(read_yaml(Path("params.yaml")), "params.yaml")).items():
+    settings = validate(parse_yaml(read_text(Path("params.yaml")), "params.yaml"), "params.yaml")
+    for name, values in plan(settings).items():
         write_json(DATA / f"plan/{name}.json", values)
 
 

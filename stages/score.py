@@ -1,9 +1,10 @@
 """Scores dev and test under every protocol, and writes the files that the official scorer reads."""
 
+import json
 from typing import Any
 
 from crosscoref.corpus.store import read_corpus
-from crosscoref.evaluation.protocol import chains, evaluate, key_chains, meta_document
+from crosscoref.evaluation.protocol import chains, evaluate, key_chains, meta_document, topic_counts
 from crosscoref.files import atomic, write_json, write_text
 from crosscoref.mentions.store import read_mentions
 
@@ -14,10 +15,11 @@ def main(plan: Any) -> None:
     found = read_mentions(DATA / "clusters.parquet")
     report: dict[str, Any] = {"format": 1, "mentions": plan.mentions, "groups": plan.grouping}
     headline: dict[str, dict[str, float]] = {}
+    topics: dict[str, Any] = {"format": 1}
     with atomic(DATA / "output") as folder:
         for split in HELD_OUT:
             documents = read_corpus(gold_path(split))
-            report[split], headline[split] = {}, {}
+            report[split], headline[split], topics[split] = {}, {}, {}
             for kind in ["all"] if plan.together else plan.kinds:
                 key, response = key_chains(documents, kind), chains(documents, found, kind)
                 if not key:
@@ -26,10 +28,14 @@ def main(plan: Any) -> None:
                     lines = meta_document(split, documents, side)
                     write_text(folder / f"{split}.{kind}.{name}.conll", "".join(lines))
                 scores = report[split][kind] = evaluate(key, response)
+                topics[split][kind] = topic_counts(documents, key, response)
                 across = scores["cross_document"]
                 headline[split][kind] = round(across["with_singletons"]["conll_f1"], 2)
                 without = round(across["without_singletons"]["conll_f1"], 2)
                 headline[split][f"{kind}_no_singletons"] = without
+        # `compare` reads experiments from Git, and plain outputs from their folder.
+        for place in (folder, METRICS):
+            write_text(place / "topics.json", json.dumps(topics) + "\n")
     write_json(METRICS / "report.json", report)
     write_json(METRICS / "scores.json", headline)
 

@@ -62,7 +62,9 @@ def main(plan: Any) -> None:
     run = Run(getattr(plan, "seed", 0), checkpoint_folder() if resumes else None)
     started = time.monotonic()
     scorer = train(plan, run)
-    write_json(METRICS / "train.json", {"seconds": round(time.monotonic() - started), **run.summary})
+    write_json(
+        METRICS / "train.json", {"seconds": round(time.monotonic() - started), **run.summary}
+    )
     curves = io.StringIO()
     writer = csv.DictWriter(curves, ["model", "epoch", "loss", "dev"], lineterminator="\n")
     writer.writeheader()

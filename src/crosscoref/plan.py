@@ -24,6 +24,15 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
         document |= {"scope": features.scope} | use("probes")
         document |= use("doc2vec", "seed", when=features.document == "doc2vec")
         document |= {"name": features.sbert} if features.document == "sbert" else {}
+    for_raw_text = {
+        "scorer.kind=similarity": kind == "similarity",
+        "syntax.tokens=spacy": s.syntax.tokens == "spacy",
+        "roles.types=predicted": s.roles.types == "predicted",
+        "features.scope=document": features.scope == "document",
+        "features.word=spacy or none": features.word in ("spacy", "none"),
+        "Hugging Face encoders": "elmo"
+        not in {n.partition(":")[0] for n in (features.context, features.sentence)},
+    }
     return {
         "fetch": {"name": s.corpus.name, "swirl": s.roles.source == "swirl"},
         "parse": use("corpus"),
@@ -49,6 +58,9 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
         | use("cattan", when=kind == "cattan")
         | use("linear", when=kind == "linear"),
         "cluster": use("threshold"),
+        "export": use("threshold")
+        | {"corpus": s.corpus.name, "word": features.word}
+        | {"needs": [need for need, met in for_raw_text.items() if not met]},
         "score": {
             "mentions": s.mentions.source,
             "grouping": s.groups.method,

@@ -107,6 +107,8 @@ def _neighbourhoods(vectors: sparse.csr_matrix, limit: int) -> list[np.ndarray]:
 def kmeans_groups(texts: list[str], k: int, seed: int = 0) -> np.ndarray:
     """The recipe of Barhom et al. (2019), which must be told the number of stories."""
     limits = {"min_df": 3, "max_df": 0.5} if len(texts) >= 20 else {}
-    vectors = TfidfVectorizer(ngram_range=(1, 3), stop_words="english", **limits).fit_transform(texts)
+    vectors = TfidfVectorizer(ngram_range=(1, 3), stop_words="english", **limits).fit_transform(
+        texts
+    )
     model = KMeans(min(k, len(texts)), n_init=20, max_iter=200, random_state=seed)
     return renumber(model.fit_predict(vectors))

@@ -26,7 +26,9 @@ def resolve_jointly(task: Task, thresholds: Sequence[float]) -> Clusters:
     return clusters
 
 
-def reported(keys: list[MentionKey], labels: np.ndarray, keep: Keep | None) -> dict[MentionKey, int]:
+def reported(
+    keys: list[MentionKey], labels: np.ndarray, keep: Keep | None
+) -> dict[MentionKey, int]:
     """The cluster number of each mention that is kept."""
     kept = keep(keys, labels) if keep and keys else [True] * len(keys)
     return {key: int(label) for key, label, k in zip(keys, labels, kept, strict=True) if k}

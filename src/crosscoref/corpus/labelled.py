@@ -11,7 +11,8 @@ from crosscoref.clustering.groups import group_documents
 from crosscoref.corpus.detokenize import detokenize
 from crosscoref.corpus.records import from_record
 from crosscoref.corpus.rows import json_rows
-from crosscoref.corpus.types import ENTITY, EVENT, KINDS, SPLITS, CorpusDocument, Mention, Range
+from crosscoref.corpus.tokens import word_tokens
+from crosscoref.corpus.types import ENTITY, EVENT, KINDS, SPLITS, CorpusDocument, Mention
 from crosscoref.errors import CrosscorefError
 from crosscoref.evaluation.conll import read_conll
 from crosscoref.files import read_text
@@ -53,16 +54,6 @@ def with_splits(documents: list[CorpusDocument], source: Path) -> list[CorpusDoc
     return documents
 
 
-def word_tokens(text: str, mentions: list[Mention]) -> list[Range]:
-    """Words and punctuation, also cut wherever a mention starts or ends."""
-    edges = {edge for mention in mentions for edge in (mention.start, mention.end)}
-    tokens: list[Range] = []
-    for word in re.finditer(r"\w+|\S", text):
-        cuts = [word.start(), *(i for i in range(word.start() + 1, word.end()) if i in edges)]
-        tokens += zip(cuts, [*cuts[1:], word.end()], strict=True)
-    return tokens
-
-
 def read_sample(path: Path) -> list[CorpusDocument]:
     """Lines of `# split topic story`, each followed by its documents, one a line.
 
@@ -82,7 +73,9 @@ def read_sample(path: Path) -> list[CorpusDocument]:
             at = found.end()
         text += line[at:]
         tokens, whole = word_tokens(text, mentions), [(0, len(text))]
-        documents.append(CorpusDocument(id_, text, mentions, tokens, [], whole, split, topic, group))
+        documents.append(
+            CorpusDocument(id_, text, mentions, tokens, [], whole, split, topic, group)
+        )
     return documents
 
 
@@ -109,7 +102,9 @@ def _read_json(path: Path) -> list[CorpusDocument]:
         if (split := d.extra.get("split") or "") not in ("", *SPLITS):
             raise CrosscorefError(f"{place}: split must be train, dev or test, not {split!r}")
         try:
-            annotated = sorted((int(a), int(b)) for a, b in d.extra.get("annotated", [(0, len(d.text))]))
+            annotated = sorted(
+                (int(a), int(b)) for a, b in d.extra.get("annotated", [(0, len(d.text))])
+            )
         except (TypeError, ValueError):
             raise CrosscorefError(f"{place}: 'annotated' must list [start, end] pairs") from None
         mentions = _distinct(
@@ -120,7 +115,9 @@ def _read_json(path: Path) -> list[CorpusDocument]:
         )
         tokens, topic = word_tokens(d.text, mentions), str(d.extra.get("topic", ""))
         documents.append(
-            CorpusDocument(d.id, d.text, mentions, tokens, [], annotated, split, topic, d.group or "")
+            CorpusDocument(
+                d.id, d.text, mentions, tokens, [], annotated, split, topic, d.group or ""
+            )
         )
     return documents
 
@@ -131,7 +128,9 @@ def _read_conll(path: Path) -> list[CorpusDocument]:
     for document in read_conll(path).values():
         for row, line in zip(document.rows, document.lines, strict=True):
             if len(row) < 5 or not row[2].isdecimal():
-                raise CrosscorefError(f"{path}:{line}: expected key, sentence, token, word, cluster")
+                raise CrosscorefError(
+                    f"{path}:{line}: expected key, sentence, token, word, cluster"
+                )
             words[row[0]][row[1], int(row[2])] = row[3].strip() or "-"
     listed = defaultdict(list)
     for kind in KINDS:
@@ -139,7 +138,9 @@ def _read_conll(path: Path) -> list[CorpusDocument]:
             for place, record in json_rows(source, str(source)):
                 if not isinstance(record, dict):
                     raise CrosscorefError(f"{place}: expected a list of mention objects")
-                listed[record.get("conll_doc_key", record.get("doc_id"))].append((source, kind, record))
+                listed[record.get("conll_doc_key", record.get("doc_id"))].append(
+                    (source, kind, record)
+                )
     documents = []
     for key, found in words.items():
         sentences = [[found[t] for t in run] for _, run in groupby(found, key=lambda t: t[0])]
@@ -151,7 +152,9 @@ def _read_conll(path: Path) -> list[CorpusDocument]:
         for source, kind, record in listed.pop(key, None) or listed.pop(name, []):
             try:
                 spans = sorted(range_of[str(record["sent_id"]), n] for n in record["tokens_number"])
-                mentions.append(Mention(spans[0][0], spans[-1][1], kind, str(record["coref_chain"])))
+                mentions.append(
+                    Mention(spans[0][0], spans[-1][1], kind, str(record["coref_chain"]))
+                )
             except (KeyError, IndexError, TypeError) as error:
                 cause = f"a mention of {key} lacks this field or token: {error}"
                 raise CrosscorefError(f"{source}: {cause}") from None
@@ -160,7 +163,9 @@ def _read_conll(path: Path) -> list[CorpusDocument]:
         annotated = [(a, b) for a, b in bounds if any(a <= m.start < b for m in mentions)]
         topic, group = "/".join(path_to[:1]), "/".join(path_to)
         documents.append(
-            CorpusDocument(key, text, _distinct(mentions), tokens, bounds, annotated, "", topic, group)
+            CorpusDocument(
+                key, text, _distinct(mentions), tokens, bounds, annotated, "", topic, group
+            )
         )
     for key, [(source, _, _), *_] in listed.items():
         raise CrosscorefError(f"{source}: it names the document {key!r}, which {path.name} lacks")

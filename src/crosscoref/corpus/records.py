@@ -121,7 +121,9 @@ def _mentions(records: list[Any], text: str, place: str) -> list[Mention]:
             raise CrosscorefError(f"{here}: it is only white space")
         kind = str(record.get("kind")).strip().lower()
         if kind not in KINDS:
-            raise CrosscorefError(f"{here}: kind must be event or entity, not {record.get('kind')!r}")
+            raise CrosscorefError(
+                f"{here}: kind must be event or entity, not {record.get('kind')!r}"
+            )
         score = record.get("score")
         if score is not None and not (isinstance(score, int | float) and 0 <= score <= 1):
             raise CrosscorefError(f"{here}: score must be a number from 0 to 1, not {score!r}")

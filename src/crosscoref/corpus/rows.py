@@ -87,7 +87,9 @@ def table_rows(path: Path, name: str, columns: tuple[str, ...]) -> Rows:
             yield place, {key: cell for key, cell in zip(header, row, strict=False) if key}
 
 
-def _find_header(head: list[str], name: str, columns: tuple[str, ...]) -> tuple[int, str, list[str]]:
+def _find_header(
+    head: list[str], name: str, columns: tuple[str, ...]
+) -> tuple[int, str, list[str]]:
     spelling = {column.strip().lower(): column for column in columns}
     delimiters = "\t,;|" if name.lower().endswith((".tsv", ".tab")) else ",;\t|"
     for number, line in enumerate(head):
@@ -116,6 +118,8 @@ def parquet_rows(path: Path, name: str) -> Rows:
     try:
         with pq.ParquetFile(path) as file:
             rows = (row for batch in file.iter_batches(256) for row in batch.to_pylist())
-            yield from ((f"{name}: row {number}", row) for number, row in enumerate(rows, 1))
+            for number, row in enumerate(rows, 1):
+                # NaN, the only value unequal to itself, has no spelling in JSON.
+                yield f"{name}: row {number}", {k: v if v == v else None for k, v in row.items()}
     except (pa.ArrowException, OSError) as error:
         raise CrosscorefError(f"{name}: not a Parquet file: {first_line(error)}") from None

@@ -7,6 +7,7 @@ from typing import Any
 EVENT, ENTITY = "event", "entity"
 KINDS = (ENTITY, EVENT)  # the order in which the joint loop merges them
 OTHER_KIND = {ENTITY: EVENT, EVENT: ENTITY}
+ROLES = ("arg0", "arg1", "location", "time")
 SPLITS = ("train", "dev", "test")
 
 Range = tuple[int, int]

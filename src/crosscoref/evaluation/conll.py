@@ -54,7 +54,9 @@ class ConllDocument:
                     repeats.append(self.lines[span[0]])
                 mentions.setdefault(span, cluster)
         if repeats:
-            message = "%s:%d: a mention is repeated (%d in all); it counts once, in its first cluster"
+            message = (
+                "%s:%d: a mention is repeated (%d in all); it counts once, in its first cluster"
+            )
             log.warning(message, path, repeats[0], len(repeats))
         return mentions
 

@@ -32,7 +32,9 @@ def count(key: Clustering, response: Clustering, *, singletons: bool = True) -> 
     )
     rows, columns = np.array(list(overlaps), dtype=np.int64).reshape(-1, 2).T
     shared = np.array(list(overlaps.values()), dtype=np.float64)
-    aligned = _best_alignment(rows, columns, 2 * shared / (key_sizes[rows] + response_sizes[columns]))
+    aligned = _best_alignment(
+        rows, columns, 2 * shared / (key_sizes[rows] + response_sizes[columns])
+    )
 
     def side(sizes: np.ndarray, own: np.ndarray, other: np.ndarray) -> list[tuple[float, float]]:
         # In LEA a singleton has one link, to itself.

@@ -73,3 +73,21 @@ def meta_document(name: str, documents: Sequence[CorpusDocument], found: Chains)
         words = ((n, document.text[start:end]) for start, end, n in annotated_tokens(document))
         yield from conll_lines(document.id, words, by_document[document.id])
     yield "#end document\n"
+
+
+def topic_counts(
+    documents: Sequence[CorpusDocument], key: Chains, response: Chains
+) -> dict[str, Any]:
+    """Each topic's metric counts, with chains cut at topics: what a bootstrap resamples."""
+    topic_of = {document.id: document.topic for document in documents}
+    topics: dict[str, list[Chains]] = {topic: [{}, {}] for topic in sorted(set(topic_of.values()))}
+    for number, side in enumerate((key, response)):
+        for mention, cluster in side.items():
+            topics[topic_of[mention[0]]][number][mention] = cluster
+    return {
+        name: {
+            topic: metrics.count(*sides, singletons=singletons).ravel().round(3).tolist()
+            for topic, sides in topics.items()
+        }
+        for name, singletons in (("with_singletons", True), ("without_singletons", False))
+    }

@@ -37,7 +37,9 @@ def static_blocks(mentions: list[Found]) -> dict[str, Tensor]:
 
 
 def spellings(mentions: list[Found]) -> list[bytes]:
-    return [" ".join(a.parsed.word[t] for t in _tokens(s)).encode()[-_LONGEST:] for a, s in mentions]
+    return [
+        " ".join(a.parsed.word[t] for t in _tokens(s)).encode()[-_LONGEST:] for a, s in mentions
+    ]
 
 
 class CharacterLstm(nn.Module):

@@ -65,11 +65,15 @@ class Elmo(nn.Module):
     def _token_layer(self, words: list[tuple[int, ...]]) -> Tensor:
         """[n_words, projection_dim]"""
         w, width = self.weights, self.cnn["max_characters_per_token"]
-        ids = [[_BEGIN_WORD, *s[: width - 2], _END_WORD, *[_PADDING] * width][:width] for s in words]
+        ids = [
+            [_BEGIN_WORD, *s[: width - 2], _END_WORD, *[_PADDING] * width][:width] for s in words
+        ]
         characters = w["char_embed"][torch.tensor(ids, device=hardware.device_of(self))]
         activation = torch.relu if self.cnn["activation"] == "relu" else torch.tanh
         pooled = [
-            conv1d(characters.mT, w[f"CNN/W_cnn_{i}"][0].permute(2, 1, 0), w[f"CNN/b_cnn_{i}"]).amax(2)
+            conv1d(
+                characters.mT, w[f"CNN/W_cnn_{i}"][0].permute(2, 1, 0), w[f"CNN/b_cnn_{i}"]
+            ).amax(2)
             for i in range(len(self.cnn["filters"]))
         ]
         x = activation(torch.cat(pooled, 1))  # [n_words, n_filters]

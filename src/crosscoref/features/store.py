@@ -45,7 +45,9 @@ def write_encodings(
         {"document": pa.string(), "token": pa.int32(), "vector": pa.list_(pa.float16(), size)}
     )
     batches = (
-        pa.record_batch([[id_] * len(e.token), e.token, _column(e.vectors.reshape(-1, size))], schema)
+        pa.record_batch(
+            [[id_] * len(e.token), e.token, _column(e.vectors.reshape(-1, size))], schema
+        )
         for id_, e in encodings
         if len(e.token)
     )

@@ -26,7 +26,9 @@ class Spans:
     n_tokens: int
 
     def take(self, rows: np.ndarray) -> "Spans":
-        return Spans(self.subwords, self.bounds[rows], [self.keys[row] for row in rows], self.n_tokens)
+        return Spans(
+            self.subwords, self.bounds[rows], [self.keys[row] for row in rows], self.n_tokens
+        )
 
 
 def story_spans(story: Story, kind: str, *, given: bool) -> Spans:
@@ -35,7 +37,9 @@ def story_spans(story: Story, kind: str, *, given: bool) -> Spans:
     for article in story:
         p, encoding = article.parsed, article.encodings[0]
         if given:
-            found = [(s.first, s.stop, article.key(s)) for s in article.spans if kind in (s.kind, "all")]
+            found = [
+                (s.first, s.stop, article.key(s)) for s in article.spans if kind in (s.kind, "all")
+            ]
         else:
             starts, ends = p.start.tolist(), p.end.tolist()
             found = [
@@ -85,14 +89,20 @@ class SpanScorer(nn.Module):
             projected = self.dropout(x) @ torch.cat(weights).T
         starts, ends, inner = projected.float().chunk(3, 1)
         widths = self.width.weight @ of_width.T + self.first_layer.bias
-        hidden = starts.index_select(0, first) + ends.index_select(0, last) + widths.index_select(0, width)
+        hidden = (
+            starts.index_select(0, first)
+            + ends.index_select(0, last)
+            + widths.index_select(0, width)
+        )
         return self.last_layer(hidden + self._attend(x, inner, first, last))[:, 0]
 
     def _inputs(self, spans: Spans) -> tuple[Tensor, ...]:
         """Only the subwords that the spans cover, and the spans' bounds among them."""
         first, last, width = spans.bounds.T
         n = len(spans.subwords) + 1
-        covered = np.cumsum(np.bincount(first, minlength=n) - np.bincount(last + 1, minlength=n)) > 0
+        covered = (
+            np.cumsum(np.bincount(first, minlength=n) - np.bincount(last + 1, minlength=n)) > 0
+        )
         row = np.cumsum(covered) - 1
         x = self.standardize(spans.subwords[torch.tensor(covered[:-1])].float())
         indices = row[first], row[last], width.clip(max=WIDTHS) - 1
@@ -109,7 +119,11 @@ class SpanScorer(nn.Module):
         weights = scores.float()[rows].masked_fill(~inside, -torch.inf).softmax(1)
         sizes = inside.sum(1)
         return nn.functional.embedding_bag(
-            rows[inside], values, sizes.cumsum(0) - sizes, mode="sum", per_sample_weights=weights[inside]
+            rows[inside],
+            values,
+            sizes.cumsum(0) - sizes,
+            mode="sum",
+            per_sample_weights=weights[inside],
         )
 
     @torch.no_grad()

@@ -42,7 +42,9 @@ def sentences_of(article: Article) -> list[Sentence]:
     sizes = [stop - first for first, stop in p.annotated_sentences]
     vectors = zip(*(layer_norm(m, m.shape[-1:]).half().split(sizes) for m in means), strict=True)
     return [
-        Sentence(article, first, list(own), _symbols(article, first, stop), *_spans(article, first, stop))
+        Sentence(
+            article, first, list(own), _symbols(article, first, stop), *_spans(article, first, stop)
+        )
         for (first, stop), own in zip(p.annotated_sentences, vectors, strict=True)
     ]
 
@@ -150,7 +152,9 @@ class Tagger(nn.Module):
         self.thresholds = dict.fromkeys(KINDS, 0.5)
 
     @torch.inference_mode()
-    def probabilities(self, sentences: list[Sentence], member: int | None = None) -> list[np.ndarray]:
+    def probabilities(
+        self, sentences: list[Sentence], member: int | None = None
+    ) -> list[np.ndarray]:
         """For each sentence: [n_allowed_spans, n_kinds]."""
         members = list(self.members) if member is None else [self.members[member]]
         order = sorted(range(len(sentences)), key=lambda index: len(sentences[index]))

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from crosscoref import hardware
 from crosscoref.article import Story, keys_of, mentions_of, role_links
 from crosscoref.clustering.sieve import sieve
-from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND
+from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND, ROLES
 from crosscoref.features.blocks import (
     CHARACTER_SIZE,
     CharacterLstm,
@@ -22,7 +22,6 @@ from crosscoref.features.blocks import (
 )
 from crosscoref.scorers.base import Clusters, Task, by_average_linkage
 from crosscoref.scorers.pair_network import ProductNetwork
-from crosscoref.syntax.spans import ROLES
 from crosscoref.weights import load_weights, save_weights
 
 FEATURE_SIZE = 50
@@ -54,7 +53,13 @@ def frozen_blocks(story: Story, kind: str) -> dict[str, Tensor]:
     """By name, each [n_mentions, dim]."""
     if story[0].reduced is None:
         return static_blocks(mentions_of(story, kind))
-    rows = [a.reduced[n] for a in story for n, s in enumerate(a.spans) if s.kind == kind if a.reduced is not None]
+    rows = [
+        a.reduced[n]
+        for a in story
+        for n, s in enumerate(a.spans)
+        if s.kind == kind
+        if a.reduced is not None
+    ]
     return {"reduced": torch.tensor(np.array(rows))}
 
 
@@ -127,7 +132,9 @@ class BarhomScorer(nn.Module):
         own, labels = mentions[kind], clusters[OTHER_KIND[kind]]
         vectors = torch.cat(list(own.blocks.values()), 1)
         n, n_clusters = len(vectors), int(labels.max(initial=-1)) + 1
-        size = (self.layout.mention_size - vectors.shape[1] - CHARACTER_SIZE * self.layout.characters) // len(ROLES)
+        size = (
+            self.layout.mention_size - vectors.shape[1] - CHARACTER_SIZE * self.layout.characters
+        ) // len(ROLES)
         means = vectors.new_zeros(n_clusters + 1, size)  # the last row is for an empty role
         if other := mentions.get(OTHER_KIND[kind]):
             parts = [other.blocks[name] for name in self.layout.in_roles]

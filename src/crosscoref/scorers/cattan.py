@@ -58,7 +58,9 @@ class CattanScorer(nn.Module):
         super().__init__()
         self.config = {"dim": dim, "hidden": hidden, "kinds": kinds, "predicted": predicted}
         self.predicted = predicted
-        self.kinds: Any = nn.ModuleDict({k: CattanModel(dim, hidden, predicted=predicted) for k in kinds})
+        self.kinds: Any = nn.ModuleDict(
+            {k: CattanModel(dim, hidden, predicted=predicted) for k in kinds}
+        )
 
     def mentions(self, story: Story, kind: str) -> Spans:
         spans = story_spans(story, kind, given=not self.predicted)
@@ -66,7 +68,9 @@ class CattanScorer(nn.Module):
 
     def candidates(self, article: Article) -> list[Mention]:
         keys = (key for kind in self.kinds for key in self.mentions([article], kind).keys)
-        return [Mention(start, end, ENTITY if kind == "all" else kind) for _, start, end, kind in keys]
+        return [
+            Mention(start, end, ENTITY if kind == "all" else kind) for _, start, end, kind in keys
+        ]
 
     def prepare(self, story: Story) -> Task:
         found = {kind: self.mentions(story, kind) for kind in self.kinds}

@@ -54,9 +54,14 @@ class CrossEncoder(nn.Module):
         """A correction to each pair's logit, [n_pairs]."""
         limit = min(self.tokenizer.model_max_length, 256)
         sides = [list(side) for side in zip(*pairs, strict=True)]
-        batch = self.tokenizer(*sides, padding=True, truncation=True, max_length=limit, return_tensors="pt")
+        batch = self.tokenizer(
+            *sides, padding=True, truncation=True, max_length=limit, return_tensors="pt"
+        )
         batch = batch.to(hardware.device_of(self))
-        opened, closed = ((batch["input_ids"] == self.tokenizer.convert_tokens_to_ids(m)).cumsum(1) for m in _MARKERS)
+        opened, closed = (
+            (batch["input_ids"] == self.tokenizer.convert_tokens_to_ids(m)).cumsum(1)
+            for m in _MARKERS
+        )
         with hardware.mixed_precision(hardware.device_of(self)):
             states = self.encoder(**batch).last_hidden_state.float()  # [n_pairs, n_subwords, dim]
         masks = (((opened == n) & (closed == n - 1)).float()[..., None] for n in (1, 2))
@@ -71,7 +76,13 @@ class CrossEncoder(nn.Module):
 
 
 class CrossEncoderScorer:
-    def __init__(self, base: SimilarityScorer, encoder: CrossEncoder, margin: float, weights: dict[str, float]) -> None:
+    def __init__(
+        self,
+        base: SimilarityScorer,
+        encoder: CrossEncoder,
+        margin: float,
+        weights: dict[str, float],
+    ) -> None:
         self.base, self.encoder, self.margin = base, encoder, margin
         self.weights = weights  # of the correction, by kind
 
@@ -83,7 +94,9 @@ class CrossEncoderScorer:
             logits = reading.logits(kind, clusters[OTHER_KIND[kind]])
             if kind not in corrections:  # read once, in the first round
                 pairs, corrections[kind] = uncertain(logits, self.margin), np.zeros_like(logits)
-                corrections[kind][tuple(pairs.T)] = self.encoder.corrections(mentions_of(story, kind), pairs)
+                corrections[kind][tuple(pairs.T)] = self.encoder.corrections(
+                    mentions_of(story, kind), pairs
+                )
             return expit(logits + self.weights[kind] * corrections[kind])
 
         return Task({kind: keys_of(story, kind) for kind in KINDS}, by_average_linkage(scores))
@@ -91,7 +104,9 @@ class CrossEncoderScorer:
     def save(self, folder: Path) -> None:
         self.base.save(folder / "similarity")
         config = {"encoder": self.encoder.about, "margin": self.margin, "weights": self.weights}
-        save_weights(folder / "scorer", {"kind": "cross-encoder", **config}, self.encoder.state_dict())
+        save_weights(
+            folder / "scorer", {"kind": "cross-encoder", **config}, self.encoder.state_dict()
+        )
 
     @classmethod
     def load(cls, folder: Path) -> "CrossEncoderScorer":

@@ -11,9 +11,9 @@ import torch
 
 from crosscoref.article import Article, Story, keys_of, mentions_of, role_links
 from crosscoref.clustering.linkage import renumber
-from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND
+from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND, ROLES
 from crosscoref.scorers.base import Clusters, Task
-from crosscoref.syntax.spans import ROLES, Span
+from crosscoref.syntax.spans import Span
 from crosscoref.weights import load_weights, save_weights
 
 BAGS: dict[str, Callable[[Article, Span], Iterable[object]]] = {
@@ -72,7 +72,9 @@ class Merger:
         while min(scores.max(), 1) > threshold:
             a, b = divmod(int(scores.argmax()), len(scores))
             self.merge(a, b)
-            scores[a] = scores[:, a] = np.where(self.alive, self.features(slice(a, a + 1))[0] @ weights, -np.inf)
+            scores[a] = scores[:, a] = np.where(
+                self.alive, self.features(slice(a, a + 1))[0] @ weights, -np.inf
+            )
             scores[b] = scores[:, b] = scores[a, a] = -np.inf
         return renumber(self.labels)
 

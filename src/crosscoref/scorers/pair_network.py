@@ -16,12 +16,18 @@ class ProductNetwork(nn.Module):
         self.sides = nn.Linear(dim, 2 * hidden, bias=False)
         self.product = nn.Linear(dim, hidden)
         self.rest = nn.Sequential(
-            nn.ReLU(), nn.Linear(hidden, hidden), nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden, 1)
+            nn.ReLU(),
+            nn.Linear(hidden, hidden),
+            nn.ReLU(),
+            nn.Dropout(dropout),
+            nn.Linear(hidden, 1),
         )
         with torch.no_grad():
             self.sides.weight /= 3**0.5  # as in one layer over all three parts
 
-    def forward(self, vectors: Tensor, left: Tensor, right: Tensor, extra: Tensor | None = None) -> Tensor:
+    def forward(
+        self, vectors: Tensor, left: Tensor, right: Tensor, extra: Tensor | None = None
+    ) -> Tensor:
         """vectors: [n_mentions, dim]; left, right: [n_pairs]; extra: [n_pairs, hidden], added to
         the first layer. Returns logits, [n_pairs]."""
         return self.split(vectors, vectors[:, :0], left, right, extra)
@@ -37,7 +43,9 @@ class ProductNetwork(nn.Module):
             logits = []
             for start in range(0, max(len(left), 1), _CHUNK):
                 i, j = left[start : start + _CHUNK], right[start : start + _CHUNK]
-                hidden = as_left.index_select(0, i) + as_right.index_select(0, j) + self.product.bias
+                hidden = (
+                    as_left.index_select(0, i) + as_right.index_select(0, j) + self.product.bias
+                )
                 weights = self.product.weight.split([part.shape[1] for part in parts], 1)
                 for part, weight in zip(parts, weights, strict=True):
                     if part.shape[1]:

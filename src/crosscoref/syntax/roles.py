@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from crosscoref.corpus.types import ENTITY, EVENT
+from crosscoref.corpus.types import ENTITY, EVENT, ROLES
 from crosscoref.syntax.parsed import Parsed
-from crosscoref.syntax.spans import NO_FILLER, ROLES, Span
+from crosscoref.syntax.spans import NO_FILLER, Span
 
 Entities = dict[int, Span]  # one sentence's, by span number
 Fillers = dict[str, int]  # role -> span number

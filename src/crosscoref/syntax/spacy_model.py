@@ -20,9 +20,7 @@ if TYPE_CHECKING:
 
 NAME, VERSION = "en_core_web_md", "3.8.0"
 FOLDER = f"{NAME}-{VERSION}"
-RELEASE_URL = (
-    f"https://github.com/explosion/spacy-models/releases/download/{FOLDER}/{FOLDER}-py3-none-any.whl"
-)
+RELEASE_URL = f"https://github.com/explosion/spacy-models/releases/download/{FOLDER}/{FOLDER}-py3-none-any.whl"
 log = logging.getLogger(__name__)
 
 

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from crosscoref.corpus.types import EVENT, Mention
+from crosscoref.corpus.types import EVENT, ROLES, Mention
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.tables import read_rows, write_rows
 
-ROLES = ("arg0", "arg1", "location", "time")
 NO_FILLER = -1
 _FUNCTION_WORDS = ("ADP", "DET", "PUNCT", "PART", "SYM", "CCONJ", "SCONJ")
 _TYPES = {

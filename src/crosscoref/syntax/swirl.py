@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from crosscoref.corpus.types import EVENT, Range
+from crosscoref.corpus.types import EVENT, ROLES, Range
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.roles import Entities, Fillers, Labeller
-from crosscoref.syntax.spans import NO_FILLER, ROLES, Span
+from crosscoref.syntax.spans import NO_FILLER, Span
 
 _ROLE_OF = dict(zip(("A0", "A1", "AM-LOC", "AM-TMP"), ROLES, strict=True))
 

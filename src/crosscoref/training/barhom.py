@@ -26,7 +26,9 @@ def new_scorer(articles: Story, settings: Any, *, characters: bool = True) -> Ba
     sizes = {name: block.shape[1] for name, block in next(iter(blocks.values())).items()}
     wanted = {"context": settings.roles_context, "document": settings.roles_document}
     in_roles = [name for name in sizes if wanted.get(name, True)]
-    layout = Layout(sizes, in_roles, characters, settings.hidden, settings.dropout, settings.entities_from)
+    layout = Layout(
+        sizes, in_roles, characters, settings.hidden, settings.dropout, settings.entities_from
+    )
     scorer = BarhomScorer(layout)
     for kind, named in blocks.items():
         for name, block in named.items():
@@ -79,10 +81,14 @@ def train_barhom(
             labels, truth = clusters[kind], gold_labels(keys_of(story, kind), gold)
             phase = scorer.phase(read[id(story)], kind, clusters)
             pairs = np.argwhere(np.triu(labels[:, None] != labels))
-            keep = (truth[pairs[:, 0]] == truth[pairs[:, 1]]) | (rng.random(len(pairs)) < settings.negatives)
+            keep = (truth[pairs[:, 0]] == truth[pairs[:, 1]]) | (
+                rng.random(len(pairs)) < settings.negatives
+            )
             pairs = rng.permuted(rng.permutation(pairs[keep]), axis=1)
             same = truth[pairs[:, 0]] == truth[pairs[:, 1]]
-            losses[kind] += train_pairs(scorer.kinds[kind].train(), optimizer, phase, pairs, same, settings.batch_size)
+            losses[kind] += train_pairs(
+                scorer.kinds[kind].train(), optimizer, phase, pairs, same, settings.batch_size
+            )
             scorer.eval()
             remaining[kind] -= 1
             if not any(remaining.values()):
@@ -119,5 +125,13 @@ def train_barhom(
             figures[kind] = {"loss": float(np.mean(losses[kind] or 0)), "dev": f1}
         return figures
 
-    fit(scorer.kinds, optimizer, run_epoch, run, name="barhom", epochs=settings.epochs, patience=settings.patience)
+    fit(
+        scorer.kinds,
+        optimizer,
+        run_epoch,
+        run,
+        name="barhom",
+        epochs=settings.epochs,
+        patience=settings.patience,
+    )
     return scorer

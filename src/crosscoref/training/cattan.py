@@ -33,7 +33,11 @@ def train_cattan(
     train: Labelled, dev: Labelled, settings: Any, pretrained: Path | None, run: Run
 ) -> CattanScorer:
     """With `pretrained`, the folder of `pretrain_cattan`'s result, mentions are predicted."""
-    scorer = CattanScorer.load(pretrained) if pretrained else _new_scorer(train, settings, run, predicted=False)
+    scorer = (
+        CattanScorer.load(pretrained)
+        if pretrained
+        else _new_scorer(train, settings, run, predicted=False)
+    )
     for kind, model in scorer.kinds.items():
         _train_pairs(model, kind, train, dev, settings, run)
     return scorer.eval()
@@ -56,12 +60,18 @@ def _gold(split: Labelled, kind: str, predicted: bool) -> dict[MentionKey, str]:
     return {(*key[:3], kind): cluster for key, cluster in gold.items()} if predicted else gold
 
 
-def _step(optimizer: torch.optim.Optimizer, logits: torch.Tensor, truth: np.ndarray, size: int) -> float:
+def _step(
+    optimizer: torch.optim.Optimizer, logits: torch.Tensor, truth: np.ndarray, size: int
+) -> float:
     target = torch.tensor(truth, dtype=torch.float32, device=logits.device)
-    return descend(optimizer, binary_cross_entropy_with_logits(logits, target, reduction="sum") / size)
+    return descend(
+        optimizer, binary_cross_entropy_with_logits(logits, target, reduction="sum") / size
+    )
 
 
-def _pretrain(model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Any, run: Run) -> None:
+def _pretrain(
+    model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Any, run: Run
+) -> None:
     gold, dev_gold = _gold(train, kind, True), _gold(dev, kind, True)
     # A batch is a document's spans: they share subwords, which are then projected only once.
     documents = [story_spans([article], kind, given=False) for article in train.articles]
@@ -84,7 +94,9 @@ def _pretrain(model: CattanModel, kind: str, train: Labelled, dev: Labelled, set
     fit(parts, optimizer, run_epoch, run, name="mentions", epochs=epochs, patience=epochs)
 
 
-def _train_pairs(model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Any, run: Run) -> None:
+def _train_pairs(
+    model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Any, run: Run
+) -> None:
     predicted = model.predicted
     gold, dev_gold = _gold(train, kind, predicted), _gold(dev, kind, predicted)
 
@@ -99,7 +111,9 @@ def _train_pairs(model: CattanModel, kind: str, train: Labelled, dev: Labelled, 
         stories = [pruned(spans) for spans in stories]
     # The pre-trained part moves gently, as the pair loss alone cannot teach it what a mention is.
     optimizer = adam(model.pairs.parameters(), settings.learning_rate)
-    optimizer.add_param_group({"params": model.spans.parameters(), "lr": settings.learning_rate / 5})
+    optimizer.add_param_group(
+        {"params": model.spans.parameters(), "lr": settings.learning_rate / 5}
+    )
 
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         losses = []
@@ -112,10 +126,14 @@ def _train_pairs(model: CattanModel, kind: str, train: Labelled, dev: Labelled, 
             keep = same | (rng.random(len(same)) < (rate if settings.negative_sampling else 1))
             model.train()
             for rows in batches(rng.permutation(np.flatnonzero(keep)), settings.batch_size):
-                losses.append(_step(optimizer, model(spans, pairs[rows]), same[rows], settings.batch_size))
+                losses.append(
+                    _step(optimizer, model(spans, pairs[rows]), same[rows], settings.batch_size)
+                )
         scored = [Scored(s.keys, model.eval().logits(s)) for s in map(pruned, held_out)]
         keep_spans = outermost if predicted else None
-        shift, f1 = best_bias(scored, dev_gold, singletons=not predicted, biases=BIASES, keep=keep_spans)
+        shift, f1 = best_bias(
+            scored, dev_gold, singletons=not predicted, biases=BIASES, keep=keep_spans
+        )
         model.bias += shift
         return {kind: {"loss": float(np.mean(losses or 0)), "dev": f1}}
 

@@ -31,7 +31,9 @@ def train_cross_encoder(
         for kind in example.first:
             logits, mentions = trainer.logits(example, kind), mentions_of(example.story, kind)
             left, right = uncertain(logits, settings.margin).T
-            texts += [(marked(mentions[i]), marked(mentions[j])) for i, j in zip(left, right, strict=True)]
+            texts += [
+                (marked(mentions[i]), marked(mentions[j])) for i, j in zip(left, right, strict=True)
+            ]
             targets = example.targets(kind, Pairs(example.tables[kind], left, right))
             columns.append(np.stack([logits[left, right], *targets], 1))
     encoder = CrossEncoder(settings.name).to(hardware.device())
@@ -52,20 +54,26 @@ def _fine_tune(
     order = np.argsort(rng.exponential(size=len(texts)) / columns[:, 2])[: settings.pairs]
     chosen = list(batches(rng.permutation(order), settings.batch_size))
     optimizer = adam(encoder.encoder.parameters(), settings.learning_rate)
-    optimizer.add_param_group({"params": encoder.head.parameters(), "lr": 10 * settings.learning_rate})
+    optimizer.add_param_group(
+        {"params": encoder.head.parameters(), "lr": 10 * settings.learning_rate}
+    )
     decay = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(chosen) + 1)
     encoder.train()
     losses = []
     for rows in tqdm(chosen, desc="Fine-tuning", mininterval=2):
         correction = encoder([texts[row][:: rng.choice([1, -1])] for row in rows])  # type: ignore[misc]
         logits, same, _ = torch.tensor(columns[rows], dtype=torch.float32).to(correction.device).T
-        losses.append(descend(optimizer, binary_cross_entropy_with_logits(logits + correction, same)))
+        losses.append(
+            descend(optimizer, binary_cross_entropy_with_logits(logits + correction, same))
+        )
         decay.step()
     run.record("cross-encoder", 1, loss=float(np.mean(losses or 0)))
     encoder.eval()
 
 
-def _tune_weight(encoder: CrossEncoder, trainer: SimilarityTrainer, kind: str, margin: float, dev: Labelled) -> float:
+def _tune_weight(
+    encoder: CrossEncoder, trainer: SimilarityTrainer, kind: str, margin: float, dev: Labelled
+) -> float:
     stories = []
     for example in (e for e in trainer.held_out["dev"] if kind in e.first):
         logits = trainer.logits(example, kind)

@@ -32,14 +32,24 @@ def train_linear(train: Labelled, dev: Labelled, settings: Any, run: Run) -> Lin
                 for own in (reached[kind], np.arange(len(truth)))[: 1 if epoch else 2]:
                     merger = Merger(story, kind, reached | {kind: own})
                     shares = np.zeros((len(merger.alive), truth.max() + 1))
-                    np.add.at(shares, (merger.labels, truth), 1 / np.bincount(merger.labels)[merger.labels])
+                    np.add.at(
+                        shares,
+                        (merger.labels, truth),
+                        1 / np.bincount(merger.labels)[merger.labels],
+                    )
                     quality = shares @ shares.T
                     keep = np.triu((quality > 0) | (rng.random(quality.shape) < EASY_NEGATIVES), 1)
                     examples[kind].append((merger.features()[keep], quality[keep]))
         for kind in (kind for kind in KINDS if examples[kind]):
             x, y = (np.concatenate(part) for part in zip(*examples[kind], strict=True))
-            scorer.weights[kind] = Ridge(settings.ridge, fit_intercept=False).fit(x, y).coef_.astype(float)
-            run.record(f"linear {kind}", epoch + 1, loss=float(np.mean((x @ scorer.weights[kind] - y) ** 2)))
+            scorer.weights[kind] = (
+                Ridge(settings.ridge, fit_intercept=False).fit(x, y).coef_.astype(float)
+            )
+            run.record(
+                f"linear {kind}",
+                epoch + 1,
+                loss=float(np.mean((x @ scorer.weights[kind] - y) ** 2)),
+            )
     _tune_constant(scorer, dev)
     return scorer
 

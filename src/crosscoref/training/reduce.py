@@ -32,7 +32,9 @@ def train_reducer(
         run.reseed()
         seen, unseen = (reducer_inputs(mentions_of(s.articles, kind)) for s in (train, dev))
         dim, size = seen[0].shape[1], settings.size
-        model = Pca(dim, size) if autoencoder is None else Autoencoder(dim, size, autoencoder.hidden)
+        model = (
+            Pca(dim, size) if autoencoder is None else Autoencoder(dim, size, autoencoder.hidden)
+        )
         model.standardize.fit(seen[0], scale=settings.scale)
         models[kind] = model.to(hardware.device())
         if isinstance(model, Pca):
@@ -42,18 +44,29 @@ def train_reducer(
         else:
             labels = gold_labels(keys_of(train.articles, kind), train.gold)
             _fit_autoencoder(model, seen, unseen, labels, autoencoder, run, kind)
-        report[kind] = _measure(model, unseen, gold_labels(keys_of(dev.articles, kind), dev.gold), folds)
+        report[kind] = _measure(
+            model, unseen, gold_labels(keys_of(dev.articles, kind), dev.gold), folds
+        )
     return Reducer(settings.method, settings.size, models), report
 
 
 def _fit_autoencoder(
-    model: Autoencoder, seen: Inputs, unseen: Inputs, labels: np.ndarray, settings: Any, run: Run, kind: str
+    model: Autoencoder,
+    seen: Inputs,
+    unseen: Inputs,
+    labels: np.ndarray,
+    settings: Any,
+    run: Run,
+    kind: str,
 ) -> None:
     device, size = hardware.device_of(model), model.decode[0].in_features
     layers = [nn.Linear(size, 512), nn.ReLU(), nn.Linear(512, 512), nn.ReLU()]
     classify = nn.Sequential(*layers, nn.Linear(512, int(labels.max()) + 1)).to(device)
     parts = nn.ModuleDict({kind: model, "classifier": classify})
-    optimizer, chains = adam(parts.parameters(), settings.learning_rate), torch.tensor(labels).to(device)
+    optimizer, chains = (
+        adam(parts.parameters(), settings.learning_rate),
+        torch.tensor(labels).to(device),
+    )
 
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         losses = []
@@ -63,12 +76,22 @@ def _fit_autoencoder(
                 codes = model.encoder(inputs)
                 # With a live target, the LSTM could lower the loss by saying nothing.
                 loss = mse_loss(model.decode(codes), inputs.detach())
-                loss = loss + settings.classifier_weight * cross_entropy(classify(codes), chains[rows])
+                loss = loss + settings.classifier_weight * cross_entropy(
+                    classify(codes), chains[rows]
+                )
             losses.append(descend(optimizer, loss))
         error = _errors(model, unseen)[0].square().mean()
         return {kind: {"loss": float(np.mean(losses)), "dev": -float(error)}}
 
-    fit(parts, optimizer, run_epoch, run, name="autoencoder", epochs=settings.epochs, patience=settings.patience)
+    fit(
+        parts,
+        optimizer,
+        run_epoch,
+        run,
+        name="autoencoder",
+        epochs=settings.epochs,
+        patience=settings.patience,
+    )
 
 
 @torch.no_grad()
@@ -79,7 +102,9 @@ def _errors(model: Pca | Autoencoder, inputs: Inputs) -> tuple[Tensor, Tensor]:
 
 
 @torch.no_grad()
-def _measure(model: Pca | Autoencoder, inputs: Inputs, labels: np.ndarray, folds: int) -> dict[str, Any]:
+def _measure(
+    model: Pca | Autoencoder, inputs: Inputs, labels: np.ndarray, folds: int
+) -> dict[str, Any]:
     error, target = _errors(model, inputs)
     # Classifiers can learn only chains with several mentions.
     rows = np.isin(labels, [label for label, _ in Counter(labels).most_common(_PROBED_CHAINS)])

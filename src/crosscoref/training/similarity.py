@@ -112,7 +112,9 @@ class SimilarityTrainer:
                 self._fit_metric(kind)
             self._fit_first(kind)
         for example in (*self.training, *self.held_out["dev"]):
-            self.readings[example] = Reading(self.scorer, example.story, example.first, example.members)
+            self.readings[example] = Reading(
+                self.scorer, example.story, example.first, example.members
+            )
         for kind in linked:
             self._fit_second(kind)
         self._report()
@@ -140,7 +142,10 @@ class SimilarityTrainer:
             logits.append(network.logits(features[same]))
             weights.append(weight[same])
         floor = np.quantile(
-            np.concatenate(logits), 1 - KEPT_LINKS, weights=np.concatenate(weights), method="inverted_cdf"
+            np.concatenate(logits),
+            1 - KEPT_LINKS,
+            weights=np.concatenate(weights),
+            method="inverted_cdf",
         )
         # A small corpus may hold only easy links, so never drop a pair that has any real chance.
         network.bias -= min(float(floor), -4)
@@ -170,14 +175,19 @@ class SimilarityTrainer:
                 found[example] = pairs, self.scorer.first_features(kind, pairs, example.members)
         network = self._fit_network(kind, "first", self._with(kind), found.__getitem__)
         for example, (pairs, features) in found.items():
-            example.first[kind] = FirstPass(pairs, features, network.logits(features, example.members))
+            example.first[kind] = FirstPass(
+                pairs, features, network.logits(features, example.members)
+            )
 
     def _fit_second(self, kind: str) -> None:
         # The states that any schedule passes through. Entities go first, so often see singletons.
         thresholds = [1, 1, LIKELY, LIKELY, 0.7] if kind == ENTITY else [LIKELY, LIKELY, 0.5, 0.8]
 
         def inputs(example: Example) -> tuple[Pairs, np.ndarray]:
-            reading, other = self.readings[example], example.others(kind, self.rng.choice(thresholds))
+            reading, other = (
+                self.readings[example],
+                example.others(kind, self.rng.choice(thresholds)),
+            )
             return reading.pairs(kind), reading.features(kind, other)
 
         network = self._fit_network(kind, "second", self._with(kind), inputs)
@@ -239,16 +249,21 @@ class SimilarityTrainer:
         """logits: [n_members, n_pairs]. No member learns from its own fold."""
         seen = np.arange(len(logits))[:, None] != fold if len(logits) > 1 else True
         target, weights = (
-            torch.tensor(array, dtype=torch.float32, device=self.device) for array in (same, weight * seen)
+            torch.tensor(array, dtype=torch.float32, device=self.device)
+            for array in (same, weight * seen)
         )
-        return binary_cross_entropy_with_logits(logits, target.expand_as(logits), weights, reduction="sum")
+        return binary_cross_entropy_with_logits(
+            logits, target.expand_as(logits), weights, reduction="sum"
+        )
 
     def _report(self) -> None:
         """Scores in the real joint loop. Those of train are cross-validated over its topics."""
         for split, examples in self.held_out.items():
             found = [resolve_jointly(self.readings[e].task(), [0.5, 0.5]) for e in examples]
             for kind in self.scorer.kinds:
-                stories = ((keys_of(e.story, kind), c[kind]) for e, c in zip(examples, found, strict=True))
+                stories = (
+                    (keys_of(e.story, kind), c[kind]) for e, c in zip(examples, found, strict=True)
+                )
                 gold = of_kind(self.splits[split].gold, kind)
                 f1 = held_out_f1(stories, gold, singletons=not self.predicted)
                 self.run.summary[f"held_out_{split}_{kind}"] = round(f1, 2)

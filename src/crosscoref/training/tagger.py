@@ -37,7 +37,9 @@ def train_tagger(train: Labelled, dev: Labelled, settings: Any, run: Run) -> Tag
             chosen, total = list(batches(order, settings.batch_size)), 0.0
             for rows in (chosen[index] for index in rng.permutation(steps)):
                 logits = network(Batch([sentences[row] for row in rows], device))
-                loss = cross_entropy(logits, torch.cat([targets[row] for row in rows]), reduction="sum")
+                loss = cross_entropy(
+                    logits, torch.cat([targets[row] for row in rows]), reduction="sum"
+                )
                 total += descend(optimizer, loss / lengths.mean() / settings.batch_size) / steps
                 cycle.step()
             if (epoch + 1) % (epochs // settings.epochs) == 0:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from crosscoref.article import Article, Story, mentions_of
 from crosscoref.clustering.sieve import sieve
-from crosscoref.corpus.types import ENTITY
+from crosscoref.corpus.types import ENTITY, ROLES
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import Span
 
@@ -162,7 +162,9 @@ def describe(story: Story, kind: str) -> Table:
         table[f"id/{name}"] = np.array([digest(value) for value in values])  # "" gives 0
     for name, trait in (TRAITS | _PLACES).items():
         table[f"number/{name}"] = np.array([trait(a.parsed, s) for a, s in mentions], np.float32)
-    parts = [_in_article(a, spans) for a in story if (spans := [s for s in a.spans if s.kind == kind])]
+    parts = [
+        _in_article(a, spans) for a in story if (spans := [s for s in a.spans if s.kind == kind])
+    ]
     return table | concatenate(parts) | _chains(story, kind, table)
 
 
@@ -210,7 +212,7 @@ def _in_article(article: Article, spans: list[Span]) -> Table:
     for name, bag in DOCUMENT_BAGS.items():
         lead = bags([bag(p, range(min(len(p), _LEAD)))])
         table[f"bag/document {name}"] = lead[np.zeros(len(spans), int)]
-    for role, name in enumerate(("arg0", "arg1", "location", "time")):
+    for role, name in enumerate(ROLES):
         fillers = (article.spans[s.roles[role]] if s.roles[role] >= 0 else None for s in spans)
         table[f"bag/{name}"] = bags(terms(p, _own(f)) if f else [] for f in fillers)
     views = {

@@ -66,7 +66,9 @@ class Pairs:
         rows = self.table[f"bag/{bag}"]
         if unit is None:
             return [self.of((rows @ rows.T).toarray())]
-        _, first, index = np.unique(self.table[f"id/{unit}"], return_index=True, return_inverse=True)
+        _, first, index = np.unique(
+            self.table[f"id/{unit}"], return_index=True, return_inverse=True
+        )
         return [(rows[first] @ rows[first].T).toarray()[index[self.left], index[self.right]]]
 
     def agreement(self, bag: str, unit: str | None = None) -> Columns:
@@ -190,5 +192,7 @@ def rough_features(pairs: Pairs, without: Collection[str]) -> np.ndarray:
 
 
 def pair_features(pairs: Pairs, without: Collection[str]) -> np.ndarray:
-    chosen = (f for family, named in FEATURES.items() if family not in without for f in named.values())
+    chosen = (
+        f for family, named in FEATURES.items() if family not in without for f in named.values()
+    )
     return stack([column for feature in chosen for column in feature(pairs)])

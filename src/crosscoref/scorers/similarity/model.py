@@ -29,6 +29,7 @@ from crosscoref.weights import load_weights, save_weights
 
 EVERY = slice(None)  # all members; training scores each topic with the one that never saw it
 HOPELESS = -4.0  # first-pass logits below this skip the second pass
+MAX_PAIRS = 2_000_000  # bounds memory when nearly all mentions look alike
 PRUNED = -9.0  # the logit of a pair that the rough score drops
 
 
@@ -62,12 +63,16 @@ class SimilarityScorer(nn.Module):
     def candidates(self, kind: str, table: Table) -> Pairs:
         pairs = Pairs.every(table)
         rough = self.parts[f"{kind} rough"].logits(rough_features(pairs, self.without))
-        return pairs.where((rough > 0) | pairs.same("lemma")[0])
+        rough[pairs.same("lemma")[0]] += -PRUNED
+        floor = np.partition(rough, -MAX_PAIRS)[-MAX_PAIRS] if len(rough) > MAX_PAIRS else 0
+        return pairs.where(rough > max(floor, 0))
 
     def metric_input(self, table: Table) -> Tensor:
         """[n_mentions, dim], with unit variance."""
         views = [table[name][:, -2:].mean(1) for name in table if name.startswith("vector/head")]
-        views += [table[name][:, len(table[name][0]) // 2] for name in table if "vector/span" in name]
+        views += [
+            table[name][:, len(table[name][0]) // 2] for name in table if "vector/span" in name
+        ]
         joined = torch.from_numpy(np.hstack([view * view.shape[1] ** 0.5 for view in views]))
         return joined.float().to(self.normalizer.idf.device)
 
@@ -81,15 +86,19 @@ class SimilarityScorer(nn.Module):
         a, b = prior[pairs.left], prior[pairs.right]
         return np.hstack([features, stack([pairs.of(logits), np.minimum(a, b), np.maximum(a, b)])])
 
-    def first_pass(self, kind: str, table: Table, members: slice = EVERY) -> FirstPass:
+    def first_pass(self, kind: str, table: Table) -> FirstPass:
         pairs = self.candidates(kind, table)
-        features = self.first_features(kind, pairs, members)
-        return FirstPass(pairs, features, self.parts[f"{kind} first"].logits(features, members))
+        features = self.first_features(kind, pairs)
+        return FirstPass(pairs, features, self.parts[f"{kind} first"].logits(features))
 
-    def read(self, story: Story, members: slice = EVERY) -> "Reading":
+    def scores_alone(self, kind: str, table: Table) -> np.ndarray:
+        """Scores of mentions taken out of their surroundings: [n_mentions, n_mentions]."""
+        return expit(self.first_pass(kind, table).matrix + float(self.parts[f"{kind} second"].bias))
+
+    def read(self, story: Story) -> "Reading":
         tables = self.tables(story)
-        first = {k: self.first_pass(k, tables[k], members) for k in self.kinds if k in tables}
-        return Reading(self, story, first, members)
+        first = {kind: self.first_pass(kind, tables[kind]) for kind in self.kinds if kind in tables}
+        return Reading(self, story, first, EVERY)
 
     def prepare(self, story: Story) -> Task:
         return self.read(story).task()
@@ -126,7 +135,9 @@ class Reading:
         self._surroundings, self._fixed = {}, {}
         for kind, found in first.items():
             keep, own_first = self.hopeful[kind], links[:, [0, 2, 1]] if kind == ENTITY else links
-            around = Surroundings(found.pairs.where(keep), sides[kind], sides[OTHER_KIND[kind]], own_first)
+            around = Surroundings(
+                found.pairs.where(keep), sides[kind], sides[OTHER_KIND[kind]], own_first
+            )
             self._surroundings[kind] = around
             fixed = fixed_features(around, joint=self.joint)
             self._fixed[kind] = np.hstack([found.logits[keep, None], found.features[keep], fixed])

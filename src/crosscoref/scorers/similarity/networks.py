@@ -44,7 +44,9 @@ class PairNetwork(nn.Module):
 
     def forward(self, features: Tensor, members: slice = slice(None)) -> Tensor:
         """[n_pairs, n_features] to logits, [n_members, n_pairs]"""
-        x = dropout((features - self.mean) / self.scale, 0.1, self.training and len(self.layers) > 1)
+        x = dropout(
+            (features - self.mean) / self.scale, 0.1, self.training and len(self.layers) > 1
+        )
         x = self.layers[0](x[None], members)
         for layer in self.layers[1:]:
             x = layer(x.relu(), members)

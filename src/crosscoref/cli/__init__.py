@@ -1,0 +1,39 @@
+"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+
+import logging
+import sys
+
+import typer
+
+from crosscoref.cli import evaluate, experiment, resolve
+from crosscoref.errors import CrosscorefError
+
+app = typer.Typer(
+    help="Find which mentions, across many documents, refer to the same event or entity.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (resolve.resolve, evaluate.score, experiment.experiment, evaluate.compare):
+    app.command()(command)
+
+
+class _Messages(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return "warning: " * (record.levelno >= logging.WARNING) + record.getMessage()
+
+
+def main() -> None:
+    handler, log = logging.StreamHandler(), logging.getLogger("crosscoref")
+    handler.setFormatter(_Messages())
+    log.handlers, log.propagate = [handler], False
+    log.setLevel(logging.INFO)
+    try:
+        app()
+    except CrosscorefError as error:
+        sys.exit(f"error: {' '.join(str(error).splitlines())}")
+    except OSError as error:
+        sys.exit(
+            f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
+        )

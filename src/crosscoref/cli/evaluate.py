@@ -1,0 +1,80 @@
+"""`crosscoref score` and `crosscoref compare`"""
+
+import json
+import logging
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+log = logging.getLogger(__name__)
+Singletons = Annotated[
+    bool, Option(help="Keep clusters of one mention, or drop them from both sides.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+_NAMES = {"muc": "MUC", "b_cubed": "B-cubed", "ceaf_e": "CEAF-e", "lea": "LEA"}
+
+
+def score(
+    key: Annotated[Path, Argument(help="The true clusters, as CoNLL.")],
+    response: Annotated[Path, Argument(help="The predicted clusters, as CoNLL.")],
+    singletons: Singletons = True,
+    as_json: AsJson = False,
+) -> None:
+    """Score a response against a key: MUC, B-cubed, CEAF-e, LEA and CoNLL F1."""
+    from crosscoref.evaluation import metrics
+    from crosscoref.evaluation.conll import has_singletons, read_pair
+
+    sides = read_pair(key, response)
+    if singletons and all(sides) and has_singletons(sides[0]) != has_singletons(sides[1]):
+        only = key if has_singletons(sides[0]) else response
+        log.warning("only %s has singletons; --no-singletons drops them from both sides", only)
+    scores = metrics.score(*sides, singletons=singletons)
+    if as_json:
+        print(json.dumps(scores))
+        return
+    print(f"{'':<8}{'Recall':>10}{'Precision':>10}{'F1':>10}")
+    for metric, name in _NAMES.items():
+        print(f"{name:<8}" + "".join(f"{value:>10.2f}" for value in scores[metric].values()))
+    print(f"{'CoNLL':<28}{scores['conll_f1']:>10.2f}")
+
+
+def compare(
+    a: Annotated[
+        str,
+        Argument(
+            help="An experiment (with all its seeds), a copy of data/output, or a .jsonl output."
+        ),
+    ],
+    b: Annotated[str, Argument(help="Another.")],
+    split: Annotated[
+        Literal["dev", "test"], Option(help="For experiments and data/output.")
+    ] = "test",
+    key: Annotated[Path | None, Option(help="The labelled corpus, for .jsonl outputs.")] = None,
+    singletons: Singletons = True,
+    as_json: AsJson = False,
+) -> None:
+    """How much better B is than A, with a paired bootstrap interval over topics."""
+    from crosscoref.experiments.compare import compare as differences
+
+    found = differences(a, b, split, key, singletons=singletons)
+    if as_json:
+        print(json.dumps({kind: vars(d) | {"difference": d.b - d.a} for kind, d in found.items()}))
+        return
+    print(
+        f"CoNLL F1 {'with' if singletons else 'without'} singletons, chains cut at topics; sd is over seeds"
+    )
+    print(f"{'':<8}{'A':<17}{'B':<17}{'B - A':<8}95% interval")
+    for kind, d in found.items():
+        sides = ((d.a, d.spread_a), (d.b, d.spread_b))
+        cells = [f"{mean:.2f}" + ("" if sd is None else f" (sd {sd:.2f})") for mean, sd in sides]
+        verdict = (
+            "within noise"
+            if d.low <= 0 <= d.high
+            else "B is better"
+            if d.low > 0
+            else "A is better"
+        )
+        print(
+            f"{kind:<8}{cells[0]:<17}{cells[1]:<17}{d.b - d.a:<+8.2f}{d.low:+.2f} to {d.high:+.2f}  {verdict}"
+        )

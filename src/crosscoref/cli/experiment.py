@@ -1,0 +1,66 @@
+"""`crosscoref experiment`"""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from crosscoref.errors import CrosscorefError
+
+
+def experiment(
+    variants: Annotated[list[str], Argument(help="Names from variants.yaml.")],
+    set_param: Annotated[
+        list[str] | None,
+        Option("--set-param", "-S", metavar="KEY=VALUE", help="Change a parameter."),
+    ] = None,
+    seeds: Annotated[int, Option(min=1, help="Run this many seeds of each.")] = 1,
+    groups: Annotated[
+        str,
+        Option(help="Score each with these values of groups.method, such as predicted,published."),
+    ] = "",
+    stand_ins: Annotated[
+        bool,
+        Option("--stand-ins", help="Use spaCy's vectors for GloVe, and roberta-large for ELMo."),
+    ] = False,
+    results: Annotated[Path, Option(help="The table that gets the scores.")] = Path(
+        "metrics/results.csv"
+    ),
+    export: Annotated[Path | None, Option(help="Copy the trained model to this folder.")] = None,
+) -> None:
+    """Run variants as named DVC experiments, from the root of a clone."""
+    if not find_spec("dvc"):
+        raise CrosscorefError("experiments need the extra `pipeline`: pip install '.[pipeline]'")
+    from crosscoref.experiments import sweep
+    from crosscoref.experiments.variants import parse_overrides
+
+    methods = [method.strip() for method in groups.split(",") if method.strip()]
+    overrides = parse_overrides(set_param or [])
+    planned = sweep.plan_experiments(
+        variants, overrides, seeds=seeds, groups=methods, use_stand_ins=stand_ins
+    )
+    if export and len(planned) > 1:
+        raise CrosscorefError("--export takes one experiment at a time")
+    if (
+        export
+        and export.exists()
+        and not (export / "model.json").exists()
+        and (export.is_file() or any(export.iterdir()))
+    ):
+        raise CrosscorefError(f"{export}: it exists and is not a model folder; choose another")
+    finished = list(sweep.run_experiments(planned, results))
+    width = max(len(run.name) for run in planned) + 2
+    print(
+        f"{'Experiment':<{width}}{'Split':<7}{'Kind':<8}{'CoNLL F1':>9}{'No singletons':>15}  Stand-ins"
+    )
+    for run, rows in finished:
+        for row in rows:
+            scores = f"{row['conll_f1']:>9}{row['conll_f1_no_singletons']:>15}"
+            print(
+                f"{run.name:<{width}}{row['split']:<7}{row['kind']:<8}{scores}  {row['stand_ins']}".rstrip()
+            )
+    if failed := [run.name for run, rows in finished if not rows]:
+        raise CrosscorefError(f"failed: {', '.join(failed)}; the cause is above")
+    if export:
+        sweep.export(planned[0], export)

@@ -1,0 +1,1 @@
+"""Runs variants through DVC's command line, and keeps their results."""

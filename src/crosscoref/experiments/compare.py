@@ -1,0 +1,66 @@
+"""Finds the per-topic counts behind the two sides of `crosscoref compare`."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from crosscoref.corpus.types import KINDS
+from crosscoref.errors import CrosscorefError
+from crosscoref.evaluation.significance import Difference, paired_bootstrap
+from crosscoref.experiments import repository
+from crosscoref.files import read_json
+
+Counts = dict[str, Any]  # kind -> protocol -> topic -> counts
+
+
+def compare(
+    a: str, b: str, split: str, key: Path | None, *, singletons: bool
+) -> dict[str, Difference]:
+    """By kind."""
+    sides = [_runs(name, split, key) for name in (a, b)]
+    protocol = "with_singletons" if singletons else "without_singletons"
+    kinds = [kind for kind in sides[0][0] if all(kind in run for side in sides for run in side)]
+    if not kinds:
+        raise CrosscorefError(f"{a} and {b} have no kind of mention in common")
+    return {
+        kind: paired_bootstrap(
+            [r[kind][protocol] for r in sides[0]], [r[kind][protocol] for r in sides[1]]
+        )
+        for kind in kinds
+    }
+
+
+def _runs(name: str, split: str, key: Path | None) -> list[Counts]:
+    path = Path(name)
+    if path.suffix == ".jsonl":
+        if not key:
+            raise CrosscorefError(f"{path}: scoring it needs --key, a labelled corpus")
+        return [_score_output(path, key)]
+    if path.exists():
+        return [read_json((path if path.is_dir() else path.parent) / "topics.json")[split]]
+    known = repository.experiments()
+    commits = [c for n, c in known.items() if re.fullmatch(rf"{re.escape(name)}(-seed\d+)?", n)]
+    if not commits:
+        raise CrosscorefError(
+            f"{name}: no such output or experiment; there are: {', '.join(known) or 'none'}"
+        )
+    return [repository.json_at(commit, "metrics/topics.json")[split] for commit in commits]
+
+
+def _score_output(path: Path, key: Path) -> Counts:
+    from crosscoref.corpus.labelled import read_labelled
+    from crosscoref.corpus.readers import read_documents
+    from crosscoref.evaluation.protocol import chains, key_chains, topic_counts
+
+    gold, output = read_labelled(key), {d.id: d for d in read_documents([path])}
+    for document in gold:
+        if document.id not in output or output[document.id].text != document.text:
+            raise CrosscorefError(
+                f"{path}: {key}'s document {document.id} is missing or has other text"
+            )
+    found = {id_: document.mentions or [] for id_, document in output.items()}
+    return {
+        kind: topic_counts(gold, truth, chains(gold, found, kind))
+        for kind in KINDS
+        if (truth := key_chains(gold, kind))
+    }

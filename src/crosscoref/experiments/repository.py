@@ -1,0 +1,40 @@
+"""The Git and DVC repository in the current folder."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from crosscoref.errors import CrosscorefError
+
+
+def git(*arguments: str) -> str:
+    done = subprocess.run(["git", *arguments], capture_output=True, encoding="utf-8")
+    if done.returncode:
+        cause = done.stderr.strip().splitlines()[-1:] or ["failed"]
+        raise CrosscorefError(f"git {arguments[0]}: {cause[0]}; run this in a clone of crosscoref")
+    return done.stdout
+
+
+def dvc(*arguments: str) -> bool:
+    """Stages call `python`, which must be this one even if its environment is not activated."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    command = [sys.executable, "-m", "dvc", *arguments]
+    return not subprocess.run(
+        command, env=os.environ | {"PATH": path}, stdout=sys.stderr
+    ).returncode
+
+
+def experiments() -> dict[str, str]:
+    """The commit of the newest experiment of each name."""
+    listing = git(
+        "for-each-ref", "--sort=committerdate", "--format=%(refname) %(objectname)", "refs/exps"
+    )
+    refs = (line.split() for line in listing.splitlines())
+    return {ref.rpartition("/")[2]: commit for ref, commit in refs if ref.count("/") == 4}
+
+
+def json_at(commit: str, path: str) -> Any:
+    return json.loads(git("show", f"{commit}:./{path}"))

@@ -1,0 +1,152 @@
+"""Runs variants as named DVC experiments, each in a temporary copy of the workspace."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+from crosscoref.errors import CrosscorefError
+from crosscoref.experiments import repository, results
+from crosscoref.experiments.variants import Flat, differences, flatten, nest, parse_yaml, stand_ins
+from crosscoref.files import atomic, read_text
+from crosscoref.settings import validate
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    values: Flat  # every parameter
+    columns: dict[str, str]  # how the results table names it
+
+
+def plan_experiments(
+    variants: Sequence[str],
+    overrides: Flat,
+    *,
+    seeds: int = 1,
+    groups: Sequence[str] = (),
+    use_stand_ins: bool = False,
+) -> list[Experiment]:
+    """All are checked before any runs."""
+    # The committed defaults, since a plain `dvc exp run -S` leaves its values in params.yaml.
+    defaults = flatten(parse_yaml(repository.git("show", "HEAD:./params.yaml"), "params.yaml"))
+    table = parse_yaml(read_text(Path("variants.yaml")), "variants.yaml")
+    planned = []
+    for variant, offset, method in product(variants, range(seeds), groups or [""]):
+        own = defaults | differences(table, variant)
+        values = own | overrides | ({"groups.method": method} if method else {})
+        validate(nest(values), variant)
+        replaced = stand_ins(table, values) if use_stand_ins else {}
+        seed, method = values["seed"] + offset, values["groups.method"]
+        changed = {
+            k: v for k, v in values.items() if v != own[k] and k not in ("seed", "groups.method")
+        }
+        columns = {
+            "variant": variant,
+            "seed": str(seed),
+            "groups": method,
+            "overrides": " ".join(f"{key}={_spelled(changed[key])}" for key in sorted(changed)),
+            "stand_ins": "; ".join(f"{new} for {values[key]}" for key, new in replaced.items()),
+        }
+        parts = [
+            variant,
+            method if method != own["groups.method"] else "",
+            _digest(columns["overrides"].encode())[:6] if changed else "",
+            f"seed{seed}" if seed != own["seed"] else "",
+        ]
+        planned.append(
+            Experiment("-".join(filter(None, parts)), values | replaced | {"seed": seed}, columns)
+        )
+    return planned
+
+
+def run_experiments(
+    planned: list[Experiment], table: Path
+) -> Iterator[tuple[Experiment, list[results.Row]]]:
+    """Each experiment with its rows, which are empty if it failed. Finished ones are skipped."""
+    workspace = flatten(parse_yaml(read_text(Path("params.yaml")), "params.yaml"))
+    for number, experiment in enumerate(planned, 1):
+        inputs = _fingerprint(experiment.values)
+        done = [
+            row
+            for row in results.read_results(table)
+            if (row.get("inputs"), row.get("variant")) == (inputs, experiment.columns["variant"])
+        ]
+        if done and experiment.name in repository.experiments():
+            log.info("[%d/%d] %s is done already", number, len(planned), experiment.name)
+            yield experiment, done
+            continue
+        log.info("[%d/%d] Running %s", number, len(planned), experiment.name)
+        changes = {
+            key: value for key, value in experiment.values.items() if workspace.get(key) != value
+        }
+        flags = [
+            part
+            for k, v in changes.items()
+            for part in ("-S", f"{k}={json.dumps(v, ensure_ascii=False)}")
+        ]
+        # The copy holds only what Git tracks, so the user's own files are named.
+        for path in _user_files(experiment.values):
+            if not path.is_absolute() and not repository.git("ls-files", "--", str(path)):
+                flags += ["-C", str(path)]
+        rows = []
+        commit = repository.git("rev-parse", "--short=12", "HEAD").strip()
+        if repository.dvc("exp", "run", "--temp", "--force", "--name", experiment.name, *flags):
+            run = experiment.columns | {"commit": commit, "inputs": inputs}
+            rows = results.rows_of(repository.experiments()[experiment.name], run)
+            results.record(table, rows)
+        yield experiment, rows
+
+
+def export(experiment: Experiment, folder: Path) -> None:
+    """Copy the experiment's model out of DVC's cache."""
+    with atomic(folder) as scratch:
+        commit = repository.experiments()[experiment.name]
+        if not repository.dvc("get", ".", "data/export", "--rev", commit, "--out", str(scratch)):
+            raise CrosscorefError(f"{experiment.name}: its model is not in DVC's cache")
+        if not (scratch / "model.json").exists():
+            raise CrosscorefError(f"{experiment.name}: {read_text(scratch / 'README.md').strip()}")
+
+
+def _spelled(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
+
+
+def _user_files(values: Flat) -> list[Path]:
+    names = [values["corpus.path"], values["groups.table"], values["features.word"]]
+    names += [
+        values[f"features.{key}"].removeprefix("elmo:") for key in ("context", "sentence", "sbert")
+    ]
+    return [Path(name) for name in dict.fromkeys(names) if Path(name).exists()]
+
+
+def _fingerprint(values: Flat) -> str:
+    """Of the parameters, and of the code and tracked data that any stage depends on."""
+    stages = parse_yaml(read_text(Path("dvc.yaml")), "dvc.yaml")["stages"]
+    named = {
+        dep
+        for stage in stages.values()
+        for dep in stage["deps"]
+        if dep.startswith(("src", "stages"))
+    }
+    roots = [*map(Path, sorted(named)), Path(values["corpus.path"]), Path(values["groups.table"])]
+    files = [
+        p
+        for root in roots
+        for p in sorted(root.rglob("*")) or [root]
+        if p.is_file() and p.suffix != ".pyc"
+    ]
+    return _digest(
+        json.dumps(
+            [values, [_digest(file.read_bytes()) for file in files]], sort_keys=True
+        ).encode()
+    )

@@ -1,0 +1,100 @@
+"""An exported model: a folder of weights, and the names of the encoders that they need."""
+
+import hashlib
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from crosscoref.errors import CrosscorefError, first_line
+from crosscoref.files import read_json
+
+if TYPE_CHECKING:
+    from crosscoref.features.transformer import TransformerEncoder
+    from crosscoref.mentions.tagger import Tagger
+    from crosscoref.scorers.similarity.model import SimilarityScorer
+
+FORMAT = 1
+SHIPPED = {name: Path(__file__).parents[1] / "models" / name for name in ("accurate", "fast")}
+
+
+class EncoderSpec(BaseModel):
+    name: str
+    revision: str | None
+    layers: list[float]
+    window: int
+
+
+class Manifest(BaseModel):
+    """The content of `model.json`."""
+
+    format: int
+    encoders: Annotated[list[EncoderSpec], Field(min_length=1)]
+    word: Literal["spacy", "none"]
+    threshold: dict[str, Any]  # the schedule that it was exported with
+    sha256: dict[str, str]  # of each file of weights or settings
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Model:
+    """Checked when opened; the weights and encoders load on first use."""
+
+    def __init__(self, name: str | Path) -> None:
+        self.name = name if isinstance(name, str) and name in SHIPPED else str(Path(name).resolve())
+        self.folder = SHIPPED.get(self.name) or Path(name)
+        path = self.folder / "model.json"
+        if not path.is_file():
+            raise CrosscorefError(
+                f"{name}: no model.json there; choose accurate, fast or a model folder"
+            )
+        values = read_json(path)
+        version = values.get("format") if isinstance(values, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise CrosscorefError(f"{path}: format {version} needs a newer crosscoref; upgrade it")
+        try:
+            self.manifest = Manifest.model_validate(values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise CrosscorefError(
+                f"{path}: damaged: {'.'.join(map(str, fault['loc']))}: {fault['msg']}"
+            ) from None
+        for file in {"scorer.json", "scorer.safetensors", *self.manifest.sha256}:
+            part = self.folder / file
+            if not part.is_file() or sha256(part) != self.manifest.sha256.get(file):
+                raise CrosscorefError(
+                    f"{part}: missing or damaged; its checksum is not model.json's"
+                )
+        self.fingerprint = sha256(path)
+
+    @property
+    def detects(self) -> bool:
+        return "tagger.json" in self.manifest.sha256
+
+    @cached_property
+    def encoders(self) -> list["TransformerEncoder"]:
+        from crosscoref.features.transformer import TransformerEncoder
+
+        return [TransformerEncoder(e.name, e.layers, e.revision) for e in self.manifest.encoders]
+
+    @cached_property
+    def scorer(self) -> "SimilarityScorer":
+        from crosscoref.scorers.similarity.model import SimilarityScorer
+
+        return self._load(SimilarityScorer)
+
+    @cached_property
+    def tagger(self) -> "Tagger":
+        from crosscoref.mentions.tagger import Tagger
+
+        return self._load(Tagger)
+
+    def _load(self, part: Any) -> Any:
+        try:
+            return part.load(self.folder)
+        except (KeyError, TypeError, RuntimeError) as error:
+            raise CrosscorefError(f"{self.folder}: damaged: {first_line(error)}") from None

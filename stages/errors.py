@@ -1,0 +1,39 @@
+"""Analyses the errors on dev. Test's are left unread, so that nobody tunes on them."""
+
+from typing import Any
+
+from crosscoref.corpus.store import read_corpus
+from crosscoref.corpus.types import Mention
+from crosscoref.evaluation.error_analysis import Judged, link_errors, tally
+from crosscoref.evaluation.protocol import annotated_tokens, chains, key_chains
+from crosscoref.files import write_json
+from crosscoref.mentions.store import read_mentions
+from crosscoref.report.errors import write_errors
+from crosscoref.syntax.parsed import read_parsed
+from crosscoref.syntax.spans import place
+from crosscoref.tables import read_rows
+
+from common import DATA, METRICS, SYNTAX, gold_path, stage
+
+
+def main(plan: Any) -> None:
+    documents, found = read_corpus(gold_path("dev")), read_mentions(DATA / "clusters.parquet")
+    groups = {row["document"]: row["group"] for row in read_rows(DATA / "groups.parquet")}
+    parsed, tokens = read_parsed(SYNTAX), {d.id: annotated_tokens(d) for d in documents}
+    errors = {}
+    for kind in ["all"] if plan.together else plan.kinds:
+        key, response = key_chains(documents, kind), chains(documents, found, kind)
+        judged = []
+        for mention in key | response:
+            id_, first, last = mention
+            start, end = tokens[id_][first][0], tokens[id_][last][1]
+            span = place(parsed[id_], Mention(start, end, kind))
+            pronoun = parsed[id_].pos[span.head] == "PRON"
+            sides = key.get(mention), response.get(mention)
+            judged.append(Judged(id_, start, end, groups[id_], span.lemma, pronoun, *sides))
+        errors[kind] = list(link_errors(judged))
+    write_errors(errors, {d.id: d.text for d in documents}, DATA / "errors.html")
+    write_json(METRICS / "errors.json", {kind: tally(found) for kind, found in errors.items()})
+
+
+stage(main, "score")

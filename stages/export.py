@@ -1,0 +1,31 @@
+"""Packs the trained model for `crosscoref resolve --model data/export`."""
+
+from typing import Any
+
+from crosscoref.files import atomic, read_json, write_text
+from crosscoref.resolve.export import export_model, model_card
+from crosscoref.resolve.model import EncoderSpec
+from crosscoref.tables import read_about
+
+from common import DATA, FEATURES, METRICS, stage
+
+
+def main(plan: Any) -> None:
+    with atomic(DATA / "export") as folder:
+        if plan.needs:
+            write_text(
+                folder / "README.md",
+                f"No model was exported: raw text needs {', '.join(plan.needs)}.\n",
+            )
+            return
+        used = (read_about(FEATURES / f"{name}.parquet") for name in ("context", "sentence"))
+        encoders = [EncoderSpec(**a["encoder"], window=a["window"]) for a in used if "encoder" in a]
+        parts = [*(DATA / "model").glob("scorer.*"), *(DATA / "detector").glob("tagger.*")]
+        export_model(folder, parts, encoders, plan.word, vars(plan.threshold))
+        write_text(
+            folder / "README.md",
+            model_card(plan.corpus, encoders, read_json(METRICS / "report.json")),
+        )
+
+
+stage(main, "export")

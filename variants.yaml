@@ -1,0 +1,84 @@
+# Each variant lists its differences from params.yaml, or from the variant that it is `like`.
+variants:
+  default:
+  fast:
+    features.context: sentence-transformers/all-MiniLM-L6-v2
+    features.sentence: none
+    features.window: 0
+  default-predicted:
+    mentions.source: predicted
+  fast-predicted:
+    like: fast
+    mentions.source: predicted
+  cross-encoder:
+    scorer.kind: cross-encoder
+
+  lemma:
+    scorer.kind: lemma
+    syntax.tokens: corpus
+    features.word: none
+    features.context: none
+    features.sentence: none
+  linear:
+    like: lemma
+    scorer.kind: linear
+    features.word: spacy
+
+  original:  # the thesis's model 0
+    scorer.kind: barhom
+    syntax.tokens: corpus
+    roles.types: corpus
+    features.word: glove
+    features.context: elmo
+    features.sentence: none
+    features.scope: annotated
+    features.window: 0
+    features.layers: [0.0, 0.5, 1.0]
+  thresholds:  # 1
+    like: original
+    threshold.start: 0.9
+  doc-glove:  # 2.A
+    like: original
+    features.document: average
+  doc-doc2vec:  # 2.B
+    like: original
+    features.document: doc2vec
+  doc-sbert:  # 2.C
+    like: original
+    features.document: sbert
+  roles-context:  # 3.A
+    like: original
+    barhom.roles_context: true
+  roles-sbert:  # 3.B
+    like: doc-sbert
+    barhom.roles_document: true
+  pca:  # 4.A
+    like: roles-context
+    reduce.method: pca
+  pca-sbert:  # 4.B
+    like: roles-sbert
+    barhom.roles_context: true
+    reduce.method: pca
+  autoencoder:  # 4.C
+    like: roles-context
+    reduce.method: autoencoder
+
+  cattan:
+    scorer.kind: cattan
+    syntax.tokens: corpus
+    features.word: none
+    features.context: FacebookAI/roberta-large
+    features.sentence: none
+    features.scope: annotated
+    features.window: 400
+    features.layers: [1.0]
+  cattan-predicted:
+    like: cattan
+    mentions.source: predicted
+
+# What `crosscoref experiment --stand-ins` uses in place of models that cannot be fetched.
+stand_ins:
+  features.word:
+    glove: spacy
+  features.context:
+    elmo: FacebookAI/roberta-large
