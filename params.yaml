@@ -14,6 +14,7 @@ mentions:
 roles:
   source: parser  # parser, or swirl with the parser as its fallback
   types: predicted  # what says that an entity is a time or a place: predicted or corpus
+  heads: content  # the head of "on Monday": content gives Monday; root gives on, as in Barhom et al.
 
 groups:  # how dev and test documents are grouped; training uses the gold groups
   method: predicted  # predicted, kmeans, published, subtopics, topics, none or table
@@ -75,19 +76,19 @@ similarity:  # our scorer
   hidden: 64
   batch_size: 512
   learning_rate: 0.004
-  epochs: 5
+  epochs: 4
   folds: 5
   without: []  # any of context, static, words, syntax, position, learned, joint
 
 barhom:
   hidden: 128  # published: 4261
-  batch_size: 256  # published: 16
-  learning_rate: 0.0005  # published: 0.0001
-  epochs: 6  # published: 49
+  batch_size: 512  # published: 16
+  learning_rate: 0.001  # published: 0.0001
+  epochs: 4  # published: 49
   patience: 2  # published: 7
   dropout: 0.3  # published: 0
   negatives: 0.25  # the share of negative pairs kept; published: 1
-  entities_from: singletons  # singletons or sieve
+  entities_from: sieve  # singletons or sieve
   roles_context: false  # add context vectors to role vectors
   roles_document: false  # add document vectors to role vectors
 

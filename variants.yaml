@@ -15,6 +15,7 @@ variants:
 
   lemma:
     scorer.kind: lemma
+    roles.heads: root
     syntax.tokens: corpus
     features.word: none
     features.context: none
@@ -22,6 +23,7 @@ variants:
   linear:
     like: lemma
     scorer.kind: linear
+    roles.heads: content
     features.word: spacy
 
   original:  # the thesis's model 0

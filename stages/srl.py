@@ -14,7 +14,8 @@ from common import DATA, METRICS, SYNTAX, stage
 
 
 def main(plan: Any) -> None:
-    parsed, corpus_types = read_parsed(SYNTAX), plan.roles.types == "corpus"
+    parsed = read_parsed(SYNTAX)
+    options = {"corpus_types": plan.roles.types == "corpus", "any_head": plan.roles.heads == "root"}
     swirl = {
         id_: swirl_labeller(content.decode("utf-8", "replace"), parsed[id_])
         for id_, content in unpack(DATA / "raw/swirl.zip").items()
@@ -25,7 +26,7 @@ def main(plan: Any) -> None:
         return {
             id_: label_roles(
                 parsed[id_],
-                [place(parsed[id_], mention, corpus_types=corpus_types) for mention in mentions],
+                [place(parsed[id_], mention, **options) for mention in mentions],
                 ((swirl[id_],) if with_swirl else ()) + labellers,
             )
             for id_, mentions in read_mentions(DATA / f"mentions/{name}.parquet").items()

@@ -1,8 +1,6 @@
 """Trains the scorer on train, selecting on dev. It never reads test's labels."""
 
-import csv
 import hashlib
-import io
 import os
 import shutil
 import time
@@ -65,11 +63,13 @@ def main(plan: Any) -> None:
     write_json(
         METRICS / "train.json", {"seconds": round(time.monotonic() - started), **run.summary}
     )
-    curves = io.StringIO()
-    writer = csv.DictWriter(curves, ["model", "epoch", "loss", "dev"], lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(run.curves or [{"model": plan.kind, "epoch": 0}])
-    write_text(METRICS / "curves.csv", curves.getvalue())
+    with atomic(METRICS / "curves") as folder:
+        # DVC needs the folder even for a scorer that learns nothing.
+        for (model, figure), points in (run.curves or {(plan.kind, "loss"): [(0, 0)]}).items():
+            lines = "".join(f"{epoch},{value}\n" for epoch, value in points)
+            write_text(
+                folder / f"{model}-{figure}.csv".replace(" ", "-"), f"epoch,{figure}\n{lines}"
+            )
     with atomic(DATA / "model") as folder:
         scorer.save(folder)
     if run.checkpoints:

@@ -28,6 +28,7 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
         "scorer.kind=similarity": kind == "similarity",
         "syntax.tokens=spacy": s.syntax.tokens == "spacy",
         "roles.types=predicted": s.roles.types == "predicted",
+        "roles.heads=content": s.roles.heads == "content",
         "features.scope=document": features.scope == "document",
         "features.word=spacy or none": features.word in ("spacy", "none"),
         "Hugging Face encoders": "elmo"

@@ -33,6 +33,7 @@ class Mentions(Section):
 class Roles(Section):
     source: Literal["parser", "swirl"]
     types: Literal["predicted", "corpus"]
+    heads: Literal["content", "root"]
 
 
 class Groups(Section):

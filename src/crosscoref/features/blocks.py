@@ -10,7 +10,7 @@ from crosscoref.hardware import device_of
 from crosscoref.syntax.spans import Span
 
 CHARACTER_SIZE = 50
-_LONGEST = 40  # bytes that the character LSTM reads
+_LONGEST = 24  # bytes that the character LSTM reads
 _SKIPPED = {"a", "an", "the", "in", "at", "on", "for", "very"}
 
 

@@ -1,5 +1,6 @@
 """Document vectors: the three kinds of Nelissen (2022), section 4.4."""
 
+import itertools
 import zlib
 from collections.abc import Mapping
 from typing import Any
@@ -68,7 +69,7 @@ def sbert_vectors(texts: list[str], name: str = SBERT) -> np.ndarray:
     for owner, text in enumerate(texts):
         offsets = model.tokenizer(text, return_offsets_mapping=True, add_special_tokens=False)
         cuts = [0, *(start for start, _ in offsets["offset_mapping"][size::size]), len(text)]
-        pieces += [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+        pieces += [text[start:end] for start, end in itertools.pairwise(cuts)]
         owners += [owner] * (len(cuts) - 1)
     encoded = model.encode(pieces, batch_size=16, show_progress_bar=True)
     vectors = np.zeros((len(texts), encoded.shape[1]), dtype=np.float32)

@@ -21,7 +21,7 @@ from crosscoref.features.blocks import (
     static_blocks,
 )
 from crosscoref.scorers.base import Clusters, Task, by_average_linkage
-from crosscoref.scorers.pair_network import ProductNetwork
+from crosscoref.scorers.pair_network import ProductNetwork, drop_dimensions
 from crosscoref.weights import load_weights, save_weights
 
 FEATURE_SIZE = 50
@@ -91,7 +91,7 @@ class KindScorer(nn.Module):
         self.pairs = ProductNetwork(layout.mention_size, layout.hidden, layout.dropout)
         self.binary = nn.Embedding(2, FEATURE_SIZE)
         self.features = nn.Linear(len(ROLES) * FEATURE_SIZE, layout.hidden, bias=False)
-        self.dropout = nn.Dropout(layout.dropout)
+        self.dropout = layout.dropout
         self.register_buffer("bias", torch.zeros(()))  # tuned on dev
 
     def forward(self, phase: Phase, left: Tensor, right: Tensor) -> Tensor:
@@ -101,7 +101,7 @@ class KindScorer(nn.Module):
         combinations = self.features(self.binary(bits.to(device)).flatten(1))  # [16, hidden]
         extra = combinations.index_select(0, phase.shared[left, right].to(device))
         used, numbers = torch.cat([left, right]).unique(return_inverse=True)
-        frozen = self.dropout(phase.vectors[used.to(device)])
+        frozen = drop_dimensions(phase.vectors[used.to(device)], self.dropout, self.training)
         spelled = frozen[:, :0]
         if self.characters:
             spelled = self.characters([phase.words[number] for number in used.tolist()])

@@ -13,7 +13,7 @@ from crosscoref.article import Article, Story
 from crosscoref.corpus.types import ENTITY, Mention, MentionKey
 from crosscoref.mentions.span_scorer import Spans, SpanScorer, story_spans
 from crosscoref.scorers.base import Task, by_average_linkage
-from crosscoref.scorers.pair_network import ProductNetwork
+from crosscoref.scorers.pair_network import ProductNetwork, drop_dimensions
 from crosscoref.weights import load_weights, save_weights
 
 
@@ -27,7 +27,6 @@ class CattanModel(nn.Module):
         self.predicted = predicted
         self.spans = SpanScorer(dim, hidden)
         self.pairs = ProductNetwork(self.spans.size, hidden, 0.3)
-        self.dropout = nn.Dropout(0.3)
         self.register_buffer("bias", torch.zeros(()))  # tuned on dev
 
     def forward(self, spans: Spans, pairs: np.ndarray) -> Tensor:
@@ -35,7 +34,7 @@ class CattanModel(nn.Module):
         used, numbers = np.unique(pairs, return_inverse=True)
         # With gold mentions, the paper leaves the attention and width weights untrained.
         with torch.set_grad_enabled(self.predicted and torch.is_grad_enabled()):
-            vectors = self.dropout(self.spans.vectors(spans.take(used)))
+            vectors = drop_dimensions(self.spans.vectors(spans.take(used)), 0.3, self.training)
         left, right = torch.tensor(numbers.reshape(-1, 2), device=vectors.device).T
         logits = self.pairs(vectors, left, right)
         if self.predicted:

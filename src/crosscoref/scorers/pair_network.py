@@ -5,7 +5,14 @@ from torch import Tensor, nn
 
 from crosscoref.hardware import mixed_precision
 
-_CHUNK = 1024  # pairs scored at once
+_CHUNK = 512  # pairs scored at once; their products fit the CPU's cache
+
+
+def drop_dimensions(vectors: Tensor, rate: float, training: bool) -> Tensor:
+    """Dropout with one mask for all rows, so that a product loses a dimension only once."""
+    if not training or not rate:
+        return vectors
+    return vectors * nn.functional.dropout(vectors.new_ones(vectors.shape[1]), rate).sqrt()
 
 
 class ProductNetwork(nn.Module):
@@ -23,7 +30,9 @@ class ProductNetwork(nn.Module):
             nn.Linear(hidden, 1),
         )
         with torch.no_grad():
-            self.sides.weight /= 3**0.5  # as in one layer over all three parts
+            # Few topics cannot train away much random weight on thousands of inputs.
+            self.sides.weight /= 10
+            self.product.weight /= 10
 
     def forward(
         self, vectors: Tensor, left: Tensor, right: Tensor, extra: Tensor | None = None
@@ -40,13 +49,16 @@ class ProductNetwork(nn.Module):
             sides = self.sides(torch.cat([frozen, trained], 1))
             as_left, as_right = sides.chunk(2, 1)
             parts = frozen.to(sides.dtype), trained.to(sides.dtype)
+            weights = [
+                weight.to(sides.dtype).contiguous()
+                for weight in self.product.weight.split([part.shape[1] for part in parts], 1)
+            ]
             logits = []
             for start in range(0, max(len(left), 1), _CHUNK):
                 i, j = left[start : start + _CHUNK], right[start : start + _CHUNK]
                 hidden = (
                     as_left.index_select(0, i) + as_right.index_select(0, j) + self.product.bias
                 )
-                weights = self.product.weight.split([part.shape[1] for part in parts], 1)
                 for part, weight in zip(parts, weights, strict=True):
                     if part.shape[1]:
                         product = part.index_select(0, i) * part.index_select(0, j)

@@ -34,10 +34,12 @@ class Span:
     roles: tuple[int, ...] = (NO_FILLER,) * len(ROLES)  # an event's fillers, as span numbers
 
 
-def place(parsed: Parsed, mention: Mention, *, corpus_types: bool = False) -> Span:
+def place(
+    parsed: Parsed, mention: Mention, *, corpus_types: bool = False, any_head: bool = False
+) -> Span:
     """With `corpus_types`, ECB+'s own tags say what is a time or a location."""
     first, stop = parsed.tokens_over(mention.start, mention.end)
-    head = find_head(parsed, first, stop)
+    head = find_head(parsed, first, stop, any_head=any_head)
     type_ = "" if mention.kind == EVENT else _TYPES.get(parsed.entity[head], "")
     if corpus_types and (tag := mention.extra.get("type")):
         type_ = "time" if tag.startswith("TIME") else "location" if tag.startswith("LOC") else ""
@@ -46,10 +48,10 @@ def place(parsed: Parsed, mention: Mention, *, corpus_types: bool = False) -> Sp
     return Span(mention.start, mention.end, mention.kind, score, first, stop, head, lemma, type_)
 
 
-def find_head(parsed: Parsed, first: int, stop: int) -> int:
-    """The content word that governs most of the span: in "on Monday", Monday."""
+def find_head(parsed: Parsed, first: int, stop: int, *, any_head: bool = False) -> int:
+    """The word that governs most of the span: in "on Monday", Monday, or with `any_head`, on."""
     tokens = range(first, stop)
-    content = [token for token in tokens if parsed.pos[token] not in _FUNCTION_WORDS]
+    content = [token for token in tokens if any_head or parsed.pos[token] not in _FUNCTION_WORDS]
     governed = dict.fromkeys(content or tokens, 0)
     for token in tokens:
         while parsed.head[token] != token and first <= parsed.head[token] < stop:

@@ -17,7 +17,7 @@ from crosscoref.corpus.types import KINDS
 from crosscoref.scorers.barhom import BarhomScorer, KindScorer, Layout, Phase, frozen_blocks
 from crosscoref.scorers.base import Clusters, Task
 from crosscoref.training.data import Labelled, gold_labels
-from crosscoref.training.epochs import Run, adam, batches, descend, fit
+from crosscoref.training.epochs import Run, adam, averaged, batches, descend, fit
 from crosscoref.training.selection import Scored, best_bias, of_kind
 
 
@@ -114,7 +114,7 @@ def train_barhom(
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         losses: dict[str, list[float]] = defaultdict(list)
         scored: dict[str, list[Scored]] = defaultdict(list)
-        for index in rng.permutation(len(stories)):
+        for index in averaged(scorer, rng.permutation(len(stories))):
             learn(stories[index], rng, losses)
         for story in held_out:
             select(story, scored)

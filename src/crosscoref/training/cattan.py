@@ -14,7 +14,7 @@ from crosscoref.corpus.types import MentionKey
 from crosscoref.mentions.span_scorer import Spans, story_spans
 from crosscoref.scorers.cattan import CattanModel, CattanScorer, outermost
 from crosscoref.training.data import Labelled, gold_labels
-from crosscoref.training.epochs import Run, adam, batches, descend, fit
+from crosscoref.training.epochs import Run, adam, averaged, batches, descend, fit
 from crosscoref.training.selection import Scored, best_bias, of_kind
 
 NEGATIVES_PER_POSITIVE = 20
@@ -117,7 +117,7 @@ def _train_pairs(
 
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         losses = []
-        for index in rng.permutation(len(stories)):
+        for index in averaged(model, rng.permutation(len(stories))):
             spans = pruned(stories[index]) if settings.dynamic_pruning else stories[index]
             labels = gold_labels(spans.keys, gold)
             pairs = np.stack(np.triu_indices(len(labels), 1), 1)

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -16,13 +16,14 @@ from torch import nn
 from crosscoref.files import atomic
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 
 @dataclass
 class Run:
     seed: int
     checkpoints: Path | None = None  # a folder that belongs to these very inputs and parameters
-    curves: list[dict[str, Any]] = field(default_factory=list)
+    curves: dict[tuple[str, str], list[tuple[int, float]]] = field(default_factory=dict)
     summary: dict[str, float] = field(default_factory=dict)
 
     def reseed(self, *step: int) -> np.random.Generator:
@@ -32,9 +33,11 @@ class Run:
         return rng
 
     def record(self, name: str, epoch: int, **values: float) -> None:
-        row = {"model": name, "epoch": epoch} | {k: round(v, 4) for k, v in values.items()}
-        self.curves.append(row)
-        log.info("%s", "  ".join(f"{key} {value}" for key, value in row.items()))
+        for figure, value in values.items():
+            self.curves.setdefault((name, figure), []).append((epoch, round(value, 4)))
+        log.info(
+            "%s, epoch %d: %s", name, epoch, ", ".join(f"{k} {v:.3f}" for k, v in values.items())
+        )
 
 
 def adam(parameters: Iterable[nn.Parameter], rate: float, decay: float = 0) -> torch.optim.AdamW:
@@ -52,6 +55,21 @@ def descend(optimizer: torch.optim.Optimizer, loss: torch.Tensor) -> float:
 
 def batches(items: np.ndarray, size: int) -> Iterator[np.ndarray]:
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def averaged(model: nn.Module, steps: Iterable[T]) -> Iterator[T]:
+    """Yield `steps`, then leave `model` with the mean of its weights after each of the later ones.
+
+    Training story by story leaves the last weights leaning towards the last story.
+    """
+    steps = list(steps)
+    means = [parameter.detach().clone() for parameter in model.parameters()]
+    for number, step in enumerate(steps, 1 - len(steps) // 3):
+        yield step
+        for mean, parameter in zip(means, model.parameters(), strict=True):
+            mean.lerp_(parameter.detach(), 1 / max(number, 1))
+    for mean, parameter in zip(means, model.parameters(), strict=True):
+        parameter.detach().copy_(mean)
 
 
 def fit(
@@ -88,7 +106,7 @@ def fit(
             if path:
                 _save(path, parts, optimizer, history, best)
         for part, figures in history[epoch].items():
-            run.record(f"{name} {part}", epoch + 1, **figures)
+            run.record(name if name.endswith(part) else f"{name} {part}", epoch + 1, **figures)
     parts.load_state_dict(best)
     parts.eval()
 

@@ -21,8 +21,21 @@ BUCKETS = 2**18
 _NEAR = 5  # tokens on each side that make a mention's window
 _LEAD = 400  # tokens that stand for a document
 
-_WEEKDAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBERS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
 _PRONOUNS = {
     "male": {"he", "him", "his", "himself"},
     "female": {"she", "her", "hers", "herself"},
@@ -51,14 +64,6 @@ def _numbers(p: Parsed, tokens: Iterable[int]) -> list[str]:
     words = (p.word[t].lower().replace(",", "") for t in tokens)
     digits = " ".join(str(_NUMBERS.index(w)) if w in _NUMBERS else w for w in words)
     return re.findall(r"\d+(?:\.\d+)?", digits)
-
-
-def _days(p: Parsed, tokens: Iterable[int]) -> list[str]:
-    return [p.lemma[t] for t in tokens if p.lemma[t] in _WEEKDAYS]
-
-
-def _years(p: Parsed, tokens: Iterable[int]) -> list[str]:
-    return [p.word[t] for t in tokens if len(p.word[t]) == 4 and "1800" < p.word[t] < "2100"]
 
 
 def _trigrams(text: str) -> list[str]:
@@ -117,8 +122,7 @@ MENTION_BAGS: dict[str, Callable[[Parsed, Span], list[str]]] = {
     "governor": lambda p, s: terms(p, [_governor(p, s)]),
     "window": lambda p, s: terms(p, range(*_window(p, s))),
 }
-SENTENCE_BAGS = {"words": terms, "names": _names, "numbers": _numbers, "days": _days}
-DOCUMENT_BAGS = {"words": terms, "names": _names, "days": _days, "years": _years}
+TEXT_BAGS = {"words": terms, "names": _names}  # of each sentence, and of each document
 LABELS: dict[str, Callable[[Parsed, Span], str]] = {
     "lemma": lambda p, s: s.lemma,
     "text": _text,
@@ -207,9 +211,8 @@ def _in_article(article: Article, spans: list[Span]) -> Table:
         "id/governor": origin + p.head[heads],
         "id/grandparent": origin + p.head[p.head[heads]],
     }
-    for name, bag in SENTENCE_BAGS.items():
+    for name, bag in TEXT_BAGS.items():
         table[f"bag/sentence {name}"] = bags(bag(p, range(*s)) for s in sentences)[sentence]
-    for name, bag in DOCUMENT_BAGS.items():
         lead = bags([bag(p, range(min(len(p), _LEAD)))])
         table[f"bag/document {name}"] = lead[np.zeros(len(spans), int)]
     for role, name in enumerate(ROLES):

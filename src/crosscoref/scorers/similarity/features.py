@@ -142,12 +142,8 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "window": lambda p: p.overlap("window"),
         "sentence": lambda p: p.overlap("sentence words", "sentence"),
         "sentence names": lambda p: p.agreement("sentence names", "sentence"),
-        "sentence numbers": lambda p: p.agreement("sentence numbers", "sentence"),
-        "sentence days": lambda p: p.agreement("sentence days", "sentence"),
         "document": lambda p: p.overlap("document words", "passage"),
         "document names": lambda p: p.overlap("document names", "passage"),
-        "document days": lambda p: p.agreement("document days", "passage"),
-        "document years": lambda p: p.agreement("document years", "passage"),
     },
     "syntax": {
         "labels": lambda p: p.same("tag") + p.same("entity type") + p.same("dependency"),

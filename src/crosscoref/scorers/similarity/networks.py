@@ -1,5 +1,7 @@
 """The similarity scorer's trained parts. Each holds one member for every fold of the topics."""
 
+import itertools
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -35,9 +37,7 @@ class PairNetwork(nn.Module):
         super().__init__()
         self.sizes = [n_members, n_features, hidden]
         widths = [n_features, hidden, max(hidden // 2, 1), 1] if hidden else [n_features, 1]
-        self.layers = nn.ModuleList(
-            Stacked(n_members, a, b) for a, b in zip(widths, widths[1:], strict=False)
-        )
+        self.layers = nn.ModuleList(Stacked(n_members, a, b) for a, b in itertools.pairwise(widths))
         self.register_buffer("mean", torch.zeros(n_features))
         self.register_buffer("scale", torch.ones(n_features))
         self.register_buffer("bias", torch.zeros(()))  # tuned on held-out topics

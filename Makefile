@@ -1,0 +1,47 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+READY := .venv/.installed
+
+.PHONY: run test lint setup tables models benchmark
+
+# The pipeline on ECB+, or on the sample corpus if ECB+ cannot be had; then the examples.
+run: setup
+	@.venv/bin/dvc repro plan
+	@if .venv/bin/dvc repro fetch; then \
+		.venv/bin/dvc repro && .venv/bin/dvc metrics show --md metrics/scores.json; \
+	else \
+		echo; echo "ECB+ could not be had. The error above says how to supply it."; \
+		echo "Running the same pipeline on the small, invented sample corpus instead."; \
+		echo "Its scores mean little, and ECB+'s in metrics/ stay as they are."; echo; \
+		.venv/bin/crosscoref experiment default -S corpus.name=sample --results data/sample-results.csv; \
+	fi
+	.venv/bin/crosscoref resolve examples/news -o data/examples.jsonl --html data/examples.html
+
+test: setup
+	.venv/bin/pytest
+
+lint: setup
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+# The tables and chart of docs/results.md, from metrics/results.csv.
+tables: setup
+	.venv/bin/python docs/build_results.py
+
+# Retrains the two models that ship in the package.
+models: setup
+	.venv/bin/crosscoref experiment default-predicted --export src/crosscoref/models/accurate
+	.venv/bin/crosscoref experiment fast-predicted --export src/crosscoref/models/fast
+
+benchmark: setup
+	.venv/bin/python benchmarks/speed.py
+
+setup: $(READY)
+
+$(READY): requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet -r requirements.txt
+	.venv/bin/pip install --quiet --no-deps --editable .
+	.venv/bin/python -c "from crosscoref.syntax.spacy_model import locate; locate()"
+	touch $@

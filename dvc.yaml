@@ -1,0 +1,441 @@
+# `plan` reads params.yaml; every other stage reads only its own file in data/plan.
+# A stage lists the source that it imports, and tests/test_architecture.py checks the lists.
+# PYTHONPATH makes a queued or temporary experiment run its own copy of the source.
+stages:
+  plan:
+    cmd: PYTHONPATH=src python stages/plan.py
+    params:
+      - params.yaml:
+    deps:
+      - src/crosscoref/experiments/variants.py
+      - src/crosscoref/plan.py
+      - src/crosscoref/settings.py
+      - stages/common.py
+      - stages/plan.py
+    outs:
+      - data/plan
+
+  fetch:
+    cmd: PYTHONPATH=src python stages/fetch.py
+    deps:
+      - data/plan/fetch.json
+      - src/crosscoref/corpus/fetch.py
+      - stages/common.py
+      - stages/fetch.py
+    outs:
+      - data/raw/ecbplus.zip
+      - data/raw/swirl.zip
+
+  parse:
+    cmd: PYTHONPATH=src python stages/parse.py
+    deps:
+      - data/plan/parse.json
+      - data/raw/ecbplus.zip
+      - data/sample/stories.txt
+      - "${corpus.path}"
+      - src/crosscoref/files.py
+      - src/crosscoref/clustering/groups.py
+      - src/crosscoref/clustering/linkage.py
+      - src/crosscoref/corpus/detokenize.py
+      - src/crosscoref/corpus/ecbplus.py
+      - src/crosscoref/corpus/fetch.py
+      - src/crosscoref/corpus/labelled.py
+      - src/crosscoref/corpus/records.py
+      - src/crosscoref/corpus/rows.py
+      - src/crosscoref/corpus/statistics.py
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/tokens.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/evaluation/conll.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/parse.py
+    outs:
+      - data/corpus/documents.parquet
+      - data/corpus/gold.train.parquet
+      - data/corpus/gold.dev.parquet
+      - data/corpus/gold.test.parquet
+      - metrics/corpus.json: {cache: false}
+
+  group:
+    cmd: PYTHONPATH=src python stages/group.py
+    deps:
+      - data/plan/group.json
+      - data/corpus/gold.dev.parquet
+      - data/corpus/gold.test.parquet
+      - "${groups.table}"
+      - src/crosscoref/clustering/groups.py
+      - src/crosscoref/clustering/linkage.py
+      - src/crosscoref/corpus/records.py
+      - src/crosscoref/corpus/rows.py
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/group.py
+    outs:
+      - data/groups.parquet
+      - metrics/groups.json: {cache: false}
+
+  syntax:
+    cmd: PYTHONPATH=src python stages/syntax.py
+    deps:
+      - data/plan/syntax.json
+      - data/corpus/documents.parquet
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/syntax/parser.py
+      - src/crosscoref/syntax/segments.py
+      - src/crosscoref/syntax/spacy_model.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/syntax.py
+    outs:
+      - data/syntax.parquet
+
+  embed_word:
+    cmd: PYTHONPATH=src python stages/embed_word.py
+    deps:
+      - data/plan/embed_word.json
+      - data/syntax.parquet
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/features/store.py
+      - src/crosscoref/features/windows.py
+      - src/crosscoref/features/words.py
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/syntax/spacy_model.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/embed_word.py
+    outs:
+      - data/features/word.parquet
+
+  embed_context:
+    cmd: PYTHONPATH=src python stages/embed_context.py context
+    deps:
+      - data/plan/embed_context.json
+      - data/syntax.parquet
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/features/elmo.py
+      - src/crosscoref/features/store.py
+      - src/crosscoref/features/transformer.py
+      - src/crosscoref/features/windows.py
+      - src/crosscoref/hardware.py
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/embed_context.py
+    outs:
+      - data/features/context.parquet
+
+  embed_sentence:
+    cmd: PYTHONPATH=src python stages/embed_context.py sentence
+    deps:
+      - data/plan/embed_sentence.json
+      - data/syntax.parquet
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/features/elmo.py
+      - src/crosscoref/features/store.py
+      - src/crosscoref/features/transformer.py
+      - src/crosscoref/features/windows.py
+      - src/crosscoref/hardware.py
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/embed_context.py
+    outs:
+      - data/features/sentence.parquet
+
+  embed_document:
+    cmd: PYTHONPATH=src python stages/embed_document.py
+    deps:
+      - data/plan/embed_document.json
+      - data/corpus/documents.parquet
+      - data/corpus/gold.dev.parquet
+      - data/syntax.parquet
+      - data/features/word.parquet
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/features/documents.py
+      - src/crosscoref/features/probes.py
+      - src/crosscoref/features/store.py
+      - src/crosscoref/features/transformer.py
+      - src/crosscoref/features/windows.py
+      - src/crosscoref/hardware.py
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/embed_document.py
+    outs:
+      - data/features/document.parquet
+    metrics:
+      - metrics/document.json: {cache: false}
+
+  detect:
+    cmd: PYTHONPATH=src python stages/detect.py
+    deps:
+      - data/plan/detect.json
+      - data/corpus/documents.parquet
+      - data/corpus/gold.train.parquet
+      - data/corpus/gold.dev.parquet
+      - data/syntax.parquet
+      - data/features/context.parquet
+      - data/features/sentence.parquet
+      - src/crosscoref/article.py
+      - src/crosscoref/clustering/joint.py
+      - src/crosscoref/clustering/linkage.py
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/evaluation/metrics.py
+      - src/crosscoref/features/blocks.py
+      - src/crosscoref/features/store.py
+      - src/crosscoref/features/windows.py
+      - src/crosscoref/hardware.py
+      - src/crosscoref/mentions
+      - src/crosscoref/scorers/base.py
+      - src/crosscoref/scorers/cattan.py
+      - src/crosscoref/scorers/pair_network.py
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/syntax/spans.py
+      - src/crosscoref/tables.py
+      - src/crosscoref/training/cattan.py
+      - src/crosscoref/training/data.py
+      - src/crosscoref/training/epochs.py
+      - src/crosscoref/training/selection.py
+      - src/crosscoref/training/tagger.py
+      - src/crosscoref/weights.py
+      - stages/common.py
+      - stages/detect.py
+      - stages/inputs.py
+    outs:
+      - data/detector
+      - data/mentions
+      - metrics/detect.json: {cache: false}
+
+  srl:
+    cmd: PYTHONPATH=src python stages/srl.py
+    deps:
+      - data/plan/srl.json
+      - data/raw/swirl.zip
+      - data/syntax.parquet
+      - data/mentions
+      - src/crosscoref/corpus/fetch.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/mentions/store.py
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/syntax/roles.py
+      - src/crosscoref/syntax/spans.py
+      - src/crosscoref/syntax/swirl.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/srl.py
+    outs:
+      - data/spans
+      - metrics/roles.json: {cache: false}
+
+  reduce:
+    cmd: PYTHONPATH=src python stages/reduce.py
+    deps:
+      - data/plan/reduce.json
+      - data/corpus/documents.parquet
+      - data/corpus/gold.train.parquet
+      - data/corpus/gold.dev.parquet
+      - data/syntax.parquet
+      - data/features/word.parquet
+      - data/features/context.parquet
+      - data/features/sentence.parquet
+      - data/features/document.parquet
+      - data/spans
+      - src/crosscoref/article.py
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/features/blocks.py
+      - src/crosscoref/features/probes.py
+      - src/crosscoref/features/reducers.py
+      - src/crosscoref/features/store.py
+      - src/crosscoref/features/windows.py
+      - src/crosscoref/hardware.py
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/syntax/spans.py
+      - src/crosscoref/tables.py
+      - src/crosscoref/training/data.py
+      - src/crosscoref/training/epochs.py
+      - src/crosscoref/training/reduce.py
+      - src/crosscoref/weights.py
+      - stages/common.py
+      - stages/inputs.py
+      - stages/reduce.py
+    outs:
+      - data/reduced
+    metrics:
+      - metrics/reduce.json: {cache: false}
+
+  train:
+    cmd: PYTHONPATH=src python stages/train.py
+    deps:
+      - data/plan/train.json
+      - data/corpus/gold.train.parquet
+      - data/corpus/gold.dev.parquet
+      - data/syntax.parquet
+      - data/features/word.parquet
+      - data/features/context.parquet
+      - data/features/sentence.parquet
+      - data/features/document.parquet
+      - data/detector
+      - data/spans
+      - data/reduced
+      - src/crosscoref/article.py
+      - src/crosscoref/clustering/joint.py
+      - src/crosscoref/clustering/linkage.py
+      - src/crosscoref/clustering/sieve.py
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/evaluation/metrics.py
+      - src/crosscoref/features/blocks.py
+      - src/crosscoref/features/store.py
+      - src/crosscoref/features/transformer.py
+      - src/crosscoref/features/windows.py
+      - src/crosscoref/hardware.py
+      - src/crosscoref/mentions/span_scorer.py
+      - src/crosscoref/scorers
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/syntax/spans.py
+      - src/crosscoref/tables.py
+      - src/crosscoref/training/barhom.py
+      - src/crosscoref/training/cattan.py
+      - src/crosscoref/training/cross_encoder.py
+      - src/crosscoref/training/data.py
+      - src/crosscoref/training/epochs.py
+      - src/crosscoref/training/linear.py
+      - src/crosscoref/training/selection.py
+      - src/crosscoref/training/similarity.py
+      - src/crosscoref/weights.py
+      - stages/common.py
+      - stages/inputs.py
+      - stages/train.py
+    outs:
+      - data/model
+      - metrics/train.json: {cache: false}
+      - metrics/curves: {cache: false}
+
+  cluster:
+    cmd: PYTHONPATH=src python stages/cluster.py
+    deps:
+      - data/plan/cluster.json
+      - data/groups.parquet
+      - data/syntax.parquet
+      - data/features/word.parquet
+      - data/features/context.parquet
+      - data/features/sentence.parquet
+      - data/features/document.parquet
+      - data/spans
+      - data/reduced
+      - data/model
+      - src/crosscoref/article.py
+      - src/crosscoref/clustering/joint.py
+      - src/crosscoref/clustering/linkage.py
+      - src/crosscoref/clustering/sieve.py
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/features/blocks.py
+      - src/crosscoref/features/store.py
+      - src/crosscoref/features/transformer.py
+      - src/crosscoref/features/windows.py
+      - src/crosscoref/hardware.py
+      - src/crosscoref/mentions/span_scorer.py
+      - src/crosscoref/mentions/store.py
+      - src/crosscoref/scorers
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/syntax/spans.py
+      - src/crosscoref/tables.py
+      - src/crosscoref/training/data.py
+      - src/crosscoref/weights.py
+      - stages/cluster.py
+      - stages/common.py
+      - stages/inputs.py
+    outs:
+      - data/clusters.parquet
+
+  score:
+    cmd: PYTHONPATH=src python stages/score.py
+    deps:
+      - data/plan/score.json
+      - data/corpus/gold.dev.parquet
+      - data/corpus/gold.test.parquet
+      - data/clusters.parquet
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/evaluation/conll.py
+      - src/crosscoref/evaluation/metrics.py
+      - src/crosscoref/evaluation/protocol.py
+      - src/crosscoref/mentions/store.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/score.py
+    outs:
+      - data/output
+      - metrics/report.json: {cache: false}
+      - metrics/topics.json: {cache: false}
+    metrics:
+      - metrics/scores.json: {cache: false}
+
+  errors:
+    cmd: PYTHONPATH=src python stages/errors.py
+    deps:
+      - data/plan/score.json
+      - data/corpus/gold.dev.parquet
+      - data/groups.parquet
+      - data/syntax.parquet
+      - data/clusters.parquet
+      - src/crosscoref/report/style.css
+      - src/crosscoref/corpus/store.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/evaluation/conll.py
+      - src/crosscoref/evaluation/error_analysis.py
+      - src/crosscoref/evaluation/metrics.py
+      - src/crosscoref/evaluation/protocol.py
+      - src/crosscoref/mentions/store.py
+      - src/crosscoref/report/errors.py
+      - src/crosscoref/report/page.py
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/syntax/spans.py
+      - src/crosscoref/tables.py
+      - stages/common.py
+      - stages/errors.py
+    outs:
+      - data/errors.html
+      - metrics/errors.json: {cache: false}
+
+  export:
+    cmd: PYTHONPATH=src python stages/export.py
+    deps:
+      - data/plan/export.json
+      - data/features/context.parquet
+      - data/features/sentence.parquet
+      - data/detector
+      - data/model
+      - metrics/report.json
+      - src/crosscoref/article.py
+      - src/crosscoref/clustering/linkage.py
+      - src/crosscoref/clustering/sieve.py
+      - src/crosscoref/corpus/types.py
+      - src/crosscoref/features/transformer.py
+      - src/crosscoref/features/windows.py
+      - src/crosscoref/hardware.py
+      - src/crosscoref/mentions/tagger.py
+      - src/crosscoref/resolve/export.py
+      - src/crosscoref/resolve/model.py
+      - src/crosscoref/scorers/base.py
+      - src/crosscoref/scorers/similarity
+      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/syntax/spans.py
+      - src/crosscoref/tables.py
+      - src/crosscoref/weights.py
+      - stages/common.py
+      - stages/export.py
+    outs:
+      - data/export
+
+plots:
+  - metrics/curves: {x: epoch}

@@ -1,0 +1,142 @@
+"""Shared by the tests: a tiny encoder, an in-process pipeline, and the command line."""
+
+import json
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+from contextlib import chdir
+from pathlib import Path
+from unittest import mock
+
+import yaml
+
+from crosscoref.corpus.labelled import read_sample
+from crosscoref.experiments.variants import differences, flatten, nest
+
+ROOT = Path(__file__).parents[1]
+STAGES = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
+VARIANTS = yaml.safe_load((ROOT / "variants.yaml").read_text())
+DEFAULTS = flatten(yaml.safe_load((ROOT / "params.yaml").read_text()))
+SAMPLE = read_sample(ROOT / "data/sample/stories.txt")
+NEWS = {path.name: path.read_text() for path in sorted((ROOT / "examples/news").glob("*.txt"))}
+SMALL = {
+    "corpus.name": "sample",
+    "tagger.hidden": 16,
+    "tagger.folds": 2,
+    "tagger.learning_rate": 0.01,
+    "similarity.hidden": 16,
+    "similarity.folds": 2,
+    "barhom.hidden": 16,
+    "barhom.epochs": 2,
+    "barhom.batch_size": 32,
+    "cattan.hidden": 16,
+    "cattan.epochs": 2,
+    "cattan.mention_epochs": 2,
+    "cattan.batch_size": 64,
+    "cattan.learning_rate": 0.01,
+    "reduce.size": 16,
+    "autoencoder.hidden": 16,
+    "autoencoder.epochs": 2,
+    "doc2vec.min_count": 1,
+    "probes.folds": 2,
+    "cross_encoder.pairs": 64,
+}
+
+
+def make_encoder(folder, dim=32, positions=66):
+    """A random two-layer BERT that knows the sample's words and spells the rest."""
+    import torch
+    import transformers
+
+    letters = [chr(code) for code in range(33, 127) if not chr(code).isupper()]
+    words = sorted({d.text[a:b].lower() for d in SAMPLE for a, b in d.tokens})
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *words]
+    vocabulary = list(dict.fromkeys(vocabulary + [f"##{letter}" for letter in letters]))
+    transformers.BertTokenizer({word: n for n, word in enumerate(vocabulary)}).save_pretrained(
+        folder
+    )
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(vocabulary),
+        hidden_size=dim,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=dim,
+        max_position_embeddings=positions,
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+def small(variant, encoder, **overrides):
+    """A variant's parameters, sized for the sample corpus."""
+    values = DEFAULTS | differences(VARIANTS, variant) | SMALL
+    for key in ("features.context", "features.sentence", "features.sbert", "cross_encoder.name"):
+        values[key] = "none" if values[key] == "none" else encoder
+    values["features.word"] = values["features.word"].replace("glove", "spacy")
+    return values | {key.replace("__", "."): value for key, value in overrides.items()}
+
+
+class Pipeline:
+    """Runs the stage scripts in this process, skipping those whose inputs have not changed."""
+
+    def __init__(self, folder):
+        self.folder, self._seen = folder, {}
+        shutil.copytree(ROOT / "data/sample", folder / "data/sample")
+        shutil.copy(ROOT / "dvc.yaml", folder)
+
+    def run(self, values, last="export"):
+        (self.folder / "params.yaml").write_text(yaml.safe_dump(nest(values)))
+        for name, stage in STAGES.items():
+            deps = [values[d[2:-1]] if d.startswith("$") else d for d in stage["deps"]]
+            inputs = [self._content(dep) for dep in deps if not dep.startswith(("src", "stages"))]
+            if name == "plan" or self._seen.get(name) != inputs:
+                self._seen[name] = None
+                self.stage(name)
+                self._seen[name] = inputs
+            if name == last:
+                break
+        return self
+
+    def stage(self, name):
+        script, *arguments = STAGES[name]["cmd"].split()[2:]
+        with (
+            chdir(self.folder),
+            mock.patch.object(sys, "argv", [script, *arguments]),
+            mock.patch.object(sys, "path", [str(ROOT / "stages"), *sys.path]),
+        ):
+            runpy.run_path(str(ROOT / script))
+
+    def json(self, path):
+        return json.loads((self.folder / path).read_text())
+
+    def _content(self, name):
+        path = self.folder / name
+        return [hash(p.read_bytes()) for p in sorted(path.rglob("*")) or [path] if p.is_file()]
+
+
+def crosscoref(*arguments, **options):
+    command = [sys.executable, "-m", "crosscoref", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def error_line(done):
+    """The one line of a command that failed cleanly."""
+    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1, done.stderr
+    return done.stderr
+
+
+def partition(documents):
+    """Clusters as sets of mentions, free of their ids."""
+    clusters = {}
+    for document in documents:
+        for m in document.mentions:
+            clusters.setdefault(m.cluster, set()).add((document.id, m.start, m.end, m.kind))
+    return {frozenset(members) for members in clusters.values()}
+
+
+def tool_environment():
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return os.environ | {"PATH": path, "DVC_NO_ANALYTICS": "1"}

@@ -1,0 +1,32 @@
+"""Follows imports through the source, without running it."""
+
+import ast
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "src/crosscoref"
+
+
+def imported_modules(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def imported_files(path):
+    for module in imported_modules(path):
+        for base in (ROOT / "src", ROOT / "stages"):
+            if (file := base / f"{module.replace('.', '/')}.py").exists():
+                yield file
+    if path == PACKAGE / "scorers/loading.py":  # it imports by name
+        yield from (p for p in path.parent.rglob("*.py") if p.name != "__init__.py")
+
+
+def closure(path):
+    files = [path]
+    for file in files:
+        files.extend(found for found in dict.fromkeys(imported_files(file)) if found not in files)
+    return files

@@ -1,0 +1,156 @@
+import io
+import json
+import zipfile
+from functools import partial
+
+import pytest
+
+from crosscoref.corpus import fetch
+from crosscoref.corpus.detokenize import detokenize
+from crosscoref.corpus.download import blob_hash, download
+from crosscoref.corpus.ecbplus import read_ecbplus
+from crosscoref.corpus.labelled import read_labelled, with_splits
+from crosscoref.corpus.statistics import count
+from crosscoref.errors import CrosscorefError
+from crosscoref.syntax import spacy_model
+
+from helpers import SAMPLE
+
+XML = b"""<Document>
+<token t_id="1" sentence="0" number="0">Ann</token>
+<token t_id="2" sentence="0" number="1">won</token>
+<Markables>
+<ACTION_OCCURRENCE m_id="1"><token_anchor t_id="2"/></ACTION_OCCURRENCE>
+</Markables>
+</Document>"""
+LISTING = b"Topic,File,Sentence Number\n1,1ecb,0\n"
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+@pytest.fixture
+def no_mirror(monkeypatch):
+    monkeypatch.delenv("CROSSCOREF_MIRROR", raising=False)
+    monkeypatch.setattr(fetch, "download", partial(download, pause=0))
+
+
+def test_reproduces_table_a1(mirror, tmp_path):
+    fetch.fetch_ecbplus(tmp_path / "ecb.zip")
+    counts = count(read_ecbplus(fetch.unpack(tmp_path / "ecb.zip")))
+    table = {
+        "topics": [25, 8, 10],
+        "subtopics": [50, 16, 20],
+        "documents": [574, 196, 206],
+        "sentences": [1037, 346, 457],
+        "event_mentions": [3808, 1245, 1780],
+        "entity_mentions": [4758, 1476, 2055],
+        "event_chains": [1527, 409, 805],
+        "entity_chains": [1286, 330, 608],
+    }
+    assert {name: [split[name] for split in counts.values()] for name in table} == table
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b"won</token>", b"won</tok>", "1_1ecb.xml:3: malformed"),
+        (b'anchor t_id="2"', b'anchor t_id="9"', "1_1ecb.xml:5: .*missing token"),
+        (b't_id="1"', b't_id="x"', "1_1ecb.xml:2: .*t_id"),
+    ],
+)
+def test_a_malformed_file_is_named_with_its_line(old, new, message):
+    with pytest.raises(CrosscorefError, match=message):
+        read_ecbplus({fetch.SENTENCES: LISTING, "1_1ecb.xml": XML.replace(old, new)})
+
+
+def test_download_zip_and_folder_give_the_same_bytes(server, tmp_path, monkeypatch, no_mirror):
+    monkeypatch.setattr(fetch, "N_FILES", 1)
+    files = {"ECB+/1/1_1ecb.xml": XML, "__MACOSX/ECB+/1/._1_1ecb.xml": b"junk"}
+    server.files, server.cut = {"ECB%2B.zip": zipped(files), fetch.SENTENCES: LISTING}, 1
+    for folder, content in (("zip", server.files), ("loose", files | {fetch.SENTENCES: LISTING})):
+        for name, data in content.items():
+            (tmp_path / folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / folder / name).write_bytes(data)
+    blobs = {name: blob_hash(tmp_path / "zip" / name) for name in server.files}
+    fetch.fetch_ecbplus(tmp_path / "a", server.url, blobs)
+    assert fetch.unpack(tmp_path / "a") == {"1_1ecb.xml": XML, fetch.SENTENCES: LISTING}
+    for folder in ("zip", "loose"):
+        monkeypatch.setenv("CROSSCOREF_MIRROR", str(tmp_path / folder))
+        fetch.fetch_ecbplus(tmp_path / "b", server.url)
+        assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+def test_blob_hash_is_gits(tmp_path):
+    (tmp_path / "f").write_bytes(b"hello\n")
+    assert blob_hash(tmp_path / "f") == "ce013625030ba8dba906f756967f9e9ca394464a"
+
+
+@pytest.mark.parametrize(
+    ("cut", "blob", "cause"), [(9, None, "cut off"), (0, "0" * 40, "checksum")]
+)
+def test_a_bad_download_leaves_nothing(server, tmp_path, cut, blob, cause):
+    server.files, server.cut = {"f": b"x" * 1000}, cut
+    with pytest.raises(CrosscorefError, match=cause):
+        download(f"{server.url}/f", tmp_path / "f", blob=blob, pause=0)
+    assert server.requests == 3 and not list(tmp_path.iterdir())
+
+
+def test_missing_ecbplus_says_how_to_supply_it(server, tmp_path, no_mirror):
+    with pytest.raises(CrosscorefError, match="set CROSSCOREF_MIRROR"):
+        fetch.fetch_ecbplus(tmp_path / "a", server.url)
+
+
+def test_swirl_is_downloaded_by_document(server, tmp_path, no_mirror):
+    server.files = {"SWIRL_OUTPUT.1_1ecb.xml.txt": b"-\n"}
+    fetch.fetch_swirl(tmp_path / "a", ["1_1ecb"], server.url)
+    assert fetch.unpack(tmp_path / "a") == {"1_1ecb": b"-\n"}
+
+
+def test_the_spacy_model_falls_back_to_its_release_and_is_cached(
+    server, tmp_path, monkeypatch, no_mirror
+):
+    monkeypatch.setenv("CROSSCOREF_CACHE", str(tmp_path))
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(spacy_model.importlib.util, "find_spec", lambda name: None)
+    server.files = {"m.whl": zipped({f"{spacy_model.NAME}/{spacy_model.FOLDER}/meta.json": "{}"})}
+    for _ in range(2):
+        assert (spacy_model.locate(f"{server.url}/m.whl") / "meta.json").read_text() == "{}"
+    assert server.requests == 1
+
+
+def test_both_halves_of_ecbplus_detokenise_alike():
+    ecb = "`` Ann 's 26-year-old aide paid $ 1,000 at 10:30 , '' he said ."
+    plus = '" Ann \' s 26 - year - old aide paid $1 , 000 at 10 : 30 , " he said .'
+    for tokenised in (ecb, plus):
+        text, _ = detokenize([["Headline"], tokenised.split()])
+        assert text == 'Headline\n\n"Ann\'s 26-year-old aide paid $1,000 at 10:30," he said.'
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"), [("gvc-dev", {"event"}), ("meantime-dev", {"event", "entity"})]
+)
+def test_conll_with_mention_json(beside_mirror, name, kinds):
+    folder = beside_mirror(f"corpora/{name}")
+    documents = with_splits(read_labelled(folder), folder)
+    assert {m.kind for d in documents for m in d.mentions} == kinds
+    listed = json.loads((folder / "event_mentions.json").read_text())
+    found = {(d.id, d.text[m.start : m.end]) for d in documents for m in d.mentions}
+    words = [m for m in listed if len(m["tokens_number"]) == 1 and m["tokens_str"].isalpha()]
+    assert {(m["conll_doc_key"], m["tokens_str"]) for m in words} <= found
+
+
+def test_a_corpus_without_topics_is_split_by_story(tmp_path):
+    path = tmp_path / "corpus.jsonl"
+    records = (
+        {"id": d.id, "text": d.text, "mentions": [vars(m) for m in d.mentions]} for d in SAMPLE
+    )
+    path.write_text("\n".join(map(json.dumps, records)))
+    splits = {d.id: d.split for d in with_splits(read_labelled(path), path)}
+    assert set(splits.values()) == {"train", "dev", "test"}
+    assert len({(d.group, splits[d.id]) for d in SAMPLE}) == len({d.group for d in SAMPLE})

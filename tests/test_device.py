@@ -1,0 +1,96 @@
+"""Catches device mix-ups without a GPU, by making CPU tensors follow a GPU's rules."""
+
+import pytest
+import torch
+from torch.overrides import TorchFunctionMode
+from torch.utils._pytree import tree_leaves
+
+from crosscoref import hardware
+from crosscoref.errors import CrosscorefError
+
+from helpers import small
+
+FAR = torch.device("cpu", 1)
+
+
+def is_far(value):
+    return getattr(value, "far", False)
+
+
+class TwoDevices(TorchFunctionMode):
+    """Tensors moved to FAR may not meet others, or NumPy, until they are moved back."""
+
+    moves = 0
+
+    def __torch_function__(self, function, types, args=(), kwargs=None):
+        kwargs = kwargs or {}
+        name = (
+            getattr(getattr(function, "__self__", None), "__name__", "") + "." + function.__name__
+        )
+        name = name.removeprefix("torch.").removeprefix(".")
+        leaves = tree_leaves((args, kwargs))
+        tensors = [leaf for leaf in leaves if isinstance(leaf, torch.Tensor)]
+        devices = [leaf for leaf in leaves if isinstance(leaf, torch.device)]
+        far = any(map(is_far, tensors))
+        if name == "device.__get__" and far:
+            return FAR
+        if name in ("numpy", "__array__") and far:
+            raise RuntimeError("a tensor on the device was read by NumPy")
+        if name in ("__getitem__", "__setitem__"):
+            assert is_far(args[0]) or not far, "a CPU tensor was indexed from the device"
+            tensors = [t for t in (args[0], *args[2:]) if isinstance(t, torch.Tensor)]
+        crosses = name in ("copy_", "to", "data.__set__") or "compatible" in name
+        if far and not crosses and any(t.ndim and not is_far(t) for t in tensors):
+            raise RuntimeError(f"{name} got tensors on two devices")
+        result = function(*args, **kwargs)
+        if name == "data.__set__":
+            args[0].far = is_far(args[1])
+        if name == "copy_":
+            return result
+        if devices or name == "cpu":
+            far = FAR in devices
+            self.moves += far
+            if tensors and result is tensors[0] and far != is_far(result):
+                result = result.view_as(result)
+        for leaf in tree_leaves(list(result) if isinstance(result, tuple) else result):
+            if isinstance(leaf, torch.Tensor):
+                leaf.far = far
+        return result
+
+
+def test_the_check_can_fail():
+    with TwoDevices():
+        layer = torch.nn.Linear(2, 2).to(FAR)
+        with pytest.raises(RuntimeError, match="two devices"):
+            layer(torch.ones(2))
+        with pytest.raises(RuntimeError, match="NumPy"):
+            layer(torch.ones(2, device=FAR)).detach().numpy()
+
+
+@pytest.mark.parametrize(
+    "variant", ["original", "autoencoder", "cattan-predicted", "fast-predicted", "cross-encoder"]
+)
+def test_training_and_clustering_keep_tensors_on_one_device(
+    pipeline, encoder, variant, monkeypatch
+):
+    values = small(
+        variant, encoder, seed=7, barhom__epochs=1, cattan__epochs=1, cattan__mention_epochs=1
+    )
+    pipeline.run(values, "embed_document")
+    monkeypatch.setattr(hardware, "device", lambda: FAR)
+    monkeypatch.setattr("crosscoref.training.similarity.MIN_STEPS", 20)
+    monkeypatch.setattr("crosscoref.training.tagger.MIN_STEPS", 40)
+    with TwoDevices() as mode:
+        pipeline.run(values, "cluster")
+    assert mode.moves
+
+
+def test_the_device_can_be_chosen(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.delenv("CROSSCOREF_DEVICE", raising=False)
+    assert hardware.device().type == "cuda"
+    monkeypatch.setenv("CROSSCOREF_DEVICE", "cpu")
+    assert hardware.device().type == "cpu"
+    monkeypatch.setenv("CROSSCOREF_DEVICE", "tpu")
+    with pytest.raises(CrosscorefError, match="choose from"):
+        hardware.device()

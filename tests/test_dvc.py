@@ -1,0 +1,113 @@
+"""The real DVC, in a repository of its own, on the sample corpus."""
+
+import csv
+import json
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from crosscoref.errors import CrosscorefError
+from crosscoref.experiments.sweep import plan_experiments
+from crosscoref.experiments.variants import nest, parse_overrides
+
+from helpers import ROOT, crosscoref, error_line, small, tool_environment
+
+
+def run(repo, command):
+    done = subprocess.run(
+        command.split(), cwd=repo, env=tool_environment(), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def stages_run(output):
+    return {line.split("'")[1] for line in output.splitlines() if line.startswith("Running stage")}
+
+
+@pytest.fixture(scope="module")
+def repo(tmp_path_factory, encoder):
+    folder = tmp_path_factory.mktemp("repo")
+    for name in ("src", "stages", "data/sample"):
+        shutil.copytree(
+            ROOT / name, folder / name, ignore=shutil.ignore_patterns("models", "__pycache__")
+        )
+    (folder / ".dvc").mkdir()
+    for name in (
+        "dvc.yaml",
+        "variants.yaml",
+        ".gitignore",
+        ".dvcignore",
+        ".dvc/config",
+        ".dvc/.gitignore",
+    ):
+        shutil.copy(ROOT / name, folder / name)
+    (folder / "params.yaml").write_text(
+        yaml.safe_dump(nest(small("fast", encoder, features__word="none")))
+    )
+    run(folder, "git init")
+    assert "train" in stages_run(run(folder, "dvc repro"))
+    run(folder, "git add --all")
+    run(folder, "git -c user.name=test -c user.email=test@example.org commit -m sample")
+    return folder
+
+
+def test_a_second_repro_does_nothing(repo):
+    assert not stages_run(run(repo, "dvc repro"))
+    assert json.loads((repo / "metrics/scores.json").read_text())["test"]["entity"] > 50
+    assert "second-pass-loss" in run(repo, "dvc plots show --json")
+
+
+def test_experiments(repo):
+    output = run(repo, "dvc exp run -S threshold.start=0.9")
+    assert "5 rounds, at [0.9, 0.8, 0.7, 0.6, 0.5]" in output
+    assert stages_run(output) <= {"plan", "cluster", "score", "errors", "export"}
+
+    # That run's value is still in params.yaml, and must not leak. Going back uses the cache.
+    output = run(repo, "crosscoref experiment default --export model")
+    assert stages_run(output) <= {"plan"} and "5 rounds" not in output
+    assert json.loads((repo / "model/model.json").read_text())["threshold"]["start"] == 0.5
+
+    output = run(repo, "crosscoref experiment default --groups predicted,topics")
+    assert "default is done already" in output and "train" not in stages_run(output)
+    rows = list(csv.DictReader((repo / "metrics/results.csv").read_text().splitlines()))
+    assert sorted(row["groups"] for row in rows) == ["predicted"] * 4 + ["topics"] * 4
+    assert "test.event" in run(repo, "dvc metrics diff default default-topics --all")
+    assert json.loads(run(repo, "crosscoref compare default default --json"))["event"]["high"] == 0
+
+    (repo / "empty.tsv").write_text("document\tcluster\n")
+    arguments = [
+        "experiment",
+        "default",
+        "-S",
+        "groups.method=table",
+        "-S",
+        "groups.table=empty.tsv",
+    ]
+    failed = crosscoref(*arguments, cwd=repo)
+    assert failed.returncode == 1 and "empty.tsv: no row for the document" in failed.stderr
+
+
+def test_bad_settings_fail_at_once_with_the_choices(repo):
+    for arguments, message in {
+        "orignal": "choose from default, fast",
+        "default -S threshold.begin=1": "unknown key threshold.begin; choose from start, stop",
+        "default -S reduce.method=svd": "'none', 'pca' or 'autoencoder', not 'svd'",
+        "default -S threshold.start=0.1": "must not be below",
+    }.items():
+        assert message in error_line(crosscoref("experiment", *arguments.split(), cwd=repo))
+
+
+def test_stand_ins_are_chosen_by_a_flag_and_recorded(repo, monkeypatch):
+    monkeypatch.chdir(repo)
+    [plain] = plan_experiments(["original"], {})
+    first, second = plan_experiments(
+        ["original"], parse_overrides(["barhom.learning_rate=1e-4"]), seeds=2, use_stand_ins=True
+    )
+    assert (plain.values["features.word"], plain.columns["stand_ins"]) == ("glove", "")
+    assert first.columns["stand_ins"] == "spacy for glove; FacebookAI/roberta-large for elmo"
+    assert (second.name, second.values["barhom.learning_rate"]) == (f"{first.name}-seed2", 0.0001)
+    with pytest.raises(CrosscorefError, match="expected key=value"):
+        parse_overrides(["seed"])

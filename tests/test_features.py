@@ -1,0 +1,138 @@
+import gzip
+import json
+import subprocess
+import sys
+import zipfile
+
+import h5py
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from crosscoref.errors import CrosscorefError
+from crosscoref.features import words
+from crosscoref.features.documents import sbert_vectors
+from crosscoref.features.elmo import Elmo, find_elmo
+from crosscoref.features.probes import probe
+from crosscoref.features.transformer import TransformerEncoder
+from crosscoref.features.windows import encode_documents
+from crosscoref.syntax.parser import parse_text
+
+from helpers import NEWS, small
+
+VECTORS = "the 1 2\n. . . 9 9\ncafé 3 4\nunk 5 6\nunused 7 8\n".encode()
+
+
+@pytest.fixture(scope="module")
+def elmo_folder(beside_mirror):
+    return beside_mirror("reference/elmo")
+
+
+def test_elmo_matches_the_reference(elmo_folder):
+    elmo, state = Elmo.from_files(*find_elmo(f"elmo:{elmo_folder}")), {}
+    streams = json.loads((elmo_folder / "sentences.json").read_text())
+    for number, batch in enumerate(zip(*streams, strict=True)):
+        for stream, layers in enumerate(elmo([sentence.split() for sentence in batch], state)):
+            with h5py.File(elmo_folder / f"lm_embeddings_{stream}.hdf5") as file:
+                assert np.abs(layers[:, -1].numpy() - np.hstack(file[str(number)][()])).max() < 1e-5
+
+
+def test_elmo_vectors_do_not_depend_on_the_batch(elmo_folder):
+    elmo = Elmo.from_files(*find_elmo(f"elmo:{elmo_folder}"))
+    sentence = ["a", "short", "one"]
+    assert torch.allclose(elmo([sentence])[0], elmo([["long"] * 9, sentence])[1], atol=1e-5)
+
+
+def test_the_pipeline_runs_on_elmo_and_a_glove_file(elmo_folder, pipeline, encoder, tmp_path):
+    (tmp_path / "glove.txt").write_bytes(VECTORS)
+    features = {
+        "features__context": f"elmo:{elmo_folder}",
+        "features__word": str(tmp_path / "glove.txt"),
+    }
+    pipeline.run(small("original", encoder, **features))
+    assert pipeline.json("data/model/scorer.json")["layout"]["blocks"] == {"word": 2, "context": 32}
+
+
+def test_elmo_is_downloaded_once(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("CROSSCOREF_CACHE", str(tmp_path))
+    server.files = {"options.json": b"{}", "weights.hdf5": b"w"}
+    for _ in range(2):
+        assert [path.read_bytes() for path in find_elmo("elmo", f"{server.url}/")] == [b"{}", b"w"]
+    assert server.requests == 2
+
+
+def test_missing_glove_names_the_flag(pipeline, encoder, tmp_path, monkeypatch):
+    def refuse(*arguments):
+        raise OSError("no network")
+
+    monkeypatch.setattr("gensim.downloader.BASE_DIR", str(tmp_path))
+    monkeypatch.setattr("gensim.downloader.load", refuse)
+    with pytest.raises(SystemExit, match=r"no network.*--stand-ins"):
+        pipeline.run(small("original", encoder, features__word="glove"))
+
+
+@pytest.mark.parametrize("header", [b"", b"5 2\n", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("packing", ["plain", "crlf", "gzip", "zip"])
+def test_word_vector_files(tmp_path, header, packing):
+    path, data = tmp_path / "vectors", header + VECTORS
+    path.write_bytes(
+        {"gzip": gzip.compress(data), "crlf": data.replace(b"\n", b" \r\n")}.get(packing, data)
+    )
+    if packing == "zip":
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("glove.50d.txt", "the 0")
+            archive.writestr("glove.300d.txt", data)
+    found = words.word_vectors(str(path), ["The", "café's", "zebra"])
+    assert {w: list(v) for w, v in found.items()} == {
+        "The": [1, 2],
+        "café's": [3, 4],
+        "zebra": [5, 6],
+    }
+
+
+def test_a_short_vector_names_its_line(tmp_path):
+    (tmp_path / "v").write_bytes(VECTORS + b"odd 1\n")
+    with pytest.raises(CrosscorefError, match="v:6: expected a word and 2 numbers"):
+        words.word_vectors(str(tmp_path / "v"), ["the"])
+
+
+def test_vectors_are_the_encoders_own(encoder, monkeypatch):
+    monkeypatch.setenv("CROSSCOREF_PRECISION", "float32")
+    text = "Police arrested Qzx."
+    [found] = encode_documents(TransformerEncoder(encoder, [0.5]), [parse_text(text)], 0)
+    inputs = transformers.AutoTokenizer.from_pretrained(encoder)(text, return_tensors="pt")
+    expected = transformers.AutoModel.from_pretrained(encoder)(**inputs, output_hidden_states=True)
+    assert list(found.token) == [0, 1, 2, 2, 2, 3]
+    assert np.allclose(found.vectors[:, 0], expected.hidden_states[1][0, 1:-1].detach(), atol=5e-3)
+
+
+def test_text_longer_than_the_window_is_split_not_cut(encoder):
+    parsed = parse_text(" ".join(NEWS.values()) + " \u0301 😀")
+    [found] = encode_documents(TransformerEncoder(encoder, [1.0]), [parsed], 10_000)
+    assert set(found.token) == set(range(len(parsed)))
+    start = "police " * 200
+    assert not np.allclose(*sbert_vectors([start + "fire " * 30, start + "bank " * 30], encoder))
+
+
+def test_doc2vec_is_repeatable_across_processes():
+    code = (
+        "from crosscoref.features.documents import doc2vec_vectors as f;"
+        "d = [['a', 'b', 'c'] * 9, ['b', 'd'] * 9];"
+        "print(f(d, d, 1, dm=0, hs=1, min_count=1, vector_size=4).tolist())"
+    )
+    runs = [
+        subprocess.check_output([sys.executable, "-c", code], env={"PYTHONHASHSEED": s})
+        for s in "12"
+    ]
+    assert runs[0] == runs[1]
+
+
+def test_probes_rank_informative_vectors_first():
+    labels = np.repeat(np.arange(8), 6)
+    noise = np.random.default_rng(0).normal(size=(48, 8))
+    good, bad = (
+        probe(v, list(map(str, labels)), 2, 0)["mean"]
+        for v in (np.eye(8)[labels] + noise / 20, noise)
+    )
+    assert good > 90 and bad < 55

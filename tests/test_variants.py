@@ -1,0 +1,224 @@
+"""Every variant through the real stage scripts, on the sample corpus with a tiny encoder."""
+
+import json
+import random
+from contextlib import chdir
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from crosscoref import Resolver
+from crosscoref.article import Article
+from crosscoref.corpus.types import Mention
+from crosscoref.evaluation import metrics
+from crosscoref.evaluation.conll import read_pair
+from crosscoref.experiments.variants import differences, nest
+from crosscoref.features.windows import Encoding
+from crosscoref.mentions.store import read_mentions
+from crosscoref.plan import plan
+from crosscoref.settings import validate
+from crosscoref.syntax.parser import parse_text
+from crosscoref.syntax.spans import place
+from crosscoref.training import epochs
+from crosscoref.training.barhom import new_scorer
+
+from helpers import DEFAULTS, SAMPLE, VARIANTS, partition, small
+
+
+def weights(pipeline):
+    return b"".join(
+        path.read_bytes() for path in sorted((pipeline.folder / "data/model").glob("*.safetensors"))
+    )
+
+
+def clusters(pipeline, ids):
+    """Clusters of the documents in `ids`, a mapping to their original names."""
+    found = read_mentions(pipeline.folder / "data/clusters.parquet")
+    return partition(SimpleNamespace(id=name, mentions=found[id_]) for id_, name in ids.items())
+
+
+def custom(folder, documents, fields=("split", "topic", "group")):
+    path = folder / "corpus.jsonl"
+    records = (
+        {name: getattr(d, name) for name in ("id", "text", *fields)}
+        | {"mentions": [vars(m) for m in d.mentions]}
+        for d in documents
+    )
+    path.write_text("\n".join(map(json.dumps, records)))
+    return {"corpus__name": "custom", "corpus__path": str(path)}
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return {}
+
+
+@pytest.mark.parametrize("variant", VARIANTS["variants"])
+def test_each_variant_trains_saves_loads_and_scores(pipeline, encoder, variant, trained):
+    scores = pipeline.run(small(variant, encoder)).json("metrics/scores.json")
+    for kind in ("event", "entity"):
+        files = (
+            pipeline.folder / f"data/output/test.{kind}.{side}.conll"
+            for side in ("key", "response")
+        )
+        key, response = read_pair(*files)
+        assert scores["test"][kind] == pytest.approx(
+            metrics.score(key, response)["conll_f1"], abs=0.01
+        )
+        if "predicted" not in variant:
+            assert key.keys() == response.keys() and scores["test"][kind] > 25
+    # With one seed, weights differ only if the variant's setting changes what the scorer sees.
+    assert trained.setdefault(weights(pipeline), variant) == variant
+
+
+@pytest.mark.parametrize(
+    ("variant", "document", "mention", "pair"),
+    [
+        ("original", 0, 2774, 8522),
+        ("doc-glove", 300, 3074, 9422),
+        ("doc-doc2vec", 150, 2924, 8972),
+        ("doc-sbert", 768, 3542, 10826),
+        ("roles-context", 0, 6870, 20810),
+        ("roles-sbert", 768, 6614, 20042),
+    ],
+)
+def test_vector_sizes_are_those_of_tables_a2_to_a4(variant, document, mention, pair):
+    parsed = parse_text("Ann won")
+    spans = [
+        place(parsed, Mention(0, 3, "entity")),
+        replace(place(parsed, Mention(4, 7, "event")), roles=(0, -1, -1, -1)),
+    ]
+    encoding = Encoding(np.arange(2), np.ones((2, 3, 1024), np.float16))
+    words = dict.fromkeys(parsed.word, np.ones(300, "f4"))
+    story = [
+        Article("a", parsed, spans, (encoding,), words, np.ones(document) if document else None)
+    ]
+    scorer = new_scorer(story, validate(nest(DEFAULTS | differences(VARIANTS, variant)), "").barhom)
+    phase = scorer.phase(scorer.read(story), "event", {"entity": np.zeros(1, int)})
+    assert (phase.vectors.shape[1] + 50, scorer.layout.pair_size) == (mention, pair)
+
+
+def test_cattans_ablations_each_change_training(pipeline, encoder):
+    base = small("cattan-predicted", encoder, cattan__kinds=["event"], cattan__epochs=1)
+    changes = [
+        {},
+        *(
+            {f"cattan.{name}": False}
+            for name in ("pretrain", "dynamic_pruning", "negative_sampling")
+        ),
+    ]
+    assert len({weights(pipeline.run(base | change, "train")) for change in changes}) == 4
+
+
+@pytest.mark.parametrize("variant", ["cattan", "cattan-predicted"])
+def test_cattan_on_both_kinds_together(pipeline, encoder, variant):
+    pipeline.run(small(variant, encoder, cattan__together=True))
+    assert pipeline.json("metrics/report.json")["test"]["all"]["mentions"]["recall"] > 0
+
+
+@pytest.mark.parametrize("variant", ["original", "cattan"])
+def test_a_killed_training_resumes_to_the_same_weights(
+    pipeline, encoder, variant, monkeypatch, caplog
+):
+    expected, save = weights(pipeline.run(small(variant, encoder), "train")), epochs._save
+
+    def save_and_die(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(epochs, "_save", save_and_die)
+        pipeline.stage("train")
+    pipeline.stage("train")
+    assert "after epoch 1" in caplog.text and weights(pipeline) == expected
+
+
+def test_test_labels_and_document_names_change_no_prediction(pipeline, encoder, tmp_path):
+    rng, held_out = random.Random(0), [d for d in SAMPLE if d.split != "train"]
+    pipeline.run(small("fast", encoder, **custom(tmp_path, SAMPLE)))
+    expected, scores = (
+        clusters(pipeline, {d.id: d.id for d in held_out}),
+        pipeline.json("metrics/scores.json"),
+    )
+    labels = [m.cluster for d in SAMPLE if d.split == "test" for m in d.mentions]
+    rng.shuffle(labels)
+    names = {d.id: f"{rng.random()}" for d in SAMPLE}
+    changed = [
+        replace(
+            d,
+            topic="t",
+            group=rng.choice("ab"),
+            mentions=[replace(m, cluster=labels.pop()) for m in d.mentions],
+        )
+        if d.split == "test"
+        else d
+        for d in rng.sample(SAMPLE, len(SAMPLE))
+    ]
+    pipeline.run(
+        small("fast", encoder, **custom(tmp_path, [replace(d, id=names[d.id]) for d in changed]))
+    )
+    assert clusters(pipeline, {names[d.id]: d.id for d in held_out}) == expected
+    assert pipeline.json("metrics/scores.json")["test"] != scores["test"]
+
+
+@pytest.mark.parametrize("variant", ["default", "fast-predicted"])
+def test_an_exported_model_gives_the_pipelines_clusters(pipeline, encoder, variant):
+    pipeline.run(small(variant, encoder, groups__method="subtopics"))
+    test = [d for d in SAMPLE if d.split == "test"]
+    records = [
+        {"id": d.id, "text": d.text, "group": d.group}
+        | ({"mentions": [vars(m) for m in d.mentions]} if variant == "default" else {})
+        for d in test
+    ]
+    with chdir(pipeline.folder):
+        result = Resolver.load("data/export").resolve(records, link_names=False)
+    assert partition(result.documents) == clusters(pipeline, {d.id: d.id for d in test})
+    assert max(map(len, result.entities)) > 1
+
+
+@pytest.mark.parametrize(
+    ("variant", "kinds", "within"),
+    [
+        ("fast-predicted", {"event"}, False),
+        ("original", {"entity"}, False),
+        ("fast", {"event", "entity"}, True),
+    ],
+)
+def test_partial_corpora_without_topics(pipeline, encoder, tmp_path, variant, kinds, within):
+    documents = [
+        replace(
+            d,
+            mentions=[
+                replace(m, cluster=m.cluster + d.id * within) for m in d.mentions if m.kind in kinds
+            ],
+        )
+        for d in SAMPLE
+    ]
+    pipeline.run(small(variant, encoder, **custom(tmp_path, documents, fields=())))
+    assert pipeline.json("metrics/report.json")["test"].keys() == kinds
+
+
+@pytest.mark.parametrize(
+    ("method", "n"), [("predicted", 4), ("kmeans", 4), ("topics", 2), ("table", 2), ("none", 1)]
+)
+def test_ways_of_grouping(pipeline, encoder, method, n):
+    pipeline.run(small("lemma", encoder, groups__method=method), "group")
+    assert pipeline.json("metrics/groups.json")["test"]["groups"] == n
+
+
+@pytest.mark.parametrize(
+    ("variant", "change", "stages"),
+    [
+        ("default", {"threshold.start": 0.9}, {"cluster", "export"}),
+        ("original", {"threshold.start": 0.9}, {"train", "cluster", "export"}),
+        ("default", {"groups.method": "topics"}, {"group", "score"}),
+        ("default", {"seed": 2}, {"train"}),
+        ("default", {"barhom.hidden": 9, "doc2vec.window": 2}, set()),
+    ],
+)
+def test_a_parameter_reaches_only_the_stages_that_use_it(variant, change, stages):
+    values = DEFAULTS | differences(VARIANTS, variant)
+    before, after = (plan(validate(nest(v), "")) for v in (values, values | change))
+    assert {stage for stage in before if before[stage] != after[stage]} == stages
