@@ -18,7 +18,7 @@ roles:
 
 groups:  # how dev and test documents are grouped; training uses the gold groups
   method: predicted  # predicted, kmeans, published, subtopics, topics, none or table
-  similarity: 0.15  # predicted: the mean TF-IDF cosine above which groups merge
+  similarity: 0.18  # predicted: the mean TF-IDF cosine above which groups merge
   k: 0  # kmeans: the number of groups, or 0 for the gold number, as Barhom et al. use
   table: data/sample/groups.tsv  # table: CSV or TSV with columns document and cluster
 

@@ -10,7 +10,9 @@ from common import DATA, METRICS, stage
 
 
 def main(plan: Any) -> None:
-    started, vectors, report = time.monotonic(), {}, {}
+    started = time.monotonic()
+    vectors: dict[str, Any] = {}
+    report: dict[str, Any] = {}
     with atomic(DATA / "reduced") as folder:
         if plan.method != "none":
             from crosscoref.corpus.store import read_corpus
@@ -20,8 +22,9 @@ def main(plan: Any) -> None:
             from common import DOCUMENTS
             from inputs import articles, train_and_dev
 
+            train, dev = train_and_dev("srl")
             settings = plan.reduce, getattr(plan, "autoencoder", None), plan.probes.folds
-            reducer, report = train_reducer(*train_and_dev("srl"), *settings, Run(plan.seed))
+            reducer, report = train_reducer(train, dev, *settings, Run(plan.seed))
             reducer.save(folder)
             for article in articles({d.id for d in read_corpus(DOCUMENTS)}, reduced=False):
                 vectors |= {f"{article.id}#{n}": v for n, v in enumerate(reducer.reduce(article))}

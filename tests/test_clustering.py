@@ -71,7 +71,7 @@ def test_look_alike_stories_stay_apart():
 
 def test_two_documents_are_grouped_on_their_merits():
     assert list(group_documents([NEWS["merger-1.txt"], NEWS["merger-2.txt"]])) == [0, 0]
-    assert list(group_documents([NEWS["merger-1.txt"], NEWS["flood-2.txt"]])) == [0, 1]
+    assert list(group_documents([NEWS["merger-1.txt"], NEWS["flood-1.txt"]])) == [0, 1]
     assert list(group_documents(["", "the"])) == [0, 1]
 
 

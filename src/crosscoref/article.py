@@ -25,7 +25,7 @@ class Article:
         return self.id, span.start, span.end, span.kind
 
     def word_vector(self, tokens: list[int] | range) -> np.ndarray:
-        return sum(self.words[self.parsed.word[t]] for t in tokens) / np.float32(len(tokens))
+        return np.mean([self.words[self.parsed.word[token]] for token in tokens], axis=0)
 
 
 Story = list[Article]

@@ -42,9 +42,7 @@ def score(
 def compare(
     a: Annotated[
         str,
-        Argument(
-            help="An experiment (with all its seeds), a copy of data/output, or a .jsonl output."
-        ),
+        Argument(help="An experiment with its seeds, a copy of data/output, or a .jsonl."),
     ],
     b: Annotated[str, Argument(help="Another.")],
     split: Annotated[
@@ -61,9 +59,8 @@ def compare(
     if as_json:
         print(json.dumps({kind: vars(d) | {"difference": d.b - d.a} for kind, d in found.items()}))
         return
-    print(
-        f"CoNLL F1 {'with' if singletons else 'without'} singletons, chains cut at topics; sd is over seeds"
-    )
+    protocol = "with" if singletons else "without"
+    print(f"CoNLL F1 {protocol} singletons, chains cut at topics; sd is over seeds")
     print(f"{'':<8}{'A':<17}{'B':<17}{'B - A':<8}95% interval")
     for kind, d in found.items():
         sides = ((d.a, d.spread_a), (d.b, d.spread_b))
@@ -75,6 +72,5 @@ def compare(
             if d.low > 0
             else "A is better"
         )
-        print(
-            f"{kind:<8}{cells[0]:<17}{cells[1]:<17}{d.b - d.a:<+8.2f}{d.low:+.2f} to {d.high:+.2f}  {verdict}"
-        )
+        interval = f"{d.low:+.2f} to {d.high:+.2f}"
+        print(f"{kind:<8}{cells[0]:<17}{cells[1]:<17}{d.b - d.a:<+8.2f}{interval}  {verdict}")

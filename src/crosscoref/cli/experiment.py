@@ -51,15 +51,12 @@ def experiment(
         raise CrosscorefError(f"{export}: it exists and is not a model folder; choose another")
     finished = list(sweep.run_experiments(planned, results))
     width = max(len(run.name) for run in planned) + 2
-    print(
-        f"{'Experiment':<{width}}{'Split':<7}{'Kind':<8}{'CoNLL F1':>9}{'No singletons':>15}  Stand-ins"
-    )
+    line = f"{{:<{width}}}{{:<7}}{{:<8}}{{:>9}}{{:>15}}  {{}}"
+    print(line.format("Experiment", "Split", "Kind", "CoNLL F1", "No singletons", "Stand-ins"))
     for run, rows in finished:
         for row in rows:
-            scores = f"{row['conll_f1']:>9}{row['conll_f1_no_singletons']:>15}"
-            print(
-                f"{run.name:<{width}}{row['split']:<7}{row['kind']:<8}{scores}  {row['stand_ins']}".rstrip()
-            )
+            shown = ("split", "kind", "conll_f1", "conll_f1_no_singletons", "stand_ins")
+            print(line.format(run.name, *(row[column] for column in shown)).rstrip())
     if failed := [run.name for run, rows in finished if not rows]:
         raise CrosscorefError(f"failed: {', '.join(failed)}; the cause is above")
     if export:

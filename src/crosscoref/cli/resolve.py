@@ -19,9 +19,7 @@ _SHOWN = 8  # clusters of each kind in the summary
 def resolve(
     paths: Annotated[
         list[Path],
-        Argument(
-            help="Text, JSON, JSON Lines, CSV, TSV or Parquet files; folders; or - for standard input."
-        ),
+        Argument(help="Text, JSON, CSV, TSV or Parquet files; folders; or - for stdin."),
     ],
     output: Annotated[
         Path | None,
@@ -40,9 +38,7 @@ def resolve(
     ] = None,
     groups: Annotated[
         str,
-        Option(
-            help="auto finds stories, one treats everything as one, or name a column that holds them."
-        ),
+        Option(help="auto finds stories; one makes a single story; or name a column."),
     ] = "auto",
     link_names: Annotated[
         bool, Option(help="Join people, organisations and places across stories.")
@@ -134,7 +130,6 @@ def _summary(documents: Sequence[Document]) -> str:
         lines += ["", f"Cross-document {title}: {len(chosen):,}"]
         for cluster in chosen[:_SHOWN]:
             label = "".join(c if c.isprintable() else " " for c in cluster[2])[:36]
-            lines.append(
-                f"  {cluster[1]:<7}{label:<37}{mentions[cluster]:>4} mentions in {spread[cluster]} documents"
-            )
+            size = f"{mentions[cluster]:>4} mentions in {spread[cluster]} documents"
+            lines.append(f"  {cluster[1]:<7}{label:<37}{size}")
     return "\n".join(lines)

@@ -1,6 +1,8 @@
 """Groups documents into stories without being told how many there are."""
 
+import re
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
@@ -11,11 +13,12 @@ from sklearn.preprocessing import normalize
 
 from crosscoref.clustering.linkage import average_linkage, members_of, renumber
 
-SIMILARITY = 0.15  # chosen on ECB+ train and dev
+SIMILARITY = 0.18  # chosen on ECB+ train and dev
 _UNSEEN_DOCUMENTS = 50
 _BLOCK = 2000  # clusters compared all against all
 _TERMS, _POSTINGS, _NEIGHBOURS = 48, 100, 12
 _ROUNDS = 6
+_NAME = re.compile(r"(?<=[a-z,])\s+[A-Z]\w+|\b\d\w+")
 
 
 def group_documents(
@@ -55,7 +58,14 @@ def tfidf(texts: Iterable[str]) -> sparse.csr_matrix:
         norm=None,
         dtype=np.float32,
     )
-    counts = _compact(hasher.transform(texts))
+    remaining, parts = iter(texts), []
+    while chunk := list(islice(remaining, 1000)):
+        words = hasher.transform(chunk)
+        words.data = 1 + np.log(words.data)
+        # Names and numbers are what tells look-alike stories apart.
+        names = hasher.transform(" ".join(_NAME.findall(text)) for text in chunk)
+        parts.append(words + 0.5 * words.multiply(names.sign()))
+    counts = _compact(sparse.vstack(parts, "csr"))
     if not counts.nnz:
         return sparse.csr_matrix((counts.shape[0], 1), dtype=np.float32)
     frequency = np.bincount(counts.indices)
@@ -64,7 +74,7 @@ def tfidf(texts: Iterable[str]) -> sparse.csr_matrix:
     # A term of one document only lengthens its vector. In a large pile that is noise; in a tiny
     # one it is all that tells two documents apart.
     idf[frequency == 1] *= 0.4 / (1 + counts.shape[0] / _UNSEEN_DOCUMENTS)
-    counts.data = (1 + np.log(counts.data)) * idf.astype("f4")[counts.indices]
+    counts.data *= idf.astype("f4")[counts.indices]
     return normalize(counts, copy=False)
 
 

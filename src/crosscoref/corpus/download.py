@@ -50,8 +50,10 @@ def _copy(url: str, path: Path, timeout: float) -> None:
     with urllib.request.urlopen(url, timeout=timeout) as response:
         size = int(response.headers.get("Content-Length", 0))
         name = url.rpartition("/")[2]
-        with tqdm.wrapattr(response, "read", size, desc=name, delay=2) as source:
-            with path.open("wb") as file:
-                shutil.copyfileobj(source, file)
+        with (
+            tqdm.wrapattr(response, "read", size, desc=name, delay=2) as source,
+            path.open("wb") as file,
+        ):
+            shutil.copyfileobj(source, file)
     if size and path.stat().st_size != size:
         raise OSError(f"cut off after {path.stat().st_size} of {size} bytes")

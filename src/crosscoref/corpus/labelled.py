@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from crosscoref.clustering.groups import group_documents
 from crosscoref.corpus.detokenize import detokenize
@@ -39,7 +40,7 @@ def read_labelled(path: Path) -> list[CorpusDocument]:
 
 
 def with_splits(documents: list[CorpusDocument], source: Path) -> list[CorpusDocument]:
-    """Deal out the topics that have no split: a sixth to test, a sixth to dev, the rest to train."""
+    """Deal out the topics that have no split: a sixth each to test and dev, the rest to train."""
     given = {document.split for document in documents}
     free = "" if "" in given else "train"  # a missing dev or test split is taken from train
     topics = sorted({d.topic for d in documents if d.split == free}, key=_shuffled)
@@ -86,7 +87,7 @@ def _shuffled(name: str) -> tuple[int, str]:
 def _with_groups(documents: list[CorpusDocument]) -> list[CorpusDocument]:
     """Find the stories of documents that name none. Lone topics are no topics."""
     loose = [document for document in documents if not (document.group or document.topic)]
-    numbers = group_documents(document.text for document in loose) if loose else []
+    numbers = group_documents(document.text for document in loose).tolist() if loose else []
     found = {d.id: f"story-{number}" for d, number in zip(loose, numbers, strict=True)}
     documents = [replace(d, group=d.group or d.topic or found[d.id]) for d in documents]
     several = len({document.topic for document in documents}) >= len(SPLITS)
@@ -132,7 +133,7 @@ def _read_conll(path: Path) -> list[CorpusDocument]:
                     f"{path}:{line}: expected key, sentence, token, word, cluster"
                 )
             words[row[0]][row[1], int(row[2])] = row[3].strip() or "-"
-    listed = defaultdict(list)
+    listed: dict[Any, list[tuple[Path, str, dict[str, Any]]]] = defaultdict(list)
     for kind in KINDS:
         if (source := path.with_name(f"{kind}_mentions.json")).exists():
             for place, record in json_rows(source, str(source)):

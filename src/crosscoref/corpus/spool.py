@@ -22,7 +22,7 @@ class Spool(Sequence[Document]):
         return len(self._offsets)
 
     def __setitem__(self, index: int, document: Document) -> None:
-        mentions = document.mentions and [vars(mention) for mention in document.mentions]
+        mentions = None if document.mentions is None else list(map(vars, document.mentions))
         line = json.dumps(vars(document) | {"mentions": mentions}, default=str)
         self._offsets[index] = self._file.seek(0, os.SEEK_END)
         self._file.write(line.encode() + b"\n")

@@ -34,7 +34,15 @@ def mention_rows(documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
     for d in documents:
         for m in d.mentions or ():
             roles = m.extra.get("roles") or {}
-            values = [d.id, d.group, m.start, m.end, d.text[m.start : m.end], m.kind, m.cluster]
+            values: list[Any] = [
+                d.id,
+                d.group,
+                m.start,
+                m.end,
+                d.text[m.start : m.end],
+                m.kind,
+                m.cluster,
+            ]
             values += [m.extra.get("cluster_label"), m.score, *map(roles.get, ROLES)]
             yield dict(zip(COLUMNS, map(_encodable, values), strict=True))
 

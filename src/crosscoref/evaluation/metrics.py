@@ -20,7 +20,7 @@ def without_singletons(clustering: Clustering) -> Clustering:
 
 
 def count(key: Clustering, response: Clustering, *, singletons: bool = True) -> np.ndarray:
-    """Counts that add up over documents: [metric, (recall, precision), (numerator, denominator)]."""
+    """Counts that can be added up: [metric, (recall, precision), (numerator, denominator)]."""
     if not singletons:
         key, response = without_singletons(key), without_singletons(response)
     key_number, key_sizes = _numbered(key)

@@ -39,7 +39,7 @@ def plan_experiments(
     planned = []
     for variant, offset, method in product(variants, range(seeds), groups or [""]):
         own = defaults | differences(table, variant)
-        values = own | overrides | ({"groups.method": method} if method else {})
+        values: Flat = own | overrides | ({"groups.method": method} if method else {})
         validate(nest(values), variant)
         replaced = stand_ins(table, values) if use_stand_ins else {}
         seed, method = values["seed"] + offset, values["groups.method"]

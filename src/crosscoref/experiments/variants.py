@@ -33,7 +33,7 @@ def _numbers(value: Any) -> Any:
 
 
 def flatten(values: dict[str, Any]) -> Flat:
-    flat = {}
+    flat: Flat = {}
     for key, value in values.items():
         flat |= (
             {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}

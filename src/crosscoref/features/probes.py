@@ -31,7 +31,7 @@ def probe(vectors: np.ndarray, labels: list[str], folds: int, seed: int) -> dict
             scores[name] = hits / len(truth)
         found = KMeans(len(classes), n_init=3, random_state=seed).fit_predict(vectors)
     scores["kmeans_v_measure"] = v_measure_score(truth, found)
-    scores["mean"] = np.mean(list(scores.values()))
+    scores["mean"] = sum(scores.values()) / len(scores)
     return {name: round(100 * float(value), 2) for name, value in scores.items()}
 
 

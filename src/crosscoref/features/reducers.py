@@ -42,7 +42,7 @@ class Autoencoder(nn.Module):
     def __init__(self, dim: int, size: int, hidden: int) -> None:
         super().__init__()
         self.standardize, self.characters = Standardizer(dim), CharacterLstm()
-        width = dim + CHARACTER_SIZE
+        self.size, width = size, dim + CHARACTER_SIZE
         self.encoder = nn.Sequential(nn.Linear(width, hidden), nn.ReLU(), nn.Linear(hidden, size))
         self.decode = nn.Sequential(nn.Linear(size, hidden), nn.ReLU(), nn.Linear(hidden, width))
 

@@ -113,7 +113,7 @@ class TransformerEncoder:
         by_width = defaultdict(list)
         for index, piece in enumerate(pieces):
             by_width[-(-len(piece) // _PAD_TO) * _PAD_TO].append(index)
-        states = {}
+        states: dict[int, np.ndarray] = {}
         for width, indices in by_width.items():
             size = max(_BATCH_SUBWORDS // width, 1)
             for batch in (indices[i : i + size] for i in range(0, len(indices), size)):

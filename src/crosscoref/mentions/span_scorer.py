@@ -68,9 +68,10 @@ class SpanScorer(nn.Module):
         self.attention = nn.Sequential(nn.Linear(dim, hidden), nn.ReLU(), nn.Linear(hidden, 1))
         self.width = nn.Embedding(WIDTHS, WIDTH_SIZE)
         self.first_layer = nn.Linear(self.size, hidden)
-        self.last_layer = nn.Sequential(nn.ReLU(), nn.Linear(hidden, 1))
+        output = nn.Linear(hidden, 1)
+        self.last_layer = nn.Sequential(nn.ReLU(), output)
         self.dropout = nn.Dropout(0.3)
-        nn.init.constant_(self.last_layer[1].bias, -2)  # most spans are no mention
+        nn.init.constant_(output.bias, -2)  # most spans are no mention
 
     def vectors(self, spans: Spans) -> Tensor:
         """First subword, last subword, attended subwords and width: [n_spans, size]."""

@@ -158,7 +158,7 @@ class Tagger(nn.Module):
         """For each sentence: [n_allowed_spans, n_kinds]."""
         members = list(self.members) if member is None else [self.members[member]]
         order = sorted(range(len(sentences)), key=lambda index: len(sentences[index]))
-        found = {}
+        found: dict[int, Tensor] = {}
         for chosen in (order[i : i + _BATCH] for i in range(0, len(order), _BATCH)):
             batch = Batch([sentences[index] for index in chosen], hardware.device_of(self))
             mean = torch.stack([network(batch).softmax(1) for network in members]).mean(0)

@@ -21,14 +21,15 @@ def write_errors(
 def _body(errors: Mapping[str, list[LinkError]], texts: Mapping[str, str]) -> Iterator[str]:
     def in_context(mention: Judged, kind: str) -> str:
         text, start, end = texts[mention.document], mention.start, mention.end
+        before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+        style = "event" if kind == "event" else "entity"
         return (
-            f"<td>…{escape(text[max(start - _CONTEXT, 0) : start])}"
-            f'<mark class="{"event" if kind == "event" else "entity"}">{escape(text[start:end])}</mark>'
-            f'{escape(text[end : end + _CONTEXT])}… <span class="quiet">{escape(mention.document)}</span></td>'
+            f'<td>…{escape(before)}<mark class="{style}">{escape(text[start:end])}</mark>'
+            f'{escape(after)}… <span class="quiet">{escape(mention.document)}</span></td>'
         )
 
     yield '<main class="sheet"><h1>Errors on dev</h1>\n'
-    yield "<p>One error for each piece that a cluster wrongly took in, or that split from its chain.</p>\n"
+    yield "<p>One error for each piece that a cluster wrongly took in, or a chain lost.</p>\n"
     for kind, found in errors.items():
         yield f"<h3>{kind.capitalize()}: {len(found)} errors</h3>\n"
         sorts = defaultdict(list)

@@ -79,7 +79,7 @@ def resolve_block(
     model: Model, passages: list[Passage], thresholds: Sequence[float], alone: bool
 ) -> Resolved:
     """`alone` says that the block is its whole story."""
-    story = in_reading_order(_analyse(model, passages))
+    story = in_reading_order(analyse(model, passages))
     reading = model.scorer.read(story)
     clusters = resolve_jointly(reading.task(), thresholds)
     labels = {kind: iter(clusters[kind].tolist()) for kind in KINDS}
@@ -99,7 +99,7 @@ def resolve_block(
     )
 
 
-def _analyse(model: Model, passages: list[Passage]) -> Story:
+def analyse(model: Model, passages: list[Passage]) -> Story:
     """The steps of the pipeline, from `syntax` to `srl`."""
     readable = [(passage, parsed) for passage in passages if len(parsed := _parse(passage))]
     parses = [parsed for _, parsed in readable]

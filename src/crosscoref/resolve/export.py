@@ -15,6 +15,35 @@ _DATA = {
     "sample": "crosscoref's sample corpus, which is invented, model-labelled and tiny.",
     "custom": "The train split of its author's own corpus.",
 }
+_CARD = """\
+# crosscoref model
+
+{task} mentions of events and entities, within and across documents.
+
+## Training data and credit
+
+{data}
+
+It runs on spaCy's `en_core_web_md` and on these frozen encoders, each under its own licence:
+
+{encoders}
+
+## Scores
+
+Cross-document CoNLL F1 from the run that exported it, with {mentions} mentions and
+`groups.method={groups}`. Dev took part in tuning; test did not.
+
+| Split | Kind | With singletons | Without | Mention F1 |
+|---|---|---|---|---|
+{rows}
+
+## Limits
+
+- It is for English news. Other text runs, but its clusters are untested.
+- It learned from annotated sentences only, which in ECB+ are those about a story's main event.
+  Clusters of background mentions are less sure.
+- Mentions follow the corpus's conventions: in ECB+, short spans without articles.
+"""
 
 
 def export_model(
@@ -43,43 +72,11 @@ def model_card(corpus: str, encoders: list[EncoderSpec], report: dict[str, Any])
         for kind, scores in report[split].items()
     ]
     detects = report["mentions"] == "predicted"
-    return "\n".join(
-        [
-            "# crosscoref model",
-            "",
-            (
-                "Finds mentions of events and entities, and clusters"
-                if detects
-                else "Clusters given mentions of events and entities, and links"
-            )
-            + " them across documents.",
-            "",
-            "## Training data and credit",
-            "",
-            _DATA[corpus],
-            "",
-            "It runs on spaCy's `en_core_web_md` and on these frozen encoders, each under its own licence:",
-            "",
-            *(
-                f"- `{encoder.name}` at `{encoder.revision or 'a local folder'}`"
-                for encoder in encoders
-            ),
-            "",
-            "## Scores",
-            "",
-            f"Cross-document CoNLL F1 from the run that exported it, with {report['mentions']} mentions "
-            f"and `groups.method={report['groups']}`. Dev took part in tuning; test did not.",
-            "",
-            "| Split | Kind | With singletons | Without | Mention F1 |",
-            "|---|---|---|---|---|",
-            *rows,
-            "",
-            "## Limits",
-            "",
-            "- It is for English news. Other text runs, but its clusters are untested.",
-            "- It learned from annotated sentences only, which in ECB+ are those about a story's main "
-            "event. Clusters of background mentions are less sure.",
-            "- Mentions follow the corpus's conventions: in ECB+, short spans without articles.",
-            "",
-        ]
+    return _CARD.format(
+        task="Finds and clusters" if detects else "Clusters given",
+        data=_DATA[corpus],
+        encoders="\n".join(f"- `{e.name}` at `{e.revision or 'a local folder'}`" for e in encoders),
+        mentions=report["mentions"],
+        groups=report["groups"],
+        rows="\n".join(rows),
     )

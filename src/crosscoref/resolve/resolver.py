@@ -92,7 +92,9 @@ class Resolver:
         from crosscoref.resolve.runners import Work, run_here, run_on_dask
         from crosscoref.resolve.stories import Job
 
-        override = {} if threshold is None else {"start": threshold, "stop": threshold}
+        override: dict[str, Any] = (
+            {} if threshold is None else {"start": threshold, "stop": threshold}
+        )
         thresholds = schedule(**self.model.manifest.threshold | override)
         job = Job(self.model.name, self.model.fingerprint, tuple(thresholds))
         journal, members = Journal(Path(work_dir) if work_dir else None), list(stories.items())

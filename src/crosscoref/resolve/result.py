@@ -43,7 +43,8 @@ class Cluster:
         return len(self.mentions)
 
     def __repr__(self) -> str:
-        return f"Cluster({self.id}, {self.label!r}, mentions={len(self)}, documents={len(self.documents)})"
+        sizes = f"mentions={len(self)}, documents={len(self.documents)}"
+        return f"Cluster({self.id}, {self.label!r}, {sizes})"
 
 
 def main_roles(fillers: dict[str, Counter[str]]) -> dict[str, list[str]]:
@@ -96,7 +97,8 @@ class Result:
         write_report(self.documents, Path(path))
 
     def __repr__(self) -> str:
-        return f"Result(documents={len(self.documents)}, events={len(self.events)}, entities={len(self.entities)})"
+        clusters = f"events={len(self.events)}, entities={len(self.entities)}"
+        return f"Result(documents={len(self.documents)}, {clusters})"
 
     @cached_property
     def _clusters(self) -> list[Cluster]:

@@ -105,7 +105,8 @@ class KindScorer(nn.Module):
         spelled = frozen[:, :0]
         if self.characters:
             spelled = self.characters([phase.words[number] for number in used.tolist()])
-        return self.pairs.split(frozen, spelled, *numbers.to(device).chunk(2), extra)
+        left, right = numbers.to(device).chunk(2)
+        return self.pairs.split(frozen, spelled, left, right, extra)
 
 
 class BarhomScorer(nn.Module):

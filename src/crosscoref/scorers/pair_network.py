@@ -30,9 +30,7 @@ class ProductNetwork(nn.Module):
             nn.Linear(hidden, 1),
         )
         with torch.no_grad():
-            # Few topics cannot train away much random weight on thousands of inputs.
-            self.sides.weight /= 10
-            self.product.weight /= 10
+            self.sides.weight /= 3**0.5  # as in one layer over all three parts
 
     def forward(
         self, vectors: Tensor, left: Tensor, right: Tensor, extra: Tensor | None = None

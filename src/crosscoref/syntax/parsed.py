@@ -92,5 +92,6 @@ def read_parsed(path: Path) -> dict[str, Parsed]:
     for row in read_rows(path):
         id_ = row.pop("id")
         row |= {name: np.array(row[name], dtype=np.int64) for name in NUMBER_COLUMNS}
-        documents[id_] = Parsed(**row | {"annotated": np.array(row["annotated"], dtype=bool)})
+        row["annotated"] = np.array(row["annotated"], dtype=bool)
+        documents[id_] = Parsed(**row)
     return documents

@@ -111,5 +111,7 @@ def _noun_arguments(parsed: Parsed, noun: int) -> Iterator[tuple[str, int]]:
         yield "arg0", token
     for token in _objects_of(parsed, noun, "of", "on", "against", "for", "with"):
         yield "arg1", token
+        # In "the arrest of a man by police", the parser often hangs "by" on the man.
+        yield from (("arg0", agent) for agent in _objects_of(parsed, token, "by"))
     for token in _dependents(parsed, noun, "compound"):
         yield "arg1", token

@@ -80,6 +80,6 @@ def write_spans(path: Path, spans: dict[str, list[Span]]) -> None:
 def read_spans(path: Path) -> dict[str, list[Span]]:
     spans = defaultdict(list)
     for row in read_rows(path):
-        document = row.pop("document")
-        spans[document].append(Span(**row | {"roles": tuple(row["roles"])}))
+        document, row["roles"] = row.pop("document"), tuple(row["roles"])
+        spans[document].append(Span(**row))
     return spans

@@ -61,7 +61,7 @@ def _fine_tune(
     encoder.train()
     losses = []
     for rows in tqdm(chosen, desc="Fine-tuning", mininterval=2):
-        correction = encoder([texts[row][:: rng.choice([1, -1])] for row in rows])  # type: ignore[misc]
+        correction = encoder([texts[row][:: rng.choice([1, -1])] for row in rows])
         logits, same, _ = torch.tensor(columns[rows], dtype=torch.float32).to(correction.device).T
         losses.append(
             descend(optimizer, binary_cross_entropy_with_logits(logits + correction, same))

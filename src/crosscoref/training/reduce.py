@@ -59,7 +59,7 @@ def _fit_autoencoder(
     run: Run,
     kind: str,
 ) -> None:
-    device, size = hardware.device_of(model), model.decode[0].in_features
+    device, size = hardware.device_of(model), model.size
     layers = [nn.Linear(size, 512), nn.ReLU(), nn.Linear(512, 512), nn.ReLU()]
     classify = nn.Sequential(*layers, nn.Linear(512, int(labels.max()) + 1)).to(device)
     parts = nn.ModuleDict({kind: model, "classifier": classify})

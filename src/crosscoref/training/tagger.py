@@ -71,4 +71,4 @@ def _tune_thresholds(tagger: Tagger, dev: Labelled) -> None:
         return 2 * len(found & gold) / max(len(found) + len(gold), 1)
 
     for kind in KINDS:
-        tagger.thresholds[kind] = max(THRESHOLDS, key=lambda t, k=kind: (f1(k, t), t))  # type: ignore[misc]
+        tagger.thresholds[kind] = max((f1(kind, t), t) for t in THRESHOLDS)[1]

@@ -33,7 +33,7 @@ class Normalizer(nn.Module):
         for name, (n, total, squares) in sums.items():
             deviation = np.sqrt(np.maximum(squares / n - (total / n) ** 2, 1e-6))
             normalizer.get_buffer(name).copy_(torch.tensor(np.stack([total / n, deviation])))
-        # Counting stories, not documents, keeps a training story's own words as rare as a new one's.
+        # Counting by story keeps a training story's own words as rare as a new story's.
         seen = bags((t for a in s for t in terms(a.parsed, range(len(a.parsed)))) for s in stories)
         frequency = np.bincount(seen.indices, minlength=BUCKETS).clip(min=2)
         normalizer.idf.copy_(torch.tensor(np.log((len(stories) + 10) / frequency)))
