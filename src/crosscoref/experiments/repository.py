@@ -36,5 +36,16 @@ def experiments() -> dict[str, str]:
     return {ref.rpartition("/")[2]: commit for ref, commit in refs if ref.count("/") == 4}
 
 
+def run_experiment(name: str, flags: list[str]) -> bool:
+    """An earlier one of this name is replaced only on success.
+
+    DVC's own way to reuse a name, --force, would also run every stage again.
+    """
+    if name not in experiments():
+        return dvc("exp", "run", "--temp", "--name", name, *flags)
+    scratch = f"{name}-{os.getpid()}"
+    return run_experiment(scratch, flags) and dvc("exp", "rename", "--force", scratch, name)
+
+
 def json_at(commit: str, path: str) -> Any:
     return json.loads(git("show", f"{commit}:./{path}"))

@@ -96,7 +96,7 @@ def run_experiments(
                 flags += ["-C", str(path)]
         rows = []
         commit = repository.git("rev-parse", "--short=12", "HEAD").strip()
-        if repository.dvc("exp", "run", "--temp", "--force", "--name", experiment.name, *flags):
+        if repository.run_experiment(experiment.name, flags):
             run = experiment.columns | {"commit": commit, "inputs": inputs}
             rows = results.rows_of(repository.experiments()[experiment.name], run)
             results.record(table, rows)

@@ -1,0 +1,193 @@
+"""Rewrites the tables and the chart of docs/results.md from metrics/results.csv."""
+
+import re
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pandas as pd
+import yaml
+
+from crosscoref.files import write_text
+
+DOCS = Path(__file__).parent
+RUNS = pd.read_csv(DOCS.parent / "metrics/results.csv").fillna({"overrides": "", "stand_ins": ""})
+QUOTED = pd.read_csv(DOCS / "published.csv", index_col="variant")
+VARIANTS = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["variants"])
+GOLD = [name for name in VARIANTS if "predicted" not in name]
+PREDICTED = [name for name in VARIANTS if "predicted" in name]
+KINDS = ("event", "entity")
+TOGETHER = "cattan.together=true"
+
+
+def runs(
+    variant: str, groups: str = "published", split: str = "test", overrides: str = ""
+) -> pd.DataFrame:
+    return RUNS[
+        RUNS[["variant", "groups", "split", "overrides"]]
+        .eq([variant, groups, split, overrides])
+        .all(axis=1)
+    ]
+
+
+def cell(rows: pd.DataFrame, column: str, kinds: tuple[str, ...] = KINDS, digits: int = 1) -> str:
+    """Means over seeds, as "events / entities"."""
+    means = rows.groupby("kind")[column].mean().dropna()
+    return " / ".join(f"{means[kind]:.{digits}f}" for kind in kinds if kind in means)
+
+
+def quoted(variant: str, suffix: str = "", kinds: tuple[str, ...] = KINDS) -> str:
+    values = QUOTED.reindex([variant]).iloc[0][[kind + suffix for kind in kinds]].dropna()
+    return " / ".join(map(str, values))
+
+
+def table(header: str, rows: list[list[object]]) -> str:
+    lines = [f"| {header} |", "|---" * len(rows[0]) + "|"]
+    return "\n".join(lines + ["| " + " | ".join(map(str, row)) + " |" for row in rows])
+
+
+def gold() -> str:
+    rows = []
+    for name in GOLD:
+        found = runs(name)
+        seeds = found["seed"].nunique()
+        spread = found.groupby("kind")["conll_f1"].std().reset_index()
+        source = f"{quoted(name)} ({QUOTED['source'][name]})" if name in QUOTED.index else ""
+        rows.append(
+            [
+                f"`{name}`" + "†" * any(found["stand_ins"]),
+                cell(found, "conll_f1"),
+                f"{seeds} (sd {cell(spread, 'conll_f1')})" if seeds > 1 else seeds,
+                cell(runs(name, "predicted"), "conll_f1"),
+                cell(found, "conll_f1_no_singletons"),
+                source,
+                f"{found['train_seconds'].mean():.0f}",
+            ]
+        )
+    return table(
+        "Variant | Barhom's groups | Seeds | Our groups | Barhom's, no singletons | Quoted | Training, s",
+        rows,
+    )
+
+
+def predicted() -> str:
+    columns = ("conll_f1", "mention_recall", "mention_precision")
+    rows = [
+        [
+            f"`{name}`",
+            cell(runs(name), "conll_f1_no_singletons"),
+            cell(runs(name, "predicted"), "conll_f1_no_singletons"),
+            quoted(name),
+            *(cell(runs(name), column) for column in columns),
+            f"{runs(name)['train_seconds'].mean():.0f}",
+        ]
+        for name in PREDICTED
+    ]
+    header = "Variant | Barhom's groups | Our groups | Quoted | Barhom's, with singletons"
+    return table(f"{header} | Mention recall | Mention precision | Training, s", rows)
+
+
+def protocols() -> str:
+    rows = []
+    for name in ("default", "cattan", "default-predicted", "cattan-predicted"):
+        ending = "_no_singletons" * (name in PREDICTED)
+        for overrides, kinds in (("", KINDS), (TOGETHER, ("all",))):
+            grouped, topics = (
+                runs(name, groups, overrides=overrides) for groups in ("published", "topics")
+            )
+            if len(grouped):
+                label = f"`{name}`" + ", ALL" * bool(overrides)
+                found = [
+                    (grouped, "within_document_f1"),
+                    (grouped, "conll_f1"),
+                    (topics, "conll_f1"),
+                ]
+                rows.append(
+                    [label, *(cell(part, column + ending, kinds) for part, column in found)]
+                )
+                if name in QUOTED.index:
+                    rows.append(
+                        ["*quoted*", *(quoted(name, s, kinds) for s in ("_within", "", "_topics"))]
+                    )
+    rows.append(
+        ["`default`, all of test as one group", "", cell(runs("default", "none"), "conll_f1"), ""]
+    )
+    return table("Variant | Within documents | Across documents | Gold topics as groups", rows)
+
+
+def reduction() -> str:
+    rows = [
+        [
+            f"`{name}`" + f" with `{overrides}`" * bool(overrides),
+            cell(runs(name, "published", "dev", overrides), "conll_f1"),
+            cell(runs(name, overrides=overrides), "conll_f1"),
+            cell(runs(name, overrides=overrides), "reduce_mse", digits=4),
+            quoted(name, "_mse"),
+        ]
+        for name in ("pca", "pca-sbert", "autoencoder")
+        for overrides in sorted(set(RUNS[RUNS["variant"] == name]["overrides"]))
+    ]
+    return table("Variant | Dev F1 | Test F1 | MSE on dev | Quoted MSE", rows)
+
+
+def ablation() -> str:
+    changes = sorted(o for o in set(RUNS["overrides"]) if o.startswith("similarity.without"))
+    rows = [
+        [
+            f"`{re.sub('.*=|[^a-z]', '', change)}`" if change else "nothing",
+            cell(found[found["seed"] == 1], "conll_f1"),
+        ]
+        for change in ["", *changes]
+        for found in [runs("default", "published", "dev", change)]
+    ]
+    return table("Without | Dev F1", rows)
+
+
+def cattan_ablation() -> str:
+    published = {"": 58.1, "pretrain": 54.9, "dynamic_pruning": 54.1, "negative_sampling": 56.7}
+    rows = []
+    for name, figure in published.items():
+        overrides = (
+            " ".join(sorted(['cattan.kinds=["event"]', f"cattan.{name}=false"])) if name else ""
+        )
+        found = runs("cattan-predicted", "topics", "dev", overrides)
+        rows.append(
+            [
+                f"`cattan.{name}`" if name else "nothing",
+                cell(found, "conll_f1_no_singletons", ("event",)),
+                figure,
+            ]
+        )
+    return table("Switched off | Dev F1 | Quoted", rows)
+
+
+def chart() -> None:
+    figure, axis = plt.subplots(figsize=(8, 4.8), layout="constrained")
+    for name in (name for name in GOLD if name != "lemma"):
+        point = runs(name)[["train_seconds", "conll_f1"]].mean()
+        ours = name in ("default", "fast", "cross-encoder")
+        axis.scatter(*point, color="#1b5fc1" if ours else "#8a919c")
+        axis.annotate(name, tuple(point), xytext=(5, 2), textcoords="offset points", fontsize=8)
+    axis.axhline(
+        runs("lemma")["conll_f1"].mean(), color="#8a919c", linestyle=":", label="lemma baseline"
+    )
+    axis.set(
+        xlabel="Training, seconds on one core", ylabel="Test CoNLL F1, mean of events and entities"
+    )
+    axis.set_xlim(0, axis.get_xlim()[1] * 1.1)
+    axis.spines[["top", "right"]].set_visible(False)
+    axis.legend(frameon=False, loc="lower right")
+    figure.savefig(DOCS / "accuracy.png", dpi=120, metadata={"Software": None})
+
+
+def main() -> None:
+    text = (DOCS / "results.md").read_text(encoding="utf-8")
+    for build in (gold, predicted, protocols, reduction, ablation, cattan_ablation):
+        marker = f"<!-- {build.__name__} -->"
+        before, _, rest = text.partition(marker)
+        text = f"{before}{marker}\n{build()}\n{rest[rest.index('<!-- end -->') :]}"
+    write_text(DOCS / "results.md", text)
+    chart()
+
+
+if __name__ == "__main__":
+    main()
