@@ -55,7 +55,7 @@ stages:
       - data/corpus/gold.train.parquet
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
-      - metrics/corpus.json: {cache: false}
+      - data/reports/corpus.json
 
   group:
     cmd: PYTHONPATH=src python stages/group.py
@@ -75,7 +75,7 @@ stages:
       - stages/group.py
     outs:
       - data/groups.parquet
-      - metrics/groups.json: {cache: false}
+      - data/reports/groups.json
 
   syntax:
     cmd: PYTHONPATH=src python stages/syntax.py
@@ -211,7 +211,7 @@ stages:
     outs:
       - data/detector
       - data/mentions
-      - metrics/detect.json: {cache: false}
+      - data/reports/detect.json
 
   srl:
     cmd: PYTHONPATH=src python stages/srl.py
@@ -232,7 +232,7 @@ stages:
       - stages/srl.py
     outs:
       - data/spans
-      - metrics/roles.json: {cache: false}
+      - data/reports/roles.json
 
   reduce:
     cmd: PYTHONPATH=src python stages/reduce.py
@@ -316,8 +316,9 @@ stages:
       - stages/train.py
     outs:
       - data/model
-      - metrics/train.json: {cache: false}
-      - metrics/curves: {cache: false}
+      - data/reports/train.json
+    plots:
+      - metrics/curves: {cache: false, x: epoch}
 
   cluster:
     cmd: PYTHONPATH=src python stages/cluster.py
@@ -375,8 +376,7 @@ stages:
       - stages/score.py
     outs:
       - data/output
-      - metrics/report.json: {cache: false}
-      - metrics/topics.json: {cache: false}
+      - data/reports/report.json
     metrics:
       - metrics/scores.json: {cache: false}
 
@@ -405,7 +405,7 @@ stages:
       - stages/errors.py
     outs:
       - data/errors.html
-      - metrics/errors.json: {cache: false}
+      - data/reports/errors.json
 
   export:
     cmd: PYTHONPATH=src python stages/export.py
@@ -415,7 +415,7 @@ stages:
       - data/features/sentence.parquet
       - data/detector
       - data/model
-      - metrics/report.json
+      - data/reports/report.json
       - src/crosscoref/article.py
       - src/crosscoref/clustering/linkage.py
       - src/crosscoref/clustering/sieve.py
@@ -437,5 +437,25 @@ stages:
     outs:
       - data/export
 
-plots:
-  - metrics/curves: {x: epoch}
+  publish:
+    cmd: PYTHONPATH=src python stages/publish.py
+    deps:
+      - data/reports/corpus.json
+      - data/reports/groups.json
+      - data/reports/detect.json
+      - data/reports/roles.json
+      - data/reports/train.json
+      - data/reports/report.json
+      - data/reports/errors.json
+      - data/output/topics.json
+      - stages/common.py
+      - stages/publish.py
+    outs:
+      - metrics/corpus.json: {cache: false}
+      - metrics/groups.json: {cache: false}
+      - metrics/detect.json: {cache: false}
+      - metrics/roles.json: {cache: false}
+      - metrics/train.json: {cache: false}
+      - metrics/report.json: {cache: false}
+      - metrics/errors.json: {cache: false}
+      - metrics/topics.json: {cache: false}

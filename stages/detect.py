@@ -10,7 +10,7 @@ from crosscoref.corpus.types import Mention
 from crosscoref.files import atomic, write_json
 from crosscoref.mentions.store import write_mentions
 
-from common import DATA, DOCUMENTS, METRICS, stage
+from common import DATA, DOCUMENTS, stage
 
 Mentions = dict[str, list[Mention]]
 
@@ -61,7 +61,7 @@ def main(plan: Any) -> None:
     gold = {d.id: d.mentions for d in documents if d.split == "train" and plan.detector == "tagger"}
     write_mentions(DATA / "mentions/gold.parquet", gold)
     seconds = 0 if plan.detector == "gold" else round(time.monotonic() - started)
-    write_json(METRICS / "detect.json", {"seconds": seconds})
+    write_json(DATA / "reports/detect.json", {"seconds": seconds})
 
 
 stage(main, "detect")

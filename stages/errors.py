@@ -13,7 +13,7 @@ from crosscoref.syntax.parsed import read_parsed
 from crosscoref.syntax.spans import place
 from crosscoref.tables import read_rows
 
-from common import DATA, METRICS, SYNTAX, gold_path, stage
+from common import DATA, SYNTAX, gold_path, stage
 
 
 def main(plan: Any) -> None:
@@ -33,7 +33,7 @@ def main(plan: Any) -> None:
             judged.append(Judged(id_, start, end, groups[id_], span.lemma, pronoun, *sides))
         errors[kind] = list(link_errors(judged))
     write_errors(errors, {d.id: d.text for d in documents}, DATA / "errors.html")
-    write_json(METRICS / "errors.json", {kind: tally(found) for kind, found in errors.items()})
+    write_json(DATA / "reports/errors.json", {kind: tally(found) for kind, found in errors.items()})
 
 
 stage(main, "score")

@@ -7,7 +7,7 @@ from crosscoref.resolve.export import export_model, model_card
 from crosscoref.resolve.model import EncoderSpec
 from crosscoref.tables import read_about
 
-from common import DATA, FEATURES, METRICS, stage
+from common import DATA, FEATURES, stage
 
 
 def main(plan: Any) -> None:
@@ -24,7 +24,7 @@ def main(plan: Any) -> None:
         export_model(folder, parts, encoders, plan.word, vars(plan.threshold))
         write_text(
             folder / "README.md",
-            model_card(plan.corpus, encoders, read_json(METRICS / "report.json")),
+            model_card(plan.corpus, encoders, read_json(DATA / "reports/report.json")),
         )
 
 

@@ -16,7 +16,7 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.files import write_json
 from crosscoref.tables import write_rows
 
-from common import DATA, HELD_OUT, METRICS, gold_path, stage
+from common import DATA, HELD_OUT, gold_path, stage
 
 PUBLISHED = "barhom-document-clusters.tsv"
 
@@ -69,7 +69,7 @@ def main(plan: Any) -> None:
         scores[split] = {"groups": len(set(groups)), "v_measure": round(v_measure, 2)}
     schema = pa.schema({"document": pa.string(), "group": pa.string()})
     write_rows(DATA / "groups.parquet", schema, rows)
-    write_json(METRICS / "groups.json", scores)
+    write_json(DATA / "reports/groups.json", scores)
 
 
 stage(main, "group")

@@ -11,7 +11,7 @@ from crosscoref.corpus.store import without_labels, write_corpus
 from crosscoref.corpus.types import SPLITS
 from crosscoref.files import write_json
 
-from common import DATA, DOCUMENTS, METRICS, gold_path, stage
+from common import DATA, DOCUMENTS, gold_path, stage
 
 
 def main(plan: Any) -> None:
@@ -25,7 +25,7 @@ def main(plan: Any) -> None:
     write_corpus(DOCUMENTS, [without_labels(document) for document in documents])
     for split in SPLITS:
         write_corpus(gold_path(split), [d for d in documents if d.split == split])
-    write_json(METRICS / "corpus.json", count(documents))
+    write_json(DATA / "reports/corpus.json", count(documents))
 
 
 stage(main, "parse")

@@ -33,10 +33,8 @@ def main(plan: Any) -> None:
                 headline[split][kind] = round(across["with_singletons"]["conll_f1"], 2)
                 without = round(across["without_singletons"]["conll_f1"], 2)
                 headline[split][f"{kind}_no_singletons"] = without
-        # `compare` reads experiments from Git, and plain outputs from their folder.
-        for place in (folder, METRICS):
-            write_text(place / "topics.json", json.dumps(topics) + "\n")
-    write_json(METRICS / "report.json", report)
+        write_text(folder / "topics.json", json.dumps(topics) + "\n")
+    write_json(DATA / "reports/report.json", report)
     write_json(METRICS / "scores.json", headline)
 
 

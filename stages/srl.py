@@ -10,7 +10,7 @@ from crosscoref.syntax.roles import from_parse, from_position, label_roles
 from crosscoref.syntax.spans import Span, place, write_spans
 from crosscoref.syntax.swirl import agreement, coverage, swirl_labeller
 
-from common import DATA, METRICS, SYNTAX, stage
+from common import DATA, SYNTAX, stage
 
 
 def main(plan: Any) -> None:
@@ -45,7 +45,7 @@ def main(plan: Any) -> None:
         ours = flat(label("found", from_parse, from_position))
         report["coverage_ours"], report["coverage_swirl_alone"] = coverage(ours), coverage(theirs)
         report["agreement_with_swirl"] = agreement(ours, theirs)
-    write_json(METRICS / "roles.json", report)
+    write_json(DATA / "reports/roles.json", report)
 
 
 stage(main, "srl")

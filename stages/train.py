@@ -61,7 +61,7 @@ def main(plan: Any) -> None:
     started = time.monotonic()
     scorer = train(plan, run)
     write_json(
-        METRICS / "train.json", {"seconds": round(time.monotonic() - started), **run.summary}
+        DATA / "reports/train.json", {"seconds": round(time.monotonic() - started), **run.summary}
     )
     with atomic(METRICS / "curves") as folder:
         # DVC needs the folder even for a scorer that learns nothing.

@@ -87,7 +87,7 @@ class Pipeline:
         shutil.copytree(ROOT / "data/sample", folder / "data/sample")
         shutil.copy(ROOT / "dvc.yaml", folder)
 
-    def run(self, values, last="export"):
+    def run(self, values, last="publish"):
         (self.folder / "params.yaml").write_text(yaml.safe_dump(nest(values)))
         for name, stage in STAGES.items():
             deps = [values[d[2:-1]] if d.startswith("$") else d for d in stage["deps"]]

@@ -63,11 +63,11 @@ def test_a_second_repro_does_nothing(repo):
 def test_experiments(repo):
     output = run(repo, "dvc exp run -S threshold.start=0.9")
     assert "5 rounds, at [0.9, 0.8, 0.7, 0.6, 0.5]" in output
-    assert stages_run(output) <= {"plan", "cluster", "score", "errors", "export"}
+    assert stages_run(output) <= {"plan", "cluster", "score", "errors", "export", "publish"}
 
     # That run's value is still in params.yaml, and must not leak. Going back uses the cache.
     output = run(repo, "crosscoref experiment default --export model")
-    assert stages_run(output) <= {"plan"} and "5 rounds" not in output
+    assert stages_run(output) <= {"plan", "publish"} and "5 rounds" not in output
     assert json.loads((repo / "model/model.json").read_text())["threshold"]["start"] == 0.5
 
     output = run(repo, "crosscoref experiment default --groups predicted,topics")

@@ -205,7 +205,7 @@ def test_partial_corpora_without_topics(pipeline, encoder, tmp_path, variant, ki
 )
 def test_ways_of_grouping(pipeline, encoder, method, n):
     pipeline.run(small("lemma", encoder, groups__method=method), "group")
-    assert pipeline.json("metrics/groups.json")["test"]["groups"] == n
+    assert pipeline.json("data/reports/groups.json")["test"]["groups"] == n
 
 
 @pytest.mark.parametrize(
