@@ -64,7 +64,7 @@ def gold() -> str:
             ]
         )
     return table(
-        "Variant | Barhom's groups | Seeds | Our groups | Barhom's, no singletons | Quoted | Training, s",
+        "Variant | Barhom's groups | Seeds | Our groups | No singletons | Quoted | Training, s",
         rows,
     )
 
