@@ -119,6 +119,7 @@ stages:
       - src/crosscoref/corpus/types.py
       - src/crosscoref/features/elmo.py
       - src/crosscoref/features/store.py
+      - src/crosscoref/features/quantized.py
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
@@ -137,6 +138,7 @@ stages:
       - src/crosscoref/corpus/types.py
       - src/crosscoref/features/elmo.py
       - src/crosscoref/features/store.py
+      - src/crosscoref/features/quantized.py
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
@@ -160,6 +162,7 @@ stages:
       - src/crosscoref/features/documents.py
       - src/crosscoref/features/probes.py
       - src/crosscoref/features/store.py
+      - src/crosscoref/features/quantized.py
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
@@ -294,6 +297,7 @@ stages:
       - src/crosscoref/evaluation/metrics.py
       - src/crosscoref/features/blocks.py
       - src/crosscoref/features/store.py
+      - src/crosscoref/features/quantized.py
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
@@ -341,6 +345,7 @@ stages:
       - src/crosscoref/corpus/types.py
       - src/crosscoref/features/blocks.py
       - src/crosscoref/features/store.py
+      - src/crosscoref/features/quantized.py
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
@@ -420,6 +425,7 @@ stages:
       - src/crosscoref/clustering/linkage.py
       - src/crosscoref/clustering/sieve.py
       - src/crosscoref/corpus/types.py
+      - src/crosscoref/features/quantized.py
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py

@@ -8,6 +8,7 @@ import h5py
 import numpy as np
 import pytest
 import torch
+import torch
 import transformers
 
 from crosscoref.errors import CrosscorefError
@@ -15,6 +16,7 @@ from crosscoref.features import words
 from crosscoref.features.documents import sbert_vectors
 from crosscoref.features.elmo import Elmo, find_elmo
 from crosscoref.features.probes import probe
+from crosscoref.features.quantized import Int8Linear, quantize
 from crosscoref.features.transformer import TransformerEncoder
 from crosscoref.features.windows import encode_documents
 from crosscoref.syntax.parser import parse_text
@@ -136,3 +138,14 @@ def test_probes_rank_informative_vectors_first():
         for v in (np.eye(8)[labels] + noise / 20, noise)
     )
     assert good > 90 and bad < 55
+
+
+def test_int8_layers_survive_a_huge_dimension_and_ignore_the_rest_of_the_batch():
+    torch.manual_seed(0)
+    layers, x = torch.nn.Sequential(torch.nn.Linear(64, 32)), torch.randn(600, 64)
+    x[:, 3] += 200
+    expected = layers(x).detach()
+    quantize(layers, lambda: layers(x[:50]))
+    assert isinstance(layers[0], Int8Linear)
+    assert (layers(x) - expected).abs().max() < 0.05
+    assert torch.equal(layers(x[5:7]), layers(x)[5:7])

@@ -33,6 +33,12 @@ def precision(on: torch.device) -> torch.dtype:
     return torch.float32
 
 
+def prefers_int8(on: torch.device) -> bool:
+    """For frozen encoders, on CPUs with 8-bit products but no 16-bit ones."""
+    wanted = os.environ.get("CROSSCOREF_PRECISION") != "float32" and on.type == "cpu"
+    return wanted and precision(on) == torch.float32 and torch.cpu._is_vnni_supported()
+
+
 def mixed_precision(on: torch.device) -> torch.autocast:
     enabled = precision(on) != torch.float32
     return torch.autocast(on.type if enabled else "cpu", torch.bfloat16, enabled=enabled)

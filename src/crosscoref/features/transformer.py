@@ -12,11 +12,17 @@ from huggingface_hub import try_to_load_from_cache
 
 from crosscoref import hardware
 from crosscoref.errors import CrosscorefError, first_line
+from crosscoref.features.quantized import quantize
 from crosscoref.features.windows import Encoding, Window, layer_numbers
 
 T = TypeVar("T")
 _BATCH_SUBWORDS = 2048
 _PAD_TO = 8
+_SAMPLE = (  # shows which dimensions of an encoder are large
+    "Two people were killed on Monday, when a storm hit the coast near Lisbon, officials said. "
+    "'We don't know why it happened,' the mayor, 54, told reporters. The company, which bought "
+    "its rival for $1.2 billion in 2009, denies the charges and will appeal."
+)
 
 
 def pretrained(load: Callable[..., T], name: str, **options: Any) -> T:
@@ -70,6 +76,9 @@ class TransformerEncoder:
         # RoBERTa reserves two positions.
         positions = getattr(config, "max_position_embeddings", 514) - 2
         self._limit = min(self._tokenizer.model_max_length, positions, 512) // _PAD_TO * _PAD_TO
+        if isinstance(stack, torch.nn.ModuleList) and hardware.prefers_int8(self._device):
+            sample = self._tokenizer([_SAMPLE], truncation=True, max_length=self._limit)
+            quantize(stack, lambda: self._run(sample["input_ids"]))
         self.dim, self.n_layers = int(config.hidden_size), len(layers)
         self.about: dict[str, Any] = {
             "name": name,
