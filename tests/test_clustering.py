@@ -10,6 +10,7 @@ from crosscoref.clustering.linkage import average_linkage, renumber
 from crosscoref.clustering.representatives import merge_blocks, representatives
 from crosscoref.scorers.base import Task
 from crosscoref.scorers.cattan import outermost
+from crosscoref.training.selection import Scored, best_bias
 
 from helpers import NEWS, SAMPLE
 
@@ -103,3 +104,10 @@ def test_blocks_are_joined_through_their_representatives(bucket):
 def test_only_spans_nested_in_their_own_cluster_are_dropped():
     keys = [("a", 0, 9, "event"), ("a", 2, 5, "event"), ("a", 6, 9, "event"), ("b", 2, 5, "event")]
     assert list(outermost(keys, np.array([0, 0, 1, 0]))) == [True, False, True, True]
+
+
+def test_the_bias_is_chosen_for_all_rounds_and_not_the_last_alone():
+    keys = [("d", n, n + 1, "event") for n in range(2)]
+    gold, apart, together = dict(zip(keys, "ab", strict=True)), -np.ones((2, 2)), np.ones((2, 2))
+    assert best_bias([Scored(keys, apart)], gold)[0] == 0
+    assert best_bias([Scored(keys, apart, None, [(together, 0.5)])], gold)[0] <= -1

@@ -98,18 +98,19 @@ def train_barhom(
         resolve(story, merge)
 
     def select(story: Story, scored: dict[str, list[Scored]]) -> None:
-        last: dict[str, Scored] = {}
+        rounds: dict[str, list[tuple[np.ndarray, float]]] = defaultdict(list)
 
         def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
             phase = scorer.phase(read[id(story)], kind, clusters)
             # Every pair, since another bias would have merged others.
             logits = scorer.logits(phase, kind, np.arange(len(clusters[kind])))
-            last[kind] = Scored(keys_of(story, kind), logits, scorer.start(story).get(kind))
+            rounds[kind].append((logits, threshold))
             return average_linkage(expit(logits), threshold, clusters[kind])
 
         resolve(story, merge)
-        for kind, found in last.items():
-            scored[kind].append(found)
+        for kind, (*earlier, (logits, _)) in rounds.items():
+            start = scorer.start(story).get(kind)
+            scored[kind].append(Scored(keys_of(story, kind), logits, start, earlier))
 
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         losses: dict[str, list[float]] = defaultdict(list)

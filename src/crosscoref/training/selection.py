@@ -19,6 +19,14 @@ class Scored(NamedTuple):
     keys: list[MentionKey]
     logits: np.ndarray  # [n_mentions, n_mentions]
     start: np.ndarray | None = None
+    # Logits and thresholds of the rounds before, whose merges the last cannot undo.
+    earlier: Sequence[tuple[np.ndarray, float]] = ()
+
+    def clusters(self, bias: float) -> np.ndarray:
+        labels = self.start
+        for logits, threshold in self.earlier:
+            labels = average_linkage(expit(logits + bias), threshold, labels)
+        return average_linkage(expit(self.logits + bias), 0.5, labels)
 
 
 def held_out_f1(
@@ -48,7 +56,7 @@ def best_bias(
     """The shift of the logits that gives the best CoNLL F1, and that F1."""
     scores = [
         held_out_f1(
-            ((s.keys, average_linkage(expit(s.logits + bias), 0.5, s.start)) for s in stories),
+            ((s.keys, s.clusters(bias)) for s in stories),
             gold,
             singletons=singletons,
             keep=keep,
