@@ -66,17 +66,17 @@ threshold:  # on a score from 0 to 1; higher is stricter
   min_rounds: 2
 
 tagger:  # our mention detector
-  hidden: 128
+  hidden: 96
   batch_size: 16  # sentences
   learning_rate: 0.003
-  epochs: 10
+  epochs: 20
   folds: 4
 
 similarity:  # our scorer
   hidden: 64
   batch_size: 512
   learning_rate: 0.004
-  epochs: 4
+  epochs: 6
   folds: 5
   without: []  # any of context, static, words, syntax, position, learned, joint
 

@@ -8,7 +8,6 @@ import h5py
 import numpy as np
 import pytest
 import torch
-import torch
 import transformers
 
 from crosscoref.errors import CrosscorefError

@@ -123,6 +123,7 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "span": lambda p: p.cosines("span"),
         "window": lambda p: p.cosines("window"),
         "sentence": lambda p: p.cosines("sentence"),
+        "whitened": lambda p: p.cosines("whitened"),
         "density": lambda p: p.each("density"),
     },
     "static": {

@@ -1,5 +1,7 @@
 """Puts raw columns on the training corpus's scales, which therefore hold for any input size."""
 
+from collections import defaultdict
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -7,6 +9,19 @@ from torch import Tensor, nn
 from crosscoref.article import Story
 from crosscoref.hardware import to_numpy
 from crosscoref.scorers.similarity.describe import BUCKETS, Table, bags, describe, terms
+
+
+_SAMPLED = 300  # mentions of a story and kind from which directions are found
+_DIRECTIONS = 48  # of most variance, which whitening shrinks
+
+
+def _whitened(shapes: dict[str, list[int]]) -> list[str]:
+    return [name for name in shapes if name.startswith(("vector/head", "vector/span"))]
+
+
+def _upper(vectors: np.ndarray) -> np.ndarray:
+    """The layer below the top: [n, n_layers, dim] to [n, dim]."""
+    return vectors[:, -2:][:, 0]
 
 
 class Normalizer(nn.Module):
@@ -19,20 +34,32 @@ class Normalizer(nn.Module):
         self.register_buffer("idf", torch.ones(BUCKETS))
         for name, shape in shapes.items():
             self.register_buffer(name, torch.zeros(2, *shape))  # mean and deviation
+        for name in _whitened(shapes):
+            dim = shapes[name][1]
+            self.register_buffer(f"shrink {name}", torch.zeros(dim, min(_DIRECTIONS, dim)))
 
     @classmethod
     def fit(cls, stories: list[Story], kinds: list[str]) -> "Normalizer":
         sums: dict[str, np.ndarray] = {}
+        samples: dict[str, list[np.ndarray]] = defaultdict(list)
         for story in stories:
             for kind in (k for k in kinds if any(s.kind == k for a in story for s in a.spans)):
                 for name, x in describe(story, kind).items():
                     if name.startswith("vector/"):
                         moments = [np.full(x.shape[1:], len(x)), x.sum(0), (x * x).sum(0)]
                         sums[name] = sums.get(name, 0) + np.array(moments, dtype=np.float64)
+                        samples[name].append(_upper(x)[:_SAMPLED].copy())
         normalizer = cls({name: list(moments.shape[1:]) for name, moments in sums.items()})
         for name, (n, total, squares) in sums.items():
             deviation = np.sqrt(np.maximum(squares / n - (total / n) ** 2, 1e-6))
             normalizer.get_buffer(name).copy_(torch.tensor(np.stack([total / n, deviation])))
+        for name in _whitened(normalizer.shapes):
+            rows = torch.from_numpy(np.concatenate(samples[name]))
+            variance, directions = torch.linalg.eigh(rows.T.corrcoef().nan_to_num().double())
+            variance, directions = variance[-_DIRECTIONS:] + 1, directions[:, -_DIRECTIONS:]
+            # x - x @ S @ S.T leaves these directions with the variance of the least of them.
+            shrink = (1 - (variance[0] / variance).sqrt()).sqrt()
+            normalizer.get_buffer(f"shrink {name}").copy_(directions * shrink)
         # Counting by story keeps a training story's own words as rare as a new story's.
         seen = bags((t for a in s for t in terms(a.parsed, range(len(a.parsed)))) for s in stories)
         frequency = np.bincount(seen.indices, minlength=BUCKETS).clip(min=2)
@@ -46,6 +73,11 @@ class Normalizer(nn.Module):
             mean, deviation = self.get_buffer(name).cpu()
             standard = (torch.from_numpy(raw[name]) - mean).div_(deviation)
             table[name] = nn.functional.normalize(standard, dim=2).half().numpy()
+        for name in _whitened(self.shapes):
+            x = torch.from_numpy(_upper(table[name])).float()
+            shrink = self.get_buffer(f"shrink {name}").cpu()
+            white = nn.functional.normalize(x - x @ shrink @ shrink.T, dim=1)
+            table[name.replace("/", "/whitened ")] = white[:, None].half().numpy()
         for name in (name for name in raw if name.startswith("bag/")):
             bag = table[name] = raw[name].copy()
             bag.eliminate_zeros()
