@@ -69,6 +69,7 @@ def test_experiments(repo):
     output = run(repo, "crosscoref experiment default --export model")
     assert stages_run(output) <= {"plan", "publish"} and "5 rounds" not in output
     assert json.loads((repo / "model/model.json").read_text())["threshold"]["start"] == 0.5
+    assert (repo / "model/model.json").stat().st_nlink == 1
 
     output = run(repo, "crosscoref experiment default --groups predicted,topics")
     assert "default is done already" in output and "train" not in stages_run(output)

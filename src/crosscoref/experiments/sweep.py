@@ -3,10 +3,12 @@
 import hashlib
 import json
 import logging
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.experiments import repository, results
@@ -105,12 +107,15 @@ def run_experiments(
 
 def export(experiment: Experiment, folder: Path) -> None:
     """Copy the experiment's model out of DVC's cache."""
-    with atomic(folder) as scratch:
-        commit = repository.experiments()[experiment.name]
-        if not repository.dvc("get", ".", "data/export", "--rev", commit, "--out", str(scratch)):
+    with TemporaryDirectory() as temporary:
+        linked, commit = Path(temporary, "model"), repository.experiments()[experiment.name]
+        if not repository.dvc("get", ".", "data/export", "--rev", commit, "--out", str(linked)):
             raise CrosscorefError(f"{experiment.name}: its model is not in DVC's cache")
-        if not (scratch / "model.json").exists():
-            raise CrosscorefError(f"{experiment.name}: {read_text(scratch / 'README.md').strip()}")
+        if not (linked / "model.json").exists():
+            raise CrosscorefError(f"{experiment.name}: {read_text(linked / 'README.md').strip()}")
+        # DVC hands out links into its cache, which an edit would corrupt.
+        with atomic(folder) as scratch:
+            shutil.copytree(linked, scratch, copy_function=shutil.copyfile)
 
 
 def _spelled(value: object) -> str:

@@ -19,28 +19,7 @@ from crosscoref.resolve.model import Model
 from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
-_ENGLISH = frozenset(
-    [
-        "the",
-        "of",
-        "and",
-        "to",
-        "that",
-        "was",
-        "is",
-        "for",
-        "with",
-        "by",
-        "from",
-        "has",
-        "have",
-        "it",
-        "at",
-        "on",
-        "in",
-        "a",
-    ]
-)
+_ENGLISH = frozenset("the of and to that was is for with by from has have it at on in a".split())
 
 
 class Resolver:

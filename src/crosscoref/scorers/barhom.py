@@ -25,6 +25,7 @@ from crosscoref.scorers.pair_network import ProductNetwork, drop_dimensions
 from crosscoref.weights import load_weights, save_weights
 
 FEATURE_SIZE = 50
+ROLE_SCALE = 0.5  # so that the four role vectors together vary no more than the mention itself
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ class BarhomScorer(nn.Module):
                 parts.append(characters(other.words))
             members = np.arange(n_clusters)[:, None] == labels
             weights = torch.tensor(members / members.sum(1, keepdims=True).clip(min=1)).float()
-            means[:-1] = weights.to(means.device) @ torch.cat(parts, 1)
+            means[:-1] = ROLE_SCALE * weights.to(means.device) @ torch.cat(parts, 1)
         role, mention, filler = own.links.T
         fillers = np.full((n, len(ROLES)), n_clusters)
         fillers[mention, role] = labels[filler]  # of several, the last wins

@@ -21,21 +21,8 @@ BUCKETS = 2**18
 _NEAR = 5  # tokens on each side that make a mention's window
 _LEAD = 400  # tokens that stand for a document
 
-_NUMBERS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_DAYS = {f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")}
 _PRONOUNS = {
     "male": {"he", "him", "his", "himself"},
     "female": {"she", "her", "hers", "herself"},
@@ -117,6 +104,7 @@ MENTION_BAGS: dict[str, Callable[[Parsed, Span], list[str]]] = {
     "phrase": lambda p, s: terms(p, _phrase(p, s)),
     "phrase numbers": lambda p, s: _numbers(p, _phrase(p, s)),
     "phrase names": lambda p, s: _names(p, _phrase(p, s)),
+    "weekday": lambda p, s: [w for w in terms(p, _own(s)) if w in _DAYS],
     "dependents": lambda p, s: terms(p, _dependents(p, s)),
     "subtree": lambda p, s: terms(p, p.subtree(s.head)),
     "governor": lambda p, s: terms(p, [_governor(p, s)]),

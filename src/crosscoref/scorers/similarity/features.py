@@ -139,6 +139,7 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "phrase": lambda p: p.overlap("phrase"),
         "phrase names": lambda p: p.agreement("phrase names"),
         "phrase numbers": lambda p: p.agreement("phrase numbers"),
+        "weekday": lambda p: p.agreement("weekday"),
         "chain": lambda p: p.overlap("chain") + p.containment("chain"),
         "window": lambda p: p.overlap("window"),
         "sentence": lambda p: p.overlap("sentence words", "sentence"),
