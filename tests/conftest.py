@@ -12,6 +12,8 @@ from helpers import NEWS, Pipeline, make_encoder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+# The default precision depends on the processor, and tests compare clusters exactly.
+os.environ["CROSSCOREF_PRECISION"] = "float32"
 
 
 @pytest.fixture(scope="session")

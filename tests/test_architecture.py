@@ -31,9 +31,7 @@ def test_encoding_does_not_depend_on_scorers_and_training_not_on_test_or_groups(
 
 def test_imports_point_one_way():
     for path in SOURCES:
-        assert not any(
-            path in closure(other) for other in imported_files(path) if other != path
-        ) or path.name in ("result.py", "clusters.py", "loading.py")
+        assert not any(path in closure(other) for other in imported_files(path) if other != path)
         assert not [module for module in imported_modules(path) if module.split(".")[0] == "dvc"]
 
 

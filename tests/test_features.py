@@ -98,14 +98,15 @@ def test_a_short_vector_names_its_line(tmp_path):
         words.word_vectors(str(tmp_path / "v"), ["the"])
 
 
-def test_vectors_are_the_encoders_own(encoder, monkeypatch):
-    monkeypatch.setenv("CROSSCOREF_PRECISION", "float32")
+@pytest.mark.parametrize(("precision", "error"), [("float32", 5e-3), ("auto", 0.05)])
+def test_vectors_are_the_encoders_own(encoder, monkeypatch, precision, error):
+    monkeypatch.setenv("CROSSCOREF_PRECISION", precision)
     text = "Police arrested Qzx."
     [found] = encode_documents(TransformerEncoder(encoder, [0.5]), [parse_text(text)], 0)
     inputs = transformers.AutoTokenizer.from_pretrained(encoder)(text, return_tensors="pt")
     expected = transformers.AutoModel.from_pretrained(encoder)(**inputs, output_hidden_states=True)
     assert list(found.token) == [0, 1, 2, 2, 2, 3]
-    assert np.allclose(found.vectors[:, 0], expected.hidden_states[1][0, 1:-1].detach(), atol=5e-3)
+    assert np.allclose(found.vectors[:, 0], expected.hidden_states[1][0, 1:-1].detach(), atol=error)
 
 
 def test_text_longer_than_the_window_is_split_not_cut(encoder):

@@ -3,7 +3,6 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -15,7 +14,6 @@ from crosscoref.resolve.model import SHIPPED
 
 from helpers import NEWS, ROOT, crosscoref, error_line, partition
 
-FIXTURES = Path(__file__).parent / "fixtures"
 RECORDS = [{"id": name, "text": text} for name, text in NEWS.items()]
 
 
@@ -266,12 +264,3 @@ def test_the_shipped_models_are_small():
     assert (
         sum(path.stat().st_size for folder in SHIPPED.values() for path in folder.iterdir()) < 20e6
     )
-
-
-def test_format_1_still_opens():
-    stored = Result.load(FIXTURES / "output-1.jsonl")
-    assert cluster_of(stored.events, "bought").participants
-    again = Resolver.load(FIXTURES / "model-1").resolve(
-        [{"id": d.id, "text": d.text} for d in stored.documents]
-    )
-    assert partition(again.documents) == partition(stored.documents)

@@ -4,14 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from crosscoref.corpus.clusters import Cluster
     from crosscoref.corpus.types import Document, Mention
     from crosscoref.errors import CrosscorefError
     from crosscoref.resolve.resolver import Resolver
-    from crosscoref.resolve.result import Cluster, Result
+    from crosscoref.resolve.result import Result
 
 __all__ = ["Cluster", "CrosscorefError", "Document", "Mention", "Resolver", "Result"]
 _MODULES = {
-    "Cluster": "resolve.result",
+    "Cluster": "corpus.clusters",
     "CrosscorefError": "errors",
     "Document": "corpus.types",
     "Mention": "corpus.types",

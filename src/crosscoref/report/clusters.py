@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from crosscoref.corpus.clusters import clusters_of
 from crosscoref.corpus.types import Document
 from crosscoref.report.page import asset, data_block, write_page
-from crosscoref.resolve.result import Result
 
 
 def write_report(documents: Sequence[Document], path: Path) -> None:
@@ -38,8 +38,7 @@ def _body(documents: Sequence[Document]) -> Iterator[str]:
 
 
 def _story(documents: list[Document]) -> dict[str, Any]:
-    result = Result(documents)
-    clusters = sorted(result.events + result.entities, key=lambda c: (-len(c), c.kind, c.label))
+    clusters = sorted(clusters_of(documents), key=lambda c: (-len(c), c.kind, c.label))
     number = {cluster.id: index for index, cluster in enumerate(clusters)}
     return {
         "clusters": [

@@ -10,7 +10,6 @@ from crosscoref.article import Story
 from crosscoref.hardware import to_numpy
 from crosscoref.scorers.similarity.describe import BUCKETS, Table, bags, describe, terms
 
-
 _SAMPLED = 300  # mentions of a story and kind from which directions are found
 _DIRECTIONS = 48  # of most variance, which whitening shrinks
 

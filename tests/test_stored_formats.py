@@ -1,0 +1,50 @@
+"""Files that a release wrote, from the sample corpus and the examples. Never write them again."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from crosscoref import Resolver, Result
+from crosscoref.experiments.compare import compare
+from crosscoref.mentions.store import read_mentions
+from crosscoref.scorers.loading import load_scorer
+
+from helpers import partition
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def test_an_output_opens_whole(tmp_path):
+    stored = Result.load(FIXTURES / "output-1.jsonl")
+    assert any(event.participants and len(event.documents) > 1 for event in stored.events)
+    stored.save(tmp_path / "again.jsonl")
+    before, after = (
+        [json.loads(line) for line in path.read_text().splitlines()]
+        for path in (FIXTURES / "output-1.jsonl", tmp_path / "again.jsonl")
+    )
+    assert before == after
+
+
+def test_an_exported_model_gives_the_same_clusters():
+    stored = Result.load(FIXTURES / "output-1.jsonl").documents
+    again = Resolver.load(FIXTURES / "model-1").resolve(
+        {"id": d.id, "text": d.text} for d in stored
+    )
+    assert partition(again.documents) == partition(stored)
+
+
+@pytest.mark.parametrize("kind", ["barhom", "cattan", "linear", "lemma"])
+def test_a_pipeline_model_opens_whole(kind, tmp_path):
+    load_scorer(FIXTURES / "pipeline-1" / kind).save(tmp_path)
+    for path in (FIXTURES / "pipeline-1" / kind).iterdir():
+        assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+
+
+def test_pipeline_outputs_open():
+    folder = FIXTURES / "pipeline-1"
+    mentions = [m for found in read_mentions(folder / "clusters.parquet").values() for m in found]
+    assert {m.kind for m in mentions} == {"event", "entity"} and all(m.cluster for m in mentions)
+    expected = json.loads((folder / "scores.json").read_text())["test"]["event"]
+    found = compare(str(folder), str(folder), "test", None, singletons=True)["event"]
+    assert found.a == pytest.approx(expected, abs=0.01)
