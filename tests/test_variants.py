@@ -23,6 +23,7 @@ from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place
 from crosscoref.training import epochs
 from crosscoref.training.barhom import new_scorer
+from crosscoref.training.similarity import lenient_labels
 
 from helpers import DEFAULTS, SAMPLE, VARIANTS, partition, small
 
@@ -222,3 +223,16 @@ def test_a_parameter_reaches_only_the_stages_that_use_it(variant, change, stages
     values = DEFAULTS | differences(VARIANTS, variant)
     before, after = (plan(validate(nest(v), "")) for v in (values, values | change))
     assert {stage for stage in before if before[stage] != after[stage]} == stages
+
+
+def test_a_predicted_mention_trains_with_the_cluster_that_it_overlaps():
+    gold = [Mention(0, 9, "event", "a"), Mention(2, 5, "event", "b"), Mention(20, 25, "event", "a")]
+    spans = [
+        (0, 9, "event"),
+        (2, 5, "event"),
+        (18, 22, "event"),
+        (9, 20, "event"),
+        (0, 9, "entity"),
+    ]
+    labels = lenient_labels([("d", *span) for span in spans], {"d": SimpleNamespace(mentions=gold)})
+    assert labels.tolist() == [0, 1, 0, 2, 3]

@@ -1,7 +1,7 @@
 """Trains the similarity scorer by stacking: each part learns from held-out scores of the last."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,7 @@ from crosscoref import hardware
 from crosscoref.article import Story, keys_of
 from crosscoref.clustering.joint import resolve_jointly
 from crosscoref.clustering.linkage import average_linkage
-from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND
+from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND, CorpusDocument, MentionKey
 from crosscoref.errors import CrosscorefError
 from crosscoref.scorers.similarity.describe import Table
 from crosscoref.scorers.similarity.features import Pairs, rough_features
@@ -64,6 +64,25 @@ class Example:
         return same, self.weight * size[pairs.left] * size[pairs.right]
 
 
+def lenient_labels(keys: list[MentionKey], documents: Mapping[str, CorpusDocument]) -> np.ndarray:
+    """Cluster numbers, [n_mentions], by the gold mention that each overlaps best.
+
+    "checked" for "checked into" is a wrong span, but the same event. Only a mention that overlaps
+    none is false.
+    """
+    gold = {}
+    for key in keys:
+        id_, start, end, kind = key
+        overlaps = [
+            ((min(end, m.end) - max(start, m.start), m.start - m.end), str(m.cluster))
+            for m in documents[id_].mentions
+            if m.kind == kind and m.start < end and start < m.end
+        ]
+        if overlaps:
+            gold[key] = max(overlaps)[1]
+    return gold_labels(keys, gold)
+
+
 def train_similarity(train: Labelled, dev: Labelled, settings: Any, run: Run) -> SimilarityScorer:
     return SimilarityTrainer(train, dev, settings, run).fit()
 
@@ -80,12 +99,11 @@ class SimilarityTrainer:
         self.scorer = SimilarityScorer(normalizer, list(settings.without)).to(self.device)
 
         def examples(split: Labelled, stories: list[Story], weight: float = 1) -> list[Example]:
-            gold = split.gold
             return [
                 Example(
                     story,
                     folds.get(story[0].id),
-                    {kind: gold_labels(keys_of(story, kind), gold) for kind in KINDS},
+                    {kind: lenient_labels(keys_of(story, kind), split.documents) for kind in KINDS},
                     self.scorer.tables(story),
                     weight,
                 )
