@@ -1,8 +1,10 @@
 """Cuts a story into blocks of bounded size, and resolves one block from raw text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +24,7 @@ from crosscoref.syntax.spans import Span, place
 
 BLOCK_CHARACTERS = 60_000  # about 10,000 words and 3,000 mentions
 _MENTION_COST = 15  # characters that a given mention counts as, where they are dense
+_LOCKS: dict[str, Lock] = defaultdict(Lock)  # spaCy and tokenizers serve one thread at a time
 _LEGAL_FORM = re.compile(r"^the |('s|,? (inc|corp|co|ltd|plc|llc)\.?)$")
 
 
@@ -101,17 +104,15 @@ def resolve_block(
 
 def analyse(model: Model, passages: list[Passage]) -> Story:
     """The steps of the pipeline, from `syntax` to `srl`."""
-    readable = [(passage, parsed) for passage in passages if len(parsed := _parse(passage))]
-    parses = [parsed for _, parsed in readable]
-    encoded = [
-        encode_documents(encoder, parses, spec.window)
-        for encoder, spec in zip(model.encoders, model.manifest.encoders, strict=True)
-    ]
-    words = {}
-    if model.manifest.word != "none":
-        words = word_vectors(
-            model.manifest.word, (word for parsed in parses for word in parsed.word)
-        )
+    with _LOCKS["spacy"]:
+        readable = [(passage, parsed) for passage in passages if len(parsed := _parse(passage))]
+        parses, words = [parsed for _, parsed in readable], {}
+        if model.manifest.word != "none":
+            words = word_vectors(model.manifest.word, (w for parsed in parses for w in parsed.word))
+    encoded = []
+    for encoder, spec in zip(model.encoders, model.manifest.encoders, strict=True):
+        with _LOCKS[spec.name]:
+            encoded.append(encode_documents(encoder, parses, spec.window))
     articles = {
         Article(str(passage.document), parsed, encodings=tuple(encodings), words=words): passage
         for (passage, parsed), *encodings in zip(readable, *encoded, strict=True)

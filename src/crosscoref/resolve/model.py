@@ -93,6 +93,10 @@ class Model:
 
         return self._load(Tagger)
 
+    def load(self) -> None:
+        """Now, before several threads ask at once."""
+        _ = self.encoders, self.scorer, self.detects and self.tagger
+
     def _load(self, part: Any) -> Any:
         try:
             return part.load(self.folder)

@@ -2,16 +2,25 @@
 
 import logging
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeVar
+
+import torch
 
 from crosscoref.errors import CrosscorefError, first_line
-from crosscoref.resolve.blocks import Found, Passage, resolve_block
+from crosscoref.resolve.blocks import Found, Passage, Resolved, resolve_block
 from crosscoref.resolve.journal import Journal, work_key
 from crosscoref.resolve.model import Model
 from crosscoref.resolve.stories import Job, join_blocks, run_block, run_story
+
+T = TypeVar("T")
+U = TypeVar("U")
+_AHEAD = 4  # blocks begun before the oldest is waited for
 
 
 class Work(NamedTuple):
@@ -27,19 +36,50 @@ Advance = Callable[[list[Passage]], object]  # called for each finished block
 def run_here(
     model: Model, job: Job, stories: Iterable[Work], journal: Journal, advance: Advance
 ) -> Finished:
-    for work in stories:
-        alone, resolved = len(work.blocks) == 1, []
-        keys = [work_key(work.key, number) for number in range(len(work.blocks))]
-        for key, block in zip(keys, work.blocks, strict=True):
-            if not (done := journal.get(key)):
-                done = resolve_block(model, block, job.thresholds, alone)
-                if not alone:
-                    journal.put(key, done)
-            resolved.append(done)
-            advance(block)
-        yield work, join_blocks(model, resolved, job.thresholds[-1])
-        for key in keys:
-            journal.forget(key)
+    def resolve(task: tuple[Work, int]) -> tuple[Work, int, Resolved]:
+        work, number = task
+        key, alone = work_key(work.key, number), len(work.blocks) == 1
+        if not (done := journal.get(key)):
+            done = resolve_block(model, work.blocks[number], job.thresholds, alone)
+            if not alone:
+                journal.put(key, done)
+        return work, number, done
+
+    def tasks() -> Iterator[tuple[Work, int]]:
+        for work in stories:
+            model.load()
+            yield from ((work, number) for number in range(len(work.blocks)))
+
+    resolved = []
+    for work, number, done in _two_at_a_time(resolve, tasks()):
+        resolved.append(done)
+        advance(work.blocks[number])
+        if len(resolved) == len(work.blocks):
+            yield work, join_blocks(model, resolved, job.thresholds[-1])
+            for finished in range(len(resolved)):
+                journal.forget(work_key(work.key, finished))
+            resolved = []
+
+
+def _two_at_a_time(function: Callable[[T], U], tasks: Iterator[T]) -> Iterator[U]:
+    """`map` on two threads, each with half the cores: half of a block's work can use only one."""
+    threads, first = torch.get_num_threads(), list(islice(tasks, 2))
+    if threads < 2 or len(first) < 2:
+        yield from map(function, chain(first, tasks))
+        return
+    torch.set_num_threads(threads // 2)
+    pool = ThreadPoolExecutor(2)
+    try:
+        running = deque(pool.submit(function, task) for task in first)
+        for task in tasks:
+            running.append(pool.submit(function, task))
+            if len(running) > _AHEAD:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
 
 
 def run_on_dask(

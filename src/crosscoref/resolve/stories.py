@@ -10,7 +10,7 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.resolve.blocks import Found, Passage, Resolved, resolve_block
 from crosscoref.resolve.model import Model
 
-_LOCK = threading.Lock()  # tokenizers are not safe to share between a worker's threads
+_LOCK = threading.Lock()  # a worker's threads share one model, which loads on first use
 
 
 @dataclass(frozen=True)

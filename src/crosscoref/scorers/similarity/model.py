@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from crosscoref import hardware
 from crosscoref.article import Story, keys_of, role_links
-from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND
+from crosscoref.corpus.types import ENTITY, EVENT, KINDS, OTHER_KIND
 from crosscoref.scorers.base import Clusters, Task, by_average_linkage
 from crosscoref.scorers.similarity.describe import Table, describe
 from crosscoref.scorers.similarity.features import Pairs, pair_features, rough_features, stack
@@ -29,7 +29,8 @@ from crosscoref.weights import load_weights, save_weights
 
 EVERY = slice(None)  # all members; training scores each topic with the one that never saw it
 HOPELESS = -4.0  # first-pass logits below this skip the second pass
-MAX_PAIRS = 2_000_000  # bounds memory when nearly all mentions look alike
+# How many of the best rough scores get the first pass. Entities form longer chains.
+PAIRS_A_MENTION, MIN_PAIRS = {EVENT: 40, ENTITY: 600}, 40_000
 PRUNED = -9.0  # the logit of a pair that the rough score drops
 
 
@@ -64,8 +65,10 @@ class SimilarityScorer(nn.Module):
         pairs = Pairs.every(table)
         rough = self.parts[f"{kind} rough"].logits(rough_features(pairs, self.without))
         rough[pairs.same("lemma")[0]] += -PRUNED
-        floor = np.partition(rough, -MAX_PAIRS)[-MAX_PAIRS] if len(rough) > MAX_PAIRS else 0
-        return pairs.where(rough > max(floor, 0))
+        budget = max(PAIRS_A_MENTION[kind] * pairs.n_mentions, MIN_PAIRS)
+        if len(rough) > budget:
+            rough[np.argpartition(rough, -budget)[:-budget]] = 0
+        return pairs.where(rough > 0)
 
     def metric_input(self, table: Table) -> Tensor:
         """[n_mentions, dim], with unit variance."""

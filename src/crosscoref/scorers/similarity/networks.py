@@ -9,7 +9,8 @@ from torch.nn.functional import dropout, normalize
 
 from crosscoref.hardware import device_of, to_numpy
 
-_ROWS = 4096  # scored at once; their activations fit the CPU's cache
+_ROWS = 1024  # scored at once; their activations fit the CPU's cache
+_SURE = 2.5  # as a logit
 
 
 class Stacked(nn.Module):
@@ -49,15 +50,21 @@ class PairNetwork(nn.Module):
         )
         x = self.layers[0](x[None], members)
         for layer in self.layers[1:]:
-            x = layer(x.relu(), members)
+            x = layer(x.relu_(), members)
         return x[..., 0] + self.bias
 
     @torch.inference_mode()
     def logits(self, features: np.ndarray, members: slice = slice(None)) -> np.ndarray:
-        """The members' mean, [n_pairs]."""
+        """The members' mean, [n_pairs]. Where the first is sure, the others are not asked."""
         rows = torch.from_numpy(features).to(device_of(self))
-        size = _ROWS if len(self.layers) > 1 else 16 * _ROWS
-        return to_numpy(torch.cat([self(chunk, members).mean(0) for chunk in rows.split(size)]))
+        size = _ROWS if len(self.layers) > 1 else 64 * _ROWS
+        first, stop, _ = members.indices(self.sizes[0])
+        logits = torch.cat([self(part, slice(first, first + 1))[0] for part in rows.split(size)])
+        if stop - first > 1:
+            for unsure in (logits.abs() < _SURE).nonzero()[:, 0].split(size):
+                others = self(rows[unsure], slice(first + 1, stop)).sum(0)
+                logits[unsure] = (logits[unsure] + others) / (stop - first)
+        return to_numpy(logits)
 
 
 class Metric(nn.Module):
