@@ -18,7 +18,7 @@ run: setup
 	.venv/bin/crosscoref resolve examples/news -o data/examples.jsonl --html data/examples.html
 
 test: setup
-	.venv/bin/pytest
+	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: setup
 	.venv/bin/ruff check .

@@ -1,8 +1,6 @@
-"""The shipped models as they are used: `resolve` on whole texts, scored on annotated sentences.
+"""The shipped models on other labelled corpora, or with none, what the shortcuts lose.
 
-python benchmarks/accuracy.py [ecbplus | candidates | CORPUS]...
-
-CORPUS is any labelled corpus. Its gold mentions are given, beside the lemma baseline.
+python benchmarks/accuracy.py [CORPUS...]
 """
 
 import sys
@@ -17,59 +15,27 @@ from crosscoref.article import keys_of
 from crosscoref.clustering.representatives import Representatives, merge_blocks, representatives
 from crosscoref.corpus.labelled import read_labelled
 from crosscoref.corpus.types import KINDS, gold_clusters
-from crosscoref.evaluation.protocol import chains, evaluate, key_chains
 from crosscoref.resolve.blocks import analyse, blocks_of
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place
 from crosscoref.training.data import gold_labels
 
-from common import ecbplus, save
-
-MODELS = ("accurate", "fast")
-
-
-def scores(gold: list, found: dict) -> dict:
-    """CoNLL F1 with and without singletons, by kind."""
-    return {
-        kind: {
-            name: round(figures["conll_f1"], 1)
-            for name, figures in evaluate(key, chains(gold, found, kind))["cross_document"].items()
-        }
-        for kind in KINDS
-        if (key := key_chains(gold, kind))
-    }
-
-
-def resolved(model: str, gold: list, *, given: bool, **options: object) -> list[Document]:
-    documents = (Document(d.id, d.text, mentions=d.mentions if given else None) for d in gold)
-    return list(Resolver.load(model).resolve(documents, **options).documents)
-
-
-def on_ecbplus() -> dict:
-    gold = ecbplus("test")
-    # Names are not joined across stories, as in the pipeline: ECB+ does not annotate that.
-    outputs = {model: resolved(model, gold, given=False, link_names=False) for model in MODELS}
-    return {
-        model: scores(gold, {d.id: d.mentions for d in found}) for model, found in outputs.items()
-    }
+from common import ecbplus, save, scores
 
 
 def on_corpus(path: Path) -> dict:
-    gold, figures = read_labelled(path), {}
-    parsed = {document.id: parse_text(document.text) for document in gold}
-    for groups in ("auto", "one"):
-        outputs = {model: resolved(model, gold, given=True, groups=groups) for model in MODELS}
-        found = {model: {d.id: d.mentions for d in output} for model, output in outputs.items()}
-        found["lemma"] = {
-            d.id: [
-                replace(m, cluster=f"{d.group} {place(parsed[d.id], m).lemma}") for m in d.mentions
-            ]
-            for d in outputs["fast"]
-        }
-        figures[f"groups={groups}"] = {
-            name: scores(gold, mentions) for name, mentions in found.items()
-        }
-    return figures
+    """All three get the gold mentions, and the same predicted groups."""
+    gold, found = read_labelled(path), {}
+    for model in ("accurate", "fast"):
+        given = (Document(d.id, d.text, mentions=d.mentions) for d in gold)
+        documents = Resolver.load(model).resolve(given).documents
+        found[model] = {document.id: document.mentions for document in documents}
+    found["lemma"] = {
+        d.id: [replace(m, cluster=f"{d.group} {place(parsed, m).lemma}") for m in d.mentions]
+        for d in documents
+        for parsed in [parse_text(d.text)]
+    }
+    return {name: scores(gold, mentions) for name, mentions in found.items()}
 
 
 def candidates() -> dict:
@@ -138,8 +104,7 @@ def candidates() -> dict:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("ecbplus", "candidates"):
-        known = {"ecbplus": on_ecbplus, "candidates": candidates}
-        save(
-            "accuracy", {Path(name).name: known[name]() if name in known else on_corpus(Path(name))}
-        )
+    for corpus in map(Path, sys.argv[1:]):
+        save("accuracy", {corpus.name: on_corpus(corpus)})
+    if not sys.argv[1:]:
+        save("accuracy", {"candidates": candidates()})

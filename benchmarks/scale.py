@@ -19,8 +19,8 @@ from common import save, synthetic
 
 # Documents, documents a story, and words a document.
 CASES = {
-    "200-documents": (200, 10, 150),
-    "2000-documents": (2000, 10, 150),
+    "200-documents": (200, 10, 100),
+    "2000-documents": (2000, 10, 100),
     "one-story": (500, 500, 300),
     "one-document": (1, 1, 100_000),
     "grouping": (50_000, 10, 300),

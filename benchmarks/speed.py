@@ -16,9 +16,9 @@ from crosscoref.syntax.parser import parse_text
 from crosscoref.training.barhom import train_pairs
 from crosscoref.training.epochs import adam, descend
 
-from common import ecbplus, save
+from common import ecbplus, save, scores
 
-SAMPLED = 16  # roberta-large reads one document in this many
+SAMPLED = 16  # roberta-large reads one document in this many, and our bare encoders two
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -52,18 +52,21 @@ def roberta_large(texts: list[str]) -> dict[str, float]:
     }
 
 
-def ours(name: str, texts: list[str], parsed: list, baseline: float) -> dict[str, float]:
-    resolver = Resolver.load(name)
-    resolver.resolve(texts[:2])  # loads the weights
-    whole = seconds(lambda: resolver.resolve(texts, progress=False))
+def ours(name: str, gold: list, parsed: list, baseline: float) -> dict[str, object]:
+    """Timed and scored in one run. Names stay within stories, as ECB+ annotates them."""
+    resolver, records = Resolver.load(name), [{"id": d.id, "text": d.text} for d in gold]
+    resolver.resolve(records[:1], progress=False)  # loads the weights
+    started = time.perf_counter()
+    result = resolver.resolve(records, link_names=False)
+    whole = time.perf_counter() - started
     encoders = zip(resolver.model.encoders, resolver.model.manifest.encoders, strict=True)
-    floor = seconds(
-        lambda: [encode_documents(encoder, parsed, spec.window) for encoder, spec in encoders]
-    )
+    sample = parsed[:: SAMPLED // 2]
+    floor = seconds(lambda: [encode_documents(e, sample, spec.window) for e, spec in encoders])
     return {
         "seconds": round(whole, 1),
-        "encoders_alone": round(floor, 1),
+        "encoders_alone": round(floor * sum(map(len, parsed)) / sum(map(len, sample)), 1),
         "times_faster": round(baseline / whole, 1),
+        "conll_f1": scores(gold, {d.id: d.mentions for d in result.documents}),
     }
 
 
@@ -104,14 +107,15 @@ def barhom() -> dict[str, float]:
 
 
 def main() -> None:
-    texts, parsed = [document.text for document in ecbplus("test")], []
+    gold = ecbplus("test")
+    texts, parsed = [document.text for document in gold], []
     baseline = roberta_large(texts)
     parse_text(texts[0])
     spacy = seconds(lambda: parsed.extend(map(parse_text, texts)))
     figures = {"words": sum(len(text.split()) for text in texts), "roberta_large": baseline}
     figures |= {"spacy_seconds": round(spacy, 1)}
     figures |= {
-        name: ours(name, texts, parsed, baseline["seconds"]) for name in ("fast", "accurate")
+        name: ours(name, gold, parsed, baseline["seconds"]) for name in ("fast", "accurate")
     }
     save("speed", figures | {"barhom_pairs_a_second": barhom()})
 

@@ -1,6 +1,7 @@
 """Follows imports through the source, without running it."""
 
 import ast
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -16,13 +17,15 @@ def imported_modules(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+@cache
 def imported_files(path):
-    for module in imported_modules(path):
-        for base in (ROOT / "src", ROOT / "stages"):
-            if (file := base / f"{module.replace('.', '/')}.py").exists():
-                yield file
+    modules = [module.replace(".", "/") for module in imported_modules(path)]
+    files = [
+        base / f"{module}.py" for module in modules for base in (ROOT / "src", ROOT / "stages")
+    ]
     if path == PACKAGE / "scorers/loading.py":  # it imports by name
-        yield from (p for p in path.parent.rglob("*.py") if p.name != "__init__.py")
+        files += [p for p in path.parent.rglob("*.py") if p.name != "__init__.py"]
+    return [file for file in files if file.exists()]
 
 
 def closure(path):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -153,6 +154,16 @@ def test_clusters_cross_the_blocks_of_a_story_and_of_a_document(fast, small_bloc
     assert firm.mentions[0].start < 250 < 500 < firm.mentions[-1].start
 
 
+def test_two_blocks_at_a_time_give_the_same_clusters(fast, small_blocks):
+    before, found = torch.get_num_threads(), []
+    for threads in (1, 2):
+        torch.set_num_threads(threads)
+        found.append(list(fast.resolve(RECORDS).documents))
+        assert torch.get_num_threads() == threads
+    torch.set_num_threads(before)
+    assert found[0] == found[1]
+
+
 def test_a_killed_run_goes_on_from_its_finished_work(fast, small_blocks, tmp_path, monkeypatch):
     calls, resolve_block, limit = [], runners.resolve_block, None
 
@@ -163,6 +174,7 @@ def test_a_killed_run_goes_on_from_its_finished_work(fast, small_blocks, tmp_pat
         return resolve_block(*arguments)
 
     monkeypatch.setattr(runners, "resolve_block", counted)
+    monkeypatch.setattr(runners, "_two_at_a_time", map)
     expected, total = list(fast.resolve(RECORDS).documents), len(calls)
     limit = 2 * total - 1
     with pytest.raises(KeyboardInterrupt):

@@ -62,7 +62,8 @@ def sbert_vectors(texts: list[str], name: str = SBERT) -> np.ndarray:
     from crosscoref.features.transformer import pretrained
 
     device = hardware.device()
-    model = pretrained(SentenceTransformer, name, device=str(device))
+    # Without its list of modules, a model cached as a bare encoder would pool differently.
+    model = pretrained(SentenceTransformer, name, needs="modules.json", device=str(device))
     model.to(hardware.precision(device))
     size = int(model.max_seq_length or 512) - 8  # a piece may tokenise a little differently
     pieces, owners = [], []

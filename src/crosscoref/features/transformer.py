@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ from crosscoref.features.windows import Encoding, Window, layer_numbers
 T = TypeVar("T")
 _BATCH_SUBWORDS = 2048
 _PAD_TO = 8
+_CONFIG = "config.json"
 _SAMPLE = (  # shows which dimensions of an encoder are large
     "Two people were killed on Monday, when a storm hit the coast near Lisbon, officials said. "
     "'We don't know why it happened,' the mayor, 54, told reporters. The company, which bought "
@@ -25,16 +27,23 @@ _SAMPLE = (  # shows which dimensions of an encoder are large
 )
 
 
-def pretrained(load: Callable[..., T], name: str, **options: Any) -> T:
-    """Load from the local cache if it can be done, so that no network is needed twice."""
+def pretrained(
+    load: Callable[..., T],
+    name: str,
+    revision: str | None = None,
+    needs: str = _CONFIG,
+    **options: Any,
+) -> T:
+    """Load from the local cache if it has the file `needs`, so that no network is needed twice."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    # By folder: given a name, the hub's client may go online even for local files only.
+    if folder := _cached(name, revision, needs):
+        with suppress(OSError, ValueError):
+            return load(str(folder), **options)
+    transformers.logging.enable_progress_bar()
     try:
-        return load(name, local_files_only=True, **options)
-    except (OSError, ValueError):
-        transformers.logging.enable_progress_bar()
-    try:
-        return load(name, **options)
+        return load(name, revision=revision, **options)
     except (OSError, ValueError) as error:
         raise CrosscorefError(f"could not load the encoder {name}: {first_line(error)}") from None
 
@@ -51,10 +60,17 @@ def load_tokenizer(name: str, revision: str | None = None) -> Any:
 
 def cached_revision(name: str, revision: str | None = None) -> str | None:
     """The commit of a model that has been loaded by name."""
-    if Path(name).is_dir():
-        return None
-    path = try_to_load_from_cache(name, "config.json", revision=revision)
-    return Path(path).parent.name if isinstance(path, str) else revision
+    folder = _cached(name, revision)
+    return folder.name if folder else revision
+
+
+def _cached(name: str, revision: str | None, file: str = _CONFIG) -> Path | None:
+    path = None
+    with suppress(ValueError):  # not a name that the hub could have
+        path = (
+            None if Path(name).is_dir() else try_to_load_from_cache(name, file, revision=revision)
+        )
+    return Path(path).parent if isinstance(path, str) else None
 
 
 class TransformerEncoder:
