@@ -25,9 +25,10 @@ lint: setup
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
-# The tables and chart of docs/results.md, from metrics/results.csv.
+# The manual's tables and chart, from metrics/results.csv and benchmarks/results.
 tables: setup
 	.venv/bin/python docs/build_results.py
+	.venv/bin/python docs/build_benchmarks.py
 
 # Retrains the two models that ship in the package.
 models: setup

@@ -1,22 +1,19 @@
-"""Rewrites the tables and the chart of docs/results.md from metrics/results.csv."""
+"""Rewrites the manual's score tables and chart from metrics/results.csv."""
 
 import re
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pandas as pd
 import yaml
 
-from crosscoref.files import write_text
+from pages import DOCS, KINDS, fill, table
 
-DOCS = Path(__file__).parent
 RUNS = pd.read_csv(DOCS.parent / "metrics/results.csv").fillna({"overrides": "", "stand_ins": ""})
 QUOTED = pd.read_csv(DOCS / "published.csv", index_col="variant")
 VARIANTS = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["variants"])
 GOLD = [name for name in VARIANTS if "predicted" not in name]
 PREDICTED = [name for name in VARIANTS if "predicted" in name]
-KINDS = ("event", "entity")
-TOGETHER = "cattan.together=true"
+SHORT = ["cattan.epochs=2", "cattan.mention_epochs=2"]
 
 
 def runs(
@@ -38,11 +35,6 @@ def cell(rows: pd.DataFrame, column: str, kinds: tuple[str, ...] = KINDS, digits
 def quoted(variant: str, suffix: str = "", kinds: tuple[str, ...] = KINDS) -> str:
     values = QUOTED.reindex([variant]).iloc[0][[kind + suffix for kind in kinds]].dropna()
     return " / ".join(map(str, values))
-
-
-def table(header: str, rows: list[list[object]]) -> str:
-    lines = [f"| {header} |", "|---" * len(rows[0]) + "|"]
-    return "\n".join(lines + ["| " + " | ".join(map(str, row)) + " |" for row in rows])
 
 
 def gold() -> str:
@@ -69,6 +61,21 @@ def gold() -> str:
     )
 
 
+def headline() -> str:
+    def ours(name: str) -> list[str]:
+        found = cell(runs(f"{name}-predicted"), "conll_f1_no_singletons")
+        return [cell(runs(name), "conll_f1"), found]
+
+    thesis = QUOTED[QUOTED["source"].str.startswith("thesis")][list(KINDS)].max()
+    rows = [
+        ["Ours, `default` (ships as `accurate`)", *ours("default")],
+        ["Ours, `fast`", *ours("fast")],
+        ["Cattan et al., quoted", quoted("cattan"), quoted("cattan-predicted")],
+        ["Nelissen's best, quoted", " / ".join(map(str, thesis)), ""],
+    ]
+    return table("Model | Gold mentions, with singletons | Predicted mentions, without", rows)
+
+
 def predicted() -> str:
     columns = ("conll_f1", "mention_recall", "mention_precision")
     rows = [
@@ -90,7 +97,8 @@ def protocols() -> str:
     rows = []
     for name in ("default", "cattan", "default-predicted", "cattan-predicted"):
         ending = "_no_singletons" * (name in PREDICTED)
-        for overrides, kinds in (("", KINDS), (TOGETHER, ("all",))):
+        together = " ".join([*SHORT * (name in PREDICTED), "cattan.together=true"])
+        for overrides, kinds in (("", KINDS), (together, ("all",))):
             grouped, topics = (
                 runs(name, groups, overrides=overrides) for groups in ("published", "topics")
             )
@@ -146,9 +154,8 @@ def cattan_ablation() -> str:
     published = {"": 58.1, "pretrain": 54.9, "dynamic_pruning": 54.1, "negative_sampling": 56.7}
     rows = []
     for name, figure in published.items():
-        overrides = (
-            " ".join(sorted(['cattan.kinds=["event"]', f"cattan.{name}=false"])) if name else ""
-        )
+        changes = [*SHORT, 'cattan.kinds=["event"]', *[f"cattan.{name}=false"] * bool(name)]
+        overrides = " ".join(sorted(changes))
         found = runs("cattan-predicted", "topics", "dev", overrides)
         rows.append(
             [
@@ -179,15 +186,7 @@ def chart() -> None:
     figure.savefig(DOCS / "accuracy.png", dpi=120, metadata={"Software": None})
 
 
-def main() -> None:
-    text = (DOCS / "results.md").read_text(encoding="utf-8")
-    for build in (gold, predicted, protocols, reduction, ablation, cattan_ablation):
-        marker = f"<!-- {build.__name__} -->"
-        before, _, rest = text.partition(marker)
-        text = f"{before}{marker}\n{build()}\n{rest[rest.index('<!-- end -->') :]}"
-    write_text(DOCS / "results.md", text)
-    chart()
-
-
 if __name__ == "__main__":
-    main()
+    fill(DOCS / "results.md", gold, predicted, protocols, reduction, ablation, cattan_ablation)
+    fill(DOCS.parent / "README.md", headline)
+    chart()
