@@ -21,7 +21,7 @@ from common import save, synthetic
 CASES = {
     "200-documents": (200, 10, 100),
     "2000-documents": (2000, 10, 100),
-    "one-story": (500, 500, 300),
+    "one-story": (500, 500, 200),
     "one-document": (1, 1, 100_000),
     "grouping": (50_000, 10, 300),
 }

@@ -97,7 +97,7 @@ def protocols() -> str:
     rows = []
     for name in ("default", "cattan", "default-predicted", "cattan-predicted"):
         ending = "_no_singletons" * (name in PREDICTED)
-        together = " ".join([*SHORT * (name in PREDICTED), "cattan.together=true"])
+        together = " ".join([*SHORT, "cattan.together=true"])
         for overrides, kinds in (("", KINDS), (together, ("all",))):
             grouped, topics = (
                 runs(name, groups, overrides=overrides) for groups in ("published", "topics")
