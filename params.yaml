@@ -46,7 +46,7 @@ probes:  # the tasks that rank document vectors and reducers
 reduce:
   method: none  # none, pca or autoencoder
   size: 256
-  scale: true  # give the word, context and document blocks equal variance first
+  scale: true  # give every dimension equal variance first
 
 autoencoder:
   hidden: 512  # the thesis: 8192

@@ -57,10 +57,12 @@ variants:
   pca:  # 4.A
     like: roles-context
     reduce.method: pca
+    reduce.scale: false
   pca-sbert:  # 4.B
     like: roles-sbert
     barhom.roles_context: true
     reduce.method: pca
+    reduce.scale: false
   autoencoder:  # 4.C
     like: roles-context
     reduce.method: autoencoder

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
-from crosscoref.article import Article, Story, in_reading_order
+from crosscoref.article import Article, Story, in_reading_order, mentions_of
 from crosscoref.clustering.joint import resolve_jointly
 from crosscoref.clustering.representatives import Representatives, representatives
 from crosscoref.corpus.types import KINDS, Document, Mention
@@ -23,6 +24,7 @@ from crosscoref.syntax.segments import cut
 from crosscoref.syntax.spans import Span, place
 
 BLOCK_CHARACTERS = 60_000  # about 10,000 words and 3,000 mentions
+_CROWDED = 2500  # mentions
 _MENTION_COST = 15  # characters that a given mention counts as, where they are dense
 _LOCKS: dict[str, Lock] = defaultdict(Lock)  # spaCy and tokenizers serve one thread at a time
 _LEGAL_FORM = re.compile(r"^the |('s|,? (inc|corp|co|ltd|plc|llc)\.?)$")
@@ -83,6 +85,12 @@ def resolve_block(
 ) -> Resolved:
     """`alone` says that the block is its whole story."""
     story = in_reading_order(analyse(model, passages))
+    # Memory grows with the square of the mentions, so crowded blocks take turns.
+    with _LOCKS["crowded"] if len(mentions_of(story)) > _CROWDED else nullcontext():
+        return _cluster(model, story, thresholds, alone)
+
+
+def _cluster(model: Model, story: Story, thresholds: Sequence[float], alone: bool) -> Resolved:
     reading = model.scorer.read(story)
     clusters = resolve_jointly(reading.task(), thresholds)
     labels = {kind: iter(clusters[kind].tolist()) for kind in KINDS}
