@@ -13,6 +13,13 @@ QUOTED = pd.read_csv(DOCS / "published.csv", index_col="variant")
 VARIANTS = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["variants"])
 GOLD = [name for name in VARIANTS if "predicted" not in name]
 PREDICTED = [name for name in VARIANTS if "predicted" in name]
+LABEL_OFFSETS = {  # for points that crowd each other
+    "doc-doc2vec": (-6, -2),
+    "original": (1, 6),
+    "doc-glove": (-5, -8),
+    "pca": (-6, -1),
+    "pca-sbert": (-6, -4),
+}
 SHORT = ["cattan.epochs=2", "cattan.mention_epochs=2"]
 
 
@@ -173,7 +180,9 @@ def chart() -> None:
         point = runs(name)[["train_seconds", "conll_f1"]].mean()
         ours = name in ("default", "fast", "cross-encoder")
         axis.scatter(*point, color="#1b5fc1" if ours else "#8a919c")
-        axis.annotate(name, tuple(point), xytext=(5, 2), textcoords="offset points", fontsize=8)
+        offset = LABEL_OFFSETS.get(name, (6, -2))
+        align = "right" if offset[0] < 0 else "left"
+        axis.annotate(name, tuple(point), offset, textcoords="offset points", fontsize=8, ha=align)
     axis.axhline(
         runs("lemma")["conll_f1"].mean(), color="#8a919c", linestyle=":", label="lemma baseline"
     )
@@ -182,7 +191,7 @@ def chart() -> None:
     )
     axis.set_xlim(0, axis.get_xlim()[1] * 1.1)
     axis.spines[["top", "right"]].set_visible(False)
-    axis.legend(frameon=False, loc="lower right")
+    axis.legend(frameon=False, loc="center right")
     figure.savefig(DOCS / "accuracy.png", dpi=120, metadata={"Software": None})
 
 
