@@ -183,15 +183,14 @@ def chart() -> None:
         offset = LABEL_OFFSETS.get(name, (6, -2))
         align = "right" if offset[0] < 0 else "left"
         axis.annotate(name, tuple(point), offset, textcoords="offset points", fontsize=8, ha=align)
-    axis.axhline(
-        runs("lemma")["conll_f1"].mean(), color="#8a919c", linestyle=":", label="lemma baseline"
-    )
+    baseline = runs("lemma")["conll_f1"].mean()
+    axis.axhline(baseline, color="#8a919c", linestyle=":")
+    axis.annotate("lemma", (0, baseline), (6, 4), textcoords="offset points", fontsize=8)
     axis.set(
         xlabel="Training, seconds on one core", ylabel="Test CoNLL F1, mean of events and entities"
     )
     axis.set_xlim(0, axis.get_xlim()[1] * 1.1)
     axis.spines[["top", "right"]].set_visible(False)
-    axis.legend(frameon=False, loc="center right")
     figure.savefig(DOCS / "accuracy.png", dpi=120, metadata={"Software": None})
 
 
