@@ -1,6 +1,8 @@
 """Files that a release wrote, from the sample corpus and the examples. Never write them again."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,6 +34,20 @@ def test_an_exported_model_gives_the_same_clusters():
         {"id": d.id, "text": d.text} for d in stored
     )
     assert partition(again.documents) == partition(stored)
+    same = {}  # a stored cluster's id in the new output
+    for old, new in zip(stored, again.documents, strict=True):
+        assert old.group == new.group
+        same |= {a.cluster: b.cluster for a, b in zip(old.mentions, new.mentions, strict=True)}
+    for old, new in zip(stored, again.documents, strict=True):
+        for a, b in zip(old.mentions, new.mentions, strict=True):
+            assert a.score == pytest.approx(b.score, abs=0.005)
+            roles = {role: same[filler] for role, filler in a.extra.get("roles", {}).items()}
+            assert roles == b.extra.get("roles", {})
+
+
+def test_a_program_written_for_the_first_release_runs(tmp_path):
+    program = FIXTURES / "release-1/program.py"
+    subprocess.run([sys.executable, program, FIXTURES / "model-1", tmp_path], check=True)
 
 
 @pytest.mark.parametrize("kind", ["barhom", "cattan", "linear", "lemma"])
