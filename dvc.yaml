@@ -8,7 +8,7 @@ stages:
       - params.yaml:
     deps:
       - src/crosscoref/experiments/variants.py
-      - src/crosscoref/plan.py
+      - src/crosscoref/experiments/plan.py
       - src/crosscoref/settings.py
       - stages/common.py
       - stages/plan.py
@@ -19,7 +19,7 @@ stages:
     cmd: PYTHONPATH=src python stages/fetch.py
     deps:
       - data/plan/fetch.json
-      - src/crosscoref/corpus/fetch.py
+      - src/crosscoref/datasets/fetch.py
       - stages/common.py
       - stages/fetch.py
     outs:
@@ -34,19 +34,19 @@ stages:
       - data/sample/stories.txt
       - "${corpus.path}"
       - src/crosscoref/files.py
-      - src/crosscoref/clustering/groups.py
+      - src/crosscoref/stories/groups.py
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/corpus/detokenize.py
-      - src/crosscoref/corpus/ecbplus.py
-      - src/crosscoref/corpus/fetch.py
-      - src/crosscoref/corpus/labelled.py
-      - src/crosscoref/corpus/records.py
-      - src/crosscoref/corpus/rows.py
-      - src/crosscoref/corpus/statistics.py
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/tokens.py
-      - src/crosscoref/corpus/types.py
-      - src/crosscoref/evaluation/conll.py
+      - src/crosscoref/datasets/detokenize.py
+      - src/crosscoref/datasets/ecbplus.py
+      - src/crosscoref/datasets/fetch.py
+      - src/crosscoref/datasets/labelled.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/datasets/statistics.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
+      - src/crosscoref/documents/conll.py
       - src/crosscoref/tables.py
       - stages/common.py
       - stages/parse.py
@@ -64,12 +64,12 @@ stages:
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
       - "${groups.table}"
-      - src/crosscoref/clustering/groups.py
+      - src/crosscoref/stories/groups.py
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/corpus/records.py
-      - src/crosscoref/corpus/rows.py
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/tables.py
       - stages/common.py
       - stages/group.py
@@ -82,8 +82,8 @@ stages:
     deps:
       - data/plan/syntax.json
       - data/corpus/documents.parquet
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/syntax/parsed.py
       - src/crosscoref/syntax/parser.py
       - src/crosscoref/syntax/segments.py
@@ -99,7 +99,7 @@ stages:
     deps:
       - data/plan/embed_word.json
       - data/syntax.parquet
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/features/store.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/features/words.py
@@ -116,7 +116,7 @@ stages:
     deps:
       - data/plan/embed_context.json
       - data/syntax.parquet
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/features/elmo.py
       - src/crosscoref/features/store.py
       - src/crosscoref/features/quantized.py
@@ -135,7 +135,7 @@ stages:
     deps:
       - data/plan/embed_sentence.json
       - data/syntax.parquet
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/features/elmo.py
       - src/crosscoref/features/store.py
       - src/crosscoref/features/quantized.py
@@ -157,8 +157,8 @@ stages:
       - data/corpus/gold.dev.parquet
       - data/syntax.parquet
       - data/features/word.parquet
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/features/documents.py
       - src/crosscoref/features/probes.py
       - src/crosscoref/features/store.py
@@ -185,11 +185,11 @@ stages:
       - data/syntax.parquet
       - data/features/context.parquet
       - data/features/sentence.parquet
-      - src/crosscoref/article.py
+      - src/crosscoref/features/article.py
       - src/crosscoref/clustering/joint.py
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/evaluation/metrics.py
       - src/crosscoref/features/blocks.py
       - src/crosscoref/features/store.py
@@ -223,13 +223,13 @@ stages:
       - data/raw/swirl.zip
       - data/syntax.parquet
       - data/mentions
-      - src/crosscoref/corpus/fetch.py
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/datasets/fetch.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/mentions/store.py
       - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/syntax/roles.py
+      - src/crosscoref/roles/rules.py
       - src/crosscoref/syntax/spans.py
-      - src/crosscoref/syntax/swirl.py
+      - src/crosscoref/roles/swirl.py
       - src/crosscoref/tables.py
       - stages/common.py
       - stages/srl.py
@@ -250,9 +250,9 @@ stages:
       - data/features/sentence.parquet
       - data/features/document.parquet
       - data/spans
-      - src/crosscoref/article.py
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/features/article.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/features/blocks.py
       - src/crosscoref/features/probes.py
       - src/crosscoref/features/reducers.py
@@ -288,12 +288,12 @@ stages:
       - data/detector
       - data/spans
       - data/reduced
-      - src/crosscoref/article.py
+      - src/crosscoref/features/article.py
       - src/crosscoref/clustering/joint.py
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/clustering/sieve.py
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/chains/sieve.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/evaluation/metrics.py
       - src/crosscoref/features/blocks.py
       - src/crosscoref/features/store.py
@@ -337,12 +337,12 @@ stages:
       - data/spans
       - data/reduced
       - data/model
-      - src/crosscoref/article.py
+      - src/crosscoref/features/article.py
       - src/crosscoref/clustering/joint.py
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/clustering/sieve.py
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/chains/sieve.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/features/blocks.py
       - src/crosscoref/features/store.py
       - src/crosscoref/features/quantized.py
@@ -370,9 +370,9 @@ stages:
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
       - data/clusters.parquet
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/types.py
-      - src/crosscoref/evaluation/conll.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/types.py
+      - src/crosscoref/documents/conll.py
       - src/crosscoref/evaluation/metrics.py
       - src/crosscoref/evaluation/protocol.py
       - src/crosscoref/mentions/store.py
@@ -394,9 +394,9 @@ stages:
       - data/syntax.parquet
       - data/clusters.parquet
       - src/crosscoref/report/style.css
-      - src/crosscoref/corpus/store.py
-      - src/crosscoref/corpus/types.py
-      - src/crosscoref/evaluation/conll.py
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/types.py
+      - src/crosscoref/documents/conll.py
       - src/crosscoref/evaluation/error_analysis.py
       - src/crosscoref/evaluation/metrics.py
       - src/crosscoref/evaluation/protocol.py
@@ -421,17 +421,18 @@ stages:
       - data/detector
       - data/model
       - data/reports/report.json
-      - src/crosscoref/article.py
+      - src/crosscoref/features/article.py
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/clustering/sieve.py
-      - src/crosscoref/corpus/types.py
+      - src/crosscoref/clustering/joint.py
+      - src/crosscoref/chains/sieve.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/features/quantized.py
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
       - src/crosscoref/mentions/tagger.py
-      - src/crosscoref/resolve/export.py
-      - src/crosscoref/resolve/model.py
+      - src/crosscoref/inference/export.py
+      - src/crosscoref/inference/model.py
       - src/crosscoref/scorers/base.py
       - src/crosscoref/scorers/similarity
       - src/crosscoref/syntax/parsed.py

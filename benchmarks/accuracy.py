@@ -11,11 +11,15 @@ from pathlib import Path
 import numpy as np
 
 from crosscoref import Document, Resolver
-from crosscoref.article import keys_of
-from crosscoref.clustering.representatives import Representatives, merge_blocks, representatives
-from crosscoref.corpus.labelled import read_labelled
-from crosscoref.corpus.types import KINDS, gold_clusters
+from crosscoref.datasets.labelled import read_labelled
+from crosscoref.documents.types import KINDS, gold_clusters
+from crosscoref.features.article import keys_of
 from crosscoref.resolve.blocks import analyse, blocks_of
+from crosscoref.scorers.similarity.representatives import (
+    Representatives,
+    merge_blocks,
+    representatives,
+)
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place
 from crosscoref.training.data import gold_labels

@@ -12,9 +12,9 @@ from pathlib import Path
 import torch
 
 from crosscoref import hardware
-from crosscoref.corpus.ecbplus import read_ecbplus
-from crosscoref.corpus.fetch import fetch_ecbplus, unpack
-from crosscoref.corpus.types import KINDS, CorpusDocument
+from crosscoref.datasets.ecbplus import read_ecbplus
+from crosscoref.datasets.fetch import fetch_ecbplus, unpack
+from crosscoref.documents.types import KINDS, CorpusDocument
 from crosscoref.evaluation.protocol import chains, evaluate, key_chains
 from crosscoref.files import read_json, write_json
 

@@ -11,9 +11,9 @@ import time
 from sklearn.metrics import v_measure_score
 
 from crosscoref import Resolver
-from crosscoref.clustering.groups import group_documents
-from crosscoref.corpus.readers import as_documents
-from crosscoref.corpus.spool import Spool
+from crosscoref.documents.readers import as_documents
+from crosscoref.documents.spool import Spool
+from crosscoref.stories.groups import group_documents
 
 from common import save, synthetic
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from crosscoref.article import in_reading_order, mentions_of
 from crosscoref.clustering.joint import reported, resolve_jointly, schedule
-from crosscoref.corpus.types import Mention
+from crosscoref.documents.types import Mention
+from crosscoref.features.article import in_reading_order, mentions_of
 from crosscoref.mentions.store import write_mentions
 from crosscoref.scorers.loading import load_scorer
 from crosscoref.tables import read_rows

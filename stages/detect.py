@@ -5,8 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from crosscoref.corpus.store import read_corpus
-from crosscoref.corpus.types import Mention
+from crosscoref.datasets.store import read_corpus
+from crosscoref.documents.types import Mention
 from crosscoref.files import atomic, write_json
 from crosscoref.mentions.store import write_mentions
 

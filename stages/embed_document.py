@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from crosscoref.corpus.store import read_corpus
+from crosscoref.datasets.store import read_corpus
 from crosscoref.features import documents
 from crosscoref.features.store import read_vectors, write_vectors
 from crosscoref.files import write_json

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from crosscoref.corpus.store import read_corpus
-from crosscoref.corpus.types import Mention
+from crosscoref.datasets.store import read_corpus
+from crosscoref.documents.types import Mention
 from crosscoref.evaluation.error_analysis import Judged, link_errors, tally
 from crosscoref.evaluation.protocol import annotated_tokens, chains, key_chains
 from crosscoref.files import write_json

@@ -3,8 +3,8 @@
 from typing import Any
 
 from crosscoref.files import atomic, read_json, write_text
-from crosscoref.resolve.export import export_model, model_card
-from crosscoref.resolve.model import EncoderSpec
+from crosscoref.inference.export import export_model, model_card
+from crosscoref.inference.model import EncoderSpec
 from crosscoref.tables import read_about
 
 from common import DATA, FEATURES, stage

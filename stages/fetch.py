@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from crosscoref.corpus.fetch import fetch_ecbplus, fetch_swirl, pack, unpack
+from crosscoref.datasets.fetch import fetch_ecbplus, fetch_swirl, pack, unpack
 
 from common import DATA, stage
 

@@ -7,13 +7,13 @@ from typing import Any
 import pyarrow as pa
 from sklearn.metrics import v_measure_score
 
-from crosscoref.clustering.groups import group_documents, kmeans_groups
-from crosscoref.corpus.rows import table_rows
-from crosscoref.corpus.store import read_corpus
-from crosscoref.corpus.types import CorpusDocument
+from crosscoref.datasets.store import read_corpus
+from crosscoref.documents.rows import table_rows
+from crosscoref.documents.types import CorpusDocument
 from crosscoref.environment import mirrored
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import write_json
+from crosscoref.stories.groups import group_documents, kmeans_groups
 from crosscoref.tables import write_rows
 
 from common import DATA, HELD_OUT, gold_path, stage

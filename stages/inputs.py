@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from crosscoref.article import Article
-from crosscoref.corpus.store import read_corpus
+from crosscoref.datasets.store import read_corpus
+from crosscoref.features.article import Article
 from crosscoref.features.store import read_encodings, read_vectors
 from crosscoref.syntax.parsed import read_parsed
 from crosscoref.syntax.spans import read_spans

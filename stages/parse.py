@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from crosscoref.corpus.ecbplus import read_ecbplus
-from crosscoref.corpus.fetch import unpack
-from crosscoref.corpus.labelled import read_labelled, read_sample, with_splits
-from crosscoref.corpus.statistics import count
-from crosscoref.corpus.store import without_labels, write_corpus
-from crosscoref.corpus.types import SPLITS
+from crosscoref.datasets.ecbplus import read_ecbplus
+from crosscoref.datasets.fetch import unpack
+from crosscoref.datasets.labelled import read_labelled, read_sample, with_splits
+from crosscoref.datasets.statistics import count
+from crosscoref.datasets.store import without_labels, write_corpus
+from crosscoref.documents.types import SPLITS
 from crosscoref.files import write_json
+from crosscoref.stories.groups import with_groups
 
 from common import DATA, DOCUMENTS, gold_path, stage
 
@@ -21,7 +22,7 @@ def main(plan: Any) -> None:
     elif plan.corpus.name == "sample":
         documents = read_sample(DATA / "sample/stories.txt")
     else:
-        documents = with_splits(read_labelled(path), path)
+        documents = with_splits(with_groups(read_labelled(path)), path)
     write_corpus(DOCUMENTS, [without_labels(document) for document in documents])
     for split in SPLITS:
         write_corpus(gold_path(split), [d for d in documents if d.split == split])

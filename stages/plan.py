@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from crosscoref.experiments.plan import plan
 from crosscoref.experiments.variants import parse_yaml
 from crosscoref.files import read_text, write_json
-from crosscoref.plan import plan
 from crosscoref.settings import validate
 
 from common import DATA, stage

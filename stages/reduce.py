@@ -15,7 +15,7 @@ def main(plan: Any) -> None:
     report: dict[str, Any] = {}
     with atomic(DATA / "reduced") as folder:
         if plan.method != "none":
-            from crosscoref.corpus.store import read_corpus
+            from crosscoref.datasets.store import read_corpus
             from crosscoref.training.epochs import Run
             from crosscoref.training.reduce import train_reducer
 

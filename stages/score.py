@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from crosscoref.corpus.store import read_corpus
+from crosscoref.datasets.store import read_corpus
 from crosscoref.evaluation.protocol import chains, evaluate, key_chains, meta_document, topic_counts
 from crosscoref.files import atomic, write_json, write_text
 from crosscoref.mentions.store import read_mentions

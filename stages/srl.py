@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from crosscoref.corpus.fetch import unpack
+from crosscoref.datasets.fetch import unpack
 from crosscoref.files import write_json
 from crosscoref.mentions.store import read_mentions
+from crosscoref.roles.rules import from_parse, from_position, label_roles
+from crosscoref.roles.swirl import agreement, coverage, swirl_labeller
 from crosscoref.syntax.parsed import read_parsed
-from crosscoref.syntax.roles import from_parse, from_position, label_roles
 from crosscoref.syntax.spans import Span, place, write_spans
-from crosscoref.syntax.swirl import agreement, coverage, swirl_labeller
 
 from common import DATA, SYNTAX, stage
 

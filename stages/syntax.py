@@ -4,7 +4,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from crosscoref.corpus.store import read_corpus
+from crosscoref.datasets.store import read_corpus
 from crosscoref.syntax.parsed import write_parsed
 from crosscoref.syntax.parser import parse_corpus_document
 

@@ -12,7 +12,7 @@ from unittest import mock
 
 import yaml
 
-from crosscoref.corpus.labelled import read_sample
+from crosscoref.datasets.labelled import read_sample
 from crosscoref.experiments.variants import differences, flatten, nest
 
 ROOT = Path(__file__).parents[1]

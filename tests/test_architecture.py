@@ -7,9 +7,7 @@ from imports import PACKAGE, ROOT, closure, imported_files, imported_modules
 from helpers import STAGES
 
 # These move bytes and report faults. They shape no result, so editing them reruns nothing.
-PLUMBING = {
-    PACKAGE / name for name in ("errors.py", "environment.py", "files.py", "corpus/download.py")
-}
+PLUMBING = {PACKAGE / name for name in ("errors.py", "environment.py", "files.py", "download.py")}
 SOURCES = sorted(PACKAGE.rglob("*.py"))
 
 

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from crosscoref.clustering.groups import group_documents, kmeans_groups
-from crosscoref.clustering.joint import resolve_jointly, schedule
+from crosscoref.clustering.joint import Task, resolve_jointly, schedule
 from crosscoref.clustering.linkage import average_linkage, renumber
-from crosscoref.clustering.representatives import merge_blocks, representatives
-from crosscoref.scorers.base import Task
 from crosscoref.scorers.cattan import outermost
+from crosscoref.scorers.similarity.representatives import merge_blocks, representatives
+from crosscoref.stories.groups import group_documents, kmeans_groups
 from crosscoref.training.selection import Scored, best_bias
 
 from helpers import NEWS, SAMPLE

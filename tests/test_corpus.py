@@ -5,13 +5,14 @@ from functools import partial
 
 import pytest
 
-from crosscoref.corpus import fetch
-from crosscoref.corpus.detokenize import detokenize
-from crosscoref.corpus.download import blob_hash, download
-from crosscoref.corpus.ecbplus import read_ecbplus
-from crosscoref.corpus.labelled import read_labelled, with_splits
-from crosscoref.corpus.statistics import count
+from crosscoref.datasets import fetch
+from crosscoref.datasets.detokenize import detokenize
+from crosscoref.datasets.ecbplus import read_ecbplus
+from crosscoref.datasets.labelled import read_labelled, with_splits
+from crosscoref.datasets.statistics import count
+from crosscoref.download import blob_hash, download
 from crosscoref.errors import CrosscorefError
+from crosscoref.stories.groups import with_groups
 from crosscoref.syntax import spacy_model
 
 from helpers import SAMPLE
@@ -137,7 +138,7 @@ def test_both_halves_of_ecbplus_detokenise_alike():
 )
 def test_conll_with_mention_json(beside_mirror, name, kinds):
     folder = beside_mirror(f"corpora/{name}")
-    documents = with_splits(read_labelled(folder), folder)
+    documents = with_splits(with_groups(read_labelled(folder)), folder)
     assert {m.kind for d in documents for m in d.mentions} == kinds
     listed = json.loads((folder / "event_mentions.json").read_text())
     found = {(d.id, d.text[m.start : m.end]) for d in documents for m in d.mentions}
@@ -151,6 +152,6 @@ def test_a_corpus_without_topics_is_split_by_story(tmp_path):
         {"id": d.id, "text": d.text, "mentions": [vars(m) for m in d.mentions]} for d in SAMPLE
     )
     path.write_text("\n".join(map(json.dumps, records)))
-    splits = {d.id: d.split for d in with_splits(read_labelled(path), path)}
+    splits = {d.id: d.split for d in with_splits(with_groups(read_labelled(path)), path)}
     assert set(splits.values()) == {"train", "dev", "test"}
     assert len({(d.group, splits[d.id]) for d in SAMPLE}) == len({d.group for d in SAMPLE})

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crosscoref.documents.conll import conll_lines, read_conll, read_pair
 from crosscoref.errors import CrosscorefError
 from crosscoref.evaluation import metrics
-from crosscoref.evaluation.conll import conll_lines, read_conll, read_pair
 from crosscoref.evaluation.error_analysis import Judged, link_errors, tally
 from crosscoref.evaluation.significance import paired_bootstrap
 

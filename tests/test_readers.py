@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crosscoref.corpus import rows
-from crosscoref.corpus.readers import Columns, as_documents, read_documents
-from crosscoref.corpus.records import MAX_CHARACTERS
-from crosscoref.corpus.spool import Spool
-from crosscoref.corpus.types import Document, Mention
-from crosscoref.corpus.writers import write_documents
+from crosscoref.documents import rows
+from crosscoref.documents.conll import read_conll
+from crosscoref.documents.readers import Columns, as_documents, read_documents
+from crosscoref.documents.records import MAX_CHARACTERS
+from crosscoref.documents.spool import Spool
+from crosscoref.documents.types import Document, Mention
+from crosscoref.documents.writers import write_documents
 from crosscoref.errors import CrosscorefError
-from crosscoref.evaluation.conll import read_conll
 
 TEXT = "“Café” – it’s open.\r\nYes."
 texts = st.lists(st.text(st.sampled_from("ab ,;\"'\t\r\n\\é😀\u2028{[")), min_size=1, max_size=4)

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crosscoref import CrosscorefError, Resolver, Result
+from crosscoref.inference.model import SHIPPED
 from crosscoref.resolve import blocks, runners
-from crosscoref.resolve.model import SHIPPED
 
 from helpers import NEWS, ROOT, crosscoref, error_line, partition
 

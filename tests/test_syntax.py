@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crosscoref.article import Article
-from crosscoref.clustering.sieve import sieve
-from crosscoref.corpus.types import ROLES, Mention
+from crosscoref.chains.sieve import sieve
+from crosscoref.documents.types import ROLES, Mention
+from crosscoref.features.article import Article
+from crosscoref.roles.rules import from_parse, label_roles
+from crosscoref.roles.swirl import swirl_labeller
 from crosscoref.syntax.parser import LONGEST_SENTENCE, parse_text
-from crosscoref.syntax.roles import from_parse, label_roles
 from crosscoref.syntax.segments import cut
 from crosscoref.syntax.spans import place
-from crosscoref.syntax.swirl import swirl_labeller
 
 from helpers import NEWS
 

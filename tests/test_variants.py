@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 
 from crosscoref import Resolver
-from crosscoref.article import Article
-from crosscoref.corpus.types import Mention
+from crosscoref.documents.conll import read_pair
+from crosscoref.documents.types import Mention
 from crosscoref.evaluation import metrics
-from crosscoref.evaluation.conll import read_pair
+from crosscoref.experiments.plan import plan
 from crosscoref.experiments.variants import differences, nest
+from crosscoref.features.article import Article
 from crosscoref.features.windows import Encoding
 from crosscoref.mentions.store import read_mentions
-from crosscoref.plan import plan
 from crosscoref.settings import validate
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place

@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from crosscoref.corpus.clusters import Cluster
-    from crosscoref.corpus.types import Document, Mention
+    from crosscoref.documents.clusters import Cluster
+    from crosscoref.documents.types import Document, Mention
     from crosscoref.errors import CrosscorefError
     from crosscoref.resolve.resolver import Resolver
     from crosscoref.resolve.result import Result
 
 __all__ = ["Cluster", "CrosscorefError", "Document", "Mention", "Resolver", "Result"]
 _MODULES = {
-    "Cluster": "corpus.clusters",
+    "Cluster": "documents.clusters",
     "CrosscorefError": "errors",
-    "Document": "corpus.types",
-    "Mention": "corpus.types",
+    "Document": "documents.types",
+    "Mention": "documents.types",
     "Resolver": "resolve.resolver",
     "Result": "resolve.result",
 }

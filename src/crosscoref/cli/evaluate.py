@@ -22,8 +22,8 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score a response against a key: MUC, B-cubed, CEAF-e, LEA and CoNLL F1."""
+    from crosscoref.documents.conll import has_singletons, read_pair
     from crosscoref.evaluation import metrics
-    from crosscoref.evaluation.conll import has_singletons, read_pair
 
     sides = read_pair(key, response)
     if singletons and all(sides) and has_singletons(sides[0]) != has_singletons(sides[1]):

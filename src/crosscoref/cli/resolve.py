@@ -10,7 +10,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from crosscoref.corpus.types import ENTITY, EVENT, Document
+from crosscoref.documents.types import ENTITY, EVENT, Document
 from crosscoref.errors import CrosscorefError
 
 _SHOWN = 8  # clusters of each kind in the summary
@@ -56,10 +56,10 @@ def resolve(
     ] = None,
 ) -> None:
     """Cluster the events and entities in your documents."""
-    from crosscoref.corpus.readers import Columns, read_documents
-    from crosscoref.corpus.records import to_line
-    from crosscoref.corpus.spool import Spool
-    from crosscoref.corpus.writers import writer_for
+    from crosscoref.documents.readers import Columns, read_documents
+    from crosscoref.documents.records import to_line
+    from crosscoref.documents.spool import Spool
+    from crosscoref.documents.writers import writer_for
     from crosscoref.resolve.resolver import Resolver
 
     piped = str(output) == "-"

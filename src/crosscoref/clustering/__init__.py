@@ -1,1 +1,1 @@
-"""Document groups, linkage and the joint loop."""
+"""Algorithms on scores: linkage and the joint loop."""

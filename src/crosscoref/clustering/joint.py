@@ -1,11 +1,35 @@
 """The joint loop of Barhom et al. (2019), which every scorer runs in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from crosscoref.corpus.types import MentionKey
-from crosscoref.scorers.base import Clusters, Keep, Task
+from crosscoref.clustering.linkage import average_linkage
+from crosscoref.documents.types import MentionKey
+
+Clusters = dict[str, np.ndarray]  # kind -> each mention's cluster number, [n_mentions]
+Merge = Callable[[str, Clusters, float], np.ndarray]  # kind, current clusters, threshold
+Keep = Callable[[list[MentionKey], np.ndarray], np.ndarray]  # mentions, labels -> a mask
+
+
+@dataclass(frozen=True)
+class Task:
+    """One story, ready to be clustered."""
+
+    mentions: dict[str, list[MentionKey]]  # by kind, in the order in which kinds are merged
+    merge: Merge
+    start: Clusters = field(default_factory=dict)  # singletons unless given
+    keep: Keep | None = None  # which mentions to report once they are clustered; all unless given
+
+
+def by_average_linkage(scores: Callable[[str, Clusters], np.ndarray]) -> Merge:
+    """For a scorer of mention pairs, whose `scores` gives [n_mentions, n_mentions] in 0 to 1."""
+
+    def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
+        return average_linkage(scores(kind, clusters), threshold, clusters[kind])
+
+    return merge
 
 
 def schedule(start: float, stop: float, step: float = 0.1, min_rounds: int = 2) -> list[float]:

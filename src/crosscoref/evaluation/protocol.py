@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from crosscoref.corpus.types import CorpusDocument, Mention
+from crosscoref.documents.conll import conll_lines
+from crosscoref.documents.types import CorpusDocument, Mention
 from crosscoref.evaluation import metrics
-from crosscoref.evaluation.conll import conll_lines
 
 TokenMention = tuple[str, int, int]  # document, first and last annotated token
 Chains = dict[TokenMention, str]

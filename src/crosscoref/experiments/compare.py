@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from crosscoref.corpus.types import KINDS
+from crosscoref.documents.types import KINDS
 from crosscoref.errors import CrosscorefError
 from crosscoref.evaluation.significance import Difference, paired_bootstrap
 from crosscoref.experiments import repository
@@ -48,11 +48,12 @@ def _runs(name: str, split: str, key: Path | None) -> list[Counts]:
 
 
 def _score_output(path: Path, key: Path) -> Counts:
-    from crosscoref.corpus.labelled import read_labelled
-    from crosscoref.corpus.readers import read_documents
+    from crosscoref.datasets.labelled import read_labelled
+    from crosscoref.documents.readers import read_documents
     from crosscoref.evaluation.protocol import chains, key_chains, topic_counts
+    from crosscoref.stories.groups import with_groups
 
-    gold, output = read_labelled(key), {d.id: d for d in read_documents([path])}
+    gold, output = with_groups(read_labelled(key)), {d.id: d for d in read_documents([path])}
     for document in gold:
         if document.id not in output or output[document.id].text != document.text:
             raise CrosscorefError(

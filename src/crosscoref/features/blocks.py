@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crosscoref.article import Article, Found
-from crosscoref.corpus.types import EVENT
+from crosscoref.documents.types import EVENT
+from crosscoref.features.article import Article, Found
 from crosscoref.hardware import device_of
 from crosscoref.syntax.spans import Span
 

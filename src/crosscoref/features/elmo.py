@@ -12,7 +12,7 @@ from torch.nn.functional import conv1d
 from torch.nn.utils.rnn import pad_sequence
 
 from crosscoref import environment, hardware
-from crosscoref.corpus.download import download
+from crosscoref.download import download
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.features.windows import Encoding, Window, layer_numbers
 from crosscoref.files import read_json

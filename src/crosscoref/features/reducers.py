@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crosscoref.article import Article, Found, mentions_of
+from crosscoref.features.article import Article, Found, mentions_of
 from crosscoref.features.blocks import (
     CHARACTER_SIZE,
     CharacterLstm,

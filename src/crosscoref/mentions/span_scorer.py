@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crosscoref.article import Story
-from crosscoref.corpus.types import MentionKey
+from crosscoref.documents.types import MentionKey
+from crosscoref.features.article import Story
 from crosscoref.features.blocks import Standardizer
 from crosscoref.hardware import mixed_precision
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from crosscoref.corpus.types import Mention
+from crosscoref.documents.types import Mention
 from crosscoref.tables import read_rows, write_rows
 
 _SCHEMA = pa.schema(

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn.functional import layer_norm, pad
 
 from crosscoref import hardware
-from crosscoref.article import Article
-from crosscoref.corpus.types import KINDS, Mention
+from crosscoref.documents.types import KINDS, Mention
+from crosscoref.features.article import Article
 from crosscoref.weights import load_weights, save_weights
 
 MAX_WIDTH = 10  # tokens

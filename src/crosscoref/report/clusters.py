@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from crosscoref.corpus.clusters import clusters_of
-from crosscoref.corpus.types import Document
+from crosscoref.documents.clusters import clusters_of
+from crosscoref.documents.types import Document
 from crosscoref.report.page import asset, data_block, write_page
 
 

@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosscoref.article import Article, Story, in_reading_order, mentions_of
 from crosscoref.clustering.joint import resolve_jointly
-from crosscoref.clustering.representatives import Representatives, representatives
-from crosscoref.corpus.types import KINDS, Document, Mention
+from crosscoref.documents.types import KINDS, Document, Mention
+from crosscoref.features.article import Article, Story, in_reading_order, mentions_of
 from crosscoref.features.windows import encode_documents
 from crosscoref.features.words import word_vectors
-from crosscoref.resolve.model import Model
+from crosscoref.inference.model import Model
+from crosscoref.roles.rules import label_roles
+from crosscoref.scorers.similarity.representatives import Representatives, representatives
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.parser import parse_text
-from crosscoref.syntax.roles import label_roles
 from crosscoref.syntax.segments import cut
 from crosscoref.syntax.spans import Span, place
 

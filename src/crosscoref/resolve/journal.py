@@ -10,10 +10,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 from scipy import sparse
 
-from crosscoref.clustering.representatives import Representatives
 from crosscoref.files import atomic
 from crosscoref.resolve.blocks import Found, Resolved
 from crosscoref.scorers.similarity.describe import BUCKETS
+from crosscoref.scorers.similarity.representatives import Representatives
 
 FORMAT = 1
 _SPARSE_PARTS = ("data", "indices", "indptr")

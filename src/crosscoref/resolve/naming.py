@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crosscoref.corpus.types import ENTITY, EVENT, ROLES, Document, Mention
+from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document, Mention
 from crosscoref.resolve.blocks import Found
 
 _PREFIX = {EVENT: "v", ENTITY: "e"}

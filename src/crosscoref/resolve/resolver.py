@@ -11,11 +11,11 @@ from typing import Any, Literal
 
 from tqdm import tqdm
 
-from crosscoref.corpus.readers import as_documents
-from crosscoref.corpus.spool import Spool
-from crosscoref.corpus.types import Document
+from crosscoref.documents.readers import as_documents
+from crosscoref.documents.spool import Spool
+from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
-from crosscoref.resolve.model import Model
+from crosscoref.inference.model import Model
 from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
@@ -136,7 +136,7 @@ class Resolver:
 
 def _stories(documents: Sequence[Document], groups: str) -> dict[str, list[int]]:
     """Each story's documents, all in an order that depends on their content alone."""
-    from crosscoref.clustering.groups import group_documents
+    from crosscoref.stories.groups import group_documents
 
     keys = [
         (

@@ -5,10 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crosscoref.corpus.clusters import Cluster, clusters_of
-from crosscoref.corpus.readers import read_documents
-from crosscoref.corpus.types import ENTITY, EVENT, Document
-from crosscoref.corpus.writers import COLUMNS, mention_rows, write_documents
+from crosscoref.documents.clusters import Cluster, clusters_of
+from crosscoref.documents.readers import read_documents
+from crosscoref.documents.types import ENTITY, EVENT, Document
+from crosscoref.documents.writers import COLUMNS, mention_rows, write_documents
 from crosscoref.report.clusters import write_report
 
 if TYPE_CHECKING:

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, TypeVar
 import torch
 
 from crosscoref.errors import CrosscorefError, first_line
+from crosscoref.inference.model import Model
 from crosscoref.resolve.blocks import Found, Passage, Resolved, resolve_block
 from crosscoref.resolve.journal import Journal, work_key
-from crosscoref.resolve.model import Model
 from crosscoref.resolve.stories import Job, join_blocks, run_block, run_story
 
 T = TypeVar("T")

@@ -4,11 +4,11 @@ import threading
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from crosscoref.clustering.representatives import merge_blocks
-from crosscoref.corpus.types import ENTITY, KINDS
+from crosscoref.documents.types import ENTITY, KINDS
 from crosscoref.errors import CrosscorefError
+from crosscoref.inference.model import Model
 from crosscoref.resolve.blocks import Found, Passage, Resolved, resolve_block
-from crosscoref.resolve.model import Model
+from crosscoref.scorers.similarity.representatives import merge_blocks
 
 _LOCK = threading.Lock()  # a worker's threads share one model, which loads on first use
 

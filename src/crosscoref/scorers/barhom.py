@@ -10,9 +10,10 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.article import Story, keys_of, mentions_of, role_links
-from crosscoref.clustering.sieve import sieve
-from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND, ROLES
+from crosscoref.chains.sieve import sieve
+from crosscoref.clustering.joint import Clusters, Task, by_average_linkage
+from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, ROLES
+from crosscoref.features.article import Story, keys_of, mentions_of, role_links
 from crosscoref.features.blocks import (
     CHARACTER_SIZE,
     CharacterLstm,
@@ -20,7 +21,6 @@ from crosscoref.features.blocks import (
     spellings,
     static_blocks,
 )
-from crosscoref.scorers.base import Clusters, Task, by_average_linkage
 from crosscoref.scorers.pair_network import ProductNetwork, drop_dimensions
 from crosscoref.weights import load_weights, save_weights
 

@@ -9,10 +9,10 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.article import Article, Story
-from crosscoref.corpus.types import ENTITY, Mention, MentionKey
+from crosscoref.clustering.joint import Task, by_average_linkage
+from crosscoref.documents.types import ENTITY, Mention, MentionKey
+from crosscoref.features.article import Article, Story
 from crosscoref.mentions.span_scorer import Spans, SpanScorer, story_spans
-from crosscoref.scorers.base import Task, by_average_linkage
 from crosscoref.scorers.pair_network import ProductNetwork, drop_dimensions
 from crosscoref.weights import load_weights, save_weights
 

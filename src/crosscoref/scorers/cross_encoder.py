@@ -12,10 +12,10 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.article import Found, Story, keys_of, mentions_of
-from crosscoref.corpus.types import KINDS, OTHER_KIND
+from crosscoref.clustering.joint import Clusters, Task, by_average_linkage
+from crosscoref.documents.types import KINDS, OTHER_KIND
+from crosscoref.features.article import Found, Story, keys_of, mentions_of
 from crosscoref.features.transformer import cached_revision, load_tokenizer, pretrained
-from crosscoref.scorers.base import Clusters, Task, by_average_linkage
 from crosscoref.scorers.similarity.model import SimilarityScorer
 from crosscoref.weights import load_weights, save_weights
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from crosscoref.article import Story, keys_of, mentions_of
-from crosscoref.corpus.types import KINDS
+from crosscoref.clustering.joint import Clusters, Task
+from crosscoref.documents.types import KINDS
+from crosscoref.features.article import Story, keys_of, mentions_of
 from crosscoref.files import write_json
-from crosscoref.scorers.base import Clusters, Task
 
 
 class LemmaScorer:

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from crosscoref.article import Article, Story, keys_of, mentions_of, role_links
+from crosscoref.clustering.joint import Clusters, Task
 from crosscoref.clustering.linkage import renumber
-from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND, ROLES
-from crosscoref.scorers.base import Clusters, Task
+from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, ROLES
+from crosscoref.features.article import Article, Story, keys_of, mentions_of, role_links
 from crosscoref.syntax.spans import Span
 from crosscoref.weights import load_weights, save_weights
 

@@ -1,1 +1,1 @@
-"""Tokens, mention heads and semantic roles."""
+"""Tokens, parses and the heads of mentions."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from crosscoref.corpus.types import Range
+from crosscoref.documents.types import Range
 from crosscoref.tables import read_rows, write_rows
 
 NUMBER_COLUMNS = ("start", "end", "head", "sentence")

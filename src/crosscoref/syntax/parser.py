@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from crosscoref.corpus.types import CorpusDocument, Range
+from crosscoref.documents.types import CorpusDocument, Range
 from crosscoref.syntax.parsed import NUMBER_COLUMNS, STRING_COLUMNS, Parsed
 from crosscoref.syntax.segments import cut, paragraphs
 from crosscoref.syntax.spacy_model import load_spacy

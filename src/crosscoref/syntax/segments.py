@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crosscoref.corpus.types import Range
+from crosscoref.documents.types import Range
 
 _WIDEST_WRAP = 132  # text with longer lines than this was not hard-wrapped
 _LINE = re.compile(r"[^\n\r\f\v\x85\u2028\u2029]+")

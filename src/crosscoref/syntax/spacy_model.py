@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crosscoref import environment
-from crosscoref.corpus.download import download
+from crosscoref.download import download
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from crosscoref.corpus.types import EVENT, ROLES, Mention
+from crosscoref.documents.types import EVENT, ROLES, Mention
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.tables import read_rows, write_rows
 

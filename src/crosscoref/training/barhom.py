@@ -10,12 +10,11 @@ from scipy.special import expit
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from crosscoref import hardware
-from crosscoref.article import Story, keys_of
-from crosscoref.clustering.joint import resolve_jointly
+from crosscoref.clustering.joint import Clusters, Task, resolve_jointly
 from crosscoref.clustering.linkage import average_linkage
-from crosscoref.corpus.types import KINDS
+from crosscoref.documents.types import KINDS
+from crosscoref.features.article import Story, keys_of
 from crosscoref.scorers.barhom import BarhomScorer, KindScorer, Layout, Phase, frozen_blocks
-from crosscoref.scorers.base import Clusters, Task
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run, adam, averaged, batches, descend, fit
 from crosscoref.training.selection import Scored, best_bias, of_kind

@@ -9,8 +9,8 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from crosscoref import hardware
-from crosscoref.article import Story
-from crosscoref.corpus.types import MentionKey
+from crosscoref.documents.types import MentionKey
+from crosscoref.features.article import Story
 from crosscoref.mentions.span_scorer import Spans, story_spans
 from crosscoref.scorers.cattan import CattanModel, CattanScorer, outermost
 from crosscoref.training.data import Labelled, gold_labels

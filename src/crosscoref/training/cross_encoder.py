@@ -8,8 +8,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
 from crosscoref import hardware
-from crosscoref.article import keys_of, mentions_of
-from crosscoref.corpus.types import KINDS
+from crosscoref.documents.types import KINDS
+from crosscoref.features.article import keys_of, mentions_of
 from crosscoref.scorers.cross_encoder import CrossEncoder, CrossEncoderScorer, marked, uncertain
 from crosscoref.scorers.similarity.features import Pairs
 from crosscoref.training.data import Labelled

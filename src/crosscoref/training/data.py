@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crosscoref.article import Article, Story, in_reading_order
-from crosscoref.corpus.types import CorpusDocument, MentionKey, gold_clusters
+from crosscoref.documents.types import CorpusDocument, MentionKey, gold_clusters
+from crosscoref.features.article import Article, Story, in_reading_order
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from crosscoref.article import keys_of
 from crosscoref.clustering.joint import resolve_jointly
-from crosscoref.corpus.types import KINDS
+from crosscoref.documents.types import KINDS
+from crosscoref.features.article import keys_of
 from crosscoref.scorers.lemma import LemmaScorer
 from crosscoref.scorers.linear import N_FEATURES, LinearScorer, Merger
 from crosscoref.training.data import Labelled, gold_labels

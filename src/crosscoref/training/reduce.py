@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, mse_loss
 
 from crosscoref import hardware
-from crosscoref.article import keys_of, mentions_of
-from crosscoref.corpus.types import KINDS
+from crosscoref.documents.types import KINDS
+from crosscoref.features.article import keys_of, mentions_of
 from crosscoref.features.probes import probe
 from crosscoref.features.reducers import Autoencoder, Pca, Reducer, reducer_inputs
 from crosscoref.training.data import Labelled, gold_labels

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from crosscoref.clustering.joint import reported
+from crosscoref.clustering.joint import Keep, reported
 from crosscoref.clustering.linkage import average_linkage
-from crosscoref.corpus.types import MentionKey
+from crosscoref.documents.types import MentionKey
 from crosscoref.evaluation.metrics import conll_f1, count
-from crosscoref.scorers.base import Keep
 
 BIASES = tuple(np.arange(-2, 3.01, 0.25).tolist())
 

@@ -11,11 +11,11 @@ from scipy.special import expit
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from crosscoref import hardware
-from crosscoref.article import Story, keys_of
 from crosscoref.clustering.joint import resolve_jointly
 from crosscoref.clustering.linkage import average_linkage
-from crosscoref.corpus.types import ENTITY, KINDS, OTHER_KIND, CorpusDocument, MentionKey
+from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, CorpusDocument, MentionKey
 from crosscoref.errors import CrosscorefError
+from crosscoref.features.article import Story, keys_of
 from crosscoref.scorers.similarity.describe import Table
 from crosscoref.scorers.similarity.features import Pairs, rough_features
 from crosscoref.scorers.similarity.joint_features import LIKELY

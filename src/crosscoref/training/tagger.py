@@ -7,7 +7,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from crosscoref import hardware
-from crosscoref.corpus.types import KINDS, CorpusDocument
+from crosscoref.documents.types import KINDS, CorpusDocument
 from crosscoref.mentions.tagger import MAX_WIDTH, Batch, Sentence, Tagger, sentences_of
 from crosscoref.training.data import Labelled
 from crosscoref.training.epochs import Run, adam, batches, descend

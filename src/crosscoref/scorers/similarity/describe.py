@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from crosscoref.article import Article, Story, mentions_of
-from crosscoref.clustering.sieve import sieve
-from crosscoref.corpus.types import ENTITY, ROLES
+from crosscoref.chains.sieve import sieve
+from crosscoref.documents.types import ENTITY, ROLES
+from crosscoref.features.article import Article, Story, mentions_of
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import Span
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from crosscoref.clustering.linkage import average_linkage
-from crosscoref.corpus.types import ROLES
+from crosscoref.documents.types import ROLES
 from crosscoref.scorers.similarity.features import Columns, Pairs, gram, stack
 
 LIKELY = 0.35  # the first-pass score that makes a likely cluster

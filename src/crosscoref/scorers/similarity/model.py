@@ -12,9 +12,9 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.article import Story, keys_of, role_links
-from crosscoref.corpus.types import ENTITY, EVENT, KINDS, OTHER_KIND
-from crosscoref.scorers.base import Clusters, Task, by_average_linkage
+from crosscoref.clustering.joint import Clusters, Task, by_average_linkage
+from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND
+from crosscoref.features.article import Story, keys_of, role_links
 from crosscoref.scorers.similarity.describe import Table, describe
 from crosscoref.scorers.similarity.features import Pairs, pair_features, rough_features, stack
 from crosscoref.scorers.similarity.joint_features import (

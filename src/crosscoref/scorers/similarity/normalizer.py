@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crosscoref.article import Story
+from crosscoref.features.article import Story
 from crosscoref.hardware import to_numpy
 from crosscoref.scorers.similarity.describe import BUCKETS, Table, bags, describe, terms
 
@@ -92,7 +92,8 @@ def _typicality(table: Table) -> Table:
     spread = np.bincount(np.unique(np.stack([lemma, document]), axis=1)[0])[lemma]
     heads = torch.from_numpy(table["vector/head 0"][:, -1]).float()
     cosines = (heads @ heads.T).fill_diagonal_(0).numpy()
-    best = [cosines[document == number].max(0) for number in range(len(documents))]
+    # Sorted, since the last digit of a sum depends on its order, and that here on the ids.
+    best = np.sort([cosines[document == number].max(0) for number in range(len(documents))], 0)
     return {
         "number/frequency": ((spread - 1) / len(documents)).astype(np.float32),
         "number/density": np.mean(best, axis=0),

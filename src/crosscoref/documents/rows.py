@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from crosscoref.corpus.records import MAX_CHARACTERS
+from crosscoref.documents.records import MAX_CHARACTERS
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import open_text
 

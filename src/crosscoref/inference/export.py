@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from crosscoref.files import write_text
-from crosscoref.resolve.model import FORMAT, EncoderSpec, Manifest, sha256
+from crosscoref.inference.model import FORMAT, EncoderSpec, Manifest, sha256
 
 _DATA = {
     "ecbplus": (

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from tqdm import tqdm
 
-from crosscoref.corpus.download import download
+from crosscoref.download import download
 from crosscoref.environment import mirror, mirrored
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic

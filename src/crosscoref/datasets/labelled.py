@@ -8,14 +8,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from crosscoref.clustering.groups import group_documents
-from crosscoref.corpus.detokenize import detokenize
-from crosscoref.corpus.records import from_record
-from crosscoref.corpus.rows import json_rows
-from crosscoref.corpus.tokens import word_tokens
-from crosscoref.corpus.types import ENTITY, EVENT, KINDS, SPLITS, CorpusDocument, Mention
+from crosscoref.datasets.detokenize import detokenize
+from crosscoref.documents.conll import read_conll
+from crosscoref.documents.records import from_record
+from crosscoref.documents.rows import json_rows
+from crosscoref.documents.tokens import word_tokens
+from crosscoref.documents.types import ENTITY, EVENT, KINDS, SPLITS, CorpusDocument, Mention
 from crosscoref.errors import CrosscorefError
-from crosscoref.evaluation.conll import read_conll
 from crosscoref.files import read_text
 
 _MARKED = re.compile(r"([\[{])([^|\]}]+)(?:\|([\w-]+))?[\]}]")
@@ -36,7 +35,7 @@ def read_labelled(path: Path) -> list[CorpusDocument]:
             documents[document.id] = replace(document, split=document.split or split)
     if not any(document.mentions for document in documents.values()):
         raise CrosscorefError(f"{path}: found no labelled mention in a .jsonl or .conll file")
-    return _with_groups(list(documents.values()))
+    return list(documents.values())
 
 
 def with_splits(documents: list[CorpusDocument], source: Path) -> list[CorpusDocument]:
@@ -82,16 +81,6 @@ def read_sample(path: Path) -> list[CorpusDocument]:
 
 def _shuffled(name: str) -> tuple[int, str]:
     return zlib.crc32(name.encode()), name
-
-
-def _with_groups(documents: list[CorpusDocument]) -> list[CorpusDocument]:
-    """Find the stories of documents that name none. Lone topics are no topics."""
-    loose = [document for document in documents if not (document.group or document.topic)]
-    numbers = group_documents(document.text for document in loose).tolist() if loose else []
-    found = {d.id: f"story-{number}" for d, number in zip(loose, numbers, strict=True)}
-    documents = [replace(d, group=d.group or d.topic or found[d.id]) for d in documents]
-    several = len({document.topic for document in documents}) >= len(SPLITS)
-    return [replace(d, topic=d.topic if several and d.topic else d.group) for d in documents]
 
 
 def _read_json(path: Path) -> list[CorpusDocument]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from crosscoref.corpus.types import ENTITY, EVENT, ROLES
+from crosscoref.documents.types import ENTITY, EVENT, ROLES
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import NO_FILLER, Span
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from crosscoref.corpus.types import KINDS, Document, Mention
+from crosscoref.documents.types import KINDS, Document, Mention
 from crosscoref.errors import CrosscorefError
 
 MAX_CHARACTERS = 2_000_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crosscoref.corpus.types import MentionKey
+from crosscoref.documents.types import MentionKey
 from crosscoref.features.windows import Encoding
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import Span

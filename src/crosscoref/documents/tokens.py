@@ -2,7 +2,7 @@
 
 import re
 
-from crosscoref.corpus.types import Mention, Range
+from crosscoref.documents.types import Mention, Range
 
 
 def word_tokens(text: str, mentions: list[Mention]) -> list[Range]:

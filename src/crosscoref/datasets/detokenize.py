@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from crosscoref.corpus.types import Range
+from crosscoref.documents.types import Range
 
 _PLAIN = {"``": '"', "''": '"', "`": "'", "-LRB-": "(", "-RRB-": ")"}
 _CLOSING = re.compile(r"[.,;:!?%)\]}”’…]+[\"'”]*|['’](s|m|re|ve|ll|d)?|n['’]t|-\w.*", re.I)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from crosscoref.corpus.types import KINDS, SPLITS, CorpusDocument
+from crosscoref.documents.types import KINDS, SPLITS, CorpusDocument
 
 
 def count(documents: list[CorpusDocument]) -> dict[str, dict[str, int]]:

@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from crosscoref.corpus.types import Document, Mention
+from crosscoref.documents.types import Document, Mention
 
 
 class Spool(Sequence[Document]):

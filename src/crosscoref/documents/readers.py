@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crosscoref.corpus.records import MAX_CHARACTERS, check_size, from_record, to_record
-from crosscoref.corpus.rows import json_rows, parquet_rows, table_rows
-from crosscoref.corpus.types import Document
+from crosscoref.documents.records import MAX_CHARACTERS, check_size, from_record, to_record
+from crosscoref.documents.rows import json_rows, parquet_rows, table_rows
+from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import open_text
 

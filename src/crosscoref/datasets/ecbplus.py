@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from crosscoref.corpus.detokenize import detokenize
-from crosscoref.corpus.fetch import SENTENCES
-from crosscoref.corpus.types import ENTITY, EVENT, CorpusDocument, Mention
+from crosscoref.datasets.detokenize import detokenize
+from crosscoref.datasets.fetch import SENTENCES
+from crosscoref.documents.types import ENTITY, EVENT, CorpusDocument, Mention
 from crosscoref.errors import CrosscorefError
 
 DEV_TOPICS = (2, 5, 12, 18, 21, 23, 34, 35)

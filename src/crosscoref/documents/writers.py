@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from crosscoref.corpus.records import to_line
-from crosscoref.corpus.tokens import word_tokens
-from crosscoref.corpus.types import ROLES, Document
+from crosscoref.documents.conll import conll_lines
+from crosscoref.documents.records import to_line
+from crosscoref.documents.tokens import word_tokens
+from crosscoref.documents.types import ROLES, Document
 from crosscoref.errors import CrosscorefError
-from crosscoref.evaluation.conll import conll_lines
 from crosscoref.files import atomic
 
 COLUMNS = (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -12,6 +13,7 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from crosscoref.clustering.linkage import average_linkage, members_of, renumber
+from crosscoref.documents.types import SPLITS, CorpusDocument
 
 SIMILARITY = 0.18  # chosen on ECB+ train and dev
 _UNSEEN_DOCUMENTS = 50
@@ -45,6 +47,16 @@ def group_documents(
         if len(blocks) == 1 or labels.max() + 1 == len(merged):
             break
     return labels
+
+
+def with_groups(documents: list[CorpusDocument]) -> list[CorpusDocument]:
+    """Find the stories of documents that name none. Lone topics are no topics."""
+    loose = [document for document in documents if not (document.group or document.topic)]
+    numbers = group_documents(document.text for document in loose).tolist() if loose else []
+    found = {d.id: f"story-{number}" for d, number in zip(loose, numbers, strict=True)}
+    documents = [replace(d, group=d.group or d.topic or found[d.id]) for d in documents]
+    several = len({document.topic for document in documents}) >= len(SPLITS)
+    return [replace(d, topic=d.topic if several and d.topic else d.group) for d in documents]
 
 
 def tfidf(texts: Iterable[str]) -> sparse.csr_matrix:

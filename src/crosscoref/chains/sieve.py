@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from crosscoref.article import Article, Story, mentions_of
 from crosscoref.clustering.linkage import renumber
-from crosscoref.corpus.types import ENTITY
+from crosscoref.documents.types import ENTITY
+from crosscoref.features.article import Article, Story, mentions_of
 from crosscoref.syntax.spans import Span
 
 _PERSONAL = {"he", "him", "his", "himself", "she", "her", "hers", "herself"}

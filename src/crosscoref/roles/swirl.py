@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from crosscoref.corpus.types import EVENT, ROLES, Range
+from crosscoref.documents.types import EVENT, ROLES, Range
+from crosscoref.roles.rules import Entities, Fillers, Labeller
 from crosscoref.syntax.parsed import Parsed
-from crosscoref.syntax.roles import Entities, Fillers, Labeller
 from crosscoref.syntax.spans import NO_FILLER, Span
 
 _ROLE_OF = dict(zip(("A0", "A1", "AM-LOC", "AM-TMP"), ROLES, strict=True))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from crosscoref.corpus.types import Document
+from crosscoref.documents.types import Document
 
 
 class Occurrence(NamedTuple):

@@ -1,0 +1,1 @@
+"""Entity chains within one document."""

@@ -1,1 +1,0 @@
-"""Document types, and the readers, writers and downloads that supply them."""

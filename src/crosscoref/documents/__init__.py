@@ -1,0 +1,1 @@
+"""Documents, mentions and clusters, and the files in which users keep them."""
