@@ -13,7 +13,15 @@ from crosscoref.documents.conll import read_conll
 from crosscoref.documents.records import from_record
 from crosscoref.documents.rows import json_rows
 from crosscoref.documents.tokens import word_tokens
-from crosscoref.documents.types import ENTITY, EVENT, KINDS, SPLITS, CorpusDocument, Mention
+from crosscoref.documents.types import (
+    ENTITY,
+    EVENT,
+    KINDS,
+    SPLITS,
+    CorpusDocument,
+    Mention,
+    distinct,
+)
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_text
 
@@ -29,7 +37,9 @@ def read_labelled(path: Path) -> list[CorpusDocument]:
     for source in sources:
         names = (source.stem, source.parent.name if source.parent != path else "")
         split = next((s for name in names if (s := name.replace("val", "dev")) in SPLITS), "")
-        for document in _read_conll(source) if source.suffix == ".conll" else _read_json(source):
+        for document in (
+            read_conll_corpus(source) if source.suffix == ".conll" else _read_json(source)
+        ):
             if document.id in documents:
                 raise CrosscorefError(f"{source}: the id {document.id!r} is used twice")
             documents[document.id] = replace(document, split=document.split or split)
@@ -97,7 +107,7 @@ def _read_json(path: Path) -> list[CorpusDocument]:
             )
         except (TypeError, ValueError):
             raise CrosscorefError(f"{place}: 'annotated' must list [start, end] pairs") from None
-        mentions = _distinct(
+        mentions = distinct(
             [
                 Mention(m.start, m.end, m.kind, m.cluster or f"{d.id}/{m.start}-{m.end}")
                 for m in d.mentions
@@ -112,7 +122,7 @@ def _read_json(path: Path) -> list[CorpusDocument]:
     return documents
 
 
-def _read_conll(path: Path) -> list[CorpusDocument]:
+def read_conll_corpus(path: Path) -> list[CorpusDocument]:
     """Rows are key, sentence, token, word; keys are topic/subtopic/document or just a name."""
     words: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
     for document in read_conll(path).values():
@@ -132,6 +142,8 @@ def _read_conll(path: Path) -> list[CorpusDocument]:
                     (source, kind, record)
                 )
     documents = []
+    # A subtopic of one document, as in MEANTIME, is no story: its chains hold across the topic.
+    depth = 1 if len({key.rpartition("/")[0] for key in words}) == len(words) else None
     for key, found in words.items():
         sentences = [[found[t] for t in run] for _, run in groupby(found, key=lambda t: t[0])]
         text, ranges = detokenize(sentences)
@@ -142,27 +154,23 @@ def _read_conll(path: Path) -> list[CorpusDocument]:
         for source, kind, record in listed.pop(key, None) or listed.pop(name, []):
             try:
                 spans = sorted(range_of[str(record["sent_id"]), n] for n in record["tokens_number"])
-                mentions.append(
-                    Mention(spans[0][0], spans[-1][1], kind, str(record["coref_chain"]))
-                )
+                head = range_of.get((str(record["sent_id"]), record.get("mention_head_id", -1)))
+                lemma = str(record.get("mention_head_lemma")).lower()
+                extra = {"head": head[0], "lemma": lemma} if head else {}
+                cluster = str(record["coref_chain"])
+                mentions.append(Mention(spans[0][0], spans[-1][1], kind, cluster, extra=extra))
             except (KeyError, IndexError, TypeError) as error:
                 cause = f"a mention of {key} lacks this field or token: {error}"
                 raise CrosscorefError(f"{source}: {cause}") from None
         bounds = [(sentence[0][0], sentence[-1][1]) for sentence in ranges]
         # Such corpora may label only some sentences, and do not say which.
         annotated = [(a, b) for a, b in bounds if any(a <= m.start < b for m in mentions)]
-        topic, group = "/".join(path_to[:1]), "/".join(path_to)
+        topic, group = "/".join(path_to[:1]), "/".join(path_to[:depth])
         documents.append(
             CorpusDocument(
-                key, text, _distinct(mentions), tokens, bounds, annotated, "", topic, group
+                key, text, distinct(mentions), tokens, bounds, annotated, "", topic, group
             )
         )
     for key, [(source, _, _), *_] in listed.items():
         raise CrosscorefError(f"{source}: it names the document {key!r}, which {path.name} lacks")
     return documents
-
-
-def _distinct(mentions: list[Mention]) -> list[Mention]:
-    """In text order. A repeated mention keeps its first cluster."""
-    first = {(m.start, m.end, m.kind): m for m in reversed(mentions)}
-    return [first[key] for key in sorted(first)]

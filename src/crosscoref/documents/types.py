@@ -46,6 +46,13 @@ class CorpusDocument:
     split: str = ""
     topic: str = ""
     group: str = ""
+    corpus: str = ""  # its name, if it is one of `datasets.corpora`
+
+
+def distinct(mentions: Iterable[Mention]) -> list[Mention]:
+    """In text order. A repeated mention keeps its first cluster."""
+    first = {(m.start, m.end, m.kind): m for m in reversed(list(mentions))}
+    return [first[key] for key in sorted(first)]
 
 
 def gold_clusters(documents: Iterable[CorpusDocument]) -> dict[MentionKey, str]:
