@@ -31,13 +31,15 @@ class Columns:
     text: str = "text"
     id: str | None = None  # None: "id", if there is such a column
     group: str | None = None  # None: "group", likewise
+    title: str | None = None  # its value and a blank line go before the text
+    date: str | None = None  # only named so that a table's header may differ in case
 
     def document(self, record: Any, place: str, default_id: str) -> Document:
-        for name in (self.id, self.group):
+        for name in (self.id, self.group, self.title):
             if name and isinstance(record, Mapping) and name not in record:
                 raise CrosscorefError(f"{place}: no {name!r} column or field")
         names = {"text": self.text, "id": self.id or "id", "group": self.group or "group"}
-        return from_record(record, place, default_id, **names)
+        return from_record(record, place, default_id, title=self.title, **names)
 
 
 def read_documents(
@@ -70,7 +72,7 @@ def read_documents(
     return _unique(placed())
 
 
-def as_documents(items: Any) -> Iterator[Document]:
+def as_documents(items: Any, columns: Columns | None = None) -> Iterator[Document]:
     """From strings, spaCy Docs, dictionaries or Documents; one of them or many, or a DataFrame."""
     if isinstance(items, str | Mapping | Document) or _is_doc(items):
         items = [items]
@@ -79,9 +81,12 @@ def as_documents(items: Any) -> Iterator[Document]:
 
     def placed() -> Placed:
         for number, item in enumerate(items):
-            record = to_record(item) if isinstance(item, Document) else item
             place = f"document {number}"
-            yield place, from_record(item.text if _is_doc(item) else record, place, str(number))
+            if isinstance(item, Document):
+                yield place, from_record(to_record(item), place, str(number))
+            else:
+                record = item.text if _is_doc(item) else item
+                yield place, (columns or Columns()).document(record, place, str(number))
 
     return _unique(placed())
 

@@ -23,8 +23,9 @@ def from_record(
     text: str = "text",
     id: str = "id",
     group: str | None = "group",
+    title: str | None = None,
 ) -> Document:
-    """`text`, `id` and `group` name the fields to read."""
+    """`text`, `id`, `group` and `title` name the fields to read."""
     record = {text: record} if isinstance(record, str) else record
     if not isinstance(record, Mapping):
         raise CrosscorefError(f"{place}: expected an object with a {text!r} field")
@@ -36,7 +37,11 @@ def from_record(
     body = "" if _missing(record[text]) else record[text]
     if not isinstance(body, str):
         raise CrosscorefError(f"{place}: {text!r} must be a string, not {type(body).__name__}")
-    check_size(len(body), place)
+    heading = (_name(record.get(title), place, title) if title else None) or ""
+    if FORMAT_FIELD in record and body.startswith(heading):
+        heading = ""  # our own output has it already
+    heading += "\n\n" if heading and body else ""
+    check_size(len(heading) + len(body), place)
     mentions = record.get("mentions")
     # A table's text column that happens to be called "mentions" is just another field.
     given = not (_missing(mentions) or isinstance(mentions, str))
@@ -49,9 +54,9 @@ def from_record(
     extra |= {f"input_{key}": record[key] for key in sorted(taken - read) if key in record}
     return Document(
         id=_name(record.get(id), place, id) or default_id,
-        text=body,
+        text=heading + body,
         group=_name(record.get(group), place, group) if group else None,
-        mentions=_mentions(mentions or [], body, place) if given else None,
+        mentions=_mentions(mentions or [], body, place, len(heading)) if given else None,
         extra=extra,
     )
 
@@ -101,7 +106,7 @@ def _name(value: Any, place: str, field: str) -> str | None:
     return None if _missing(value) else str(value).strip() or None
 
 
-def _mentions(records: list[Any], text: str, place: str) -> list[Mention]:
+def _mentions(records: list[Any], text: str, place: str, shift: int) -> list[Mention]:
     mentions = []
     for number, record in enumerate(records, 1):
         here = f"{place}: mention {number}"
@@ -129,7 +134,7 @@ def _mentions(records: list[Any], text: str, place: str) -> list[Mention]:
             raise CrosscorefError(f"{here}: score must be a number from 0 to 1, not {score!r}")
         extra = {key: value for key, value in record.items() if key not in _MENTION_FIELDS}
         cluster = _name(record.get("cluster"), here, "cluster")
-        mentions.append(Mention(start, end, kind, cluster, score, extra))
+        mentions.append(Mention(start + shift, end + shift, kind, cluster, score, extra))
     return mentions
 
 
