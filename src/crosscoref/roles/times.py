@@ -1,0 +1,109 @@
+"""Expressions that name a year, a month or a day, and their place in the calendar."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+PAST, UNKNOWN, FUTURE = -1, 0, 1
+
+_MONTHS = (
+    "january february march april may june july august september october november december"
+).split()
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+_SHIFTS = {"last": -1, "this": 0, "next": 1}
+_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_NEAR_DAYS = 31  # a day and month this near to publication need no tense
+
+_MONTH = "|".join(
+    [*(m.title() for m in _MONTHS), *(rf"{m[:3].title()}(?: ?\.)?" for m in _MONTHS), r"Sept ?\.?"]
+)
+_WEEKDAY = "|".join(day.title() for day in _WEEKDAYS)
+_SHIFT, _YEAR, _DAY = "(?i:last|this|next)", r"1\d{3}|20\d\d", r"[0-3]?\d"
+# Matches a sentence's tokens, joined by spaces.
+EXPRESSION = re.compile(
+    r"(?<!\S)(?:"
+    rf"(?:(?:{_WEEKDAY}) (?:, )?)?(?:(?P<day_before>{_DAY})(?:st|nd|rd|th)? (?:of )?)?"
+    rf"(?:(?P<which_month>{_SHIFT}) )?(?P<month>{_MONTH})(?: (?P<day>{_DAY})(?:st|nd|rd|th)?)?"
+    rf"(?: (?:, |of )?(?:(?P<of_year>{_YEAR})|(?P<which_year>{_SHIFT}) year))?"
+    rf"|(?:(?P<which_weekday>{_SHIFT}) )?(?P<weekday>{_WEEKDAY})(?P<other_week> {_SHIFT} week)?"
+    rf"|(?P<which>{_SHIFT}) (?P<unit>year|month|night|morning|afternoon|evening)"
+    r"|(?P<near>(?i:yesterday|today|tonight|tomorrow))"
+    rf"|(?P<year>{_YEAR})"
+    r")(?!\S)(?! - \d)"
+)
+
+
+@dataclass(frozen=True)
+class Time:
+    year: int = 0
+    month: int = 0
+    day: int = 0
+    weekday: str = ""
+    unit: str = ""  # year, month or day: what `shift` counts from the day of publication
+    shift: int = 0  # without a unit, the direction of "last March" or "next Monday"
+
+    def __str__(self) -> str:
+        if self.unit == "day":
+            return list(_DAYS)[self.shift + 1]
+        relative = self.unit and f"{list(_SHIFTS)[self.shift + 1]} {self.unit}"
+        parts = (self.weekday, self.month and _MONTHS[self.month - 1], self.day, self.year)
+        return " ".join(str(part) for part in (*parts, relative) if part)
+
+    def iso(self, published: date | None, tense: int) -> str | None:
+        """None unless the words, the tense and the day of publication settle it."""
+        with suppress(ValueError, OverflowError):  # no such day
+            if self.year:
+                return self._in_year(self.year)
+            if published:
+                return self._from(published, self.shift or tense)
+        return None
+
+    def _from(self, published: date, direction: int) -> str | None:
+        if self.unit == "year":
+            return self._in_year(published.year + self.shift)
+        if self.unit == "month":
+            year, month = divmod(12 * published.year + published.month - 1 + self.shift, 12)
+            return f"{year:04}-{month + 1:02}"
+        if self.unit == "day":
+            return str(published + timedelta(self.shift))
+        if self.weekday:
+            ahead = (_WEEKDAYS.index(self.weekday) - published.weekday()) % 7
+            if not ahead:
+                return str(published + timedelta(7 * self.shift))
+            if direction == UNKNOWN and ahead < 6:  # yesterday is not called by name a week early
+                return None
+            return str(published + timedelta(ahead if direction == FUTURE else ahead - 7))
+        # In months of 31 days, which keep the order of days and need no calendar.
+        ahead = 31 * (self.month - published.month) + (self.day and self.day - published.day)
+        for years in (-1, 0, 1):
+            if not self.shift and abs(ahead + 372 * years) <= (self.day and _NEAR_DAYS):
+                return self._in_year(published.year + years)
+        if direction == UNKNOWN:
+            return None
+        return self._in_year(published.year + (direction if ahead * direction <= 0 else 0))
+
+    def _in_year(self, year: int) -> str:
+        whole = date(year, self.month or 1, self.day or 1).isoformat()
+        return whole[: 10 if self.day else 7 if self.month else 4]
+
+
+def read_time(found: re.Match[str]) -> Time | None:
+    """The meaning of a match of `EXPRESSION`, if it has a plain one."""
+    part = {name: (value or "").lower() for name, value in found.groupdict().items()}
+    if part["month"]:
+        month = 1 + [name[:3] for name in _MONTHS].index(part["month"][:3])
+        day = int(part["day"] or part["day_before"] or 0)
+        shift = _SHIFTS.get(part["which_year"] or part["which_month"], 0)
+        unit = "year" if part["which_year"] else ""
+        return Time(int(part["of_year"] or 0), month, day, unit=unit, shift=shift)
+    if part["weekday"]:
+        shift = _SHIFTS.get(part["which_weekday"], 0)
+        return None if part["other_week"] else Time(weekday=part["weekday"], shift=shift)
+    if part["unit"] in ("year", "month"):
+        return Time(unit=part["unit"], shift=_SHIFTS[part["which"]])
+    if part["unit"]:  # "the next morning" counts from another day
+        return None if part["which"] == "next" else Time(unit="day", shift=_SHIFTS[part["which"]])
+    if part["near"]:
+        return Time(unit="day", shift=_DAYS.get(part["near"], 0))
+    return Time(year=int(part["year"]))

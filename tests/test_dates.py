@@ -1,0 +1,175 @@
+"""Dates of documents and of events, and events' status."""
+
+import re
+from datetime import date, datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crosscoref.documents.dates import dateline, document_dates
+from crosscoref.documents.types import Document
+from crosscoref.roles.dates import may_coincide, stated_date, stated_time
+from crosscoref.roles.status import status
+from crosscoref.roles.times import FUTURE, PAST, Time
+from crosscoref.syntax.parser import parse_text
+
+DAY = date(2021, 3, 4)  # a Thursday
+
+
+def column(*values, text="No date here."):
+    return document_dates(Document(f"d{n}", text, extra={"date": v}) for n, v in enumerate(values))
+
+
+def marked(text):
+    """The parse of a text, and the token in brackets."""
+    parsed, start = parse_text(re.sub(r"[][]", "", text)), text.index("[")
+    return parsed, parsed.tokens_over(start, start + 1)[0]
+
+
+def test_the_usual_spellings_give_one_day(caplog):
+    values = [
+        *("2021-03-04", "2021/3/4", "20210304", "March 4, 2021", "4 Mar 2021", "4th of March 2021"),
+        *("2021-03-04T23:30:00-08:00", "Thu, 04 Mar 2021 10:00:00 GMT", "202103041030"),
+        *(20210304, 20210304.0, 1614859200, 1614859200000, DAY, datetime(2021, 3, 4, 9)),
+    ]
+    assert column(*values) == [DAY] * len(values)
+    assert column(None, "", float("nan")) == [None] * 3
+    assert not caplog.records
+
+
+def test_the_rest_of_the_column_settles_day_and_month(caplog):
+    assert column("04/03/2021", "25/03/2021", "2021-03-04")[::2] == [DAY, DAY]
+    assert column("03/04/21 10:30", "3/25/21", "05/05/2021")[0] == DAY
+    assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["03/04/2021", "05/06/2021"],
+        ["03/04/2021", "25/03/2021", "03/25/2021"],
+        ["Monday", "March 2021", "March 4", 2021, 121212, "soon", "2021-02-30", "9" * 5000, [1]],
+    ],
+)
+def test_doubtful_dates_get_one_warning_and_no_guess(values, caplog):
+    found = column(*values)
+    assert found[0] is None and set(found) <= {None, date(2021, 3, 25)}
+    assert [record.getMessage()[:12] for record in caplog.records] == ["d0: the date"]
+
+
+def test_the_field_comes_before_the_dateline():
+    assert column("2020-01-02", None, text="March 4, 2021\nA fire.") == [date(2020, 1, 2), DAY]
+    assert document_dates([Document("a", "", extra={"day": "2021-03-04"})], "day") == [DAY]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mill burns\n\nThursday, March 4, 2021\n\nA mill burned on May 1, 2020.",
+        "2021-03-04\r\nMill burns",
+        "Mill burns\nPublished: 4 March 2021, 10:15 GMT",
+        "Mill burns\nBy Ann Lee | Mar. 4, 2021 at 9:05 a.m. ET | Updated March 6, 2021",
+        "SAN JOSE, Calif., March 4, 2021 (Wire) - A mill burned.",
+        "LEEDS (March 4, 2021) — A mill burned.",
+    ],
+)
+def test_datelines(text):
+    assert dateline(text) == DAY
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "On March 4, 2021, a mill burned.",
+        "March 4, 2021 was a cold day.",
+        "The mill burned on Thursday, March 4, 2021.",
+        "Ann Lee (March 4, 1921 – May 1, 2020) ran a mill.",
+        "Mill burns\n03/04/2021",
+        "A line.\n" * 20 + "March 4, 2021",
+    ],
+)
+def test_other_dates_are_no_datelines(text):
+    assert dateline(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "iso", "words"),
+    [
+        ("The dam [broke] in 1962 and flooded a town.", "1962", "1962"),
+        ("The dam [broke] on Monday night.", "2021-03-01", "monday"),
+        ("The dam will [open] on Monday.", "2021-03-08", "monday"),
+        ("The dam [opened] last Thursday.", "2021-02-25", "thursday"),
+        ("The firm [moved] last year.", "2020", "last year"),
+        ("The firm [moved] yesterday.", "2021-03-03", "yesterday"),
+        ("The firm [moved] in October.", "2020-10", "october"),
+        ("The firm will [move] in January.", "2022-01", "january"),
+        ("The firm [moved] on January 15.", "2021-01-15", "january 15"),
+        ("The firm [moved] on Friday, 3 May 2019.", "2019-05-03", "may 3 2019"),
+        ("Tuesday's [storm] damaged the pier.", "2021-03-02", "tuesday"),
+        ("Tuesday's storm [damaged] the pier.", None, ""),
+        ("She recalled the 2009 [bankruptcy].", "2009", "2009"),
+        ("The [crash] happened on Sunday.", "2021-02-28", "sunday"),
+        ("On Sunday he robbed a bank and [fled].", "2021-02-28", "sunday"),
+        ("He robbed a bank on Sunday and [fled] the country.", None, ""),
+        ("She said on Monday that the firm had [moved].", None, ""),
+        ("Prices have [risen] since 2015.", None, ""),
+        ("The firm [moved] before Monday.", None, ""),
+        ("The shop [stayed] shut until March.", None, ""),
+        ("The club [meets] every Monday.", None, ""),
+        ("The firm [moved] the next month.", None, ""),
+        ("Police made 2000 [arrests].", None, ""),
+        ("The firm [moved] on February 30.", None, "february 30"),
+    ],
+)
+def test_an_event_gets_the_date_that_its_sentence_states(text, iso, words):
+    parsed, head = marked(text)
+    assert (stated_date(parsed, head, DAY), stated_time(parsed, head)) == (iso, words)
+    absolute = words[-4:].isdigit()
+    assert stated_date(parsed, head, None) == (iso if absolute else None)
+
+
+@given(st.dates(date(1990, 1, 1), date(2040, 1, 1)), st.integers(0, 6), st.integers(1, 12))
+def test_weekdays_and_months_agree_with_a_walk_through_the_calendar(published, weekday, month):
+    name = "monday tuesday wednesday thursday friday saturday sunday".split()[weekday]
+    for tense in (PAST, FUTURE):
+        days = [published + timedelta(tense * n) for n in range(400)]
+        day = next(day for day in days if day.weekday() == weekday)
+        assert Time(weekday=name).iso(published, tense) == str(day)
+        day = next(day for day in days if day.month == month)
+        assert Time(month=month).iso(published, tense) == str(day)[:7]
+
+
+def test_dates_coincide_if_one_lies_within_the_other():
+    assert may_coincide("2019", "2019-04-02") and may_coincide("2019-04-02", "2019-04")
+    assert not may_coincide("2019-04", "2019-05-04") and not may_coincide("2019", "2020")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The board [signed] the deal.", "stated"),
+        ("The board didn't [sign] the deal.", "negated"),
+        ("The board will never [sign] the deal.", "negated"),
+        ("No one was [hurt] in the crash.", "negated"),
+        ("No one was hurt in the [crash].", "stated"),
+        ("Police made no [arrests].", "negated"),
+        ("The board refused to [sign] the deal.", "negated"),
+        ("The board [refused] to sign the deal.", "stated"),
+        ("He denied [taking] the money.", "negated"),
+        ("He denied the [charges].", "stated"),
+        ("He left without [paying].", "negated"),
+        ("They did not eat or [drink].", "negated"),
+        ("They did not stay but [left] at once.", "stated"),
+        ("The shop did not [open] until noon.", "stated"),
+        ("She not only [won] but set a record.", "stated"),
+        ("The board may [sign] the deal.", "possible"),
+        ("The board plans to [sign] the deal.", "possible"),
+        ("If the board [signs], we lose.", "possible"),
+        ("The [vote] will take place soon.", "possible"),
+        ("The proposed [merger] worries staff.", "possible"),
+        ("The driver managed to [escape].", "stated"),
+    ],
+)
+def test_status(text, expected):
+    assert status(*marked(text)) == expected
