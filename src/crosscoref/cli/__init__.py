@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from crosscoref.cli import evaluate, experiment, resolve
+from crosscoref.cli import evaluate, experiment, questions, resolve
 from crosscoref.errors import CrosscorefError
 
 app = typer.Typer(
@@ -15,7 +15,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (resolve.resolve, evaluate.score, experiment.experiment, evaluate.compare):
+for command in (
+    resolve.resolve,
+    questions.find,
+    questions.timeline,
+    questions.export,
+    evaluate.score,
+    experiment.experiment,
+    evaluate.compare,
+):
     app.command()(command)
 
 

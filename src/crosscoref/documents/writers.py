@@ -1,87 +1,48 @@
-"""Writes resolved documents as JSON Lines, a table of mentions, or CoNLL."""
+"""Writes resolved documents as JSON Lines, a table, CoNLL or GraphML."""
 
 import csv
+import io
+import json
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from crosscoref.documents.conll import conll_lines
+from crosscoref.documents.graph import graphml_lines
 from crosscoref.documents.records import to_line
+from crosscoref.documents.tabulate import Table, table_named
 from crosscoref.documents.tokens import word_tokens
-from crosscoref.documents.types import ROLES, Document
+from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic
 
-COLUMNS = (
-    "document",
-    "group",
-    "start",
-    "end",
-    "text",
-    "kind",
-    "cluster",
-    "cluster_label",
-    "score",
-    *ROLES,
-)
+Lines = Callable[[Iterable[Document]], Iterable[str]]
 Writer = Callable[[Iterable[Document], Path], None]
 
 
-def mention_rows(documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
-    for d in documents:
-        for m in d.mentions or ():
-            roles = m.extra.get("roles") or {}
-            values: list[Any] = [
-                d.id,
-                d.group,
-                m.start,
-                m.end,
-                d.text[m.start : m.end],
-                m.kind,
-                m.cluster,
-            ]
-            values += [m.extra.get("cluster_label"), m.score, *map(roles.get, ROLES)]
-            yield dict(zip(COLUMNS, map(_encodable, values), strict=True))
-
-
-def _encodable(value: Any) -> Any:
-    """JSON can hold half a surrogate pair, and other formats cannot."""
-    return value.encode("utf-8", "replace").decode() if isinstance(value, str) else value
-
-
-def _write_lines(lines: Iterable[str], path: Path) -> None:
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        file.writelines(lines)
-
-
-def _write_json_lines(documents: Iterable[Document], path: Path) -> None:
-    _write_lines(map(to_line, documents), path)
-
-
-def _write_csv(documents: Iterable[Document], path: Path) -> None:
+def csv_lines(documents: Iterable[Document], table: Table, delimiter: str = ",") -> Iterator[str]:
     def inert(value: Any) -> Any:
         """Spreadsheets run a cell that starts like a formula."""
         risky = isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value)
         return f"'{value}" if risky else value
 
-    # Excel needs the byte order mark to read UTF-8.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
-        writer.writerow(COLUMNS)
-        writer.writerows(map(inert, row.values()) for row in mention_rows(documents))
+    for cells in chain([table.columns.keys()], (row.values() for row in table.rows(documents))):
+        line = io.StringIO()
+        csv.writer(line, delimiter=delimiter).writerow(map(inert, cells))
+        yield line.getvalue()
 
 
-def _write_parquet(documents: Iterable[Document], path: Path) -> None:
+def _write_parquet(documents: Iterable[Document], table: Table, path: Path) -> None:
     import pyarrow as pa
 
     from crosscoref.tables import write_batches
 
-    numbers = {"start": pa.int32(), "end": pa.int32(), "score": pa.float64()}
-    schema = pa.schema({name: numbers.get(name, pa.string()) for name in COLUMNS})
-    rows = mention_rows(documents)
+    types = {int: pa.int32(), float: pa.float64(), str: pa.string()}
+    schema = pa.schema({name: types[kind] for name, kind in table.columns.items()})
+    rows = table.rows(documents)
     chunks = iter(lambda: list(islice(rows, 50_000)), [])
     write_batches(path, schema, (pa.RecordBatch.from_pylist(chunk, schema) for chunk in chunks))
 
@@ -108,23 +69,41 @@ def _conll(documents: Iterable[Document]) -> Iterator[str]:
     yield "#end document\n"
 
 
-WRITERS: dict[str, Writer] = {
-    ".jsonl": _write_json_lines,
-    ".ndjson": _write_json_lines,
-    ".csv": _write_csv,
-    ".tsv": _write_csv,
-    ".parquet": _write_parquet,
-    ".conll": lambda documents, path: _write_lines(_conll(documents), path),
-}
+def _text_writer(lines: Lines, encoding: str = "utf-8") -> Writer:
+    def write(documents: Iterable[Document], path: Path) -> None:
+        with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+            file.writelines(lines(documents))
+
+    return write
 
 
-def writer_for(path: Path) -> Writer:
-    if path.suffix.lower() not in WRITERS:
-        raise CrosscorefError(f"{path}: the output's name must end in {', '.join(WRITERS)}")
-    return WRITERS[path.suffix.lower()]
+def writer_for(path: Path, table: str | None = None) -> Writer:
+    """Without `table`, JSON Lines holds the documents, and a table their mentions."""
+    chosen = table_named(table or "mentions")
+
+    def json_lines(documents: Iterable[Document]) -> Iterable[str]:
+        if table:
+            return (json.dumps(row) + "\n" for row in chosen.rows(documents))
+        return map(to_line, documents)
+
+    writers: dict[str, Writer] = {
+        ".jsonl": _text_writer(json_lines),
+        ".ndjson": _text_writer(json_lines),
+        # Excel needs the byte order mark to read UTF-8.
+        ".csv": _text_writer(lambda documents: csv_lines(documents, chosen), "utf-8-sig"),
+        ".tsv": _text_writer(lambda documents: csv_lines(documents, chosen, "\t"), "utf-8-sig"),
+        ".parquet": lambda documents, path: _write_parquet(documents, chosen, path),
+    }
+    if table in (None, "mentions"):
+        writers[".conll"] = _text_writer(_conll)
+    if table in (None, "edges"):
+        writers[".graphml"] = _text_writer(graphml_lines)
+    if path.suffix.lower() not in writers:
+        raise CrosscorefError(f"{path}: the output's name must end in {', '.join(writers)}")
+    return writers[path.suffix.lower()]
 
 
-def write_documents(documents: Iterable[Document], path: Path) -> None:
-    write = writer_for(path)
+def write_documents(documents: Iterable[Document], path: Path, table: str | None = None) -> None:
+    write = writer_for(path, table)
     with atomic(path) as scratch:
         write(documents, scratch)

@@ -1,0 +1,48 @@
+"""Reads the fields that `resolve` adds. Any may be absent, or hold a user's own value instead."""
+
+import re
+from collections.abc import Mapping
+
+from crosscoref.documents.types import ROLES, Document, Mention
+
+TYPES = ("person", "organization", "place", "time", "amount", "other")
+STATUSES = ("stated", "negated", "possible")
+_DATE = r"[0-9]{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12][0-9]|3[01]))?)?"
+_FORMS = {
+    "type": re.compile("|".join(TYPES)),
+    "status": re.compile("|".join(STATUSES)),
+    "date": re.compile(_DATE),
+    "document_date": re.compile(_DATE),
+}
+
+
+def text_field(item: Document | Mention, name: str) -> str | None:
+    """The field's value, if it has the form that `resolve` gives it."""
+    value = item.extra.get(name)
+    if not isinstance(value, str) or not value.strip():
+        return None
+    return value if name not in _FORMS or _FORMS[name].fullmatch(value) else None
+
+
+def link_score(mention: Mention) -> float | None:
+    value = mention.extra.get("link_score")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return float(value) if 0 <= value <= 1 else None
+
+
+def roles_of(mention: Mention) -> dict[str, str]:
+    roles = mention.extra.get("roles")
+    if not isinstance(roles, dict):
+        return {}
+    return {role: roles[role] for role in ROLES if isinstance(roles.get(role), str)}
+
+
+def cluster_id(document: Document, mention: Mention) -> str:
+    """A mention without a cluster is a singleton."""
+    return mention.cluster or f"{document.id}:{mention.start}"
+
+
+def originals(copied: Mapping[str, str | None]) -> dict[str, str]:
+    """From each document's `duplicate_of`, by id, its original: itself, if it is no copy."""
+    return {id_: other if other and other in copied else id_ for id_, other in copied.items()}

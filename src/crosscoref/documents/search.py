@@ -1,0 +1,42 @@
+"""Matches a query to a cluster. It needs only the cluster's ids, names and wordings."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+
+# The report's script, report/text.js, folds text in the same way.
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
+_INSIDE_WORDS = re.compile(r"(?<=\w)['’‘ʼ`](s\b)?|(?<=\b[a-z])\.(?=[a-z]\b)")
+
+
+@lru_cache(maxsize=1 << 16)
+def words(text: str) -> tuple[str, ...]:
+    """Without case, accents, possessive endings, apostrophes, or the stops of "U.S."."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return tuple(re.findall(r"[^\W_]+", _INSIDE_WORDS.sub("", plain)))
+
+
+def match(
+    query: str, ids: Collection[str], names: Iterable[str], wordings: Iterable[str]
+) -> int | None:
+    """How closely a cluster matches, from 0, the closest, or None if it does not.
+
+    `names` includes the label. Unless the query is an id, a cluster can match only if each of the
+    query's `words` starts one of its own, so an index of those finds every candidate.
+    """
+    if query.strip() in ids:
+        return 0
+    wanted = words(query)
+    named, worded = set(map(words, names)), set(map(words, wordings))
+    own = {word for phrase in named | worded for word in phrase}
+    if not wanted or not all(any(word.startswith(w) for word in own) for w in wanted):
+        return None
+    tests = (
+        wanted in named,
+        any(set(wanted) <= set(name) for name in named),
+        wanted in worded,
+        set(wanted) <= own,
+        True,
+    )
+    return 1 + tests.index(True)

@@ -1,0 +1,102 @@
+"""What a cluster makes of its mentions."""
+
+from dataclasses import replace
+
+import pytest
+from marked import RESULT, marked
+
+from crosscoref import Result
+from crosscoref.documents.clusters import agreed_date
+from crosscoref.documents.sentences import sentence_range
+
+
+def event_of(*notes):
+    names = "[A|e1] [B|e2] [C|e3] [D|e4] "
+    [event] = Result([marked("d", names + " ".join(f"[met|v1 {n}]" for n in notes))]).events
+    return event
+
+
+def test_an_entity_has_a_type_and_names_and_an_event_a_date_and_status():
+    [acme], [deal], [stay] = map(RESULT.find, ("e1", "v1", "v2"))
+    assert (acme.type, acme.names, acme.date) == ("organization", ["Acme", "Acme Corp"], None)
+    assert (deal.date, deal.status, stay.status) == ("2019-04-02", "stated", "negated")
+    assert (deal.documents, deal.sources) == (["a", "a-copy", "b"], ["a", "b"])
+    assert (deal.reported, deal.sentence) == ("2019-04-03", "Acme bought Bolt in Leeds.")
+    assert tuple(deal.mentions[0]) == ("a", 5, 11, "bought", 0.9)
+
+
+@pytest.mark.parametrize(
+    ("dates", "agreed"),
+    [
+        ("", None),
+        ("2019 2019-04 2019-04-02", "2019-04-02"),
+        ("2019-04-02 2019-04-03 2019", "2019-04"),
+        ("2019-04-02 2019-05", "2019"),
+        ("2019-04-02 2020-04-02", None),
+    ],
+)
+def test_the_date_is_as_exact_as_the_mentions_agree(dates, agreed):
+    assert agreed_date(dates.split()) == agreed
+
+
+@pytest.mark.parametrize(
+    ("notes", "participants", "place"),
+    [
+        (["arg0=e1 location=e3", "arg0=e2 location=e4"], [], None),
+        (["arg0=e1 location=e3", "arg0=e2", "arg0=e2", ""], ["e2"], "e3"),
+        (["arg0=e1", "arg0=e1", "arg0=e2", "arg0=e3", "arg0=e4"], [], None),
+        (["arg0=e2 arg1=e1", "arg0=e2 arg1=e3"], ["e2"], None),
+        (["arg0=e1 arg1=e2", "arg0=e2 arg1=e1"], ["e1", "e2"], None),
+        (["arg0=e9 arg1=v1"], [], None),
+    ],
+)
+def test_a_role_needs_a_majority(notes, participants, place):
+    event = event_of(*notes)
+    assert [entity.id for entity in event.participants] == participants
+    assert (event.place and event.place.id) == place
+
+
+def test_a_copy_breaks_no_tie():
+    first, second = (marked(id_, f"[X|{id_}] [won|v1 arg0={id_}]") for id_ in ("e1", "e2"))
+    copy = replace(first, id="copy", extra={"duplicate_of": "e1"})
+    assert Result([first, copy, second]).events[0].participants == []
+    assert len(Result([first, replace(copy, extra={}), second]).events[0].participants) == 1
+
+
+@pytest.mark.parametrize("value", [None, True, 7, float("nan"), "soon", ["a"], {"arg0": [1]}])
+def test_a_users_own_values_are_not_taken_for_ours(value, tmp_path):
+    own = dict.fromkeys(("type", "date", "status", "link_score", "roles", "name"), value)
+    about = dict.fromkeys(("story_title", "duplicate_of", "document_date"), value)
+    result = Result(
+        [
+            replace(d, extra=about, mentions=[replace(m, extra=own) for m in d.mentions])
+            for d in RESULT.documents
+        ]
+    )
+    for c in result.events + result.entities:
+        assert (c.type, c.date, c.status, c.reported, c.roles) == (None, None, None, None, [])
+        assert c.sources == c.documents
+    for table in ("mentions", "clusters", "stories", "edges"):
+        result.save(tmp_path / "out.parquet", table)
+    result.save_html(tmp_path / "out.html")
+
+
+@pytest.mark.parametrize(
+    ("before", "sentence", "after"),
+    [
+        ("It rained. ", "Mr. J. Doe of Acme Inc. HERE the U.S. Navy 3.5 tons.", " He left."),
+        ("A headline\n\n", "He said, “It is\nHERE!”", " “No,” she said."),
+        ("", "A headline HERE", "\nThe first line."),
+        ("", "HERE", ""),
+    ],
+)
+def test_the_sentence_around_a_mention(before, sentence, after):
+    text = before + sentence + after
+    start, end = sentence_range(text, text.index("HERE"), text.index("HERE") + 4)
+    assert text[start:end].strip() == sentence
+
+
+def test_an_endless_sentence_is_cut_between_words():
+    text = "seventeen " * 500
+    start, end = sentence_range(text, 2500, 2509)
+    assert set(text[start:end].split()) == {"seventeen"} and end - start < 500
