@@ -401,6 +401,7 @@ stages:
       - src/crosscoref/evaluation/metrics.py
       - src/crosscoref/evaluation/protocol.py
       - src/crosscoref/mentions/store.py
+      - src/crosscoref/report/errors.js
       - src/crosscoref/report/errors.py
       - src/crosscoref/report/page.py
       - src/crosscoref/syntax/parsed.py

@@ -2,72 +2,271 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from marked import RESULT, marked
+from playwright.sync_api import expect, sync_playwright
 
 from crosscoref import Document, Mention, Result
+from crosscoref.documents.search import words
+from crosscoref.evaluation.error_analysis import Judged, link_errors
+from crosscoref.report.errors import write_errors
+
+LONG = Result(
+    [marked(f"d{n:03}", f"{'Seventeen words. ' * 40}[Acme|e1] {'again ' * 40}") for n in range(130)]
+)
 
 
 @pytest.fixture(scope="module")
-def show(tmp_path_factory):
+def browser_page():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    errors = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-
-        def open_page(result):
-            path = tmp_path_factory.mktemp("report") / "report.html"
-            result.save_html(path)
-            page = browser.new_page(viewport={"width": 1400, "height": 800})
-            page.on("pageerror", lambda error: errors.append(error))
-            page.goto(path.as_uri())
-            return page
-
-        yield open_page
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield browser.new_page()
         browser.close()
+
+
+@pytest.fixture
+def show(browser_page, tmp_path):
+    page, errors, path = browser_page, [], tmp_path / "report.html"
+
+    def open_page(result=RESULT, width=1400, address=""):
+        if isinstance(result, Result):
+            result.save_html(path)
+        else:
+            write_errors(*result, path)
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(path.as_uri() + address)
+        return page
+
+    def failed(error):
+        errors.append(error)
+
+    page.on("pageerror", failed)
+    yield open_page
+    page.remove_listener("pageerror", failed)
     assert not errors
 
 
-def test_a_click_shows_every_coreferent_even_in_other_stories(show, news):
-    page = show(news)
-    firm = next(cluster for cluster in news.entities if cluster.label == "Northwind Robotics")
-    page.locator(f"#documents [data-cluster={firm.id}]").first.click()
-    assert sorted(page.locator("#detail mark").all_inner_texts()) == sorted(
-        m.text for m in firm.mentions
-    )
-    page.locator("#detail .row", has_text="merger-3.txt").first.click()
-    assert page.locator("#documents h3").first.inner_text() == "merger-3.txt"
+def search(page, query):
+    page.fill("#search", query)
+    page.press("#search", "Enter")
 
 
-def test_search_and_keyboard(show, news):
-    page = show(news)
-    page.keyboard.press("/")
-    page.keyboard.type("calder")
-    page.get_by_text("1 story", exact=True).wait_for()
-    for key in ("Tab", "Tab", "Tab", "Enter"):
+def press(page, keys):
+    for key in keys.split():
         page.keyboard.press(key)
-    assert "Calder Labs" in page.locator("#detail h3").inner_text()
-    assert page.locator("#detail :focus").count() == 1
-    page.keyboard.press("Escape")
-    assert page.locator("#clusters :focus").count() == 1
+
+
+def labels(page):
+    return page.locator("#clusters .row > :first-child")
+
+
+def test_a_click_shows_every_coreferent_and_says_its_story(show):
+    page = show()
+    page.locator("#documents [data-cluster=e1]").first.click()
+    expect(page.locator("#detail mark")).to_have_text(
+        ["Acme", "Acme Corp", "the firm", "Acme", "Acme"]
+    )
+    page.locator("#detail .row", has_text="Flood in Leeds").click()
+    expect(page.locator("#documents h3")).to_have_text(["c"])
+    expect(page.locator("#documents .target:focus")).to_have_text("Acme")
+    press(page, "Escape")
+    expect(page.locator("#title")).to_have_text("Acme buys Bolt")
+    expect(page.locator("#detail :focus")).to_contain_text("Flood in Leeds")
+
+
+def test_another_story_empties_the_coreferents(show):
+    page = show()
+    page.click("#clusters [data-cluster=v1]")
+    expect(page.locator("#detail .row:not(:has(mark))")).to_have_text(
+        ["Acme Corpparticipant", "Boltparticipant", "Leedsplace"]
+    )
+    page.locator("#stories .row").last.click()
+    expect(page.locator("#detail .row")).to_have_count(0)
+
+
+def test_reload_back_and_a_copied_link_keep_the_choices_and_the_form(show):
+    page = show()
+    page.locator("#stories .row").last.click()
+    page.check("#singletons")
+    page.select_option("#type", "event")
+    search(page, "flood")
+    page.click("#clusters .row")
+    link = page.url
+
+    def as_chosen():
+        expect(page.locator("#title")).to_have_text("Flood in Leeds")
+        expect(page.locator("#detail h3")).to_have_text("flood")
+        expect(page.locator("#search")).to_have_value("flood")
+        expect(labels(page)).to_have_text(["flood"])
+
+    for leave_and_return in (
+        page.reload,
+        lambda: (page.goto("about:blank"), page.go_back()),
+        lambda: (page.locator("#stories .row").click(), page.go_back()),
+    ):
+        leave_and_return()
+        as_chosen()
+    page.go_back()
+    page.go_back()
+    expect(page.locator("#search")).to_have_value("")
+    expect(labels(page)).to_have_text(["flood", "lent"])
+    page.go_back()
+    page.go_back()
+    expect(page.locator("#singletons")).not_to_be_checked()
+    expect(page.locator("#type")).to_have_value("")
+    expect(labels(page)).to_have_text(["Acme Corp", "Leeds"])
+    page.goto("about:blank")
+    page.goto(link)
+    as_chosen()
+    press(page, "Escape")
+    expect(page.locator("#detail h3")).to_have_count(0)
+
+
+def test_an_address_that_names_nothing_opens_the_first_story(show):
+    page = show(address="#story=gone&cluster=constructor&doc=a&mention=99&type=x&page=timeline")
+    expect(page.locator("#documents h3")).to_have_text(["a", "b", "a-copy"])
+
+
+def test_a_far_jump_is_in_view_and_esc_returns_to_its_row(show):
+    page = show(LONG)
+    page.click("#clusters .row")
+    page.get_by_text("Show more (30 left)").click()
+    row = page.locator("#detail .row", has_text="d125")
+    before, after = row.inner_text().splitlines()[0].split("Acme")
+    assert set(before.lstrip("…").split()) == {"Seventeen", "words."}
+    assert set(after.rstrip("…").split()) == {"again"}
+    row.click()
+    for _ in range(2):
+        expect(page.locator("article", has_text="d125").locator(".target")).to_be_in_viewport()
+        page.reload()
+    page.go_back()
+    page.get_by_text("Show more (30 left)").click()
+    row.click()
+    page.locator("#stories .row").click()
+    for focused in (page.locator("#stories .row"), row):
+        press(page, "Escape")
+        expect(focused).to_be_focused()
+    expect(row).to_be_in_viewport()
+
+
+def test_search_takes_words_in_any_order_and_opens_a_singleton(show):
+    page = show()
+    search(page, "o'hara ZOE")
+    expect(page.locator("#count")).to_have_text("1 story")
+    expect(labels(page)).to_have_text(["Zoë O’Hara"])
+    search(page, "pump")
+    press(page, "Enter ArrowDown Enter")
+    expect(page.locator("#documents .target:focus")).to_have_text("pumps")
+    search(page, "zeppelin")
+    expect(page.locator("#count")).to_have_text("0 stories")
+    expect(page.locator("article, #detail .row")).to_have_count(0)
+
+
+def test_a_hidden_or_covered_mention_can_be_jumped_to(show):
+    mentions = [Mention(0, 8, "event", "v1"), Mention(0, 8, "entity", "e1")]
+    result = Result([Document("d", "Takeover", "g", mentions)])
+    page = show(result, address="#doc=d&mention=0&cluster=v1&singletons=1")
+    expect(page.locator("#documents .target.event")).to_have_text("Takeover")
+
+
+def test_the_page_and_find_fold_words_alike(show):
+    texts = ["Zoë O’Hara's U.S.-led ﬁrm", "Straße_9 a.m. 'so' Amazon.com", "İzmir 東京 3.5", "$"]
+    assert show().evaluate("texts => texts.map(words)", texts) == [list(words(t)) for t in texts]
+
+
+def test_each_pane_takes_one_press_of_tab(show):
+    page = show(LONG)
+    page.click("#clusters .row")
+    page.keyboard.press("/")
+    stops = []
+    for _ in range(6):
+        press(page, "Tab")
+        stops.append(page.evaluate("document.activeElement.closest('[id]').id"))
+    assert stops == ["type", "singletons", "stories", "clusters", "documents", "detail"]
+    assert page.locator(".list :is(button, [tabindex]):not([tabindex='-1'])").count() == 4
+    press(page, "Shift+Tab ArrowDown ArrowRight Enter")
+    expect(page.locator("article", has=page.locator(".target"))).to_contain_text("d002")
+
+
+def test_titles_dates_types_and_weak_links(show):
+    page = show()
+    expect(page.locator("#stories .row").first).to_contain_text("2019-04-03 to 2019-05-01")
+    expect(page.locator("article").last).to_contain_text("copy of a")
+    expect(page.locator("#documents .weak")).to_have_text(["the firm"])
+
+    def colours(selector):
+        script = "all => all.map(e => getComputedStyle(e).backgroundColor)"
+        return page.locator(selector).evaluate_all(script)
+
+    legend = colours("#legend > *")
+    assert len(set(legend)) == len(legend) and set(colours("#documents mark")) <= set(legend)
+    page.select_option("#type", "person")
+    expect(labels(page)).to_have_text(["Zoë O’Hara"])
+    expect(page.locator("#documents mark")).to_have_count(3)
+
+
+def test_an_entitys_page_has_the_timeline_that_python_gives(show):
+    page = show()
+    page.click("#clusters [data-cluster=e1]")
+    page.get_by_text("Timeline: 4 events").click()
+    page.reload()
+    events = RESULT.timeline("e1")
+    expect(page.locator(".dated b")).to_have_text([event.label for event in events])
+    expect(page.locator(".dated .sentence")).to_have_text([event.sentence for event in events])
+    expect(page.locator(".dated > :first-child")).to_have_text(
+        ["1987", "2019-04-02", "reported 2019-05-01", "undated"]
+    )
+    expect(page.locator(".dated").nth(1)).to_contain_text("2 sources")
+    expect(page.locator(".dated .status")).to_have_text(["possible"])
+    page.locator(".dated").last.click()
+    expect(page.locator("#documents .target")).to_have_text("lent")
+
+
+@pytest.mark.parametrize(("width", "panes"), [(1400, 4), (1024, 4), (768, 4), (390, 1)])
+def test_the_layout_fits(show, width, panes):
+    page = show(LONG, width)
+    assert page.locator(".pane:visible").count() == panes
+    assert page.locator("main").bounding_box()["width"] >= max(350, 0.4 * width)
+    size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+    assert page.evaluate(size) == [width, 800]
+    page.locator("#documents mark").first.click()
+    page.locator("#detail .row", has_text="d007").click()
+    expect(page.locator(".target:visible")).to_be_in_viewport()
 
 
 def test_markup_stays_text_and_offsets_count_code_points(show):
-    markup = "</script><img src=x onerror=\"document.title='ran'\">"
-    mentions = [Mention(3, 3 + len(markup), "entity", "e1")] * 2
-    page = show(Result([Document(markup, f"😀😀 {markup} end", markup, mentions)]))
+    markup = '</script><img src=x onerror="window.ran=1">&story=%'
+    mentions = [Mention(3, 3 + len(markup), "entity", markup, extra={"name": markup})] * 2
+    document = Document(markup, f"😀😀 {markup} end", markup, mentions, {"story_title": markup})
+    page = show(Result([document]))
     page.locator("#documents mark").click()
-    assert page.locator("#documents mark").inner_text() == markup
-    assert page.locator("img").count() == 0 and page.title() != "ran"
+    page.reload()
+    expect(page.locator("#documents .target, #detail h3, #title")).to_have_text([markup] * 3)
+    assert page.locator("img").count() == 0 and not page.evaluate("window.ran")
 
 
-def test_only_one_story_is_drawn(show, news):
-    documents = [
-        replace(d, id=f"{d.id}{n}", group=f"{d.group}-{n}")
-        for n in range(500)
-        for d in news.documents
-    ]
-    page = show(Result(documents))
+def test_only_one_story_is_drawn(show):
+    page = show(
+        Result([replace(RESULT.documents[3], id=f"d{n}", group=f"g{n}") for n in range(1000)])
+    )
     assert page.locator("#count").inner_text() == "1,000 stories"
-    assert page.locator("article").count() == 3 and page.locator("#stories .row").count() == 101
+    assert page.locator("article").count() == 1 and page.locator("#stories .row").count() == 101
+
+
+def test_errors_have_headings_and_filters(show):
+    def judged(document, gold, found):
+        return Judged(document, 0, 4, "g", "word", False, gold, found)
+
+    merged = list(link_errors([judged("a", "1", "x"), judged("b", "2", "x")]))
+    missed = list(link_errors([judged("a", "1", "x"), judged("c", "1", "y")]))
+    texts = {"a": "Acme rose", "b": "Bolt <img>", "c": "Acme fell"}
+    page = show(({"event": merged + missed, "entity": missed}, texts))
+    expect(page.locator("h2")).to_have_text(["Event errors: 2", "Entity errors: 1"])
+    page.select_option("[name=error]", "wrong merge")
+    expect(page.locator("h2:visible")).to_have_text(["Event errors: 1"])
+    page.select_option("[name=error]", "")
+    page.fill("[name=words]", "FELL")
+    expect(page.locator("output")).to_have_text("2 of 3 errors")
+    expect(page.locator("th:visible").last).to_have_text("A mention that it lost")
+    assert page.locator("img").count() == 0

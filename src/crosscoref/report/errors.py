@@ -1,42 +1,68 @@
 """The error analysis as a page: counts, then every error in context."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from html import escape
 from pathlib import Path
 
-from crosscoref.evaluation.error_analysis import Judged, LinkError
-from crosscoref.report.page import write_page
+from crosscoref.evaluation.error_analysis import MISSED, WRONG, Judged, LinkError
+from crosscoref.report.page import asset, write_page
 
 _CONTEXT = 90  # characters
+_FILTERS = ("kind", "error", "cause", "scope")
+_HEADINGS = {
+    WRONG: "<th>A mention of the cluster</th><th>A mention that it wrongly took in</th>",
+    MISSED: "<th>A mention of the gold chain</th><th>A mention that it lost</th>",
+}
 
 
 def write_errors(
     errors: Mapping[str, list[LinkError]], texts: Mapping[str, str], path: Path
 ) -> None:
     """`errors` is by kind, and `texts` by document."""
-    write_page(path, "crosscoref: errors on dev", _body(errors, texts))
+    write_page(path, "crosscoref: errors on dev", _body(errors, texts), ["style.css"])
 
 
 def _body(errors: Mapping[str, list[LinkError]], texts: Mapping[str, str]) -> Iterator[str]:
-    def in_context(mention: Judged, kind: str) -> str:
-        text, start, end = texts[mention.document], mention.start, mention.end
-        before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-        style = "event" if kind == "event" else "entity"
-        return (
-            f'<td>…{escape(before)}<mark class="{style}">{escape(text[start:end])}</mark>'
-            f'{escape(after)}… <span class="quiet">{escape(mention.document)}</span></td>'
-        )
-
-    yield '<main class="sheet"><h1>Errors on dev</h1>\n'
-    yield "<p>One error for each piece that a cluster wrongly took in, or a chain lost.</p>\n"
+    sorts = defaultdict(list)
     for kind, found in errors.items():
-        yield f"<h3>{kind.capitalize()}: {len(found)} errors</h3>\n"
-        sorts = defaultdict(list)
-        for error in found:
-            sorts[f"{error.error}: {error.cause}, {error.scope}"].append(error)
-        for name, alike in sorted(sorts.items(), key=lambda item: -len(item[1])):
-            yield f"<details><summary><b>{len(alike)}</b> {name}</summary><table>\n"
-            yield from (f"<tr>{in_context(e.a, kind)}{in_context(e.b, kind)}</tr>\n" for e in alike)
-            yield "</table></details>\n"
-    yield "</main>\n"
+        for e in found:
+            sorts[kind, e.error, e.cause, e.scope].append(e)
+    yield '<main class="sheet"><h1>Errors on dev</h1>\n'
+    yield "<p>One error for each piece that a cluster wrongly took in, or a chain lost.</p>\n<form>"
+    for column, name in enumerate(_FILTERS):
+        options = "".join(f"<option>{v}</option>" for v in sorted({s[column] for s in sorts}))
+        yield f'<select name="{name}" aria-label="{name}">'
+        yield f'<option value="">Any {name}</option>{options}</select>\n'
+    yield '<input name="words" type="search" placeholder="Words or document" aria-label="Search">'
+    yield '<output name="shown" class="quiet"></output></form>\n'
+    for kind, found in errors.items():
+        yield f'<section><h2>{kind.capitalize()} errors: <span class="count">{len(found)}</span>'
+        yield "</h2>\n"
+        for sort in sorted((s for s in sorts if s[0] == kind), key=lambda s: -len(sorts[s])):
+            _, error, cause, scope = sort
+            data = "".join(f' data-{n}="{v}"' for n, v in zip(_FILTERS, sort, strict=True))
+            title = f'<b class="count">{len(sorts[sort])}</b> {error}: {cause}, {scope}'
+            yield f"<details{data}><summary><h3>{title}</h3></summary>\n"
+            yield f"<table><thead><tr>{_HEADINGS[error]}</tr></thead><tbody>\n"
+            for e in sorts[sort]:
+                cells = (_in_context(m, texts[m.document], kind) for m in (e.a, e.b))
+                yield f"<tr>{' '.join(cells)}</tr>\n"
+            yield "</tbody></table></details>\n"
+        yield "</section>\n"
+    yield f"</main>\n<script>\n{asset('errors.js')}</script>\n"
+
+
+def _in_context(mention: Judged, text: str, kind: str) -> str:
+    start, end = mention.start, mention.end
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    if start > _CONTEXT:
+        before = re.sub(r"^\S*\s*", "…", before)
+    if end + _CONTEXT < len(text):
+        after = re.sub(r"\s*\S*\Z", "…", after, count=1)
+    style = "event" if kind == "event" else "entity"
+    return (
+        f'<td>{escape(before)}<mark class="{style}">{escape(text[start:end])}</mark>'
+        f'{escape(after)} <span class="quiet">{escape(mention.document)}</span></td>'
+    )

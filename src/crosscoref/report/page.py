@@ -20,14 +20,14 @@ def data_block(id_: str, value: Any) -> str:
     return f'<script type="application/json" id="{id_}">{text}</script>\n'
 
 
-def write_page(path: Path, title: str, body: Iterable[str]) -> None:
+def write_page(path: Path, title: str, body: Iterable[str], styles: Iterable[str]) -> None:
     policy = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
         file.write(
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
             f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
-            f"<title>{escape(title)}</title>\n<style>\n{asset('style.css')}</style>\n"
+            f"<title>{escape(title)}</title>\n<style>\n{''.join(map(asset, styles))}</style>\n"
         )
         file.writelines(body)
         file.write("</html>\n")
