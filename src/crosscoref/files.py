@@ -3,23 +3,29 @@
 import codecs
 import io
 import json
+import logging
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+import chardet
+import psutil
+
 from crosscoref.errors import CrosscorefError
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CONTROLS = bytes([*range(1, 8), *range(14, 26), *range(28, 32)])
+log = logging.getLogger(__name__)
+_UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be".split()
+_LEGACY = {
+    "cp1252": "Windows-1252",
+    "cp1250": "Windows-1250",
+    "mac-roman": "Mac Roman",
+    "cp932": "Shift-JIS",
+}
+_SAMPLE = 1 << 25  # bytes from which the encoding is guessed
 
 
 @contextmanager
@@ -30,16 +36,46 @@ def atomic(path: Path) -> Iterator[Path]:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
+    _remove_leftovers(path)
     scratch = path.with_name(f".{os.getpid()}.{path.name}")
     try:
-        yield scratch
+        with blaming(path):
+            if path.is_file():
+                scratch.touch(0o600)  # private until it gets the old file's mode
+            yield scratch
+        if path.exists():
+            shutil.copymode(path, scratch)
         if scratch.is_dir() and path.is_dir():
             shutil.rmtree(path)
         scratch.replace(path)
     finally:
-        if scratch.is_dir():
-            shutil.rmtree(scratch)
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
+
+
+def _remove_leftovers(path: Path) -> None:
+    """The scratch copies of `path` whose writers were killed."""
+    pattern = re.compile(rf"\.(\d{{1,9}})\.{re.escape(path.name)}")
+    for found in filter(None, map(pattern.fullmatch, os.listdir(path.parent))):  # noqa: PTH208
+        if not psutil.pid_exists(int(found[1])):
+            _remove(path.with_name(found[0]))
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def blaming(place: Path | str) -> Iterator[None]:
+    """A failed write, as on a full disk, names no file of itself."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and not error.filename:
+            error.filename = str(place)
+        raise
 
 
 def write_text(path: Path, text: str) -> None:
@@ -64,43 +100,39 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def open_text(path: Path, name: str | None = None) -> Iterator[IO[str]]:
-    """Open UTF-8, UTF-16, UTF-32 or Windows-1252 text, leaving line ends as they are."""
+def open_text(
+    path: Path, name: str | None = None, encoding: str | None = None
+) -> Iterator[IO[str]]:
+    """Open text in `encoding`, or in the one that it seems to have. Line ends stay as they are."""
     name = name or str(path)
     try:
         raw = path.open("rb")
     except OSError as error:
         raise CrosscorefError(f"{name}: {error.strerror}") from None
     with raw:
-        encoding = _encoding(raw, name)
+        encoding = encoding or _encoding(raw.read(_SAMPLE), name)
         raw.seek(0)
         try:
-            yield io.TextIOWrapper(raw, encoding=encoding, newline="")
-        except UnicodeDecodeError:
-            raise CrosscorefError(f"{name}: not valid {encoding}; save it as UTF-8") from None
+            codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+            text = io.TextIOWrapper(raw, encoding=codec, newline="")
+        except LookupError:
+            raise CrosscorefError(f"unknown encoding {encoding!r}") from None
+        try:
+            yield text
+        except UnicodeError:
+            advice = "save it as UTF-8, or see --encoding"
+            raise CrosscorefError(f"{name}: not valid {encoding}; {advice}") from None
 
 
-def _encoding(raw: IO[bytes], name: str) -> str:
-    head = raw.read(4096)
-    for bom, encoding in _BOMS:
-        if head.startswith(bom):
-            return encoding
-    # Without a BOM, UTF-16 English has a zero in every other byte.
-    for zeros, letters, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
-        if head[zeros::2].count(0) > len(head) / 4 and 0 not in head[letters::2]:
-            return encoding
-    controls = len(head) - len(head.translate(None, _CONTROLS))
-    if b"\0" in head or controls > 2 + len(head) / 50 or head.startswith(b"%PDF-"):
+def _encoding(head: bytes, name: str) -> str:
+    # Behind spaces, "BMW" and "OTTO" are not taken for the signatures of a bitmap and a font.
+    head = b"  " + head if head[:2].isalpha() else head
+    encoding = chardet.detect(
+        head, max_bytes=_SAMPLE, include_encodings=[*_UNICODE, *_LEGACY], compat_names=False
+    )["encoding"]
+    if not encoding:
         raise CrosscorefError(f"{name}: this is a binary file, not text")
-    raw.seek(0)
-    first_bad, any_utf8 = 0, False
-    for number, line in enumerate(raw, 1):
-        if not line.isascii():
-            try:
-                line.decode()
-                any_utf8 = True
-            except UnicodeDecodeError:
-                first_bad = first_bad or number
-    if first_bad and any_utf8:
-        raise CrosscorefError(f"{name}:{first_bad}: mixes UTF-8 with another encoding")
-    return "cp1252" if first_bad else "utf-8"
+    if encoding in _LEGACY:
+        notice = "%s: not Unicode, so read as %s (%s); if that is wrong, see --encoding"
+        log.warning(notice, name, _LEGACY[encoding], encoding)
+    return "utf-8" if encoding == "ascii" else encoding

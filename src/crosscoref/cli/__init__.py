@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
 import logging
+import os
 import sys
 
 import typer
@@ -38,10 +39,14 @@ def main() -> None:
     log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()  # so that a full disk is reported here
     except CrosscorefError as error:
         sys.exit(f"error: {' '.join(str(error).splitlines())}")
     except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try to flush again
         sys.exit(
             f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}"
         )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from crosscoref.cli.resolve import _check_targets
+from crosscoref.documents.folders import check_targets
 from crosscoref.errors import CrosscorefError
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def export(
     file, chosen = None if piped else output, table_named(table) if table else None
     if file:
         writer_for(file, table)
-    _check_targets([path for path in (file, html) if path], [source])
+    check_targets([path for path in (file, html) if path], [source])
     result = open_source(source)
     if file:
         result.save(file, table)

@@ -1,29 +1,25 @@
 """Streams the user's documents from files, folders, standard input or Python objects."""
 
 import logging
+import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from crosscoref.documents.records import MAX_CHARACTERS, check_size, from_record, to_record
-from crosscoref.documents.rows import json_rows, parquet_rows, table_rows
+from crosscoref.documents.folders import FORMATS, list_folder
+from crosscoref.documents.pages import LONGEST_PAGE, page_record
+from crosscoref.documents.records import FORMAT_FIELD, MAX_CHARACTERS, from_record, to_record
+from crosscoref.documents.rows import frame_rows, json_values, parquet_rows, table_values
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
-from crosscoref.files import open_text
+from crosscoref.files import blaming, open_text
 
 log = logging.getLogger(__name__)
-FORMATS = {
-    **dict.fromkeys((".txt", ".text", ".md"), "text"),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "json"),
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".parquet": "parquet",
-}
-Placed = Iterator[tuple[str, Document]]  # with where each came from, for messages
+Items = Iterator[tuple[str, str, Any]]  # the place, for messages; the default id; the record
 
 
 @dataclass(frozen=True)
@@ -32,14 +28,21 @@ class Columns:
     id: str | None = None  # None: "id", if there is such a column
     group: str | None = None  # None: "group", likewise
     title: str | None = None  # its value and a blank line go before the text
-    date: str | None = None  # only named so that a table's header may differ in case
+    date: str | None = None  # None: "date". It passes through like any other
 
-    def document(self, record: Any, place: str, default_id: str) -> Document:
+    @property
+    def names(self) -> list[str]:
+        """What a table's header may spell in any case, the text's first."""
+        return [*filter(None, astuple(self)), "date"]
+
+    def document(self, item: Any, place: str, default_id: str) -> Document:
+        if isinstance(item, Document):
+            return from_record(to_record(item), place, default_id)
         for name in (self.id, self.group, self.title):
-            if name and isinstance(record, Mapping) and name not in record:
+            if name and isinstance(item, Mapping) and name not in item:
                 raise CrosscorefError(f"{place}: no {name!r} column or field")
         names = {"text": self.text, "id": self.id or "id", "group": self.group or "group"}
-        return from_record(record, place, default_id, title=self.title, **names)
+        return from_record(item, place, default_id, title=self.title, **names)
 
 
 def read_documents(
@@ -47,111 +50,152 @@ def read_documents(
     columns: Columns | None = None,
     format: str | None = None,
     skip: Collection[Path] = (),
+    encoding: str | None = None,
 ) -> Iterator[Document]:
     """`-` is standard input. Folders are searched at any depth, leaving out the files in `skip`."""
-    columns = columns or Columns()
     if format not in (None, *FORMATS.values()):
         choices = ", ".join(dict.fromkeys(FORMATS.values()))
         raise CrosscorefError(f"unknown format {format!r}; choose from {choices}")
-
-    def placed() -> Placed:
-        for path in paths:
-            if str(path) == "-":
-                yield from _standard_input(columns, format)
-                continue
-            for file in _files(path, {p.resolve() for p in skip}) if path.is_dir() else [path]:
-                inside = path.is_dir() and len(paths) == 1
-                id_ = (file.relative_to(path) if inside else file).as_posix()
-                kind = format or FORMATS.get(file.suffix.lower(), "text")
-                if file.is_fifo() or file.is_char_device():
-                    with file.open("rb") as pipe:
-                        yield from _stream(pipe, id_, columns, format)
-                else:
-                    yield from _file(file, str(file), id_, kind, columns)
-
-    return _unique(placed())
+    reader = _Reader(columns or Columns(), format, skip, encoding)
+    items = (item for path in paths for item in reader.read(path, alone=len(paths) == 1))
+    return _documents(items, reader.columns)
 
 
 def as_documents(items: Any, columns: Columns | None = None) -> Iterator[Document]:
-    """From strings, spaCy Docs, dictionaries or Documents; one of them or many, or a DataFrame."""
-    if isinstance(items, str | Mapping | Document) or _is_doc(items):
+    """From strings, spaCy Docs, dictionaries, Documents or Paths, one or many; or a DataFrame."""
+    reader = _Reader(columns or Columns())
+    if isinstance(items, str | Mapping | Document | os.PathLike) or _is_doc(items):
         items = [items]
-    elif hasattr(items, "columns") and hasattr(items, "to_dict"):
-        items = items.to_dict("records")
+    elif hasattr(items, "columns") and hasattr(items, "index"):
+        items = frame_rows(items, reader.columns.names)
 
-    def placed() -> Placed:
+    def placed() -> Items:
+        warned = False
         for number, item in enumerate(items):
-            place = f"document {number}"
-            if isinstance(item, Document):
-                yield place, from_record(to_record(item), place, str(number))
-            else:
-                record = item.text if _is_doc(item) else item
-                yield place, (columns or Columns()).document(record, place, str(number))
+            if isinstance(item, os.PathLike):
+                yield from reader.read(Path(item), alone=isinstance(items, list) and not items[1:])
+                continue
+            # A string is never opened: it may be a stranger's text that spells a private path.
+            if not warned and (warned := _looks_like_a_path(item)):
+                log.warning("%r is taken as a text; to read files, pass a pathlib.Path", item)
+            yield f"document {number}", str(number), item.text if _is_doc(item) else item
 
-    return _unique(placed())
+    return _documents(placed(), reader.columns)
 
 
 def _is_doc(item: Any) -> bool:
     return hasattr(item, "vocab") and hasattr(item, "text")
 
 
-def _unique(placed: Iterable[tuple[str, Document]]) -> Iterator[Document]:
+def _looks_like_a_path(item: Any) -> bool:
+    if not isinstance(item, str) or len(item) > 200:
+        return False
+    return item.lower().endswith(("/", *FORMATS)) or os.path.exists(item)  # noqa: PTH110 (never raises)
+
+
+def _documents(items: Iterable[tuple[str, str, Any]], columns: Columns) -> Iterator[Document]:
     seen: dict[str, str] = {}
-    for place, document in placed:
+    empty: list[str] = []
+    fields: list[str] | None = None  # the other fields of an empty record
+    for place, default_id, item in items:
+        document = columns.document(item, place, default_id)
         if document.id in seen:
             raise CrosscorefError(f"{place}: the id {document.id!r} is also at {seen[document.id]}")
         seen[document.id] = place
+        is_record = isinstance(item, Mapping)
+        checked_before = isinstance(item, Document) or (is_record and FORMAT_FIELD in item)
+        if not (document.text.strip() or checked_before):
+            empty.append(place)
+            fields = [repr(key) for key in item if key != columns.text] if is_record else fields
         yield document
-
-
-def _files(folder: Path, skip: set[Path]) -> list[Path]:
-    found = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and path.resolve() not in skip
-        if not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-    ]
-    known = [path for path in found if path.suffix.lower() in FORMATS]
-    if not known:
-        raise CrosscorefError(f"{folder}: holds no file that ends in {', '.join(FORMATS)}")
-    if others := [path for path in found if path.suffix.lower() not in FORMATS]:
-        log.warning(
-            "%s: skipped %d files of other types, such as %s", folder, len(others), others[0].name
+    if fields is not None and len(empty) == len(seen):
+        raise CrosscorefError(
+            f"{empty[0]}: {columns.text!r} is empty in every record; "
+            f"other fields: {', '.join(fields[:12]) or 'none'}; see --text-column"
         )
-    return known
+    if empty:
+        log.warning("%d of %d documents have no text, such as %s", len(empty), len(seen), empty[0])
 
 
-def _file(path: Path, name: str, id_: str, format: str, columns: Columns) -> Placed:
-    if format == "text":
-        with open_text(path, name) as file:
-            text = file.read(MAX_CHARACTERS + 1)
-        check_size(len(text), name)
-        yield name, Document(id_, text)
-        return
-    if format == "json":
-        rows = json_rows(path, name)
-    elif format == "parquet":
-        rows = parquet_rows(path, name)
-    else:
-        rows = table_rows(path, name, (columns.text, columns.id or "id", columns.group or "group"))
-    for number, (place, record) in enumerate(rows, 1):
-        yield place, columns.document(record, place, f"{id_}:{number}")
+@dataclass(frozen=True)
+class _Reader:
+    columns: Columns
+    format: str | None = None
+    skip: Collection[Path] = ()
+    encoding: str | None = None
+
+    def read(self, path: Path, alone: bool) -> Items:
+        """Ids are relative to a folder that is read `alone`."""
+        if str(path) == "-":
+            yield from self._stream(sys.stdin.buffer, "stdin")
+        elif path.is_fifo() or path.is_char_device():
+            with path.open("rb") as pipe:
+                yield from self._stream(pipe, path.as_posix())
+        elif path.is_dir():
+            yield from self._folder(path, alone)
+        else:
+            yield from self._file(path, str(path), path.as_posix())
+            if not self.format and path.suffix and path.suffix.lower() not in FORMATS:
+                log.warning("%s: read as plain text, with any markup; see --format", path)
+
+    def _folder(self, folder: Path, alone: bool) -> Items:
+        files, skipped = list_folder(folder, self.skip)
+        notes = [
+            f"{reason}: {paths[0].relative_to(folder)}"
+            + f" and {len(paths) - 1:,} more" * (len(paths) > 1)
+            for reason, paths in skipped.items()
+        ]
+        if not files:
+            cause = f"holds no documents in files that end in {', '.join(FORMATS)}"
+            raise CrosscorefError("; skipped ".join([f"{folder}: {cause}", *notes]))
+        for file in files:
+            id_ = (file.relative_to(folder) if alone else file).as_posix()
+            yield from self._file(file, str(file), id_)
+        endings = ", ".join(sorted({file.suffix.lower() for file in files}))
+        log.info("%s: read %d file%s (%s)", folder, len(files), "s" * (len(files) > 1), endings)
+        for note in notes:
+            level = logging.INFO if note.startswith("hidden") else logging.WARNING
+            log.log(level, "%s: skipped %s", folder, note)
+
+    def _stream(self, source: IO[bytes], name: str) -> Items:
+        """Copied to a file first, since finding the encoding takes a pass of its own."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "input")
+            with blaming(folder), path.open("wb") as copy:
+                shutil.copyfileobj(source, copy)
+            yield from self._file(path, name, name, default=None)
+
+    def _file(self, path: Path, name: str, id_: str, default: str | None = "text") -> Items:
+        format = self.format or FORMATS.get(path.suffix.lower(), default)
+        if format == "parquet":
+            yield from _numbered(parquet_rows(path, name, self.columns.names), id_)
+            return
+        with open_text(path, name, self.encoding) as file:
+            format = format or _json_or_text(file)
+            if format == "text":
+                yield name, id_, file.read(MAX_CHARACTERS + 1)
+            elif format == "html":
+                page = page_record(file.read(LONGEST_PAGE + 1), name)
+                text = page.pop("text")
+                # The date goes where the other documents keep theirs, too.
+                page |= {self.columns.date or "date": page["date"]} if "date" in page else {}
+                yield name, id_, Document(id_, text, extra=page) if text else text
+            elif format == "json":
+                yield from _numbered(json_values(file, name), id_)
+            else:
+                names = [
+                    *self.columns.names,
+                    self.columns.id or "id",
+                    self.columns.group or "group",
+                ]
+                yield from _numbered(table_values(file, name, names, tabs=format == "tsv"), id_)
 
 
-def _standard_input(columns: Columns, format: str | None) -> Placed:
-    return _stream(sys.stdin.buffer, "stdin", columns, format)
+def _numbered(rows: Iterable[tuple[str, Any]], id_: str) -> Items:
+    return ((place, f"{id_}:{number}", record) for number, (place, record) in enumerate(rows, 1))
 
 
-def _stream(source: Any, name: str, columns: Columns, format: str | None) -> Placed:
-    """Copied to a file first, since finding the encoding takes a pass of its own."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "input")
-        with path.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
-        yield from _file(path, name, name, format or _json_or_text(path, name), columns)
-
-
-def _json_or_text(path: Path, name: str) -> str:
-    with open_text(path, name) as file:
-        head = "".join(file.read(1000).split())
+def _json_or_text(file: IO[str]) -> str:
+    head = "".join(file.read(1000).split())
+    file.seek(0)
     return "json" if head.startswith(('{"', '[{"', '["')) else "text"

@@ -29,12 +29,16 @@ def from_record(
     record = {text: record} if isinstance(record, str) else record
     if not isinstance(record, Mapping):
         raise CrosscorefError(f"{place}: expected an object with a {text!r} field")
+    try:
+        record = plain(record)
+    except (ValueError, RecursionError):
+        raise CrosscorefError(f"{place}: a number is too long, or nesting too deep") from None
     if text not in record:
         fields = ", ".join(map(repr, list(record)[:12]))
         raise CrosscorefError(f"{place}: no {text!r} field among {fields}; see --text-column")
     if record.get(FORMAT_FIELD) not in (None, *range(FORMAT + 1)):
         raise CrosscorefError(f"{place}: written by a newer crosscoref; upgrade it")
-    body = "" if _missing(record[text]) else record[text]
+    body = "" if record[text] is None else record[text]
     if not isinstance(body, str):
         raise CrosscorefError(f"{place}: {text!r} must be a string, not {type(body).__name__}")
     heading = (_name(record.get(title), place, title) if title else None) or ""
@@ -44,7 +48,7 @@ def from_record(
     check_size(len(heading) + len(body), place)
     mentions = record.get("mentions")
     # A table's text column that happens to be called "mentions" is just another field.
-    given = not (_missing(mentions) or isinstance(mentions, str))
+    given = not (mentions is None or isinstance(mentions, str))
     if given and not isinstance(mentions, list):
         raise CrosscorefError(f"{place}: 'mentions' must be a list")
     taken = {"text", "id", "group", FORMAT_FIELD, "mentions"}
@@ -94,8 +98,20 @@ def to_line(document: Document) -> str:
     return re.sub(r"[\ud800-\udfff\x85\u2028\u2029]", lambda c: f"\\u{ord(c[0]):04x}", line) + "\n"
 
 
-def _missing(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and math.isnan(value))
+def plain(value: Any) -> Any:
+    """What JSON can hold: arrays become lists, missing values null, and other objects text."""
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset) or getattr(value, "ndim", 0):
+        return [plain(item) for item in value]
+    if hasattr(value, "dtype") and hasattr(value, "item") and "time" not in str(value.dtype):
+        value = value.item()
+    if value is None or isinstance(value, str | bool):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    text = value.decode("utf-8", "backslashreplace") if isinstance(value, bytes) else str(value)
+    return value if isinstance(value, int) else None if text in ("NaT", "<NA>") else text
 
 
 def _name(value: Any, place: str, field: str) -> str | None:
@@ -103,7 +119,7 @@ def _name(value: Any, place: str, field: str) -> str | None:
         raise CrosscorefError(f"{place}: {field!r} must be a string or a number")
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return None if _missing(value) else str(value).strip() or None
+    return None if value is None else str(value).strip() or None
 
 
 def _mentions(records: list[Any], text: str, place: str, shift: int) -> list[Mention]:
@@ -133,6 +149,11 @@ def _mentions(records: list[Any], text: str, place: str, shift: int) -> list[Men
         if score is not None and not (isinstance(score, int | float) and 0 <= score <= 1):
             raise CrosscorefError(f"{here}: score must be a number from 0 to 1, not {score!r}")
         extra = {key: value for key, value in record.items() if key not in _MENTION_FIELDS}
+        roles = extra.get("roles") or {}
+        if not (isinstance(roles, dict) and all(isinstance(r, str | None) for r in roles.values())):
+            extra["input_roles"] = extra.pop("roles")
+        if not isinstance(extra.get("cluster_label"), str | None):
+            extra["input_cluster_label"] = extra.pop("cluster_label")
         cluster = _name(record.get("cluster"), here, "cluster")
         mentions.append(Mention(start + shift, end + shift, kind, cluster, score, extra))
     return mentions

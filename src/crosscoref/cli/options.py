@@ -1,0 +1,87 @@
+"""The input and model options of every command that resolves documents."""
+
+import inspect
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from crosscoref.documents.types import Document
+from crosscoref.errors import CrosscorefError
+
+Paths = Annotated[
+    list[Path],
+    Argument(help="Text, JSON, CSV, TSV, Parquet or HTML files; folders; or - for stdin."),
+]
+
+
+@dataclass(frozen=True)
+class Options:
+    model: Annotated[str, Option(help="accurate, fast, or an exported model's folder.")] = (
+        "accurate"
+    )
+    threshold: Annotated[
+        float | None, Option(help="From 0 to 1; higher merges less. [default: 0.5]")
+    ] = None
+    groups: Annotated[
+        str, Option(help="auto finds stories; one makes a single story; or name a column.")
+    ] = "auto"
+    link_names: Annotated[
+        bool, Option(help="Join people, organisations and places across stories.")
+    ] = True
+    text_column: Annotated[str, Option(help="The column or field of the text.")] = "text"
+    id_column: Annotated[
+        str | None, Option(help="The column or field of the id. [default: id]")
+    ] = None
+    title_column: Annotated[
+        str | None, Option(help="The column or field of a title, to put before the text.")
+    ] = None
+    date_column: Annotated[str, Option(help="The column or field of the date.")] = "date"
+    format: Annotated[
+        str | None,
+        Option(help="text, json, csv, tsv, parquet or html. [default: by the file's ending]"),
+    ] = None
+    encoding: Annotated[
+        str | None, Option(help="Of the input, such as cp1250. [default: detected]")
+    ] = None
+    workers: Annotated[int | None, Option(help="Run on this many local Dask workers.")] = None
+    scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None
+
+    def read(self, paths: Sequence[Path], skip: Collection[Path] = ()) -> Sequence[Document]:
+        """All the documents, checked, and kept on disk. Folders' files in `skip` are left out."""
+        from crosscoref.documents.readers import Columns, read_documents
+        from crosscoref.documents.spool import Spool
+
+        group = None if self.groups in ("auto", "one") else self.groups
+        columns = Columns(
+            self.text_column, self.id_column, group, self.title_column, self.date_column
+        )
+        documents = Spool(read_documents(paths, columns, self.format, skip, self.encoding))
+        if not documents:
+            raise CrosscorefError(f"{paths[0]}: found no documents")
+        return documents
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """For `Resolver.resolve`, on what `read` returns."""
+        names = ("threshold", "link_names", "workers", "scheduler")
+        groups = "one" if self.groups == "one" else "auto"
+        return {name: getattr(self, name) for name in names} | {"groups": groups}
+
+
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer each field of `Options` in place of the command's `options` parameter."""
+    own, shared = inspect.signature(command).parameters, inspect.signature(Options).parameters
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        options = Options(**{name: values.pop(name) for name in shared})
+        command(**values, options=options)
+
+    parameters = [p for name, p in {**own, **shared}.items() if name != "options"]
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run

@@ -1,0 +1,111 @@
+"""Nothing that a user has is lost: folders, outputs, and the documents that wait on disk."""
+
+import logging
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from crosscoref import CrosscorefError, Document, Mention, Result
+from crosscoref.documents.folders import check_targets
+from crosscoref.documents.readers import read_documents
+from crosscoref.documents.spool import Spool
+from crosscoref.files import write_text
+
+from helpers import crosscoref, error_line
+
+MENTIONS = [
+    Mention(0, 3, "entity", "e1"),
+    Mention(4, 7, "event", "v1", 1, {"roles": {"arg0": "e1"}}),
+]
+RESULT = Result([Document("a", "Ann won.", "g", MENTIONS)])
+OUTPUTS = ("out.jsonl", "out.csv", "out.tsv", "out.parquet", "out.html")
+
+
+@pytest.fixture
+def pile(tmp_path):
+    pile = tmp_path / "pile"
+    write_text(pile / "a.txt", "Ann won.")
+    write_text(pile / "deep/wire.jsonl", '{"id": "w", "text": "Bob lost."}\n')
+    for name in OUTPUTS:
+        (RESULT.save_html if name == "out.html" else RESULT.save)(pile / name)
+    return pile
+
+
+def test_a_folder_says_what_was_read_and_what_was_not(pile, caplog):
+    caplog.set_level(logging.INFO)
+    for name in ("README.md", "photo.jpg", ".notes.txt", "out_files/ad.txt", "../other/b.txt"):
+        write_text(pile / name, "x")
+    (pile / "link").symlink_to(pile.parent / "other")
+    assert [document.id for document in read_documents([pile])] == ["a.txt", "w"]
+    assert sorted(message.removeprefix(f"{pile}: ") for message in caplog.messages) == [
+        "read 2 files (.jsonl, .txt)",
+        "skipped READMEs and licences: README.md",
+        "skipped earlier outputs: out.csv and 4 more",
+        "skipped files of other types: photo.jpg",
+        "skipped hidden files: .notes.txt",
+        "skipped links to folders (name them to read them): link",
+        "skipped parts of saved pages: out_files",
+    ]
+
+
+def test_a_folder_of_outputs_alone_is_read(tmp_path):
+    RESULT.save(tmp_path / "out.jsonl")
+    RESULT.save_html(tmp_path / "out.html")
+    assert list(read_documents([tmp_path])) == RESULT.documents
+
+
+def test_only_our_own_output_may_be_replaced_in_an_input_folder(pile):
+    RESULT.save(pile / "edges.csv", "edges")
+    check_targets([pile / name for name in (*OUTPUTS, "edges.csv", "new.jsonl")], [pile])
+    write_text(pile.parent / "linked.csv", "text\nHi\n")
+    (pile / "link.csv").symlink_to(pile.parent / "linked.csv")
+    for name in ("a.txt", "deep/wire.jsonl", "../linked.csv"):
+        with pytest.raises(CrosscorefError, match="also an input"):
+            check_targets([pile / name], [pile])
+    wire = pile / "deep/wire.jsonl"
+    assert "also an input" in error_line(crosscoref("resolve", pile, "-o", wire))
+    with wire.open() as source:
+        assert "also an input" in error_line(crosscoref("resolve", "-", "-o", wire, stdin=source))
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_replaced_output_keeps_its_mode(pile, mode):
+    for name in OUTPUTS[:4]:
+        (pile / name).chmod(mode)
+        RESULT.save(pile / name)
+        assert (pile / name).stat().st_mode & 0o777 == mode
+
+
+def test_what_a_killed_writer_left_is_removed(tmp_path):
+    code = (
+        "import os, pathlib; from crosscoref.files import atomic\n"
+        f"with atomic(pathlib.Path({str(tmp_path / 'out')!r})) as p: p.mkdir(); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert len(list(tmp_path.iterdir())) == 1
+    write_text(tmp_path / "out", "x")
+    assert list(tmp_path.iterdir()) == [tmp_path / "out"]
+
+
+def test_a_full_disk_gets_one_line(tmp_path):
+    resource = pytest.importorskip("resource")
+    write_text(tmp_path / "a.txt", "word " * 1000)
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    done = crosscoref("resolve", tmp_path / "a.txt", "--model", "fast", preexec_fn=limit)
+    assert error_line(done).endswith(": File too large\n")
+
+
+def test_a_result_can_be_pickled_and_read_from_threads():
+    documents = [Document(str(n), "Ann won." * (n + 1), "g", MENTIONS) for n in range(200)]
+    result = Result(Spool(documents))
+    assert result.events[0].participants
+    copy = pickle.loads(pickle.dumps(result))
+    assert list(copy.documents) == documents and len(copy.events[0]) == 200
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(lambda _: list(result.documents) == documents, range(16)))
