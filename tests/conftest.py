@@ -56,7 +56,8 @@ def news(fast):
 
 @pytest.fixture
 def server():
-    """Serves `server.files` on loopback. The first `server.cut` replies stop half-way."""
+    """Serves `server.files` on loopback. The first `server.cut` replies stop half-way, and
+    the first `server.busy` say to come back in seven seconds."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -65,7 +66,8 @@ def server():
             if body is None:
                 self.send_error(404)
                 return
-            self.send_response(200)
+            self.send_response(429 if http.requests <= http.busy else 200)
+            self.send_header("Retry-After", "7")
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body[: len(body) // 2] if http.requests <= http.cut else body)
@@ -74,7 +76,7 @@ def server():
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
-        http.files, http.cut, http.requests = {}, 0, 0
+        http.files, http.cut, http.busy, http.requests = {}, 0, 0, 0
         http.url = f"http://127.0.0.1:{http.server_port}"
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
         yield http

@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -107,21 +108,34 @@ def test_missing_ecbplus_says_how_to_supply_it(server, tmp_path, no_mirror):
         fetch.fetch_ecbplus(tmp_path / "a", server.url)
 
 
-def test_swirl_is_downloaded_by_document(server, tmp_path, no_mirror):
-    server.files = {"SWIRL_OUTPUT.1_1ecb.xml.txt": b"-\n"}
-    fetch.fetch_swirl(tmp_path / "a", ["1_1ecb"], server.url)
-    assert fetch.unpack(tmp_path / "a") == {"1_1ecb": b"-\n"}
+def test_a_busy_server_is_asked_again_when_it_says(server, tmp_path, monkeypatch):
+    waits = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    server.files, server.busy = {"f": b"x"}, 1
+    assert download(f"{server.url}/f", tmp_path / "f").read_bytes() == b"x"
+    assert 7 in waits and server.requests == 2
 
 
-def test_the_spacy_model_falls_back_to_its_release_and_is_cached(
+def test_swirl_takes_one_request(server, tmp_path, no_mirror):
+    files = {f"repo/data/SWIRL_OUTPUT.1_{n}ecb.xml.txt": f"{n}" for n in (1, 2)}
+    server.files = {"r.zip": zipped(files)}
+    fetch.fetch_swirl(tmp_path / "a", ["1_1ecb", "1_2ecb"], f"{server.url}/r.zip")
+    assert fetch.unpack(tmp_path / "a") == {"1_1ecb": b"1", "1_2ecb": b"2"}
+    assert server.requests == 1
+    with pytest.raises(CrosscorefError, match=r"1_3ecb\.xml\.txt is missing"):
+        fetch.fetch_swirl(tmp_path / "a", ["1_3ecb"], f"{server.url}/r.zip")
+
+
+def test_the_spacy_model_falls_back_to_its_release_and_is_fetched_once(
     server, tmp_path, monkeypatch, no_mirror
 ):
     monkeypatch.setenv("CROSSCOREF_CACHE", str(tmp_path))
     monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(spacy_model.importlib.util, "find_spec", lambda name: None)
     server.files = {"m.whl": zipped({f"{spacy_model.NAME}/{spacy_model.FOLDER}/meta.json": "{}"})}
-    for _ in range(2):
-        assert (spacy_model.locate(f"{server.url}/m.whl") / "meta.json").read_text() == "{}"
+    with ThreadPoolExecutor(4) as pool:
+        for folder in pool.map(spacy_model.locate, [f"{server.url}/m.whl"] * 5):
+            assert (folder / "meta.json").read_text() == "{}"
     assert server.requests == 1
 
 
@@ -138,7 +152,7 @@ def test_both_halves_of_ecbplus_detokenise_alike():
 )
 def test_conll_with_mention_json(beside_mirror, name, kinds):
     folder = beside_mirror(f"corpora/{name}")
-    documents = with_splits(with_groups(read_labelled(folder)), folder)
+    documents = read_labelled(folder)
     assert {m.kind for d in documents for m in d.mentions} == kinds
     listed = json.loads((folder / "event_mentions.json").read_text())
     found = {(d.id, d.text[m.start : m.end]) for d in documents for m in d.mentions}

@@ -57,6 +57,8 @@ def test_the_pipeline_runs_on_elmo_and_a_glove_file(elmo_folder, pipeline, encod
 
 def test_elmo_is_downloaded_once(server, tmp_path, monkeypatch):
     monkeypatch.setenv("CROSSCOREF_CACHE", str(tmp_path))
+    (tmp_path / "elmo").mkdir()
+    (tmp_path / "elmo/.1.weights.hdf5").write_text("half")
     server.files = {"options.json": b"{}", "weights.hdf5": b"w"}
     for _ in range(2):
         assert [path.read_bytes() for path in find_elmo("elmo", f"{server.url}/")] == [b"{}", b"w"]

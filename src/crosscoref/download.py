@@ -1,14 +1,13 @@
 """Downloads that time out, retry, and leave either the whole file or nothing."""
 
 import hashlib
-import http.client
-import shutil
 import time
-import urllib.error
-import urllib.request
 from pathlib import Path
 
+import requests
+from requests.adapters import HTTPAdapter
 from tqdm import tqdm
+from urllib3.util import Retry
 
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import atomic
@@ -30,30 +29,44 @@ def download(
     timeout: float = 30,
     pause: float = 1,
 ) -> Path:
+    """`blob` is the Git hash that the file must have."""
+    # A busy server is asked again after its Retry-After. Broken transfers are begun again below.
+    busy = Retry(
+        attempts - 1,
+        connect=0,
+        read=False,
+        other=0,
+        status_forcelist=(429, 500, 502, 503, 504),
+        backoff_factor=pause,
+        raise_on_status=False,
+    )
     cause = ""
-    for attempt in range(attempts):
-        time.sleep(pause * attempt)
-        try:
-            with atomic(path) as scratch:
-                _copy(url, scratch, timeout)
-                if blob and blob_hash(scratch) != blob:
-                    raise OSError("its checksum is not the pinned one")
-            return path
-        except (OSError, http.client.HTTPException) as error:
-            cause = first_line(error)
-            if isinstance(error, urllib.error.HTTPError) and error.code in (401, 403, 404):
-                break
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=busy))
+        for attempt in range(attempts):
+            time.sleep(pause * attempt)
+            try:
+                with (
+                    atomic(path) as scratch,
+                    session.get(url, stream=True, timeout=timeout) as reply,
+                ):
+                    _save(reply, scratch)
+                    if blob and blob_hash(scratch) != blob:
+                        raise OSError("its checksum is not the pinned one")
+                return path
+            except requests.exceptions.ChunkedEncodingError:
+                cause = "it was cut off"
+            except OSError as error:
+                cause = first_line(error)
+                if isinstance(error, requests.HTTPError):
+                    break
     raise CrosscorefError(f"could not download {url}: {cause}")
 
 
-def _copy(url: str, path: Path, timeout: float) -> None:
-    with urllib.request.urlopen(url, timeout=timeout) as response:
-        size = int(response.headers.get("Content-Length", 0))
-        name = url.rpartition("/")[2]
-        with (
-            tqdm.wrapattr(response, "read", size, desc=name, delay=2) as source,
-            path.open("wb") as file,
-        ):
-            shutil.copyfileobj(source, file)
-    if size and path.stat().st_size != size:
-        raise OSError(f"cut off after {path.stat().st_size} of {size} bytes")
+def _save(reply: requests.Response, path: Path) -> None:
+    reply.raise_for_status()
+    size, name = int(reply.headers.get("Content-Length", 0)), reply.url.rpartition("/")[2][:40]
+    with path.open("wb") as file, tqdm.wrapattr(file, "write", size, desc=name, delay=2) as counted:
+        for chunk in reply.iter_content(1 << 16):
+            counted.write(chunk)

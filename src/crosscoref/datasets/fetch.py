@@ -5,18 +5,18 @@ import tempfile
 import zipfile
 from pathlib import Path, PurePosixPath
 
-from tqdm import tqdm
-
 from crosscoref.download import download
 from crosscoref.environment import mirror, mirrored
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic
 
-_GITHUB = "https://raw.githubusercontent.com"
-ECB_URL = f"{_GITHUB}/cltl/ecbPlus/3aa071e12fd08fc0705b16bb1841e7a9c5c22420/ECB%2B_LREC2014"
+ECB_URL = (
+    "https://raw.githubusercontent.com/cltl/ecbPlus"
+    "/3aa071e12fd08fc0705b16bb1841e7a9c5c22420/ECB%2B_LREC2014"
+)
 SWIRL_URL = (
-    f"{_GITHUB}/shanybar/event_entity_coref_ecb_plus"
-    "/477c09f5fe9862218b74f0830c1797a32012ebb2/data/external/swirl_output"
+    "https://github.com/shanybar/event_entity_coref_ecb_plus"
+    "/archive/477c09f5fe9862218b74f0830c1797a32012ebb2.zip"
 )
 SENTENCES = "ECBplus_coreference_sentences.csv"
 ECB_BLOBS = {
@@ -52,13 +52,16 @@ def fetch_ecbplus(archive: Path, url: str = ECB_URL, blobs: dict[str, str] = ECB
 
 
 def fetch_swirl(archive: Path, documents: list[str], url: str = SWIRL_URL) -> None:
-    files = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for document in tqdm(documents, desc="SwiRL", delay=2):
-            name = f"SWIRL_OUTPUT.{document}.xml.txt"
-            path = mirrored(f"swirl/{name}") or download(f"{url}/{name}", Path(folder, name))
-            files[document] = path.read_bytes()
-    pack(archive, files)
+    """From the mirror, or from one archive of Barhom et al.'s repository."""
+    if source := mirrored("swirl"):
+        found = {path.name: path.read_bytes() for path in source.glob("SWIRL_OUTPUT.*")}
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            found = unpack(download(url, Path(folder, "swirl.zip")), r"SWIRL_OUTPUT\..*")
+    try:
+        pack(archive, {name: found[f"SWIRL_OUTPUT.{name}.xml.txt"] for name in documents})
+    except KeyError as error:
+        raise CrosscorefError(f"{source or url}: {error.args[0]} is missing") from None
 
 
 def pack(archive: Path, files: dict[str, bytes]) -> None:
@@ -70,10 +73,16 @@ def pack(archive: Path, files: dict[str, bytes]) -> None:
             packed.writestr(entry, files[name])
 
 
-def unpack(archive: Path) -> dict[str, bytes]:
+def unpack(archive: Path, pattern: str = ".*") -> dict[str, bytes]:
+    """The files whose names match, without their folders."""
     try:
         with zipfile.ZipFile(archive) as packed:
-            return {name: packed.read(name) for name in packed.namelist()}
+            paths = {PurePosixPath(path).name: path for path in packed.namelist()}
+            return {
+                name: packed.read(path)
+                for name, path in paths.items()
+                if re.fullmatch(pattern, name)
+            }
     except zipfile.BadZipFile as error:
         raise CrosscorefError(f"{archive}: damaged zip file: {error}") from None
 
@@ -85,6 +94,5 @@ def _collect(folder: Path) -> dict[str, bytes]:
         if _ECB_NAME.fullmatch(path.name):
             files[path.name] = path.read_bytes()
         elif path.suffix == ".zip" and path.name.lower().startswith("ecb"):
-            named = {PurePosixPath(name).name: data for name, data in unpack(path).items()}
-            files |= {name: data for name, data in named.items() if _ECB_NAME.fullmatch(name)}
+            files |= unpack(path, _ECB_NAME.pattern)
     return files

@@ -121,7 +121,8 @@ def find_elmo(name: str, url: str = URL) -> tuple[Path, Path]:
     folder = Path(given) if given else environment.mirrored("elmo") or environment.cache() / "elmo"
     paths = []
     for ending in ("options.json", "weights.hdf5"):
-        found = sorted(folder.glob(f"*{ending}"))
+        # A hidden file is a download that has not finished.
+        found = sorted(path for path in folder.glob(f"*{ending}") if path.name[0] != ".")
         if not found and given:
             raise CrosscorefError(f"{folder}: no file there ends in {ending}")
         paths.append(found[0] if found else download(url + ending, folder / ending))

@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from filelock import FileLock
+
 from crosscoref import environment
 from crosscoref.download import download
 from crosscoref.errors import CrosscorefError
@@ -37,10 +39,17 @@ def locate(url: str = RELEASE_URL) -> Path:
         return Path(package.origin).parent / FOLDER
     cached = environment.mirrored(FOLDER) or environment.cache() / FOLDER
     if not cached.is_dir():
-        log.info("Getting spaCy's %s, once, into %s", NAME, cached)
-        with tempfile.TemporaryDirectory() as folder, atomic(cached) as scratch:
-            shutil.copytree(_from_conda(Path(folder)) or _from_release(Path(folder), url), scratch)
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{cached}.lock"):  # workers start together, and one download serves all
+            if not cached.is_dir():
+                _fetch(cached, url)
     return cached
+
+
+def _fetch(cached: Path, url: str) -> None:
+    log.info("Getting spaCy's %s, once, into %s", NAME, cached)
+    with tempfile.TemporaryDirectory() as folder, atomic(cached) as scratch:
+        shutil.copytree(_from_conda(Path(folder)) or _from_release(Path(folder), url), scratch)
 
 
 def _from_conda(folder: Path) -> Path | None:
