@@ -94,3 +94,30 @@ def test_the_device_can_be_chosen(monkeypatch):
     monkeypatch.setenv("CROSSCOREF_DEVICE", "tpu")
     with pytest.raises(CrosscorefError, match="choose from"):
         hardware.device()
+
+
+@pytest.mark.parametrize(
+    ("card", "device", "dtype"),
+    [
+        ((6, 1), "cpu", torch.float32),
+        ((7, 5), "cuda", torch.float32),
+        ((8, 6), "cuda", torch.bfloat16),
+    ],
+)
+def test_an_old_card_gets_what_it_can_run(monkeypatch, card, device, dtype):
+    monkeypatch.delenv("CROSSCOREF_DEVICE", raising=False)
+    monkeypatch.setenv("CROSSCOREF_PRECISION", "auto")
+    monkeypatch.setattr(hardware, "_can_run", hardware._can_run.__wrapped__)
+    monkeypatch.setattr(torch.version, "cuda", "13.0")
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["sm_75", "sm_90a", "compute_120"])
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda on: card)
+    assert (hardware.device().type, hardware.precision(torch.device("cuda"))) == (device, dtype)
+
+
+def test_float32_turns_off_tf32(monkeypatch):
+    monkeypatch.setenv("CROSSCOREF_PRECISION", "float32")
+    torch.backends.cudnn.allow_tf32 = True
+    hardware.device()
+    assert not torch.backends.cudnn.allow_tf32

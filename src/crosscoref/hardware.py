@@ -1,14 +1,22 @@
 """The device to compute on, and the precision that is fastest there."""
 
+import logging
 import os
+import re
+from functools import cache
 
 import numpy as np
 import torch
 
 from crosscoref.errors import CrosscorefError
 
+log = logging.getLogger(__name__)
+
 
 def device() -> torch.device:
+    if os.environ.get("CROSSCOREF_PRECISION") == "float32":
+        # TF32 rounds to ten bits, and cuDNN uses it unless told not to.
+        torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
     name = os.environ.get("CROSSCOREF_DEVICE")
     present = {
         "cuda": torch.cuda.is_available(),
@@ -16,9 +24,25 @@ def device() -> torch.device:
         "cpu": True,
     }
     choices = [kind for kind, available in present.items() if available]
-    if name and name.partition(":")[0] not in choices:
+    if not name:
+        return torch.device(next(c for c in choices if c != "cuda" or _can_run(torch.device(c))))
+    choices += [f"cuda:{n}" for n in range(torch.cuda.device_count())]
+    if name not in choices and name.removesuffix(":0") not in choices:
         raise CrosscorefError(f"CROSSCOREF_DEVICE: no {name!r} here; choose from {choices}")
-    return torch.device(name or choices[0])
+    if name.startswith("cuda") and not _can_run(torch.device(name)):
+        raise CrosscorefError(f"CROSSCOREF_DEVICE: {name} is too old for this PyTorch")
+    return torch.device(name)
+
+
+@cache
+def _can_run(card: torch.device) -> bool:
+    """Whether this build of PyTorch has kernels for so old a card."""
+    architectures = " ".join(torch.cuda.get_arch_list()) if torch.version.cuda else ""
+    built = [divmod(int(n), 10) for n in re.findall(r"\d+", architectures)]
+    if built and torch.cuda.get_device_capability(card) < min(built):
+        log.warning("the GPU is too old for PyTorch %s, so it is not used", torch.__version__)
+        return False
+    return True
 
 
 def precision(on: torch.device) -> torch.dtype:
@@ -26,7 +50,7 @@ def precision(on: torch.device) -> torch.dtype:
     name = os.environ.get("CROSSCOREF_PRECISION", "auto")
     if name not in ("auto", "float32"):
         raise CrosscorefError(f"CROSSCOREF_PRECISION: choose auto or float32, not {name!r}")
-    if name == "auto" and on.type == "cuda" and torch.cuda.is_bf16_supported(False):
+    if name == "auto" and on.type == "cuda" and torch.cuda.get_device_capability(on) >= (8, 0):
         return torch.bfloat16
     if name == "auto" and on.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
         return torch.bfloat16
