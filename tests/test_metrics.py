@@ -10,6 +10,7 @@ from crosscoref.documents.conll import conll_lines, read_conll, read_pair
 from crosscoref.errors import CrosscorefError
 from crosscoref.evaluation import metrics
 from crosscoref.evaluation.error_analysis import Judged, link_errors, tally
+from crosscoref.evaluation.pairs import read_sides
 from crosscoref.evaluation.significance import paired_bootstrap
 
 from helpers import crosscoref, error_line
@@ -132,6 +133,80 @@ def test_bootstrap_tells_a_steady_gain_from_one_topic_of_luck():
     assert lucky.low == pytest.approx(0) and lucky.high > lucky.b - lucky.a > 0
     with pytest.raises(CrosscorefError, match="same topics"):
         paired_bootstrap([base], [{"s": right}])
+
+
+def test_bootstrap_counts_the_noise_of_seeds_and_declines_few_topics():
+    key = clustering("ab", "cd")
+    right, wrong = (metrics.count(key, r).ravel() for r in (key, clustering("ac", "bd")))
+    good, bad = (dict.fromkeys("stuvwxyz", counts) for counts in (right, wrong))
+    one_lucky_seed = paired_bootstrap([bad] * 3, [bad, bad, good])
+    assert one_lucky_seed.low == pytest.approx(0) and one_lucky_seed.high > 40
+    empty = dict.fromkeys("abcdefg", 0 * right)
+    few = paired_bootstrap([empty | {"s": wrong}], [empty | {"s": right}])
+    assert (few.b, few.low, few.high, few.topics) == (100, None, None, 1)
+
+
+def test_one_token_opens_before_it_closes_as_in_the_official_scorer(tmp_path):
+    path = conll(tmp_path / "k", "(1", "1)|(1", "1)")
+    assert set(read_conll(path)["(d); part 000"].mentions(path)) == {(1, 1), (0, 2)}
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["Ann\t1", "won\t-", "she\t1"], "r:2: expected brackets"),
+        (["Ann\t(1)\t0.9", "won\t-\t0.9", "she\t(1)\t0.9"], "r:2: expected brackets"),
+        (["Ann\t(1)\t_", "won\t-\t_", "she\t(1)\t_"], "the one before it has brackets"),
+        (["Bob\t(1)", "lost\t-", "he\t(1)"], "r:2: 'Bob' where the key has 'Ann'"),
+        (["Ann\t(1)", "she\t(1)"], "r:3: 'she' where the key has 'won'"),
+    ],
+)
+def test_a_response_that_would_be_misread_is_refused(tmp_path, cells, message):
+    key = conll(tmp_path / "k", "Ann\t(1)", "won\t", "she\t(1)")
+    with pytest.raises(CrosscorefError, match=message):
+        read_pair(key, conll(tmp_path / "r", *cells))
+
+
+def test_a_chain_in_several_parts_warns(tmp_path, caplog):
+    part = conll(tmp_path / "k", "(1)").read_text()
+    (tmp_path / "k").write_text(part + part.replace("(d)", "(e)"))
+    assert len(set(read_pair(tmp_path / "k", tmp_path / "k")[0].values())) == 2
+    assert "chain 1 is in 2 '#begin document' parts" in caplog.text
+
+
+def test_json_lines_against_corefud_by_span_and_by_head(tmp_path):
+    words = [
+        ("The", 2, "(e1-person"),
+        ("mayor", 3, "e1)"),
+        ("said", 0, ""),
+        ("she", 3, "(e1-person)"),
+    ]
+    key, response = tmp_path / "k.conllu", tmp_path / "r.jsonl"
+    key.write_text(
+        "# newdoc id = d\n"
+        + "".join(
+            f"{n}\t{word}\t_\t_\t_\t_\t{head}\t_\t_\t{f'Entity={cell}' if cell else '_'}\n"
+            for n, (word, head, cell) in enumerate(words, 1)
+        )
+    )
+    mentions = [
+        {"start": a, "end": b, "kind": "entity", "cluster": "x"} for a, b in ((6, 11), (17, 20))
+    ]
+    record = {"id": "d.txt", "text": " The  mayor\nsaid she", "mentions": mentions}
+    response.write_text(json.dumps(record))
+
+    def f1(*paths, heads=False):
+        return metrics.score(*read_sides(*paths, None, heads=heads))["conll_f1"]
+
+    assert f1(key, key) == f1(response, response) == 100
+    assert f1(key, response) == pytest.approx((0 + 25 + 50) / 3)
+    assert (
+        json.loads(crosscoref("score", key, response, "--heads", "--json").stdout)["conll_f1"]
+        == 100
+    )
+    response.write_text(json.dumps(record | {"text": " The  major\nsaid she"}))
+    with pytest.raises(CrosscorefError, match="document d has other text"):
+        f1(key, response)
 
 
 def test_errors_are_counted_by_cause_and_scope():

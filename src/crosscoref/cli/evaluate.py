@@ -8,24 +8,32 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 log = logging.getLogger(__name__)
-Singletons = Annotated[
-    bool, Option(help="Keep clusters of one mention, or drop them from both sides.")
-]
+_SINGLETONS = "Keep clusters of one mention, or drop them from both sides."
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 _NAMES = {"muc": "MUC", "b_cubed": "B-cubed", "ceaf_e": "CEAF-e", "lea": "LEA"}
 
 
 def score(
-    key: Annotated[Path, Argument(help="The true clusters, as CoNLL.")],
-    response: Annotated[Path, Argument(help="The predicted clusters, as CoNLL.")],
-    singletons: Singletons = True,
+    key: Annotated[Path, Argument(help="The true clusters: CoNLL, .jsonl or CorefUD's .conllu.")],
+    response: Annotated[Path, Argument(help="The predicted clusters, likewise.")],
+    singletons: Annotated[
+        bool | None, Option(help=f"{_SINGLETONS} [default: keep, but drop with --heads]")
+    ] = None,
+    heads: Annotated[
+        bool, Option("--heads", help="Match the key's mentions by their heads, not their spans.")
+    ] = False,
+    kind: Annotated[
+        Literal["event", "entity"] | None, Option(help="Score one kind. [default: the key's]")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a response against a key: MUC, B-cubed, CEAF-e, LEA and CoNLL F1."""
-    from crosscoref.documents.conll import has_singletons, read_pair
+    from crosscoref.documents.conll import has_singletons
     from crosscoref.evaluation import metrics
+    from crosscoref.evaluation.pairs import read_sides
 
-    sides = read_pair(key, response)
+    sides = read_sides(key, response, kind, heads=heads)
+    singletons = not heads if singletons is None else singletons
     if singletons and all(sides) and has_singletons(sides[0]) != has_singletons(sides[1]):
         only = key if has_singletons(sides[0]) else response
         log.warning("only %s has singletons; --no-singletons drops them from both sides", only)
@@ -49,10 +57,11 @@ def compare(
         Literal["dev", "test"], Option(help="For experiments and data/output.")
     ] = "test",
     key: Annotated[Path | None, Option(help="The labelled corpus, for .jsonl outputs.")] = None,
-    singletons: Singletons = True,
+    singletons: Annotated[bool, Option(help=_SINGLETONS)] = True,
     as_json: AsJson = False,
 ) -> None:
-    """How much better B is than A, with a paired bootstrap interval over topics."""
+    """How much better B is than A, with a paired bootstrap interval over topics and seeds."""
+    from crosscoref.evaluation.significance import MIN_TOPICS
     from crosscoref.experiments.compare import compare as differences
 
     found = differences(a, b, split, key, singletons=singletons)
@@ -65,12 +74,11 @@ def compare(
     for kind, d in found.items():
         sides = ((d.a, d.spread_a), (d.b, d.spread_b))
         cells = [f"{mean:.2f}" + ("" if sd is None else f" (sd {sd:.2f})") for mean, sd in sides]
-        verdict = (
-            "within noise"
-            if d.low <= 0 <= d.high
-            else "B is better"
-            if d.low > 0
-            else "A is better"
-        )
-        interval = f"{d.low:+.2f} to {d.high:+.2f}"
-        print(f"{kind:<8}{cells[0]:<17}{cells[1]:<17}{d.b - d.a:<+8.2f}{interval}  {verdict}")
+        if d.low is None or d.high is None:
+            verdict = f"none: it needs {MIN_TOPICS} topics, and there are {d.topics}"
+        else:
+            better = "B is better" if d.low > 0 else "A is better" if d.high < 0 else "within noise"
+            verdict = f"{d.low:+.2f} to {d.high:+.2f}  {better}"
+        print(f"{kind:<8}{cells[0]:<17}{cells[1]:<17}{d.b - d.a:<+8.2f}{verdict}")
+    if any(None in (d.spread_a, d.spread_b) for d in found.values()):
+        print("A side with one run adds no noise from seeds to the interval.")

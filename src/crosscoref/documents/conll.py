@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from crosscoref.errors import CrosscorefError
@@ -12,6 +13,7 @@ from crosscoref.files import open_text
 
 log = logging.getLogger(__name__)
 _BRACKET = re.compile(r"\(([^()|]+)\)|\(([^()|]+)|([^()|]+)\)")
+_NUMBERED = re.compile(r"(\(\d+\)|\(\d+|\d+\)|[-_|])+")
 _BEGIN = re.compile(r"#\s*begin document\s*(.*)")
 
 
@@ -28,20 +30,20 @@ class ConllDocument:
         opened: dict[str, list[int]] = defaultdict(list)
         for token, row in enumerate(self.rows):
             cell, place = row[-1], f"{path}:{self.lines[token]}"
-            if re.search(r"[()]", _BRACKET.sub("", cell)):
-                raise CrosscorefError(f"{place}: cannot read the brackets in {cell!r}")
+            if _BRACKET.sub("", cell).strip("-_*|"):
+                expected = "brackets such as (1), (1 or 1), or -, in the last column"
+                raise CrosscorefError(f"{place}: expected {expected}, not {cell!r}")
             found = _BRACKET.findall(cell)
-            # Clusters rank by first appearance, single tokens first, as in the official scorer.
+            # In the official scorer's order, whatever the cell's: "1)|(1" opens, then closes.
             for single in (single for single, _, _ in found if single):
                 spans.setdefault(single, []).append((token, token))
-            for _, opens, closes in found:
-                if opens:
-                    spans.setdefault(opens, [])
-                    opened[opens].append(token)
-                elif closes and not opened[closes]:
+            for opens in (opens for _, opens, _ in found if opens):
+                spans.setdefault(opens, [])
+                opened[opens].append(token)
+            for closes in (closes for _, _, closes in found if closes):
+                if not opened[closes]:
                     raise CrosscorefError(f"{place}: closes cluster {closes}, which is not open")
-                elif closes:
-                    spans[closes].append((opened[closes].pop(), token))
+                spans[closes].append((opened[closes].pop(), token))
         for cluster, tokens in opened.items():
             if tokens:
                 place = f"{path}:{self.lines[tokens[0]]}"
@@ -60,13 +62,21 @@ class ConllDocument:
             log.warning(message, path, repeats[0], len(repeats))
         return mentions
 
+    def words(self) -> list[str]:
+        """The first column that is mostly not numbers and changes from row to row, if any is."""
+        for column in zip(*(row[:-1] for row in self.rows), strict=False):
+            changes = sum(a != b and not b.isdecimal() for a, b in pairwise(column))
+            if 2 * changes >= len(column):
+                return list(column)
+        return []
+
 
 def read_conll(path: Path) -> dict[str, ConllDocument]:
     documents: dict[str, ConllDocument] = {}
     current = None
     with open_text(path) as file:
-        for number, line in enumerate(file, 1):
-            line = line.strip()
+        for number, whole in enumerate(file, 1):
+            line = whole.strip()
             if begin := _BEGIN.match(line):
                 name = " ".join(begin[1].split())
                 if name in documents:
@@ -77,8 +87,10 @@ def read_conll(path: Path) -> dict[str, ConllDocument]:
             elif line and not line.startswith("#"):
                 if current is None:
                     raise CrosscorefError(f"{path}:{number}: expected '#begin document' first")
-                current.rows.append(line.split("\t") if "\t" in line else line.split())
-                current.rows[-1][-1] = current.rows[-1][-1].split()[-1]
+                row = line.split("\t") if "\t" in line else line.split()
+                row[-1] = row[-1].split()[-1]
+                blank = whole.rstrip("\r\n").endswith("\t") and not _BRACKET.search(row[-1])
+                current.rows.append(row + ["-"] * (blank and row[-1] != "-"))
                 current.lines.append(number)
     return documents
 
@@ -92,18 +104,38 @@ def read_pair(key_path: Path, response_path: Path) -> list[dict[object, object]]
         place = f"{response_path}:{document.line}"
         if name not in key:
             raise CrosscorefError(f"{place}: document {name} is not in the key")
-        if document.rows and len(document.rows) != len(key[name].rows):
-            counts = len(document.rows), len(key[name].rows)
-            log.warning("%s: %d tokens against the key's %d, so they may not align", place, *counts)
-    sides: list[dict[object, object]] = [
-        {
-            (name, span): (name, cluster)
-            for name, document in documents.items()
-            for span, cluster in document.mentions(path).items()
-        }
-        for path, documents in ((key_path, key), (response_path, response))
-    ]
-    return sides
+        _check_tokens(key[name], document, response_path)
+    return [_clustering(key, key_path), _clustering(response, response_path)]
+
+
+def _check_tokens(key: ConllDocument, response: ConllDocument, path: Path) -> None:
+    """The two are aligned by position, which a few other spellings, such as -LRB-, do not upset."""
+    counts = len(response.rows), len(key.rows)
+    words = list(zip(response.lines, response.words(), key.words(), strict=False))
+    if other := [(line, word, wanted) for line, word, wanted in words if word != wanted]:
+        line, word, wanted = other[0]
+        message = f"{path}:{line}: {word!r} where the key has {wanted!r}; {len(other)} words differ"
+        if 2 * len(other) > len(words) or counts[0] != counts[1]:
+            raise CrosscorefError(message)
+        log.warning("%s", message)
+    elif 0 != counts[0] != counts[1]:
+        message = "%s:%d: %d tokens against the key's %d, so they may not align"
+        log.warning(message, path, response.line, *counts)
+
+
+def _clustering(documents: dict[str, ConllDocument], path: Path) -> dict[object, object]:
+    found = {name: document.mentions(path) for name, document in documents.items()}
+    before = {row[-2] for d in documents.values() for row in d.rows if len(row) > 1}
+    if all(map(_NUMBERED.fullmatch, before)) and "(" in "".join(before):
+        message = f"{path}: only the last column is read, but the one before it has brackets"
+        if not any(found.values()):
+            raise CrosscorefError(message)
+        log.warning("%s too", message)
+    parts = Counter(cluster for mentions in found.values() for cluster in set(mentions.values()))
+    if shared := sorted(cluster for cluster in parts if parts[cluster] > 1):
+        message = "%s: chain %s is in %d '#begin document' parts, which are scored apart"
+        log.warning(message, path, shared[0], parts[shared[0]])
+    return {(name, span): (name, found[name][span]) for name in found for span in found[name]}
 
 
 def has_singletons(clustering: Mapping[object, object]) -> bool:

@@ -1,4 +1,4 @@
-"""Whether two systems differ by more than the choice of topics would explain."""
+"""Whether two systems differ by more than the choice of topics and seeds would explain."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,33 +9,42 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.evaluation.metrics import conll_f1
 
 TopicCounts = Mapping[str, Sequence[float]]  # topic -> the flattened result of `metrics.count`
+# With five, one side wins every topic by chance more often than once in twenty.
+MIN_TOPICS = 6
 
 
 @dataclass(frozen=True)
 class Difference:
     a: float  # mean CoNLL F1 over the runs
     b: float
-    low: float  # the 95% interval of b - a
-    high: float
+    low: float | None  # the 95% interval of b - a, if there are enough topics
+    high: float | None
     spread_a: float | None  # standard deviation over the runs, if there are several
     spread_b: float | None
+    topics: int  # those with something to score
 
 
 def paired_bootstrap(
     a: Sequence[TopicCounts], b: Sequence[TopicCounts], samples: int = 10_000
 ) -> Difference:
-    """Each side lists its runs, such as one a seed. Both are scored on the same drawn topics."""
+    """A side lists its runs, one a seed. Each sample draws topics for both, and runs for each."""
     topics = sorted(a[0])
     if any(sorted(run) != topics for run in (*a, *b)):
         raise CrosscorefError("the two were not scored on the same topics")
-    n = len(topics)
-    draws = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), samples)
-    draws = np.vstack([np.ones(n), draws])  # the first is the real split
-    scores = []
+    topics = [t for t in topics if any(any(run[t]) for run in (*a, *b))] or topics
+    rng = np.random.default_rng(0)
+
+    def draw(n: int) -> np.ndarray:
+        """How often each is drawn, [1 + samples, n]. The first row is the real one."""
+        return np.vstack([np.ones(n), rng.multinomial(n, np.full(n, 1 / n), samples)])
+
+    drawn, means, spreads = draw(len(topics)), [], []
     for runs in (a, b):
-        counts = np.array([[run[topic] for topic in topics] for run in runs])  # [n_runs, n, 16]
-        scores.append(conll_f1((draws @ counts).reshape(len(runs), len(draws), -1, 2, 2)))
-    means = [side.mean(0) for side in scores]
-    low, high = np.percentile((means[1] - means[0])[1:], [2.5, 97.5]).tolist()
-    spreads = [float(side[:, 0].std(ddof=1)) if len(side) > 1 else None for side in scores]
-    return Difference(float(means[0][0]), float(means[1][0]), low, high, spreads[0], spreads[1])
+        counts = np.array([[run[t] for t in topics] for run in runs])  # [n_runs, n_topics, 16]
+        scores = conll_f1((drawn @ counts).reshape(len(runs), len(drawn), -1, 2, 2))
+        means.append((scores.T * draw(len(runs))).mean(1))
+        spreads.append(float(scores[:, 0].std(ddof=1)) if len(runs) > 1 else None)
+    interval = np.percentile((means[1] - means[0])[1:], [2.5, 97.5]).tolist()
+    low, high = interval if len(topics) >= MIN_TOPICS else (None, None)
+    mean_a, mean_b = (float(side[0]) for side in means)
+    return Difference(mean_a, mean_b, low, high, spreads[0], spreads[1], len(topics))

@@ -49,17 +49,12 @@ def _runs(name: str, split: str, key: Path | None) -> list[Counts]:
 
 def _score_output(path: Path, key: Path) -> Counts:
     from crosscoref.datasets.labelled import read_labelled
-    from crosscoref.documents.readers import read_documents
+    from crosscoref.evaluation.pairs import read_response
     from crosscoref.evaluation.protocol import chains, key_chains, topic_counts
     from crosscoref.stories.groups import with_groups
 
-    gold, output = with_groups(read_labelled(key)), {d.id: d for d in read_documents([path])}
-    for document in gold:
-        if document.id not in output or output[document.id].text != document.text:
-            raise CrosscorefError(
-                f"{path}: {key}'s document {document.id} is missing or has other text"
-            )
-    found = {id_: document.mentions or [] for id_, document in output.items()}
+    gold = with_groups(read_labelled(key))
+    found = read_response(path, gold)
     return {
         kind: topic_counts(gold, truth, chains(gold, found, kind))
         for kind in KINDS
