@@ -1,5 +1,6 @@
 """`crosscoref find`, `timeline` and `export`"""
 
+import gc
 import json
 import logging
 import sys
@@ -27,6 +28,7 @@ def open_source(source: Path) -> "Result":
 
     if source.is_dir() or source.suffix.lower() in (".csv", ".tsv", ".parquet", ".conll"):
         raise CrosscorefError(f"{source}: expected the JSON Lines that `resolve -o` writes")
+    gc.set_threshold(100_000)  # all that is read stays in use, so collecting it is wasted time
     result = Result.load(source)
     if not result.documents:
         raise CrosscorefError(f"{source}: found no documents")

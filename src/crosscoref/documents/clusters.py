@@ -129,19 +129,22 @@ def _describe_event(
         event.status = max(STATUSES, key=statuses.count)
     filled = [roles for m in mentions if (roles := roles_of(m))]
 
-    def majority(*roles: str) -> list[Cluster]:
-        """The entities named by more than half of the mentions that fill any of these roles."""
-        ballots = [ids for f in filled if (ids := {f[role] for role in roles if role in f})]
-        named = [id_ for ids in ballots for id_ in ids]
-        won = sorted(id_ for id_, n in Counter(named).items() if 2 * n > len(ballots))
+    def majority(ballots: list[list[str]]) -> list[Cluster]:
+        """The entities on more than half of the ballots."""
+        named = [id_ for ballot in ballots for id_ in ballot]
+        won = sorted(id_ for id_ in set(named) if 2 * named.count(id_) > len(ballots))
         return [clusters[id_] for id_ in won if id_ in clusters and clusters[id_].kind == ENTITY]
 
-    if not filled:
-        return
-    roles = {role: entity for role in ROLES for entity in majority(role)}
+    roles = {
+        role: entity
+        for role in ROLES
+        if (ballots := [[f[role]] for f in filled if role in f])
+        for entity in majority(ballots)
+    }
     actors = [roles[role] for role in _ARGUMENTS if role in roles]
     # "A met B" and "B met A" disagree on the roles, but not on who took part.
-    others = [entity for entity in majority(*_ARGUMENTS) if entity not in actors]
+    ballots = [[*ids] for f in filled if (ids := {f[role] for role in _ARGUMENTS if role in f})]
+    others = [entity for entity in majority(ballots) if entity not in actors]
     event.participants = list(dict.fromkeys(actors + others))
     event.place, event.time = roles.get("location"), roles.get("time")
     event.roles = [*roles.items(), *(("participant", entity) for entity in others)]
