@@ -24,7 +24,7 @@ def resolve(
         Option(
             "--output",
             "-o",
-            help="A .jsonl, .csv, .tsv, .parquet or .conll file, or - for standard output.",
+            help="A .jsonl, .csv, .tsv, .parquet, .conll or .graphml file, or - for stdout.",
         ),
     ] = None,
     html: Annotated[Path | None, Option(help="Also write a report to this file.")] = None,

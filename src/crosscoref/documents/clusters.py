@@ -127,7 +127,7 @@ def _describe_event(
     event.date = agreed_date(_values(mentions, "date"))
     if statuses := _values(mentions, "status"):
         event.status = max(STATUSES, key=statuses.count)
-    filled = [roles for m in mentions if (roles := roles_of(m))]
+    filled = list(filter(None, map(roles_of, mentions)))
 
     def majority(ballots: list[list[str]]) -> list[Cluster]:
         """The entities on more than half of the ballots."""

@@ -29,7 +29,7 @@ def csv_lines(documents: Iterable[Document], table: Table, delimiter: str = ",")
         risky = isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value)
         return f"'{value}" if risky else value
 
-    for cells in chain([table.columns.keys()], (row.values() for row in table.rows(documents))):
+    for cells in chain([[*table.columns]], ([*row.values()] for row in table.rows(documents))):
         line = io.StringIO()
         csv.writer(line, delimiter=delimiter).writerow(map(inert, cells))
         yield line.getvalue()

@@ -1,0 +1,23 @@
+"""Takes report.png from an output of `resolve`. Needs Chromium on the PATH.
+
+crosscoref resolve examples/news -o news.jsonl && python docs/build_screenshot.py news.jsonl
+"""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from crosscoref import Result
+
+result = Result.load(sys.argv[1])
+with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+    result.save_html(path := Path(folder, "report.html"))
+    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    page = browser.new_page(viewport={"width": 1400, "height": 700})
+    page.goto(path.as_uri())
+    page.locator("#clusters .row:has(.event)").first.click()
+    page.mouse.move(0, 0)
+    page.screenshot(path=Path(__file__).with_name("report.png"))
