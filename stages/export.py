@@ -21,7 +21,8 @@ def main(plan: Any) -> None:
         used = (read_about(FEATURES / f"{name}.parquet") for name in ("context", "sentence"))
         encoders = [EncoderSpec(**a["encoder"], window=a["window"]) for a in used if "encoder" in a]
         parts = [*(DATA / "model").glob("scorer.*"), *(DATA / "detector").glob("tagger.*")]
-        export_model(folder, parts, encoders, plan.word, vars(plan.threshold))
+        settings = {"word": plan.word, "similarity": plan.similarity}
+        export_model(folder, parts, encoders=encoders, threshold=vars(plan.threshold), **settings)
         write_text(
             folder / "README.md",
             model_card(plan.corpus, encoders, read_json(DATA / "reports/report.json")),

@@ -95,7 +95,8 @@ def test_blocks_are_joined_through_their_representatives(bucket):
         assert len(table["truth"]) <= 3 * bucket
         return 1.0 * (table["truth"][:, None] == table["truth"])
 
-    merged = merge_blocks(blocks, oracle, 0.5, bucket)
+    bounds = np.cumsum([len(set(t)) for t in truths])[:-1]
+    merged = np.split(merge_blocks(blocks, oracle, 0.5, bucket).labels, bounds)
     found = np.concatenate([m[renumber(t)] for m, t in zip(merged, truths, strict=True)])
     assert adjusted_rand_score(np.concatenate(truths), found) == 1
 

@@ -153,6 +153,7 @@ def test_both_halves_of_ecbplus_detokenise_alike():
 def test_conll_with_mention_json(beside_mirror, name, kinds):
     folder = beside_mirror(f"corpora/{name}")
     documents = read_labelled(folder)
+    assert len({d.group for d in documents}) < len(documents)  # or no pair would cross documents
     assert {m.kind for d in documents for m in d.mentions} == kinds
     listed = json.loads((folder / "event_mentions.json").read_text())
     found = {(d.id, d.text[m.start : m.end]) for d in documents for m in d.mentions}

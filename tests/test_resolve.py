@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crosscoref import CrosscorefError, Resolver, Result
+from crosscoref.inference import blocks
 from crosscoref.inference.model import SHIPPED
-from crosscoref.resolve import blocks, runners
+from crosscoref.resolve import distributed, runners
 
 from helpers import NEWS, ROOT, crosscoref, error_line, partition
 
@@ -187,6 +188,36 @@ def test_a_killed_run_goes_on_from_its_finished_work(fast, small_blocks, tmp_pat
     )
 
 
+def test_damaged_work_is_done_again(fast, news, tmp_path):
+    fast.resolve(RECORDS, work_dir=tmp_path)
+    first, second = tmp_path.iterdir()
+    first.write_bytes(b"")
+    second.write_bytes(second.read_bytes().replace(b"entity", b"entitz"))
+    assert list(fast.resolve(RECORDS, work_dir=tmp_path).documents) == list(news.documents)
+
+
+def test_crowded_text_is_compared_in_bounded_parts(fast, monkeypatch):
+    sizes, prepare = [], fast.model.scorer.prepare
+
+    def measured(story):
+        sizes.append(sum(span.kind == "entity" for a in story for span in a.spans))
+        return prepare(story)
+
+    monkeypatch.setattr(blocks, "MOST_MENTIONS", 25)
+    monkeypatch.setattr(fast.model.scorer, "prepare", measured)
+    result = fast.resolve(["Calder Labs sued Northwind Robotics. " * 40])
+    assert sizes == [25, 25, 25, 5] and sorted(map(len, result.entities)) == [40, 40]
+
+
+def test_workers_start_from_a_script_without_a_main_guard(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from crosscoref import Resolver\n"
+        "print(len(Resolver.load('fast').resolve(['Acme bought Bolt.'], workers=1).documents))"
+    )
+    assert subprocess.check_output([sys.executable, script], text=True) == "1\n"
+
+
 def test_dask_gives_the_same_clusters_though_a_worker_is_killed(fast, small_blocks, monkeypatch):
     import psutil
     from distributed import LocalCluster
@@ -194,7 +225,11 @@ def test_dask_gives_the_same_clusters_though_a_worker_is_killed(fast, small_bloc
     records = [
         r | {"id": f"{r['id']}{n}", "group": f"{r['id'][0]}{n}"} for n in range(4) for r in RECORDS
     ]
-    expected, run_on_dask, killed = list(fast.resolve(records).documents), runners.run_on_dask, []
+    expected, run_on_dask, killed = (
+        list(fast.resolve(records).documents),
+        distributed.run_on_dask,
+        [],
+    )
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
@@ -205,7 +240,7 @@ def test_dask_gives_the_same_clusters_though_a_worker_is_killed(fast, small_bloc
                     killed.append(psutil.Process(cluster.workers[0].pid).kill())
                 yield finished
 
-        monkeypatch.setattr(runners, "run_on_dask", interrupted)
+        monkeypatch.setattr(distributed, "run_on_dask", interrupted)
         assert (
             list(fast.resolve(records, scheduler=cluster.scheduler_address).documents) == expected
         )
@@ -259,7 +294,7 @@ def test_bad_input_leaves_an_earlier_output_intact(tmp_path):
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("model.json", '{"format": 2}', "needs a newer crosscoref"),
+        ("model.json", '{"format": 99}', "needs a newer crosscoref"),
         ("model.json", '{"format": 1}', "damaged: encoders"),
         ("model.json", "{", "not valid JSON"),
         ("tagger.safetensors", "cut", "tagger.safetensors: missing or damaged"),

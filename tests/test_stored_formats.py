@@ -11,6 +11,7 @@ from crosscoref import Resolver, Result
 from crosscoref.experiments.compare import compare
 from crosscoref.mentions.store import read_mentions
 from crosscoref.scorers.loading import load_scorer
+from crosscoref.scorers.similarity import model as similarity
 
 from helpers import partition
 
@@ -43,6 +44,12 @@ def test_an_exported_model_gives_the_same_clusters():
             assert a.score == pytest.approx(b.score, abs=0.005)
             roles = {role: same[filler] for role, filler in a.extra.get("roles", {}).items()}
             assert roles == b.extra.get("roles", {})
+
+
+def test_a_model_computes_only_the_features_that_it_lists(monkeypatch):
+    monkeypatch.setitem(similarity.FIRST, "words/new", lambda pairs: pairs.same("lemma"))
+    monkeypatch.setitem(similarity.KNOWN, "first", list(similarity.FIRST))
+    test_an_exported_model_gives_the_same_clusters()
 
 
 def test_a_program_written_for_the_first_release_runs(tmp_path):

@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import atomic, read_json, write_json
 
-FORMAT = 1
+FORMAT = 2  # the newest that can be read; a config names its own, unless it is 1
 State = dict[str, torch.Tensor]
 
 
@@ -23,7 +23,7 @@ def save_weights(stem: Path, config: dict[str, Any], state: State, *, half: bool
     with atomic(stem.with_suffix(".safetensors")) as scratch:
         save_file(tensors, scratch)
         scratch.chmod(0o644)
-    write_json(stem.with_suffix(".json"), {"format": FORMAT, **config})
+    write_json(stem.with_suffix(".json"), {"format": 1, **config})
 
 
 def read_config(path: Path) -> dict[str, Any]:

@@ -60,7 +60,7 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
         | use("linear", when=kind == "linear"),
         "cluster": use("threshold"),
         "export": use("threshold")
-        | {"corpus": s.corpus.name, "word": features.word}
+        | {"corpus": s.corpus.name, "word": features.word, "similarity": s.groups.similarity}
         | {"needs": [need for need, met in for_raw_text.items() if not met]},
         "score": {
             "mentions": s.mentions.source,

@@ -46,20 +46,13 @@ Cross-document CoNLL F1 from the run that exported it, with {mentions} mentions 
 """
 
 
-def export_model(
-    folder: Path,
-    parts: list[Path],
-    encoders: list[EncoderSpec],
-    word: Any,
-    threshold: dict[str, Any],
-) -> None:
+def export_model(folder: Path, parts: list[Path], **settings: Any) -> None:
+    """`settings` are the fields of `Manifest` that are not about files."""
     folder.mkdir(parents=True, exist_ok=True)
     for part in parts:
         shutil.copyfile(part, folder / part.name)
     checksums = {part.name: sha256(part) for part in sorted(parts)}
-    manifest = Manifest(
-        format=FORMAT, encoders=encoders, word=word, threshold=threshold, sha256=checksums
-    )
+    manifest = Manifest(format=FORMAT, sha256=checksums, **settings)
     write_text(folder / "model.json", manifest.model_dump_json(indent=2) + "\n")
 
 

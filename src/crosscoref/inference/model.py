@@ -1,9 +1,10 @@
 """An exported model: a folder of weights, and the names of the encoders that they need."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -13,9 +14,10 @@ from crosscoref.files import read_json
 if TYPE_CHECKING:
     from crosscoref.features.transformer import TransformerEncoder
     from crosscoref.mentions.tagger import Tagger
-    from crosscoref.scorers.similarity.model import SimilarityScorer
+    from crosscoref.scorers.base import Joiner
 
-FORMAT = 1
+T = TypeVar("T")
+FORMAT = 2
 SHIPPED = {name: Path(__file__).parents[1] / "models" / name for name in ("accurate", "fast")}
 
 
@@ -33,6 +35,7 @@ class Manifest(BaseModel):
     encoders: Annotated[list[EncoderSpec], Field(min_length=1)]
     word: Literal["spacy", "none"]
     threshold: dict[str, Any]  # the schedule that it was exported with
+    similarity: float = 0.18  # at which documents form a story; format 1 had no other
     sha256: dict[str, str]  # of each file of weights or settings
 
 
@@ -82,23 +85,26 @@ class Model:
         return [TransformerEncoder(e.name, e.layers, e.revision) for e in self.manifest.encoders]
 
     @cached_property
-    def scorer(self) -> "SimilarityScorer":
-        from crosscoref.scorers.similarity.model import SimilarityScorer
+    def scorer(self) -> "Joiner":
+        from crosscoref.scorers.base import Joiner
+        from crosscoref.scorers.loading import load_scorer
 
-        return self._load(SimilarityScorer)
+        if not isinstance(scorer := self._load(load_scorer), Joiner):
+            raise CrosscorefError(f"{self.folder}: its kind of scorer cannot read raw text")
+        return scorer
 
     @cached_property
     def tagger(self) -> "Tagger":
         from crosscoref.mentions.tagger import Tagger
 
-        return self._load(Tagger)
+        return self._load(Tagger.load)
 
     def load(self) -> None:
         """Now, before several threads ask at once."""
         _ = self.encoders, self.scorer, self.detects and self.tagger
 
-    def _load(self, part: Any) -> Any:
+    def _load(self, load: Callable[[Path], T]) -> T:
         try:
-            return part.load(self.folder)
+            return load(self.folder)
         except (KeyError, TypeError, RuntimeError) as error:
             raise CrosscorefError(f"{self.folder}: damaged: {first_line(error)}") from None

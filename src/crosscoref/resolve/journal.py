@@ -2,21 +2,16 @@
 
 import hashlib
 import json
+import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
-from scipy import sparse
-
 from crosscoref.files import atomic
-from crosscoref.resolve.blocks import Found, Resolved
-from crosscoref.scorers.similarity.describe import BUCKETS
-from crosscoref.scorers.similarity.representatives import Representatives
+from crosscoref.inference.blocks import Found, Resolved
+from crosscoref.scorers.table import pack, unpack
 
-FORMAT = 1
-_SPARSE_PARTS = ("data", "indices", "indptr")
+FORMAT = 2
 
 
 def work_key(*content: Any) -> str:
@@ -29,42 +24,26 @@ class Journal:
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
 
-    def put(self, key: str, resolved: Resolved) -> None:
-        if not self.folder:
-            return
-        arrays = {"mentions": np.frombuffer(json.dumps(resolved.mentions).encode(), np.uint8)}
-        for kind, chosen in resolved.representatives.items():
-            for name, column in (chosen.table | {"cluster": chosen.cluster}).items():
-                if sparse.issparse(column):
-                    arrays |= {
-                        f"{kind}:{name}:{part}": getattr(column, part) for part in _SPARSE_PARTS
-                    }
-                else:
-                    arrays[f"{kind}:{name}:"] = np.ascontiguousarray(column)
-        with atomic(self.folder / key) as scratch:
-            save_file(arrays, scratch, {"order": json.dumps(list(arrays))})
+    def put(self, key: str, parts: list[Resolved]) -> None:
+        if self.folder:
+            with atomic(self.folder / key) as scratch, zipfile.ZipFile(scratch, "w") as file:
+                file.writestr("parts", json.dumps([(p.mentions, [*p.summaries]) for p in parts]))
+                for number, part in enumerate(parts):
+                    for kind, table in part.summaries.items():
+                        file.writestr(f"{number} {kind}", pack(table))
 
-    def get(self, key: str) -> Resolved | None:
-        if not self.folder:
-            return None
-        try:
-            with safe_open(self.folder / key, "np") as file:
-                arrays = {
-                    name: file.get_tensor(name) for name in json.loads(file.metadata()["order"])
-                }
-            mentions = [Found(*row) for row in json.loads(arrays.pop("mentions").tobytes())]
-        except (OSError, SafetensorError, ValueError):
-            return None  # absent or damaged, so it is done again
-        tables: dict[str, dict[str, Any]] = {}
-        for full_name, array in arrays.items():
-            kind, name, part = full_name.split(":")
-            if part == "indptr":
-                parts = tuple(arrays[f"{kind}:{name}:{p}"] for p in _SPARSE_PARTS)
-                array = sparse.csr_matrix(parts, shape=(len(array) - 1, BUCKETS))
-            tables.setdefault(kind, {})[name] = array
-        return Resolved(
-            mentions, {k: Representatives(t, t.pop("cluster")) for k, t in tables.items()}
-        )
+    def get(self, key: str) -> list[Resolved] | None:
+        """Work that is absent or fails its checksums is done again."""
+        if self.folder:
+            with suppress(Exception), zipfile.ZipFile(self.folder / key) as file:
+                return [
+                    Resolved(
+                        [Found(*row) for row in rows],
+                        {kind: unpack(file.read(f"{number} {kind}")) for kind in kinds},
+                    )
+                    for number, (rows, kinds) in enumerate(json.loads(file.read("parts")))
+                ]
+        return None
 
     def forget(self, key: str) -> None:
         if self.folder:

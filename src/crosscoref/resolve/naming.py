@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document, Mention
-from crosscoref.resolve.blocks import Found
+from crosscoref.inference.blocks import Found
 
 _PREFIX = {EVENT: "v", ENTITY: "e"}
 _LONGEST_LABEL = 80
@@ -42,6 +42,8 @@ class Namer:
         def mention_of(m: Found) -> Mention:
             id_, label = names[m.kind, m.cluster]
             extra: dict[str, object] = {"cluster_label": label}
+            if m.link is not None:
+                extra["link_score"] = round(m.link, 3)
             if m.kind == EVENT:
                 extra["roles"] = {
                     r: names[ENTITY, n][0] for r, n in zip(ROLES, m.roles, strict=True) if n >= 0

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from tqdm import tqdm
 
-from crosscoref.documents.readers import as_documents
+from crosscoref.documents.readers import Columns, as_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
@@ -42,6 +42,10 @@ class Resolver:
         scheduler: str | None = None,
         work_dir: str | Path | None = None,
         progress: bool | None = None,
+        text_column: str = "text",
+        id_column: str | None = None,
+        title_column: str | None = None,
+        date_column: str = "date",
     ) -> Result:
         """Cluster the events and entities of strings, spaCy Docs, dictionaries or Documents.
 
@@ -52,6 +56,7 @@ class Resolver:
         workers, scheduler: run on this many local Dask workers, or on the cluster at an address.
         work_dir: keeps finished work, so that a killed call can be made again and go on.
         progress: show a progress bar; by default, if the work takes more than a few seconds.
+        text_column, id_column, title_column, date_column: the fields or columns to read.
         """
         if threshold is not None and not 0 <= threshold <= 1:
             raise CrosscorefError(f"threshold must be from 0 to 1, not {threshold}")
@@ -59,23 +64,23 @@ class Resolver:
             raise CrosscorefError(f"groups must be auto or one, not {groups!r}")
         if workers is not None and (workers < 1 or scheduler):
             raise CrosscorefError("give at least one worker, or a scheduler, but not both")
-        spool = Spool(self._checked(as_documents(documents)))
+        columns = Columns(text_column, id_column, title=title_column, date=date_column)
+        spool = Spool(self._checked(as_documents(documents, columns)))
         _warn_of_other_languages(spool)
-        stories = _stories(spool, groups) if spool else {}
+        stories = _stories(spool, groups, self.model.manifest.similarity) if spool else {}
 
         # Imported only now, so that bad input is refused before PyTorch loads.
         from crosscoref.clustering.joint import schedule
-        from crosscoref.resolve.blocks import Resolved, blocks_of
+        from crosscoref.inference.blocks import Resolved, blocks_of
+        from crosscoref.resolve.distributed import run_on_dask
         from crosscoref.resolve.journal import Journal, work_key
         from crosscoref.resolve.naming import Namer
-        from crosscoref.resolve.runners import Work, run_here, run_on_dask
-        from crosscoref.resolve.stories import Job
+        from crosscoref.resolve.runners import Work, run_here
 
         override: dict[str, Any] = (
             {} if threshold is None else {"start": threshold, "stop": threshold}
         )
         thresholds = schedule(**self.model.manifest.threshold | override)
-        job = Job(self.model.name, self.model.fingerprint, tuple(thresholds))
         journal, members = Journal(Path(work_dir) if work_dir else None), list(stories.items())
         output, namer = Spool(), Namer(link_names)
         ready: dict[int, Any] = {}
@@ -95,11 +100,11 @@ class Resolver:
         def unfinished() -> Iterator[Work]:
             for story, (_, indices) in enumerate(members):
                 blocks = list(blocks_of(spool[index] for index in indices))
-                key = work_key(job.fingerprint, job.thresholds, blocks)
+                key = work_key(self.model.fingerprint, thresholds, blocks)
                 if done := journal.get(key):
                     # Work done earlier must not count towards the rate.
                     bar.total -= sum(len(passage.text) for block in blocks for passage in block)
-                    deliver(story, done.mentions)
+                    deliver(story, done[0].mentions)
                 else:
                     yield Work(story, key, blocks)
 
@@ -116,11 +121,13 @@ class Resolver:
             smoothing=0,
         ) as bar:
             if workers or scheduler:
-                finished = run_on_dask(job, unfinished(), advance, workers, scheduler)
+                finished = run_on_dask(
+                    self.model, thresholds, unfinished(), advance, workers, scheduler
+                )
             else:
-                finished = run_here(self.model, job, unfinished(), journal, advance)
+                finished = run_here(self.model, thresholds, unfinished(), journal, advance)
             for work, found in finished:
-                journal.put(work.key, Resolved(found, {}))
+                journal.put(work.key, [Resolved(found, {})])
                 deliver(work.story, found)
         return Result(output)
 
@@ -134,7 +141,7 @@ class Resolver:
             yield document
 
 
-def _stories(documents: Sequence[Document], groups: str) -> dict[str, list[int]]:
+def _stories(documents: Sequence[Document], groups: str, similarity: float) -> dict[str, list[int]]:
     """Each story's documents, all in an order that depends on their content alone."""
     from crosscoref.stories.groups import group_documents
 
@@ -151,7 +158,7 @@ def _stories(documents: Sequence[Document], groups: str) -> dict[str, list[int]]
     loose = [index for index in order if given[index] is None]
     numbers = [0] * len(loose)
     if groups == "auto" and loose:
-        numbers = group_documents(documents[index].text for index in loose).tolist()
+        numbers = group_documents((documents[index].text for index in loose), similarity).tolist()
     found, stories = defaultdict(list), defaultdict(list)
     for index, number in zip(loose, numbers, strict=True):
         found[number].append(index)

@@ -11,7 +11,7 @@ from crosscoref import hardware
 from crosscoref.documents.types import KINDS
 from crosscoref.features.article import keys_of, mentions_of
 from crosscoref.scorers.cross_encoder import CrossEncoder, CrossEncoderScorer, marked, uncertain
-from crosscoref.scorers.similarity.features import Pairs
+from crosscoref.scorers.pairs import Pairs
 from crosscoref.training.data import Labelled
 from crosscoref.training.epochs import Run, adam, batches, descend
 from crosscoref.training.selection import Scored, best_bias, of_kind

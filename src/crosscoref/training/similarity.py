@@ -16,12 +16,12 @@ from crosscoref.clustering.linkage import average_linkage
 from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, CorpusDocument, MentionKey
 from crosscoref.errors import CrosscorefError
 from crosscoref.features.article import Story, keys_of
-from crosscoref.scorers.similarity.describe import Table
-from crosscoref.scorers.similarity.features import Pairs, rough_features
+from crosscoref.scorers.pairs import Pairs
 from crosscoref.scorers.similarity.joint_features import LIKELY
 from crosscoref.scorers.similarity.model import EVERY, FirstPass, Reading, SimilarityScorer
 from crosscoref.scorers.similarity.networks import Metric, PairNetwork
 from crosscoref.scorers.similarity.normalizer import Normalizer
+from crosscoref.scorers.table import Table
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run, adam, batches, descend
 from crosscoref.training.selection import Scored, best_bias, held_out_f1, of_kind
@@ -149,7 +149,7 @@ class SimilarityTrainer:
     def _fit_rough(self, kind: str) -> None:
         def inputs(example: Example) -> tuple[Pairs, np.ndarray]:
             pairs = Pairs.every(example.tables[kind])
-            return pairs, rough_features(pairs, self.settings.without)
+            return pairs, self.scorer.rough_features(pairs)
 
         examples = [example for example in self.held_out["train"] if kind in example.tables]
         examples = examples or self._with(kind)

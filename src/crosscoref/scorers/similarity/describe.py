@@ -1,10 +1,7 @@
 """Turns mentions into columns, one row a mention, from which every pair feature is computed."""
 
 import re
-import zlib
 from collections.abc import Callable, Iterable
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -12,12 +9,10 @@ from scipy import sparse
 from crosscoref.chains.sieve import sieve
 from crosscoref.documents.types import ENTITY, ROLES
 from crosscoref.features.article import Article, Story, mentions_of
+from crosscoref.scorers.table import Table, bags, concatenate, digest, terms
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import Span
 
-# "vector/...": [n, n_layers, dim]; "bag/...": sparse [n, BUCKETS]; "id/..." and "number/...": [n].
-Table = dict[str, Any]
-BUCKETS = 2**18
 _NEAR = 5  # tokens on each side that make a mention's window
 _LEAD = 400  # tokens that stand for a document
 
@@ -31,15 +26,6 @@ _PRONOUNS = {
     "speaker": {"i", "me", "my", "we", "us", "our"},
     "relative": {"who", "whom", "whose", "which", "that", "where"},
 }
-
-
-@lru_cache(maxsize=2**18)
-def digest(text: str) -> int:
-    return zlib.crc32(text.encode("utf-8", "replace"))
-
-
-def terms(p: Parsed, tokens: Iterable[int]) -> list[str]:
-    return [p.lemma[t] for t in tokens if p.pos[t] != "PUNCT"]
 
 
 def _names(p: Parsed, tokens: Iterable[int]) -> list[str]:
@@ -158,25 +144,6 @@ def describe(story: Story, kind: str) -> Table:
         _in_article(a, spans) for a in story if (spans := [s for s in a.spans if s.kind == kind])
     ]
     return table | concatenate(parts) | _chains(story, kind, table)
-
-
-def bags(rows: Iterable[Iterable[str]]) -> sparse.csr_matrix:
-    """Which terms each row has: [n_rows, BUCKETS]."""
-    sets = [sorted({digest(term) % BUCKETS for term in row}) for row in rows]
-    indices = np.array([bucket for row in sets for bucket in row], dtype=np.int32)
-    bounds = np.cumsum([0, *map(len, sets)])
-    return sparse.csr_matrix((np.ones(len(indices), "f4"), indices, bounds), (len(sets), BUCKETS))
-
-
-def concatenate(tables: list[Table]) -> Table:
-    def join(parts: list[Any]) -> Any:
-        return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)
-
-    return {name: join([table[name] for table in tables]) for name in tables[0]}
-
-
-def take(table: Table, rows: np.ndarray) -> Table:
-    return {name: column[rows] for name, column in table.items()}
 
 
 def _window(p: Parsed, s: Span) -> tuple[int, int]:

@@ -1,121 +1,12 @@
-"""The first pass's features: how alike two mentions are. All are symmetric in the two."""
+"""The first pass's features: how alike two mentions are. All are symmetric in the two.
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from functools import cached_property
+A model stores the names of those that it was trained on, so add new ones, but change none.
+"""
 
-import numpy as np
-import torch
+from operator import methodcaller
 
-from crosscoref.scorers.similarity.describe import PLACES, TRAITS, Table
-
-Columns = list[np.ndarray]  # each [n_pairs]
-
-
-def gram(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """a @ b.T. NumPy's BLAS would start a second thread pool that fights PyTorch's."""
-    return (torch.from_numpy(a).float() @ torch.from_numpy(b).float().T).numpy()
-
-
-@dataclass(frozen=True, eq=False)
-class Pairs:
-    """Pairs of a table's rows, with the comparisons that features are made of."""
-
-    table: Table
-    left: np.ndarray  # [n_pairs]
-    right: np.ndarray
-
-    @classmethod
-    def every(cls, table: Table) -> "Pairs":
-        return cls(table, *np.triu_indices(len(table["id/lemma"]), 1))
-
-    def __len__(self) -> int:
-        return len(self.left)
-
-    def where(self, keep: np.ndarray) -> "Pairs":
-        return Pairs(self.table, self.left[keep], self.right[keep])
-
-    @cached_property
-    def n_mentions(self) -> int:
-        return len(self.table["id/lemma"])
-
-    @cached_property
-    def _flat(self) -> np.ndarray:
-        return self.left * self.n_mentions + self.right
-
-    def of(self, matrix: np.ndarray) -> np.ndarray:
-        """[n_mentions, n_mentions] to [n_pairs]"""
-        return matrix.take(self._flat)
-
-    def matrix(self, values: np.ndarray, fill: float = 0) -> np.ndarray:
-        """[n_pairs] to a symmetric [n_mentions, n_mentions]"""
-        matrix = np.full((self.n_mentions, self.n_mentions), fill, dtype=np.float32)
-        matrix[self.left, self.right] = matrix[self.right, self.left] = values
-        return matrix
-
-    def sides(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        return self.table[name][self.left], self.table[name][self.right]
-
-    def cosines(self, view: str, layers: slice = slice(None)) -> Columns:
-        """One column for each encoder and layer."""
-        views = [self.table[name] for name in self.table if name.startswith(f"vector/{view}")]
-        return [self.of(gram(v, v)) for vectors in views for v in vectors[:, layers].swapaxes(0, 1)]
-
-    def overlap(self, bag: str, unit: str | None = None) -> Columns:
-        """The TF-IDF cosine. Rows that share a `unit` share their bag, which saves work."""
-        rows = self.table[f"bag/{bag}"]
-        if unit is None:
-            return [self.of((rows @ rows.T).toarray())]
-        _, first, index = np.unique(
-            self.table[f"id/{unit}"], return_index=True, return_inverse=True
-        )
-        return [(rows[first] @ rows[first].T).toarray()[index[self.left], index[self.right]]]
-
-    def agreement(self, bag: str, unit: str | None = None) -> Columns:
-        """The overlap, and whether both have any term, so that a clash differs from silence."""
-        filled = np.diff(self.table[f"bag/{bag}"].indptr) > 0
-        return [*self.overlap(bag, unit), filled[self.left] & filled[self.right]]
-
-    def containment(self, bag: str) -> Columns:
-        """How much of one bag lies in the other."""
-        rows = self.table[f"bag/{bag}"]
-        inside = (rows.multiply(rows) @ rows.sign().T).toarray()
-        return self.extremes(inside)
-
-    def same(self, name: str) -> Columns:
-        a, b = self.sides(f"id/{name}")
-        return [(a == b) & (a != 0)]
-
-    def each(self, *names: str) -> Columns:
-        sides = (self.sides(f"number/{name}") for name in names)
-        return [pick(a, b) for a, b in sides for pick in (np.minimum, np.maximum)]
-
-    def count(self, *names: str) -> Columns:
-        """How many of the two have each trait."""
-        return [np.add(*self.sides(f"number/{name}")) for name in names]
-
-    def extremes(self, matrix: np.ndarray) -> Columns:
-        """Both directions of an asymmetric [n_mentions, n_mentions]."""
-        a, b = self.of(matrix), matrix[self.right, self.left]
-        return [np.minimum(a, b), np.maximum(a, b)]
-
-    def closeness(self, name: str) -> Columns:
-        """1 for the same position, and 0 across documents."""
-        a, b = self.sides(f"id/{name}")
-        return [self.same("document")[0] / np.sqrt(1 + np.abs(a - b), dtype=np.float32)]
-
-    def attached(self, name: str) -> Columns:
-        (a, b), (above_a, above_b) = self.sides("id/token"), self.sides(f"id/{name}")
-        return [(a == above_b) | (b == above_a)]
-
-    def anaphoric(self) -> Columns:
-        """Whether the later of two mentions in one document is a pronoun, or indefinite."""
-        later = np.where(np.less(*self.sides("id/token")), self.right, self.left)
-        within = self.same("document")[0]
-        return [within * self.table[f"number/{name}"][later] for name in ("pronoun", "indefinite")]
-
-
-Feature = Callable[[Pairs], Columns]
+from crosscoref.scorers.pairs import Feature
+from crosscoref.scorers.similarity.describe import PLACES, TRAITS
 
 FEATURES: dict[str, dict[str, Feature]] = {
     "context": {
@@ -149,7 +40,7 @@ FEATURES: dict[str, dict[str, Feature]] = {
     },
     "syntax": {
         "labels": lambda p: p.same("tag") + p.same("entity type") + p.same("dependency"),
-        "traits": lambda p: p.count(*TRAITS),
+        **{trait: methodcaller("count", trait) for trait in TRAITS},
         "dependents": lambda p: p.overlap("dependents"),
         "subtree": lambda p: p.overlap("subtree"),
         "governor": lambda p: p.overlap("governor"),
@@ -162,35 +53,22 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "together": lambda p: p.same("document") + p.same("sentence"),
         "distance": lambda p: p.closeness("sentence") + p.closeness("token"),
         "order": lambda p: p.anaphoric(),
-        "length, depth and confidence": lambda p: p.each(*PLACES),
+        **{place: methodcaller("each", place) for place in PLACES},
     },
 }
 
 # Cheap enough for every pair: these decide which pairs get the rest.
 ROUGH: dict[str, Feature] = {
-    "context": lambda p: [
+    "context/rough": lambda p: [
         *p.cosines("head", slice(-2, -1)),
         *p.cosines("span", slice(-1, None)),
         *p.cosines("span", slice(0, 1)),
         *p.each("density"),
     ],
-    "words": lambda p: p.same("lemma") + p.overlap("sentence words", "sentence"),
-    "syntax": lambda p: p.count("pronoun"),
-    "position": lambda p: p.closeness("sentence"),
+    "words/rough": lambda p: p.same("lemma") + p.overlap("sentence words", "sentence"),
+    "syntax/rough": lambda p: p.count("pronoun"),
+    "position/rough": lambda p: p.closeness("sentence"),
 }
 
 
-def stack(columns: Columns) -> np.ndarray:
-    """[n_pairs, n_features]"""
-    return np.array(columns, dtype=np.float32).T
-
-
-def rough_features(pairs: Pairs, without: Collection[str]) -> np.ndarray:
-    return stack([c for family, f in ROUGH.items() if family not in without for c in f(pairs)])
-
-
-def pair_features(pairs: Pairs, without: Collection[str]) -> np.ndarray:
-    chosen = (
-        f for family, named in FEATURES.items() if family not in without for f in named.values()
-    )
-    return stack([column for feature in chosen for column in feature(pairs)])
+FIRST = {f"{family}/{name}": f for family, named in FEATURES.items() for name, f in named.items()}

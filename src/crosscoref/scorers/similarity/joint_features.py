@@ -9,7 +9,7 @@ from scipy import sparse
 
 from crosscoref.clustering.linkage import average_linkage
 from crosscoref.documents.types import ROLES
-from crosscoref.scorers.similarity.features import Columns, Pairs, gram, stack
+from crosscoref.scorers.pairs import Columns, Pairs, gram, stack
 
 LIKELY = 0.35  # the first-pass score that makes a likely cluster
 
@@ -150,22 +150,15 @@ def _same_clusters(s: Surroundings, other: np.ndarray) -> Columns:
     return columns
 
 
-OWN_KIND: dict[str, Callable[[Surroundings], Columns]] = {
-    "neighbours": _neighbours,
-    "likely clusters": _likely_clusters,
-    "rivals": _rivals,
-    "sentence alignment": lambda s: _alignment(s, s.own),
+# Those that no merge changes. The `joint` ones look at the other kind.
+SECOND: dict[str, Callable[[Surroundings], Columns]] = {
+    "own/neighbours": _neighbours,
+    "own/likely clusters": _likely_clusters,
+    "own/rivals": _rivals,
+    "own/sentence alignment": lambda s: _alignment(s, s.own),
+    "joint/role fillers": _fillers,
+    "joint/sentence alignment": lambda s: _alignment(s, s.other),
 }
-JOINT: dict[str, Callable[[Surroundings], Columns]] = {
-    "role fillers": _fillers,
-    "sentence alignment": lambda s: _alignment(s, s.other),
-}
-
-
-def fixed_features(s: Surroundings, *, joint: bool) -> np.ndarray:
-    """Those that no merge changes: [n_pairs, n_features]."""
-    chosen = [*OWN_KIND.values(), *(JOINT.values() if joint else [])]
-    return stack([column for feature in chosen for column in feature(s)])
 
 
 def cluster_features(s: Surroundings, other: np.ndarray) -> np.ndarray:

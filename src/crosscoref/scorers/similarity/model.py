@@ -13,18 +13,24 @@ from torch import Tensor, nn
 
 from crosscoref import hardware
 from crosscoref.clustering.joint import Clusters, Task, by_average_linkage
+from crosscoref.clustering.linkage import cohesion
 from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND
 from crosscoref.features.article import Story, keys_of, role_links
-from crosscoref.scorers.similarity.describe import Table, describe
-from crosscoref.scorers.similarity.features import Pairs, pair_features, rough_features, stack
+from crosscoref.files import read_json
+from crosscoref.scorers.base import Joined
+from crosscoref.scorers.pairs import Pairs, stack
+from crosscoref.scorers.similarity.describe import describe
+from crosscoref.scorers.similarity.features import FIRST, ROUGH
 from crosscoref.scorers.similarity.joint_features import (
+    SECOND,
     Side,
     Surroundings,
     cluster_features,
-    fixed_features,
 )
 from crosscoref.scorers.similarity.networks import Metric, PairNetwork
 from crosscoref.scorers.similarity.normalizer import Normalizer
+from crosscoref.scorers.similarity.representatives import merge_blocks, representatives
+from crosscoref.scorers.table import Table
 from crosscoref.weights import load_weights, save_weights
 
 EVERY = slice(None)  # all members; training scores each topic with the one that never saw it
@@ -32,6 +38,8 @@ HOPELESS = -4.0  # first-pass logits below this skip the second pass
 # How many of the best rough scores get the first pass. Entities form longer chains.
 PAIRS_A_MENTION, MIN_PAIRS = {EVENT: 40, ENTITY: 600}, 40_000
 PRUNED = -9.0  # the logit of a pair that the rough score drops
+Names = dict[str, list[str]]  # of each pass's features, as "family/name"
+KNOWN: Names = {"rough": [*ROUGH], "first": [*FIRST], "second": [*SECOND]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +54,13 @@ class FirstPass:
 
 
 class SimilarityScorer(nn.Module):
-    def __init__(self, normalizer: Normalizer, without: list[str]) -> None:
+    def __init__(self, normalizer: Normalizer, without: list[str], features: Names = KNOWN) -> None:
         super().__init__()
         self.normalizer, self.without = normalizer, without
+        self.features = {
+            part: [name for name in names if name.partition("/")[0] not in without]
+            for part, names in features.items()
+        }
         # Named "<kind> rough", "<kind> metric", "<kind> first" and "<kind> second".
         self.parts: Any = nn.ModuleDict()
 
@@ -61,9 +73,12 @@ class SimilarityScorer(nn.Module):
         present = (kind for kind in KINDS if keys_of(story, kind))
         return {kind: self.normalizer(describe(story, kind)) for kind in present}
 
+    def rough_features(self, pairs: Pairs) -> np.ndarray:
+        return stack(column for name in self.features["rough"] for column in ROUGH[name](pairs))
+
     def candidates(self, kind: str, table: Table) -> Pairs:
         pairs = Pairs.every(table)
-        rough = self.parts[f"{kind} rough"].logits(rough_features(pairs, self.without))
+        rough = self.parts[f"{kind} rough"].logits(self.rough_features(pairs))
         rough[pairs.same("lemma")[0]] += -PRUNED
         budget = max(PAIRS_A_MENTION[kind] * pairs.n_mentions, MIN_PAIRS)
         if len(rough) > budget:
@@ -81,7 +96,7 @@ class SimilarityScorer(nn.Module):
 
     @torch.no_grad()
     def first_features(self, kind: str, pairs: Pairs, members: slice = EVERY) -> np.ndarray:
-        features = pair_features(pairs, self.without)
+        features = stack(column for name in self.features["first"] for column in FIRST[name](pairs))
         if f"{kind} metric" not in self.parts:
             return features
         learned = self.parts[f"{kind} metric"](self.metric_input(pairs.table), members)
@@ -94,9 +109,12 @@ class SimilarityScorer(nn.Module):
         features = self.first_features(kind, pairs)
         return FirstPass(pairs, features, self.parts[f"{kind} first"].logits(features))
 
-    def scores_alone(self, kind: str, table: Table) -> np.ndarray:
-        """Scores of mentions taken out of their surroundings: [n_mentions, n_mentions]."""
-        return expit(self.first_pass(kind, table).matrix + float(self.parts[f"{kind} second"].bias))
+    def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
+        """By the first pass alone, as the mentions' surroundings are gone."""
+        bias = float(self.parts[f"{kind} second"].bias)
+        return merge_blocks(
+            blocks, lambda table: expit(self.first_pass(kind, table).matrix + bias), threshold
+        )
 
     def read(self, story: Story) -> "Reading":
         tables = self.tables(story)
@@ -108,7 +126,9 @@ class SimilarityScorer(nn.Module):
 
     def save(self, folder: Path) -> None:
         config = {
+            "format": 2,
             "kind": "similarity",
+            "features": self.features,
             "without": self.without,
             "vectors": self.normalizer.shapes,
             "parts": {name: part.sizes for name, part in self.parts.items()},
@@ -118,7 +138,8 @@ class SimilarityScorer(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> "SimilarityScorer":
         config, state = load_weights(folder / "scorer")
-        scorer = cls(Normalizer(config["vectors"]), config["without"])
+        features = config.get("features") or read_json(Path(__file__).with_name("format-1.json"))
+        scorer = cls(Normalizer(config["vectors"]), config["without"], features)
         for name, sizes in config["parts"].items():
             scorer.parts[name] = (Metric if name.endswith("metric") else PairNetwork)(*sizes)
         scorer.load_state_dict(state)
@@ -142,7 +163,7 @@ class Reading:
                 found.pairs.where(keep), sides[kind], sides[OTHER_KIND[kind]], own_first
             )
             self._surroundings[kind] = around
-            fixed = fixed_features(around, joint=self.joint)
+            fixed = stack(c for name in scorer.features["second"] for c in SECOND[name](around))
             self._fixed[kind] = np.hstack([found.logits[keep, None], found.features[keep], fixed])
 
     def pairs(self, kind: str) -> Pairs:
@@ -164,10 +185,22 @@ class Reading:
         return first.pairs.matrix(logits, PRUNED)
 
     def task(self) -> Task:
-        def scores(kind: str, clusters: Clusters) -> np.ndarray:
-            return expit(self.logits(kind, clusters[OTHER_KIND[kind]]))
+        last: dict[str, np.ndarray] = {}
 
-        return Task({k: keys_of(self.story, k) for k in KINDS}, by_average_linkage(scores))
+        def scores(kind: str, clusters: Clusters) -> np.ndarray:
+            last[kind] = expit(self.logits(kind, clusters[OTHER_KIND[kind]]))
+            return last[kind]
+
+        def summary(kind: str, labels: np.ndarray) -> Table | None:
+            first = self.first.get(kind)
+            return first and representatives(first.pairs.table, labels)
+
+        return Task(
+            {kind: keys_of(self.story, kind) for kind in KINDS},
+            by_average_linkage(scores),
+            strength=lambda kind, labels: cohesion(last.get(kind, np.ones((1, 1))), labels),
+            summary=summary,
+        )
 
 
 def _sides(story: Story, first: dict[str, FirstPass]) -> dict[str, Side]:

@@ -8,7 +8,8 @@ from torch import Tensor, nn
 
 from crosscoref.features.article import Story
 from crosscoref.hardware import to_numpy
-from crosscoref.scorers.similarity.describe import BUCKETS, Table, bags, describe, terms
+from crosscoref.scorers.similarity.describe import describe
+from crosscoref.scorers.table import BUCKETS, Table, bags, terms
 
 _SAMPLED = 300  # mentions of a story and kind from which directions are found
 _DIRECTIONS = 48  # of most variance, which whitening shrinks

@@ -3,28 +3,23 @@
 Only clusters that fall in one bucket of similar heads are compared, so the work is linear.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
-from sklearn.cluster import KMeans
 
+from crosscoref.clustering.buckets import buckets
 from crosscoref.clustering.linkage import average_linkage, members_of, renumber
-from crosscoref.scorers.similarity.describe import Table, concatenate, take
+from crosscoref.scorers.base import Joined
+from crosscoref.scorers.table import Table, concatenate, take
 
 BUCKET = 900  # clusters
 _ROUNDS = 3
 
 
-@dataclass(frozen=True, eq=False)
-class Representatives:
-    table: Table
-    cluster: np.ndarray  # [n_rows]; every cluster of the block has a row
-
-
-def representatives(table: Table, labels: np.ndarray) -> Representatives:
+def representatives(table: Table, labels: np.ndarray) -> Table:
+    """A few rows of every cluster, with its number in the column "cluster"."""
     rows = np.concatenate([_spread(m, table["number/pronoun"][m] == 0) for m in members_of(labels)])
-    return Representatives(take(table, rows), labels[rows])
+    return take(table | {"cluster": labels}, rows)
 
 
 def _spread(rows: np.ndarray, preferred: np.ndarray | None = None) -> np.ndarray:
@@ -35,28 +30,26 @@ def _spread(rows: np.ndarray, preferred: np.ndarray | None = None) -> np.ndarray
 
 
 def merge_blocks(
-    blocks: list[Representatives],
+    blocks: list[Table],
     scores: Callable[[Table], np.ndarray],
     threshold: float,
     bucket: int = BUCKET,
-) -> list[np.ndarray]:
-    """For each block, the story-wide number of each of its clusters."""
-    sizes = [int(block.cluster.max()) + 1 for block in blocks]
+) -> Joined:
+    sizes = [int(block["cluster"].max()) + 1 for block in blocks]
     bases = np.cumsum([0, *sizes])
-    original = np.concatenate([b.cluster + base for b, base in zip(blocks, bases, strict=False)])
-    source = np.concatenate([np.full(len(b.cluster), n) for n, b in enumerate(blocks)])
-    position = np.concatenate([np.arange(len(block.cluster)) for block in blocks])
-    heads = np.concatenate([block.table["vector/head 0"][:, :2].mean(1) for block in blocks])
+    original = np.concatenate([b["cluster"] + base for b, base in zip(blocks, bases, strict=False)])
+    source = np.concatenate([np.full(len(b["cluster"]), n) for n, b in enumerate(blocks)])
+    position = np.concatenate([np.arange(len(block["cluster"])) for block in blocks])
+    heads = np.concatenate([block["vector/head 0"][:, :2].mean(1) for block in blocks])
     labels = np.arange(bases[-1])
     for attempt in range(_ROUNDS):
         chosen = [_spread(rows) for rows in members_of(labels[original])]
         centres = np.array([heads[rows].mean(0) for rows in chosen], dtype=np.float64)
         merged = np.arange(len(chosen))
-        for clusters in _buckets(centres, merged.copy(), bucket, attempt):
+        for clusters in buckets(centres, merged.copy(), bucket, attempt):
             rows = np.sort(np.concatenate([chosen[cluster] for cluster in clusters]))
             parts = [
-                take(blocks[n].table, position[rows[source[rows] == n]])
-                for n in np.unique(source[rows])
+                take(blocks[n], position[rows[source[rows] == n]]) for n in np.unique(source[rows])
             ]
             # Pairs within a block have been judged already, with their surroundings.
             found = scores(concatenate(parts)) * (source[rows, None] != source[rows])
@@ -66,23 +59,4 @@ def merge_blocks(
         labels = renumber(merged[labels])
         if len(chosen) <= bucket:
             break
-    return np.split(labels, bases[1:-1])
-
-
-def _buckets(vectors: np.ndarray, rows: np.ndarray, limit: int, seed: int) -> Iterator[np.ndarray]:
-    """Halve by 2-means until no part has more than `limit` rows."""
-    if len(rows) <= limit:
-        yield rows
-        return
-    own = vectors[rows]
-    direction = np.zeros(own.shape[1])
-    if (own != own[0]).any():
-        a, b = KMeans(2, n_init=1, max_iter=10, random_state=seed).fit(own).cluster_centers_
-        direction = a - b
-    along = own @ direction
-    order = np.argsort(along, kind="stable")
-    # Cutting at the widest gap near the middle keeps the parts even, and like heads together.
-    low, high = len(rows) // 3, max(2 * len(rows) // 3, len(rows) // 3 + 1)
-    at = low + 1 + int(np.diff(along[order])[low:high].argmax())
-    for part in (order[:at], order[at:]):
-        yield from _buckets(vectors, rows[part], limit, seed)
+    return Joined(labels, np.full(len(labels), np.nan))

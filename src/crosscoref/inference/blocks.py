@@ -1,6 +1,5 @@
-"""Cuts a story into blocks of bounded size, and resolves one block from raw text."""
+"""Cuts a story into blocks of bounded size, resolves each from raw text, and joins them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -10,24 +9,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosscoref.clustering.joint import resolve_jointly
-from crosscoref.documents.types import KINDS, Document, Mention
+from crosscoref.chains.names import exact_name
+from crosscoref.documents.types import ENTITY, KINDS, Document, Mention
 from crosscoref.features.article import Article, Story, in_reading_order, mentions_of
 from crosscoref.features.windows import encode_documents
 from crosscoref.features.words import word_vectors
+from crosscoref.inference import steps
 from crosscoref.inference.model import Model
 from crosscoref.roles.rules import label_roles
-from crosscoref.scorers.similarity.representatives import Representatives, representatives
+from crosscoref.scorers.table import Table
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.segments import cut
-from crosscoref.syntax.spans import Span, place
+from crosscoref.syntax.spans import NO_FILLER, place
 
 BLOCK_CHARACTERS = 60_000  # about 10,000 words and 3,000 mentions
-_CROWDED = 2500  # mentions
+MOST_MENTIONS = 1800  # of one kind, compared at once
+_CROWDED = 1500  # mentions
 _MENTION_COST = 15  # characters that a given mention counts as, where they are dense
 _LOCKS: dict[str, Lock] = defaultdict(Lock)  # spaCy and tokenizers serve one thread at a time
-_LEGAL_FORM = re.compile(r"^the |('s|,? (inc|corp|co|ltd|plc|llc)\.?)$")
 
 
 class Passage(NamedTuple):
@@ -51,12 +51,13 @@ class Found(NamedTuple):
     roles: Sequence[int]  # entity clusters, or -1
     rank: int  # as a label for its cluster: 2 for a name, 0 for a pronoun, otherwise 1
     name: str  # of a person, organisation or place, normalised; otherwise ""
+    link: float | None  # how surely it belongs to its cluster
 
 
 @dataclass(frozen=True)
 class Resolved:
     mentions: list[Found]
-    representatives: dict[str, Representatives]  # by kind; only if other blocks await it
+    summaries: dict[str, Table]  # by kind; only if other blocks await it
 
 
 def blocks_of(
@@ -82,32 +83,81 @@ def blocks_of(
 
 def resolve_block(
     model: Model, passages: list[Passage], thresholds: Sequence[float], alone: bool
-) -> Resolved:
-    """`alone` says that the block is its whole story."""
-    story = in_reading_order(analyse(model, passages))
-    # Memory grows with the square of the mentions, so crowded blocks take turns.
-    with _LOCKS["crowded"] if len(mentions_of(story)) > _CROWDED else nullcontext():
-        return _cluster(model, story, thresholds, alone)
-
-
-def _cluster(model: Model, story: Story, thresholds: Sequence[float], alone: bool) -> Resolved:
-    reading = model.scorer.read(story)
-    clusters = resolve_jointly(reading.task(), thresholds)
-    labels = {kind: iter(clusters[kind].tolist()) for kind in KINDS}
-    mentions = []
-    for article in story:
-        numbers = [next(labels[span.kind]) for span in article.spans]
-        for span, number in zip(article.spans, numbers, strict=True):
-            roles = [numbers[filler] if filler >= 0 else -1 for filler in span.roles]
-            rank = {"PROPN": 2, "PRON": 0, "DET": 0}.get(article.parsed.pos[span.head], 1)
-            where = int(article.id), span.start, span.end, span.kind
-            mentions.append(
-                Found(*where, span.score, number, roles, rank, _name(article.parsed, span))
+) -> list[Resolved]:
+    """One result, unless its mentions are too many. `alone` says that it is its whole story."""
+    parts, resolved = list(_parts(in_reading_order(analyse(model, passages)))), []
+    for part in parts:
+        # Memory grows with the square of the mentions, so crowded blocks take turns.
+        with _LOCKS["crowded"] if len(mentions_of(part)) > _CROWDED else nullcontext():
+            found = steps.cluster(
+                model.scorer, part, thresholds, summarise=not alone or len(parts) > 1
             )
-    tables = {} if alone else {kind: first.pairs.table for kind, first in reading.first.items()}
-    return Resolved(
-        mentions, {k: representatives(table, clusters[k]) for k, table in tables.items()}
-    )
+        resolved.append(Resolved([m for a in part for m in _found(a, found)], found.summaries))
+    return resolved
+
+
+def _parts(story: Story) -> Iterator[Story]:
+    part: Story = []
+    counts = dict.fromkeys(KINDS, 0)
+    for article in story:
+        first = 0
+        for number, span in enumerate(article.spans):
+            if counts[span.kind] == MOST_MENTIONS:
+                yield [*part, _between(article, first, number)]
+                part, counts, first = [], dict.fromkeys(KINDS, 0), number
+            counts[span.kind] += 1
+        part.append(_between(article, first, len(article.spans)))
+    yield part
+
+
+def _between(article: Article, first: int, stop: int) -> Article:
+    spans = [
+        replace(s, roles=tuple(n - first if first <= n < stop else NO_FILLER for n in s.roles))
+        for s in article.spans[first:stop]
+    ]
+    return replace(article, spans=spans)
+
+
+def _found(article: Article, clustered: steps.Clustered) -> Iterator[Found]:
+    numbers = [clustered.numbers[article.key(span)][1] for span in article.spans]
+    for span, number in zip(article.spans, numbers, strict=True):
+        roles = [numbers[filler] if filler >= 0 else NO_FILLER for filler in span.roles]
+        rank = {"PROPN": 2, "PRON": 0, "DET": 0}.get(article.parsed.pos[span.head], 1)
+        where, name = (span.start, span.end, span.kind), exact_name(article.parsed, span)
+        link = _known(clustered.strength.get(article.key(span), np.nan))
+        yield Found(int(article.id), *where, span.score, number, roles, rank, name, link)
+
+
+def _known(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)
+
+
+def join_blocks(model: Model, blocks: list[Resolved], threshold: float) -> list[Found]:
+    """The mentions of a story's blocks, with cluster numbers that hold across them."""
+    if len(blocks) == 1:
+        return blocks[0].mentions
+    merged: dict[tuple[int, str, int], tuple[int, float | None]] = {}
+    for kind in KINDS:
+        if present := {n: b.summaries[kind] for n, b in enumerate(blocks) if kind in b.summaries}:
+            own = ((n, kind, c) for n, t in present.items() for c in range(t["cluster"].max() + 1))
+            labels, strength = model.scorer.join(kind, list(present.values()), threshold)
+            joined = zip(labels.tolist(), map(_known, strength), strict=True)
+            merged |= zip(own, joined, strict=True)
+    numbers: dict[object, int] = {}
+
+    def number(block: int, kind: str, cluster: int) -> int:
+        key = block, kind, cluster
+        return numbers.setdefault((kind, merged[key][0]) if key in merged else key, len(numbers))
+
+    return [
+        m._replace(
+            cluster=number(n, m.kind, m.cluster),
+            roles=[number(n, ENTITY, filler) if filler >= 0 else NO_FILLER for filler in m.roles],
+            link=m.link or merged.get((n, m.kind, m.cluster), (0, None))[1],
+        )
+        for n, block in enumerate(blocks)
+        for m in block.mentions
+    ]
 
 
 def analyse(model: Model, passages: list[Passage]) -> Story:
@@ -137,17 +187,3 @@ def analyse(model: Model, passages: list[Passage]) -> Story:
 def _parse(passage: Passage) -> Parsed:
     parsed = parse_text(passage.text)
     return replace(parsed, start=parsed.start + passage.offset, end=parsed.end + passage.offset)
-
-
-def _name(parsed: Parsed, span: Span) -> str:
-    """The named entity around the head, without titles. A lone surname is too ambiguous."""
-    if span.type not in ("person", "organisation", "location") or parsed.pos[span.head] != "PROPN":
-        return ""
-    outside = np.flatnonzero(
-        [parsed.entity[t] != parsed.entity[span.head] for t in range(span.first, span.stop)]
-    )
-    outside += span.first
-    first = outside[outside < span.head].max(initial=span.first - 1) + 1
-    stop = outside[outside > span.head].min(initial=span.stop)
-    name = _LEGAL_FORM.sub("", parsed.join(list(range(first, stop)))[0].casefold()).replace(".", "")
-    return "" if span.type == "person" and " " not in name else name

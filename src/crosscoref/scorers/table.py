@@ -1,0 +1,66 @@
+"""Mentions as columns, one row each: all that is kept of them once their text has been read."""
+
+import io
+import zlib
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from crosscoref.syntax.parsed import Parsed
+
+# "vector/...": [n, n_layers, dim]; "bag/...": sparse [n, BUCKETS]; any other: [n].
+Table = dict[str, Any]
+BUCKETS = 2**18
+_SPARSE_PARTS = ("data", "indices", "indptr")
+
+
+@lru_cache(maxsize=2**18)
+def digest(text: str) -> int:
+    return zlib.crc32(text.encode("utf-8", "replace"))
+
+
+def terms(p: Parsed, tokens: Iterable[int]) -> list[str]:
+    return [p.lemma[t] for t in tokens if p.pos[t] != "PUNCT"]
+
+
+def bags(rows: Iterable[Iterable[str]]) -> sparse.csr_matrix:
+    """Which terms each row has: [n_rows, BUCKETS]."""
+    sets = [sorted({digest(term) % BUCKETS for term in row}) for row in rows]
+    indices = np.array([bucket for row in sets for bucket in row], dtype=np.int32)
+    bounds = np.cumsum([0, *map(len, sets)])
+    return sparse.csr_matrix((np.ones(len(indices), "f4"), indices, bounds), (len(sets), BUCKETS))
+
+
+def concatenate(tables: list[Table]) -> Table:
+    def join(parts: list[Any]) -> Any:
+        return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)
+
+    return {name: join([table[name] for table in tables]) for name in tables[0]}
+
+
+def take(table: Table, rows: np.ndarray) -> Table:
+    return {name: column[rows] for name, column in table.items()}
+
+
+def pack(table: Table) -> bytes:
+    arrays: dict[str, Any] = {}
+    for name, column in table.items():
+        parts = _SPARSE_PARTS if sparse.issparse(column) else ("",)
+        arrays |= {f"{name}:{part}": getattr(column, part, column) for part in parts}
+    np.savez(stream := io.BytesIO(), **arrays)
+    return stream.getvalue()
+
+
+def unpack(data: bytes) -> Table:
+    table = {}
+    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+        for name, _, part in (key.rpartition(":") for key in arrays):
+            if part == "indptr":
+                parts = tuple(arrays[f"{name}:{part}"] for part in _SPARSE_PARTS)
+                table[name] = sparse.csr_matrix(parts, shape=(len(parts[2]) - 1, BUCKETS))
+            elif not part:
+                table[name] = arrays[f"{name}:"]
+    return table
