@@ -31,7 +31,8 @@ function render() {
   const named = index.stories.findIndex((story) => story.name === state.story);
   const number = named < 0 ? numbers[0] : named, story = number === undefined ? null : load(number);
   state.story = story?.name ?? "";
-  const parts = story ? partsOf(story, state.cluster) : [], [cluster] = parts;
+  const cluster = story?.clusters.find(({ id }) => id === state.cluster);
+  const parts = () => (cluster ? partsOf(story, cluster.id) : []); // may parse many stories
   const onPage = state.page === "timeline" && cluster?.kind === "entity";
   const target = onPage ? null : story?.documents.find((doc) => doc.id === state.doc)?.mentions[state.mention || NaN];
   const targetMark = () => target && itemIn($("documents"), keyOf(target));
@@ -39,9 +40,9 @@ function render() {
   redraw("stories", [q], (list) => drawStories(list, numbers, number),
     numbers.includes(number) && !itemIn($("stories"), state.story));
   redraw("clusters", [number, q, type, singletons], (list) => story && drawClusters(list, story));
-  if (onPage) redraw("documents", [cluster.id], (list) => drawTimeline(list, parts));
+  if (onPage) redraw("documents", [cluster.id], (list) => drawTimeline(list, parts()));
   else redraw("documents", [number, q, type, singletons], (list) => story && drawDocuments(list, story, target), target && !targetMark());
-  redraw("detail", [cluster?.id], (list) => drawDetail(list, parts));
+  redraw("detail", [cluster?.id], (list) => drawDetail(list, parts()));
 
   $("title").textContent = onPage ? `${cluster.label}: timeline` : story?.title ?? "";
   document.title = joined(cluster?.label, story?.title, "crosscoref");
