@@ -2,8 +2,8 @@
 
 import csv
 from collections import defaultdict
-from dataclasses import dataclass, field
-from xml.parsers import expat
+
+from lxml import etree
 
 from crosscoref.datasets.detokenize import detokenize
 from crosscoref.datasets.fetch import SENTENCES
@@ -12,25 +12,6 @@ from crosscoref.errors import CrosscorefError
 
 DEV_TOPICS = (2, 5, 12, 18, 21, 23, 34, 35)
 TEST_TOPICS = range(36, 46)
-
-
-@dataclass
-class _Element:
-    """ElementTree forgets line numbers, which errors need."""
-
-    tag: str
-    attributes: dict[str, str]
-    place: str
-    text: str = ""
-    children: list["_Element"] = field(default_factory=list)
-
-    def number(self, name: str) -> int:
-        if not self.attributes.get(name, "").isdecimal():
-            raise CrosscorefError(f"{self.place}: <{self.tag}> needs a number as its {name}")
-        return int(self.attributes[name])
-
-    def inside(self, tag: str) -> list["_Element"]:
-        return [inner for child in self.children if child.tag == tag for inner in child.children]
 
 
 def read_ecbplus(files: dict[str, bytes]) -> list[CorpusDocument]:
@@ -56,38 +37,34 @@ def _validated_sentences(data: bytes) -> dict[str, set[int]]:
     return validated
 
 
-def _parse_xml(name: str, data: bytes) -> _Element:
-    parser = expat.ParserCreate()
-    stack = [_Element("", {}, "")]
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        stack[-1].children.append(_Element(tag, attributes, f"{name}.xml:{parser.ErrorLineNumber}"))
-        stack.append(stack[-1].children[-1])
-
-    def text(content: str) -> None:
-        stack[-1].text += content
-
-    parser.StartElementHandler = start
-    parser.EndElementHandler = lambda tag: stack.pop()
-    parser.CharacterDataHandler = text
+def _parse_xml(name: str, data: bytes) -> etree.Element:
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
     try:
-        parser.Parse(data, True)
-    except expat.ExpatError as error:
-        cause = expat.ErrorString(error.code)
-        raise CrosscorefError(f"{name}.xml:{error.lineno}: malformed XML: {cause}") from None
-    return stack[0].children[0]
+        return etree.fromstring(data, parser, base_url=f"{name}.xml")
+    except etree.XMLSyntaxError as error:
+        raise CrosscorefError(f"{name}.xml:{error.lineno}: malformed XML: {error.msg}") from None
 
 
-def _document(name: str, root: _Element, validated: set[int]) -> CorpusDocument:
+def _fault(element: etree.Element, cause: str) -> CrosscorefError:
+    return CrosscorefError(f"{element.base}:{element.sourceline}: <{element.tag}> {cause}")
+
+
+def _number(element: etree.Element, name: str) -> int:
+    if not element.get(name, "").isdecimal():
+        raise _fault(element, f"needs a number as its {name}")
+    return int(element.get(name))
+
+
+def _document(name: str, root: etree.Element, validated: set[int]) -> CorpusDocument:
     topic, half = int(name.split("_")[0]), "ecbplus" if name.endswith("plus") else "ecb"
     sentence_of: dict[int, int] = {}
     words: dict[int, dict[int, str]] = defaultdict(dict)
-    for token in (child for child in root.children if child.tag == "token"):
-        sentence = sentence_of[token.number("t_id")] = token.number("sentence")
-        word = token.text.replace("\ufffd", "").strip()
+    for token in root.iterfind("token"):
+        sentence = sentence_of[_number(token, "t_id")] = _number(token, "sentence")
+        word = (token.text or "").replace("\ufffd", "").strip()
         # The first sentence of an ecbplus file is its URL.
         if word and (half, sentence) != ("ecbplus", 0):
-            words[sentence][token.number("t_id")] = word
+            words[sentence][_number(token, "t_id")] = word
     text, ranges = detokenize([list(sentence.values()) for sentence in words.values()])
     tokens = [token for sentence in ranges for token in sentence]
     range_of = dict(zip((t_id for s in words.values() for t_id in s), tokens, strict=True))
@@ -95,14 +72,14 @@ def _document(name: str, root: _Element, validated: set[int]) -> CorpusDocument:
 
     clusters = _clusters(name, root)
     mentions = []
-    for markable in root.inside("Markables"):
-        anchors = sorted(anchor.number("t_id") for anchor in markable.children)
+    for markable in root.iterfind("Markables/*"):
+        anchors = sorted(_number(anchor, "t_id") for anchor in markable)
         if not sentence_of.keys() >= set(anchors):
-            raise CrosscorefError(f"{markable.place}: a mention points to a missing token")
+            raise _fault(markable, "points to a missing token")
         found = [range_of[anchor] for anchor in anchors if anchor in range_of]
         if found and sentence_of[anchors[0]] in validated:
             kind = EVENT if markable.tag.startswith(("ACTION", "NEG")) else ENTITY
-            m_id = markable.number("m_id")
+            m_id = _number(markable, "m_id")
             cluster = clusters.get(m_id, f"{name}/m{m_id}")
             extra = {"type": markable.tag}
             mentions.append(Mention(found[0][0], found[-1][1], kind, cluster, extra=extra))
@@ -119,15 +96,14 @@ def _document(name: str, root: _Element, validated: set[int]) -> CorpusDocument:
     )
 
 
-def _clusters(name: str, root: _Element) -> dict[int, str]:
+def _clusters(name: str, root: etree.Element) -> dict[int, str]:
     clusters = {}
-    for relation in root.inside("Relations"):
+    for relation in root.iterfind("Relations/*"):
         if relation.tag == "CROSS_DOC_COREF":
-            if not (cluster := relation.attributes.get("note")):
-                raise CrosscorefError(f"{relation.place}: <{relation.tag}> has no note")
+            if not (cluster := relation.get("note")):
+                raise _fault(relation, "has no note")
         else:
-            cluster = f"{name}/r{relation.number('r_id')}"
-        for source in relation.children:
-            if source.tag == "source":
-                clusters[source.number("m_id")] = cluster
+            cluster = f"{name}/r{_number(relation, 'r_id')}"
+        for source in relation.iterfind("source"):
+            clusters[_number(source, "m_id")] = cluster
     return clusters
