@@ -17,6 +17,8 @@ from crosscoref.documents.types import Document, Mention
 from crosscoref.documents.writers import write_documents
 from crosscoref.errors import CrosscorefError
 
+from helpers import crosscoref
+
 TEXT = "“Café” – it’s open.\r\nYes."
 texts = st.lists(st.text(st.sampled_from("ab ,;\"'\t\r\n\\é😀\u2028{[")), min_size=1, max_size=4)
 
@@ -203,6 +205,16 @@ def test_titles_and_dates_in_any_case(tmp_path, form):
     source = frame if form == "frame" else tmp_path / f"a.{form}"
     found = [(d.text, d.extra["date"]) for d in as_documents(source, Columns(title="title"))]
     assert found == [("Sold\n\nIt went.", "x"), ("No.", "y")]
+
+
+def test_the_command_passes_on_its_input_options(tmp_path):
+    table = "HEAD,Body,Filed\nКафе sold,Acme bought Bolt.,2024-03-14\n"
+    (tmp_path / "a.csv").write_bytes(table.encode("koi8-r"))
+    flags = "--title-column head --text-column body --date-column filed --encoding koi8-r"
+    done = crosscoref("resolve", tmp_path, *flags.split(), "--model", "fast", "-o", "-")
+    record = json.loads(done.stdout)
+    assert record["text"] == "Кафе sold\n\nAcme bought Bolt."
+    assert record["document_date"] == "2024-03-14"
 
 
 def test_given_mentions_move_with_the_title_but_only_once():

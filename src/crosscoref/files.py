@@ -132,7 +132,7 @@ def _encoding(head: bytes, name: str) -> str:
     )["encoding"]
     if not encoding:
         raise CrosscorefError(f"{name}: this is a binary file, not text")
-    if encoding in _LEGACY:
+    if encoding in _LEGACY and not head.isascii():
         notice = "%s: not Unicode, so read as %s (%s); if that is wrong, see --encoding"
         log.warning(notice, name, _LEGACY[encoding], encoding)
     return "utf-8" if encoding == "ascii" else encoding

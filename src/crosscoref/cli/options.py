@@ -67,7 +67,7 @@ class Options:
     @property
     def keywords(self) -> dict[str, Any]:
         """For `Resolver.resolve`, on what `read` returns."""
-        names = ("threshold", "link_names", "workers", "scheduler")
+        names = ("threshold", "link_names", "date_column", "workers", "scheduler")
         groups = "one" if self.groups == "one" else "auto"
         return {name: getattr(self, name) for name in names} | {"groups": groups}
 

@@ -100,14 +100,14 @@ def to_line(document: Document) -> str:
 
 def plain(value: Any) -> Any:
     """What JSON can hold: arrays become lists, missing values null, and other objects text."""
+    if value is None or isinstance(value, str | bool):
+        return value
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset) or getattr(value, "ndim", 0):
         return [plain(item) for item in value]
     if hasattr(value, "dtype") and hasattr(value, "item") and "time" not in str(value.dtype):
-        value = value.item()
-    if value is None or isinstance(value, str | bool):
-        return value
+        value = value.item()  # NumPy's times would become counts of nanoseconds
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     text = value.decode("utf-8", "backslashreplace") if isinstance(value, bytes) else str(value)
