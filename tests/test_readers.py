@@ -214,7 +214,7 @@ def test_the_command_passes_on_its_input_options(tmp_path):
     done = crosscoref("resolve", tmp_path, *flags.split(), "--model", "fast", "-o", "-")
     record = json.loads(done.stdout)
     assert record["text"] == "Кафе sold\n\nAcme bought Bolt."
-    assert record["document_date"] == "2024-03-14"
+    assert record["filed"] == "2024-03-14"
 
 
 def test_given_mentions_move_with_the_title_but_only_once():
