@@ -2,9 +2,10 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime
 from functools import lru_cache
+from itertools import islice
 
 from dateutil import parser
 
@@ -20,6 +21,7 @@ _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")  # seconds, to nanoseconds
 _YEAR_LAST = re.compile(r"(?<![\d./:-])(\d\d?)([./-])(\d\d?)\2\d\d")
 
+_LINE = re.compile(r"\S[^\n\r]*")
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
@@ -28,7 +30,7 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _CLOCK = r"\d\d?[:.]\d\d(?::\d\d)? ?(?:[ap]\.?m\b\.?)?(?: ?(?-i:[A-Z]{1,4})\b)?"
 _DATE = re.compile(
     rf"\b(?:{_CLOCK},? (?:on )?)?(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
-    rf"(?P<date>{_MONTH} {_DAY},? \d{{4}}|{_DAY} (?:of )?{_MONTH},? \d{{4}}"
+    rf"(?P<date>{_MONTH} +{_DAY},? +\d{{4}}|{_DAY} +(?:of )?{_MONTH},? +\d{{4}}"
     r"|\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4})"
     rf"(?:T\d\S+|,? (?:at |@ )?{_CLOCK})?",
     re.I,
@@ -63,14 +65,28 @@ def document_dates(documents: Iterable[Document], column: str = "date") -> list[
 
 def dateline(text: str) -> date | None:
     """A whole date that stands apart near the top. One inside a sentence dates something else."""
-    lines = [" ".join(line.split()) for line in text[:_TOP_CHARACTERS].splitlines() if line.strip()]
-    for line in lines[:_TOP_LINES]:
-        for found in _DATE.finditer(line):
-            if _BEFORE.fullmatch(line, 0, found.start()) and _AFTER.match(line, found.end()):
-                readings = _readings(found["date"], None)
-                if len(readings) == 1:
-                    return readings[0]
+    for _, found in _datelines(text):
+        readings = _readings(found["date"], None)
+        if len(readings) == 1:
+            return readings[0]
     return None
+
+
+def without_dateline(text: str) -> str:
+    """Datelines are blanked, with the label, place or byline before them."""
+    for start, found in _datelines(text):
+        text = text[:start] + " " * found.end() + text[start + found.end() :]
+    return text
+
+
+def _datelines(text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """The offset of each line that holds one, and the date within that line."""
+    for line in islice(_LINE.finditer(text, 0, _TOP_CHARACTERS), _TOP_LINES):
+        plain = re.sub(r"\s", " ", line[0])
+        for found in _DATE.finditer(plain):
+            before, after = plain[: found.start()], plain[found.end() :]
+            if _BEFORE.fullmatch(" ".join(before.split())) and _AFTER.match(after.strip()):
+                yield line.start(), found
 
 
 def _day_first(values: Iterable[str]) -> bool | None:

@@ -1,7 +1,7 @@
 """Groups documents into stories without being told how many there are."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -21,6 +21,8 @@ _BLOCK = 2000  # clusters compared all against all
 _TERMS, _POSTINGS, _NEIGHBOURS = 48, 100, 12
 _ROUNDS = 6
 _NAME = re.compile(r"(?<=[a-z,])\s+[A-Z]\w+|\b\d\w+")
+# Some clusters' documents, [n, n_documents], and mean vectors, [n, n_terms], to scores, [n, n].
+Scores = Callable[[sparse.csr_matrix, sparse.csr_matrix], np.ndarray]
 
 
 def group_documents(
@@ -30,18 +32,29 @@ def group_documents(
 
     Up to `block` documents this is exact. Beyond, each round compares only near neighbours.
     """
-    vectors = tfidf(texts)
+
+    def cosines(members: sparse.csr_matrix, means: sparse.csr_matrix) -> np.ndarray:
+        # The dot product of two clusters' means is the mean cosine of their documents.
+        chosen = _compact(means)
+        return (chosen @ chosen.T).toarray().clip(max=1)
+
+    return link(tfidf(texts), cosines, similarity, block)
+
+
+def link(vectors: sparse.csr_matrix, scores: Scores, threshold: float, block: int) -> np.ndarray:
+    """Average linkage in linear time: clusters meet only those whose mean vectors are near.
+
+    vectors: [n_documents, n_terms]. Returns story numbers, [n_documents].
+    """
     labels = np.arange(vectors.shape[0])
     for _ in range(_ROUNDS):
-        # The dot product of two clusters' means is the mean cosine of their documents.
         members = sparse.csr_matrix((np.ones(len(labels), "f4"), (labels, np.arange(len(labels)))))
         means = normalize(members, "l1") @ vectors
         merged = np.arange(means.shape[0])
         blocks = _neighbourhoods(means, block) if len(merged) > block else [merged.copy()]
         for rows in blocks:
             if len(rows) > 1:
-                chosen = _compact(means[rows])
-                found = average_linkage((chosen @ chosen.T).toarray().clip(max=1), similarity)
+                found = average_linkage(scores(members[rows], means[rows]), threshold)
                 merged[rows] = rows[np.unique(found, return_index=True)[1][found]]
         labels = renumber(merged[labels])
         if len(blocks) == 1 or labels.max() + 1 == len(merged):

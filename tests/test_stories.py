@@ -1,0 +1,171 @@
+"""The story model, copies and titles."""
+
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from crosscoref.clustering.linkage import average_linkage
+from crosscoref.errors import CrosscorefError
+from crosscoref.stories import copies
+from crosscoref.stories.copies import originals, signature
+from crosscoref.stories.model import StoryModel, keep_cores_apart
+from crosscoref.stories.titles import story_title
+from crosscoref.training.epochs import Run
+from crosscoref.training.stories import train_stories
+
+from helpers import NEWS, SAMPLE
+
+DAY = date(2021, 3, 4)
+TEXTS = [document.text for document in SAMPLE]
+BRIEF = "Harlan Paper shed 120 jobs at its Tarn mill on Friday, blaming the price of pulp."
+BODY = (
+    "Harlan Paper will close its mill at Tarn in June, with the loss of 120 jobs. The company "
+    "blamed the price of pulp, which has doubled in two years. Union leaders said that they would "
+    "ask the regional council for help. The mill opened in 1921 and once employed half of the "
+    "town. Its last order, for a maker of maps, leaves by rail next week. A spokeswoman said that "
+    "some staff could move to the coast, where a larger plant is hiring. Shopkeepers fear that "
+    "the high street will not survive another winter. The mayor has called a public meeting."
+)
+
+
+@pytest.fixture(scope="module")
+def model():
+    train = [document for document in SAMPLE if document.split == "train"]
+    return train_stories(train, [document.text for document in train], [], Run(0))
+
+
+def group(model, texts, **options):
+    return model.group(texts, [None] * len(texts), **options)
+
+
+def test_stories_of_unseen_articles(model):
+    unseen = [document for document in SAMPLE if document.split != "train"]
+    found = group(model, [document.text for document in unseen])
+    assert adjusted_rand_score([document.group for document in unseen], found) > 0.8
+    assert list(group(model, ["", "the", "?"])) == [0, 1, 2]
+    assert list(group(model, [])) == []
+
+
+def test_a_score_depends_on_its_two_documents_alone(model):
+    described = model.describe(TEXTS, [DAY + timedelta(9 * n) for n in range(len(TEXTS))])
+    scores = model.scores(described, described)
+    for a, b in np.random.default_rng(0).integers(len(TEXTS), size=(20, 2)):
+        assert model.score(described[b], described[a]) == pytest.approx(scores[a, b], abs=1e-4)
+
+
+def test_the_order_of_input_changes_nothing(model):
+    order = np.random.default_rng(0).permutation(len(TEXTS))
+    shuffled = group(model, [TEXTS[n] for n in order], block=8)
+    assert adjusted_rand_score(group(model, TEXTS, block=8)[order], shuffled) == 1
+
+
+def test_nearest_neighbours_find_the_exact_stories(model):
+    assert adjusted_rand_score(group(model, TEXTS), group(model, TEXTS, block=8)) > 0.9
+
+
+def test_far_dates_count_against_a_story_without_forbidding_it(model):
+    coefficients = np.append(model.coefficients[:-1], -0.5)
+    dated = StoryModel(model.vocabulary, coefficients)
+    days = [DAY, DAY + timedelta(2), None, DAY + timedelta(60), DAY + timedelta(900)]
+    first, *others = dated.describe([NEWS["flood-1.txt"], *[NEWS["flood-3.txt"]] * 4], days)
+    near, unknown, later, far = dated.scores([first], others)[0]
+    assert near == unknown > later > far > 0
+
+
+def test_a_story_shares_its_strongest_terms(model):
+    texts = [NEWS[name] for name in ("flood-1.txt", "flood-3.txt", "merger-2.txt")]
+    a, b, c = (set(d.strongest(12)) for d in model.describe(texts, [None] * 3))
+    assert len(a) == 12 and a & b and not a & c
+
+
+def test_two_plain_stories_need_more_to_merge_than_a_stray_document():
+    scores = np.full((9, 9), 0.6)
+    scores[:4, :4] = scores[4:8, 4:8] = 0.95
+    scores[8, :4] = scores[:4, 8] = 0.7
+    labels = average_linkage(keep_cores_apart(scores, np.ones(9), 0.5), 0.5)
+    assert list(labels) == [0, 0, 0, 0, 1, 1, 1, 1, 0]
+
+
+def test_a_saved_model_scores_the_same(model, tmp_path):
+    model.save(tmp_path)
+    loaded = StoryModel.load(tmp_path)
+    before, after = (m.describe(TEXTS, [None] * len(TEXTS)) for m in (model, loaded))
+    assert np.array_equal(model.scores(before, before), loaded.scores(after, after))
+
+
+def test_training_needs_a_story_of_two_documents():
+    with pytest.raises(CrosscorefError, match="needs two stories"):
+        train_stories(SAMPLE[:1], [], [], Run(0))
+
+
+@pytest.mark.parametrize(
+    "reprint",
+    [
+        "Mill to close\n\nBy Ann Lee\n\n" + BODY,
+        "Town loses its mill\n\nBy Bo Ek and Cy Orr\n\nTARN (Wire) - " + BODY + "\n\nSign up now.",
+        BODY[: BODY.index(" said that some") + 10],
+        BODY.upper().replace(". ", ".\r\n"),
+    ],
+)
+def test_a_reprint_is_a_copy_of_the_earliest(reprint):
+    original = "Mill to close\n\nBy Ann Lee\n\n" + BODY
+    assert originals([reprint, BRIEF, original], [DAY + timedelta(40), None, DAY]) == [2, 1, 2]
+    assert set(signature(reprint)) & set(signature(original))
+
+
+@pytest.mark.parametrize("text", [BRIEF, BODY])
+@pytest.mark.parametrize(
+    "change", [("Harlan", "Morley"), ("120", "210"), ("Tarn", "Eske"), ("Paper ", "Paper never ")]
+)
+def test_a_changed_fact_makes_another_document(text, change):
+    assert originals([text, text.replace(*change)], [DAY, DAY]) == [0, 1]
+
+
+def test_a_short_text_is_a_copy_only_within_days():
+    days = [DAY + timedelta(n) for n in (400, 1, 0, 401)]
+    assert originals([BRIEF] * 4, days) == [0, 2, 2, 0]
+    assert originals([BRIEF, "By Ann Lee\n" + BRIEF], [DAY, None]) == [0, 0]
+    assert originals([BRIEF, BRIEF.replace("Friday", "Monday")], [None, None]) == [0, 1]
+    assert originals(["", "?", "!", "?"], [None] * 4) == [0, 1, 2, 1]
+
+
+def test_without_dates_the_fullest_text_is_the_original():
+    texts = [BODY[:400], BODY, BODY[:450]]
+    assert originals(texts, [None] * 3) == [1, 1, 1]
+    assert originals(texts[1:] + texts[:1], [None] * 3) == [0, 0, 0]
+
+
+def test_copies_and_look_alikes_are_compared_with_few_others(monkeypatch):
+    calls, compare = [], copies.is_copy
+    monkeypatch.setattr(copies, "is_copy", lambda *pair: calls.append(1) or compare(*pair))
+    assert set(originals([BODY] * 15_000, [None] * 15_000)) == {0}
+    forms = [BODY.replace("120", str(number)) for number in range(100)]
+    assert originals(forms, [None] * 100) == list(range(100))
+    assert len(calls) <= 400
+
+
+def test_the_title_is_the_most_central_headline():
+    texts = [f"{top}\n\n{BODY}" for top in ("A sad day", "Harlan Paper to close Tarn mill", "Why?")]
+    assert story_title(texts) == story_title(texts[::-1]) == "Harlan Paper to close Tarn mill"
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "",
+        "2021-03-04\n\n",
+        "Thursday, March 4, 2021 | Updated 9:28 AM EST\nBy Ann Lee\n\n",
+        "Mar. 4 5:59 PM EDT\n\n",
+        "TARN, March 4, 2021 (Wire) - ",
+        "TARN, England — ",
+    ],
+)
+def test_a_title_is_never_a_dateline(top):
+    assert story_title([top + BODY]) == BODY[: BODY.index(".") + 1]
+
+
+def test_titles_of_odd_texts():
+    assert story_title([]) == story_title(["", "2021-03-04"]) == ""
+    assert len(story_title(["word " * 999])) <= 140 and len(story_title(["x" * 9999])) <= 140
