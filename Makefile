@@ -23,6 +23,7 @@ test: setup
 lint: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
+	.venv/bin/lint-imports
 	.venv/bin/mypy
 
 # The manual's tables and chart, from metrics/results.csv and benchmarks/results.

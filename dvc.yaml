@@ -1,6 +1,6 @@
 # `plan` reads params.yaml; every other stage reads only its own file in data/plan.
-# A stage lists the source that it imports, and tests/test_architecture.py checks the lists.
-# PYTHONPATH makes a queued or temporary experiment run its own copy of the source.
+# A stage lists the packages that it imports, or single files where a needless rerun would be
+# costly. tests/test_architecture.py checks the lists.
 stages:
   plan:
     cmd: PYTHONPATH=src python stages/plan.py
@@ -52,9 +52,7 @@ stages:
       - stages/parse.py
     outs:
       - data/corpus/documents.parquet
-      - data/corpus/gold.train.parquet
-      - data/corpus/gold.dev.parquet
-      - data/corpus/gold.test.parquet
+      - data/corpus
       - data/reports/corpus.json
 
   group:
@@ -245,10 +243,7 @@ stages:
       - data/corpus/gold.train.parquet
       - data/corpus/gold.dev.parquet
       - data/syntax.parquet
-      - data/features/word.parquet
-      - data/features/context.parquet
-      - data/features/sentence.parquet
-      - data/features/document.parquet
+      - data/features
       - data/spans
       - src/crosscoref/features/article.py
       - src/crosscoref/datasets/store.py
@@ -281,10 +276,7 @@ stages:
       - data/corpus/gold.train.parquet
       - data/corpus/gold.dev.parquet
       - data/syntax.parquet
-      - data/features/word.parquet
-      - data/features/context.parquet
-      - data/features/sentence.parquet
-      - data/features/document.parquet
+      - data/features
       - data/detector
       - data/spans
       - data/reduced
@@ -330,10 +322,7 @@ stages:
       - data/plan/cluster.json
       - data/groups.parquet
       - data/syntax.parquet
-      - data/features/word.parquet
-      - data/features/context.parquet
-      - data/features/sentence.parquet
-      - data/features/document.parquet
+      - data/features
       - data/spans
       - data/reduced
       - data/model
@@ -388,7 +377,7 @@ stages:
   errors:
     cmd: PYTHONPATH=src python stages/errors.py
     deps:
-      - data/plan/score.json
+      - data/plan/errors.json
       - data/corpus/gold.dev.parquet
       - data/groups.parquet
       - data/syntax.parquet

@@ -3,19 +3,19 @@
 import time
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.types import Mention
+from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, write_json
 from crosscoref.mentions.store import write_mentions
 
-from common import DATA, DOCUMENTS, stage
+from common import DATA, DOCUMENTS
 
 Mentions = dict[str, list[Mention]]
 
 
-def by_tagger(plan: Any, held_out: set[str], folder: Path) -> Mentions:
+def by_tagger(plan: Plan, held_out: set[str], folder: Path) -> Mentions:
     """Training documents get the mentions of a member that never saw them."""
     from crosscoref.training.epochs import Run
     from crosscoref.training.tagger import train_tagger
@@ -35,7 +35,7 @@ def by_tagger(plan: Any, held_out: set[str], folder: Path) -> Mentions:
     }
 
 
-def by_span_scorer(plan: Any, held_out: set[str], folder: Path) -> Mentions:
+def by_span_scorer(plan: Plan, held_out: set[str], folder: Path) -> Mentions:
     """Candidates only: training goes on to change the mention scorer, and so which are kept."""
     from crosscoref.training.cattan import pretrain_cattan
     from crosscoref.training.epochs import Run
@@ -47,7 +47,7 @@ def by_span_scorer(plan: Any, held_out: set[str], folder: Path) -> Mentions:
     return {article.id: scorer.candidates(article) for article in encoded_articles(held_out)}
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     started, documents = time.monotonic(), read_corpus(DOCUMENTS)
     with atomic(DATA / "detector") as folder:
         write_json(folder / "detector.json", {"format": 1, "kind": plan.detector})
@@ -62,6 +62,3 @@ def main(plan: Any) -> None:
     write_mentions(DATA / "mentions/gold.parquet", gold)
     seconds = 0 if plan.detector == "gold" else round(time.monotonic() - started)
     write_json(DATA / "reports/detect.json", {"seconds": seconds})
-
-
-stage(main, "detect")

@@ -1,32 +1,32 @@
 """A vector for each document, and how well those of dev tell its stories apart."""
 
-from typing import Any
-
 import numpy as np
 
 from crosscoref.datasets.store import read_corpus
+from crosscoref.experiments.plan import Plan
 from crosscoref.features import documents
 from crosscoref.features.store import read_vectors, write_vectors
 from crosscoref.files import write_json
 from crosscoref.syntax.parsed import Parsed, read_parsed
 
-from common import DOCUMENTS, FEATURES, METRICS, SYNTAX, gold_path, stage
+from common import DOCUMENTS, FEATURES, METRICS, SYNTAX, gold_path
 
 
-def embed(plan: Any, parsed: dict[str, Parsed]) -> np.ndarray:
-    tokens = {id_: documents.tokens_in_scope(p, plan.scope) for id_, p in parsed.items()}
-    if plan.method == "sbert":
-        return documents.sbert_vectors([p.join(tokens[i])[0] for i, p in parsed.items()], plan.name)
+def embed(plan: Plan, parsed: dict[str, Parsed]) -> np.ndarray:
+    tokens = {id_: documents.tokens_in_scope(p, plan.features.scope) for id_, p in parsed.items()}
+    if plan.features.document == "sbert":
+        texts = [p.join(tokens[id_])[0] for id_, p in parsed.items()]
+        return documents.sbert_vectors(texts, plan.features.sbert)
     words = {id_: [p.word[token] for token in tokens[id_]] for id_, p in parsed.items()}
-    if plan.method == "average":
+    if plan.features.document == "average":
         return documents.average_vectors([*words.values()], read_vectors(FEATURES / "word.parquet"))
     train = [words[d.id] for d in read_corpus(DOCUMENTS) if d.split == "train"]
-    return documents.doc2vec_vectors([*words.values()], train, plan.seed, **vars(plan.doc2vec))
+    return documents.doc2vec_vectors([*words.values()], train, plan.seed, **dict(plan.doc2vec))
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     vectors, scores = {}, {}
-    if plan.method != "none":
+    if plan.features.document != "none":
         from crosscoref.features.probes import probe
 
         parsed, dev = read_parsed(SYNTAX), read_corpus(gold_path("dev"))
@@ -35,6 +35,3 @@ def main(plan: Any) -> None:
         scores = {"document_probes": probe(matrix, [d.group for d in dev], plan.probes.folds, 0)}
     write_vectors(FEATURES / "document.parquet", vectors)
     write_json(METRICS / "document.json", scores)
-
-
-stage(main, "embed_document")

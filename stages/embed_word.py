@@ -1,24 +1,20 @@
 """A static vector for each word of the corpus."""
 
-from typing import Any
-
 from crosscoref.errors import CrosscorefError
+from crosscoref.experiments.plan import Plan
 from crosscoref.features.store import write_vectors
 from crosscoref.features.words import word_vectors
 from crosscoref.syntax.parsed import read_parsed
 
-from common import FEATURES, SYNTAX, stage, stand_in_advice
+from common import FEATURES, SYNTAX, stand_in_advice
 
 
-def main(plan: Any) -> None:
-    vectors = {}
-    if plan.source != "none":
+def main(plan: Plan) -> None:
+    source, vectors = plan.features.word, {}
+    if source != "none":
         words = (word for parsed in read_parsed(SYNTAX).values() for word in parsed.word)
         try:
-            vectors = word_vectors(plan.source, words)
+            vectors = word_vectors(source, words)
         except CrosscorefError as error:
-            raise stand_in_advice(error) if plan.source == "glove" else error from None
-    write_vectors(FEATURES / "word.parquet", vectors, source=plan.source)
-
-
-stage(main, "embed_word")
+            raise stand_in_advice(error) if source == "glove" else error from None
+    write_vectors(FEATURES / "word.parquet", vectors, source=source)

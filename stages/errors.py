@@ -1,11 +1,10 @@
 """Analyses the errors on dev. Test's are left unread, so that nobody tunes on them."""
 
-from typing import Any
-
 from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.types import Mention
 from crosscoref.evaluation.error_analysis import Judged, link_errors, tally
 from crosscoref.evaluation.protocol import annotated_tokens, chains, key_chains
+from crosscoref.experiments.plan import Plan
 from crosscoref.files import write_json
 from crosscoref.mentions.store import read_mentions
 from crosscoref.report.errors import write_errors
@@ -13,15 +12,15 @@ from crosscoref.syntax.parsed import read_parsed
 from crosscoref.syntax.spans import place
 from crosscoref.tables import read_rows
 
-from common import DATA, SYNTAX, gold_path, stage
+from common import DATA, SYNTAX, gold_path
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     documents, found = read_corpus(gold_path("dev")), read_mentions(DATA / "clusters.parquet")
     groups = {row["document"]: row["group"] for row in read_rows(DATA / "groups.parquet")}
     parsed, tokens = read_parsed(SYNTAX), {d.id: annotated_tokens(d) for d in documents}
     errors = {}
-    for kind in ["all"] if plan.together else plan.kinds:
+    for kind in plan.scored:
         key, response = key_chains(documents, kind), chains(documents, found, kind)
         judged = []
         for mention in key | response:
@@ -34,6 +33,3 @@ def main(plan: Any) -> None:
         errors[kind] = list(link_errors(judged))
     write_errors(errors, {d.id: d.text for d in documents}, DATA / "errors.html")
     write_json(DATA / "reports/errors.json", {kind: tally(found) for kind, found in errors.items()})
-
-
-stage(main, "score")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 from sklearn.metrics import v_measure_score
@@ -12,11 +11,13 @@ from crosscoref.documents.rows import table_rows
 from crosscoref.documents.types import CorpusDocument
 from crosscoref.environment import mirrored
 from crosscoref.errors import CrosscorefError
+from crosscoref.experiments.plan import Plan
 from crosscoref.files import write_json
+from crosscoref.settings import Groups
 from crosscoref.stories.groups import group_documents, kmeans_groups
 from crosscoref.tables import write_rows
 
-from common import DATA, HELD_OUT, gold_path, stage
+from common import DATA, HELD_OUT, gold_path
 
 PUBLISHED = "barhom-document-clusters.tsv"
 
@@ -37,7 +38,7 @@ def from_table(path: Path, documents: list[CorpusDocument]) -> list[str]:
     return [table[document.id] for document in documents]
 
 
-def group(settings: Any, documents: list[CorpusDocument]) -> Sequence[object]:
+def group(settings: Groups, documents: list[CorpusDocument]) -> Sequence[object]:
     texts = [document.text for document in documents]
     match settings.method:
         case "predicted":
@@ -59,7 +60,7 @@ def group(settings: Any, documents: list[CorpusDocument]) -> Sequence[object]:
     return [0] * len(documents)
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     rows, scores = [], {}
     for split in HELD_OUT:
         documents = sorted(read_corpus(gold_path(split)), key=lambda document: document.text)
@@ -70,6 +71,3 @@ def main(plan: Any) -> None:
     schema = pa.schema({"document": pa.string(), "group": pa.string()})
     write_rows(DATA / "groups.parquet", schema, rows)
     write_json(DATA / "reports/groups.json", scores)
-
-
-stage(main, "group")

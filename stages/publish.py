@@ -6,12 +6,9 @@ A stage with an uncached output loses DVC's run cache, and a declared metric cro
 
 from crosscoref.files import read_text, write_text
 
-from common import DATA, METRICS, stage
+from common import DATA, METRICS
 
 
-def main(_: object) -> None:
+def main() -> None:
     for path in (*(DATA / "reports").glob("*.json"), DATA / "output/topics.json"):
         write_text(METRICS / path.name, read_text(path))
-
-
-stage(main)

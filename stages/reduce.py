@@ -3,18 +3,19 @@
 import time
 from typing import Any
 
+from crosscoref.experiments.plan import Plan
 from crosscoref.features.store import write_vectors
 from crosscoref.files import atomic, write_json
 
-from common import DATA, METRICS, stage
+from common import DATA, METRICS
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     started = time.monotonic()
     vectors: dict[str, Any] = {}
     report: dict[str, Any] = {}
     with atomic(DATA / "reduced") as folder:
-        if plan.method != "none":
+        if plan.reduce.method != "none":
             from crosscoref.datasets.store import read_corpus
             from crosscoref.training.epochs import Run
             from crosscoref.training.reduce import train_reducer
@@ -22,15 +23,10 @@ def main(plan: Any) -> None:
             from common import DOCUMENTS
             from inputs import articles, train_and_dev
 
-            train, dev = train_and_dev("srl")
-            settings = plan.reduce, getattr(plan, "autoencoder", None), plan.probes.folds
-            reducer, report = train_reducer(train, dev, *settings, Run(plan.seed))
+            reducer, report = train_reducer(*train_and_dev("srl"), plan, Run(plan.seed))
             reducer.save(folder)
             for article in articles({d.id for d in read_corpus(DOCUMENTS)}, reduced=False):
                 vectors |= {f"{article.id}#{n}": v for n, v in enumerate(reducer.reduce(article))}
             report["seconds"] = round(time.monotonic() - started)
         write_vectors(folder / "mentions.parquet", vectors)
     write_json(METRICS / "reduce.json", {"reduce": report} if report else {})
-
-
-stage(main, "reduce")

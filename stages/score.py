@@ -5,22 +5,24 @@ from typing import Any
 
 from crosscoref.datasets.store import read_corpus
 from crosscoref.evaluation.protocol import chains, evaluate, key_chains, meta_document, topic_counts
+from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, write_json, write_text
 from crosscoref.mentions.store import read_mentions
 
-from common import DATA, HELD_OUT, METRICS, gold_path, stage
+from common import DATA, HELD_OUT, METRICS, gold_path
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     found = read_mentions(DATA / "clusters.parquet")
-    report: dict[str, Any] = {"format": 1, "mentions": plan.mentions, "groups": plan.grouping}
+    report: dict[str, Any] = {"format": 1, "mentions": plan.mentions.source}
+    report["groups"] = plan.groups.method
     headline: dict[str, dict[str, float]] = {}
     topics: dict[str, Any] = {"format": 1}
     with atomic(DATA / "output") as folder:
         for split in HELD_OUT:
             documents = read_corpus(gold_path(split))
             report[split], headline[split], topics[split] = {}, {}, {}
-            for kind in ["all"] if plan.together else plan.kinds:
+            for kind in plan.scored:
                 key, response = key_chains(documents, kind), chains(documents, found, kind)
                 if not key:
                     continue  # the corpus does not label this kind
@@ -36,6 +38,3 @@ def main(plan: Any) -> None:
         write_text(folder / "topics.json", json.dumps(topics) + "\n")
     write_json(DATA / "reports/report.json", report)
     write_json(METRICS / "scores.json", headline)
-
-
-stage(main, "score")

@@ -1,20 +1,16 @@
 """Parses every document."""
 
-from typing import Any
-
 from tqdm import tqdm
 
 from crosscoref.datasets.store import read_corpus
+from crosscoref.experiments.plan import Plan
 from crosscoref.syntax.parsed import write_parsed
 from crosscoref.syntax.parser import parse_corpus_document
 
-from common import DOCUMENTS, SYNTAX, stage
+from common import DOCUMENTS, SYNTAX
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     own_tokens = plan.syntax.tokens == "corpus"
     documents = tqdm(read_corpus(DOCUMENTS), desc="Parsing", unit="doc", mininterval=2)
     write_parsed(SYNTAX, {d.id: parse_corpus_document(d, own_tokens=own_tokens) for d in documents})
-
-
-stage(main, "syntax")

@@ -101,7 +101,7 @@ class Pipeline:
         return self
 
     def stage(self, name):
-        script, *arguments = STAGES[name]["cmd"].split()[2:]
+        script, *arguments = STAGES[name]["cmd"].split()[1:]
         with (
             chdir(self.folder),
             mock.patch.object(sys, "argv", [script, *arguments]),

@@ -33,3 +33,9 @@ def closure(path):
     for file in files:
         files.extend(found for found in dict.fromkeys(imported_files(file)) if found not in files)
     return files
+
+
+def plumbing(path):
+    """It moves bytes, reports faults or reaches a stage through its plan, so shapes no result."""
+    loose = path.parent == PACKAGE and path.name != "hardware.py"
+    return loose or path.parent.name == "experiments" or path == ROOT / "stages/common.py"

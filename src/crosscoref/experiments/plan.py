@@ -1,31 +1,81 @@
 """Which parameters each stage uses, given the variant. A stage sees no others, so DVC reruns it
 only when one that matters has changed."""
 
-from typing import Any
+from typing import Any, Literal
 
+from crosscoref.experiments.variants import flatten, nest
 from crosscoref.settings import Settings
 
 
+class Plan(Settings):
+    """The settings, and what follows from them. A stage's copy has only what `used` names."""
+
+    detector: Literal["gold", "tagger", "spans"]
+    scored: list[str]  # kinds of mention, or "all" for both as one
+    needs: list[str]  # what would have to change for the model to read raw text
+
+
+def used(s: Plan) -> dict[str, list[str]]:
+    """By stage: the names of whole sections, and of single values."""
+    features, kind, method = s.features, s.scorer.kind, s.groups.method
+
+    def when(condition: bool, *names: str) -> list[str]:
+        return list(names) if condition else []
+
+    reading = "features.layers", "features.scope"
+    return {
+        "fetch": ["corpus.name", "roles.source"],
+        "parse": ["corpus.name", *when(s.corpus.name == "custom", "corpus.path")],
+        "syntax": ["syntax"],
+        "group": [
+            "groups.method",
+            *when(method == "predicted", "groups.similarity"),
+            *when(method == "kmeans", "groups.k"),
+            *when(method == "table", "groups.table"),
+        ],
+        "embed_word": ["features.word"],
+        "embed_context": [
+            "features.context",
+            *when(features.context != "none", "features.window", *reading),
+        ],
+        "embed_sentence": ["features.sentence", *when(features.sentence != "none", *reading)],
+        "embed_document": [
+            "features.document",
+            *when(features.document != "none", "features.scope", "probes"),
+            *when(features.document == "doc2vec", "doc2vec", "seed"),
+            *when(features.document == "sbert", "features.sbert"),
+        ],
+        "detect": [
+            "detector",
+            *when(s.detector == "tagger", "tagger", "seed"),
+            *when(s.detector == "spans", "cattan", "seed"),
+        ],
+        "srl": ["roles"],
+        "reduce": [
+            "reduce.method",
+            *when(s.reduce.method != "none", "reduce", "probes", "seed"),
+            *when(s.reduce.method == "autoencoder", "autoencoder"),
+        ],
+        "train": [
+            "scorer",
+            "detector",
+            kind.replace("-", "_"),  # a scorer's own section
+            *when(kind != "lemma", "seed"),
+            *when(kind == "cross-encoder", "similarity"),
+            *when(kind == "barhom", "threshold", "reduce.method"),
+        ],
+        "cluster": ["threshold"],
+        "score": ["mentions", "groups.method", "scored"],
+        "errors": ["scored"],
+        "export": ["threshold", "corpus.name", "features.word", "needs"],
+    }
+
+
 def plan(s: Settings) -> dict[str, dict[str, Any]]:
-    """By stage: whole sections under their own names, and single values."""
-    values, features, kind = s.model_dump(), s.features, s.scorer.kind
-
-    def use(*names: str, when: bool = True) -> dict[str, Any]:
-        return {name: values[name] for name in names if when}
-
-    def encoder(name: str, window: int) -> dict[str, Any]:
-        options = {"window": window, "layers": features.layers, "scope": features.scope}
-        return {"name": name} | (options if name != "none" else {})
-
-    detector = "gold" if s.mentions.source == "gold" else "spans" if kind == "cattan" else "tagger"
-    ours = kind in ("similarity", "cross-encoder")
-    document: dict[str, Any] = {"method": features.document}
-    if features.document != "none":
-        document |= {"scope": features.scope} | use("probes")
-        document |= use("doc2vec", "seed", when=features.document == "doc2vec")
-        document |= {"name": features.sbert} if features.document == "sbert" else {}
+    """The values that each stage uses."""
+    features, cattan = s.features, s.scorer.kind == "cattan"
     for_raw_text = {
-        "scorer.kind=similarity": kind == "similarity",
+        "scorer.kind=similarity": s.scorer.kind == "similarity",
         "syntax.tokens=spacy": s.syntax.tokens == "spacy",
         "roles.types=predicted": s.roles.types == "predicted",
         "roles.heads=content": s.roles.heads == "content",
@@ -34,38 +84,22 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
         "Hugging Face encoders": "elmo"
         not in {n.partition(":")[0] for n in (features.context, features.sentence)},
     }
+    kinds = ["all"] if s.cattan.together else [*s.cattan.kinds]
+    whole = Plan(
+        **dict(s),
+        detector="gold" if s.mentions.source == "gold" else "spans" if cattan else "tagger",
+        scored=kinds if cattan else ["event", "entity"],
+        needs=[need for need, met in for_raw_text.items() if not met],
+    )
+    values = flatten(whole.model_dump())
     return {
-        "fetch": {"name": s.corpus.name, "swirl": s.roles.source == "swirl"},
-        "parse": use("corpus"),
-        "syntax": use("syntax"),
-        "group": use("groups"),
-        "embed_word": {"source": features.word},
-        "embed_context": encoder(features.context, features.window),
-        "embed_sentence": encoder(features.sentence, 0),
-        "embed_document": document,
-        "detect": {"detector": detector}
-        | use("tagger", "seed", when=detector == "tagger")
-        | use("cattan", "seed", when=detector == "spans"),
-        "srl": use("roles"),
-        "reduce": {"method": s.reduce.method}
-        | use("reduce", "probes", "seed", when=s.reduce.method != "none")
-        | use("autoencoder", when=s.reduce.method == "autoencoder"),
-        "train": {"kind": kind, "detector": detector}
-        | use("seed", when=kind != "lemma")
-        | use("similarity", when=ours)
-        | use("cross_encoder", when=kind == "cross-encoder")
-        | use("barhom", "threshold", when=kind == "barhom")
-        | ({"characters": s.reduce.method != "autoencoder"} if kind == "barhom" else {})
-        | use("cattan", when=kind == "cattan")
-        | use("linear", when=kind == "linear"),
-        "cluster": use("threshold"),
-        "export": use("threshold")
-        | {"corpus": s.corpus.name, "word": features.word, "similarity": s.groups.similarity}
-        | {"needs": [need for need, met in for_raw_text.items() if not met]},
-        "score": {
-            "mentions": s.mentions.source,
-            "grouping": s.groups.method,
-            "together": kind == "cattan" and s.cattan.together,
-            "kinds": s.cattan.kinds if kind == "cattan" else ["event", "entity"],
-        },
+        stage: nest({k: v for k, v in values.items() if k in names or k.split(".")[0] in names})
+        for stage, names in used(whole).items()
     }
+
+
+def typed(values: dict[str, Any], section: Any = Plan) -> Plan:
+    """A stage's values as a `Plan`. Reading one that it was not given is an AttributeError."""
+    fields = section.model_fields
+    inner = {k: typed(v, fields[k].annotation) for k, v in values.items() if isinstance(v, dict)}
+    return section.model_construct(**values | inner)

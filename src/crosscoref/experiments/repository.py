@@ -1,13 +1,16 @@
 """The Git and DVC repository in the current folder."""
 
+import hashlib
 import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from crosscoref.errors import CrosscorefError
+from crosscoref.experiments.variants import read_yaml
 
 
 def git(*arguments: str) -> str:
@@ -49,3 +52,18 @@ def run_experiment(name: str, flags: list[str]) -> bool:
 
 def json_at(commit: str, path: str) -> Any:
     return json.loads(git("show", f"{commit}:./{path}"))
+
+
+def dependencies() -> dict[str, list[str]]:
+    return {name: stage["deps"] for name, stage in read_yaml("dvc.yaml")["stages"].items()}
+
+
+def digest_files(names: Iterable[str]) -> str:
+    """Of the content of these files and folders."""
+    digest = hashlib.sha256()
+    for root in map(Path, names):
+        for path in sorted(root.rglob("*")) or [root]:
+            if path.is_file() and path.suffix != ".pyc":
+                with path.open("rb") as file:
+                    hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()[:20]

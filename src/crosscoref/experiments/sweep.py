@@ -12,7 +12,15 @@ from tempfile import TemporaryDirectory
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.experiments import repository, results
-from crosscoref.experiments.variants import Flat, differences, flatten, nest, parse_yaml, stand_ins
+from crosscoref.experiments.variants import (
+    Flat,
+    differences,
+    flatten,
+    nest,
+    parse_yaml,
+    read_yaml,
+    stand_ins,
+)
 from crosscoref.files import atomic, read_text
 from crosscoref.settings import validate
 
@@ -37,7 +45,7 @@ def plan_experiments(
     """All are checked before any runs."""
     # The committed defaults, since a plain `dvc exp run -S` leaves its values in params.yaml.
     defaults = flatten(parse_yaml(repository.git("show", "HEAD:./params.yaml"), "params.yaml"))
-    table = parse_yaml(read_text(Path("variants.yaml")), "variants.yaml")
+    table = read_yaml("variants.yaml")
     planned = []
     for variant, offset, method in product(variants, range(seeds), groups or [""]):
         own = defaults | differences(table, variant)
@@ -71,7 +79,7 @@ def run_experiments(
     planned: list[Experiment], table: Path
 ) -> Iterator[tuple[Experiment, list[results.Row]]]:
     """Each experiment with its rows, which are empty if it failed. Finished ones are skipped."""
-    workspace = flatten(parse_yaml(read_text(Path("params.yaml")), "params.yaml"))
+    workspace = flatten(read_yaml("params.yaml"))
     for number, experiment in enumerate(planned, 1):
         inputs = _fingerprint(experiment.values)
         done = [
@@ -136,22 +144,7 @@ def _user_files(values: Flat) -> list[Path]:
 
 def _fingerprint(values: Flat) -> str:
     """Of the parameters, and of the code and tracked data that any stage depends on."""
-    stages = parse_yaml(read_text(Path("dvc.yaml")), "dvc.yaml")["stages"]
-    named = {
-        dep
-        for stage in stages.values()
-        for dep in stage["deps"]
-        if dep.startswith(("src", "stages"))
-    }
-    roots = [*map(Path, sorted(named)), Path(values["corpus.path"]), Path(values["groups.table"])]
-    files = [
-        p
-        for root in roots
-        for p in sorted(root.rglob("*")) or [root]
-        if p.is_file() and p.suffix != ".pyc"
-    ]
-    return _digest(
-        json.dumps(
-            [values, [_digest(file.read_bytes()) for file in files]], sort_keys=True
-        ).encode()
-    )
+    named = {dep for deps in repository.dependencies().values() for dep in deps}
+    code = sorted(dep for dep in named if dep.startswith(("src", "stages")))
+    files = repository.digest_files([*code, values["corpus.path"], values["groups.table"]])
+    return _digest(json.dumps([values, files], sort_keys=True).encode())

@@ -1,55 +1,45 @@
 """Variants as parameter values: the defaults, then a variant's differences, then the user's."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import yaml
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
 
 from crosscoref.errors import CrosscorefError, first_line
+from crosscoref.files import read_text
 
 Flat = dict[str, Any]  # dotted key -> value
 
 
 def parse_yaml(text: str, source: str) -> Any:
     try:
-        return _numbers(yaml.safe_load(text))
-    except yaml.YAMLError as error:
+        return OmegaConf.to_container(OmegaConf.create(text))  # unlike PyYAML's, 1e-5 is a number
+    except (yaml.YAMLError, OmegaConfBaseException) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{source}:{mark.line + 1}" if mark else source
         raise CrosscorefError(f"{place}: not valid YAML: {first_line(error)}") from None
 
 
-def _numbers(value: Any) -> Any:
-    """PyYAML takes 1e-5 for a string, where DVC, and people, see a number."""
-    if isinstance(value, dict):
-        return {key: _numbers(inner) for key, inner in value.items()}
-    if (
-        isinstance(value, str)
-        and value.lower().replace("e-", "", 1).replace(".", "", 1).isdigit()
-        and "-" in value
-    ):
-        return float(value)
-    return value
+def read_yaml(name: str) -> Any:
+    return parse_yaml(read_text(Path(name)), name)
 
 
 def flatten(values: dict[str, Any]) -> Flat:
     flat: Flat = {}
     for key, value in values.items():
-        flat |= (
-            {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
-        )
+        inner = value.items() if isinstance(value, dict) else ()
+        flat |= {f"{key}.{k}": v for k, v in inner} or {key: value}
     return flat
 
 
-def nest(flat: Flat) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for dotted, value in flat.items():
-        section, _, key = dotted.partition(".")
-        if key and isinstance(values.setdefault(section, {}), dict):
-            values[section][key] = value
-        else:
-            values[dotted] = value
-    return values
+def nest(flat: Flat) -> Any:
+    values = OmegaConf.create()
+    for key, value in flat.items():
+        OmegaConf.update(values, key, value)
+    return OmegaConf.to_container(values)
 
 
 def parse_overrides(assignments: Iterable[str]) -> Flat:
@@ -58,7 +48,7 @@ def parse_overrides(assignments: Iterable[str]) -> Flat:
         key, equals, value = assignment.partition("=")
         if not equals:
             raise CrosscorefError(f"-S {assignment}: expected key=value")
-        overrides[key.strip()] = parse_yaml(value, f"-S {key}")
+        overrides[key.strip()] = parse_yaml(f"value: {value}", f"-S {key}")["value"]
     return overrides
 
 

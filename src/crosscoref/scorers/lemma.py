@@ -5,12 +5,19 @@ from pathlib import Path
 import numpy as np
 
 from crosscoref.clustering.joint import Clusters, Task
-from crosscoref.documents.types import KINDS
+from crosscoref.documents.types import KINDS, MentionKey
 from crosscoref.features.article import Story, keys_of, mentions_of
 from crosscoref.files import write_json
+from crosscoref.settings import Settings
 
 
 class LemmaScorer:
+    @classmethod
+    def fit(
+        cls, train: list[Story], dev: list[Story], gold: dict[MentionKey, str], settings: Settings
+    ) -> "LemmaScorer":
+        return cls()
+
     def prepare(self, story: Story) -> Task:
         def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
             lemmas = [span.lemma for _, span in mentions_of(story, kind)]

@@ -1,25 +1,28 @@
-"""Opens a saved scorer of any kind."""
+"""Finds a scorer by its kind, so that a new one needs no list."""
 
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
+from typing import Any
 
+from crosscoref import scorers
 from crosscoref.errors import CrosscorefError
 from crosscoref.scorers.base import Scorer
 from crosscoref.weights import read_config
 
-_CLASSES = {
-    "lemma": ("lemma", "LemmaScorer"),
-    "linear": ("linear", "LinearScorer"),
-    "barhom": ("barhom", "BarhomScorer"),
-    "cattan": ("cattan", "CattanScorer"),
-    "similarity": ("similarity.model", "SimilarityScorer"),
-    "cross-encoder": ("cross_encoder", "CrossEncoderScorer"),
-}
+
+def scorer_class(kind: str) -> Any:
+    """The kind "my-idea" is `MyIdeaScorer`, in `my_idea.py` or `my_idea/model.py`. Else None."""
+    name = kind.replace("-", "_")
+    for module in iter_modules(scorers.__path__):
+        if module.name == name:
+            found = import_module(f"{scorers.__name__}.{name}" + ".model" * module.ispkg)
+            return getattr(found, f"{name.title().replace('_', '')}Scorer", None)
+    return None
 
 
 def load_scorer(folder: Path) -> Scorer:
     kind = read_config(folder / "scorer.json").get("kind")
-    if kind not in _CLASSES:
+    if not (found := scorer_class(str(kind))):
         raise CrosscorefError(f"{folder / 'scorer.json'}: unknown kind of scorer {kind!r}")
-    module, name = _CLASSES[kind]
-    return getattr(import_module(f"crosscoref.scorers.{module}"), name).load(folder)
+    return found.load(folder)

@@ -1,8 +1,6 @@
 """Algorithm 2 of Nelissen (2022): train and merge in turn, story by story."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
@@ -10,17 +8,18 @@ from scipy.special import expit
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from crosscoref import hardware
-from crosscoref.clustering.joint import Clusters, Task, resolve_jointly
+from crosscoref.clustering.joint import Clusters, Merge, Task, resolve_jointly, schedule
 from crosscoref.clustering.linkage import average_linkage
 from crosscoref.documents.types import KINDS
 from crosscoref.features.article import Story, keys_of
 from crosscoref.scorers.barhom import BarhomScorer, KindScorer, Layout, Phase, frozen_blocks
+from crosscoref.settings import Barhom, Settings
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run, adam, averaged, batches, descend, fit
 from crosscoref.training.selection import Scored, best_bias, of_kind
 
 
-def new_scorer(articles: Story, settings: Any, *, characters: bool = True) -> BarhomScorer:
+def new_scorer(articles: Story, settings: Barhom, *, characters: bool = True) -> BarhomScorer:
     blocks = {kind: frozen_blocks(articles, kind) for kind in KINDS if keys_of(articles, kind)}
     sizes = {name: block.shape[1] for name, block in next(iter(blocks.values())).items()}
     wanted = {"context": settings.roles_context, "document": settings.roles_document}
@@ -53,23 +52,16 @@ def train_pairs(
     return losses
 
 
-def train_barhom(
-    train: Labelled,
-    dev: Labelled,
-    settings: Any,
-    thresholds: Sequence[float],
-    run: Run,
-    *,
-    characters: bool = True,
-) -> BarhomScorer:
+def train_barhom(train: Labelled, dev: Labelled, plan: Settings, run: Run) -> BarhomScorer:
     run.reseed()
-    scorer = new_scorer(train.articles, settings, characters=characters)
+    settings, thresholds = plan.barhom, schedule(**dict(plan.threshold))
+    scorer = new_scorer(train.articles, settings, characters=plan.reduce.method != "autoencoder")
     optimizer = adam(scorer.parameters(), settings.learning_rate)
     stories, held_out, gold = train.stories(), dev.stories(), train.gold
     read = {id(story): scorer.read(story) for story in (*stories, *held_out)}
     kinds = [kind for kind in KINDS if keys_of(train.articles, kind)]
 
-    def resolve(story: Story, merge: Any) -> None:
+    def resolve(story: Story, merge: Merge) -> None:
         keys = {kind: keys_of(story, kind) for kind in KINDS}
         resolve_jointly(Task(keys, merge, scorer.start(story)), thresholds)
 

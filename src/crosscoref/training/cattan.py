@@ -1,7 +1,6 @@
 """Trains Cattan et al.'s model: first the mention scorer, then everything through pair scores."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -13,6 +12,7 @@ from crosscoref.documents.types import MentionKey
 from crosscoref.features.article import Story
 from crosscoref.mentions.span_scorer import Spans, story_spans
 from crosscoref.scorers.cattan import CattanModel, CattanScorer, outermost
+from crosscoref.settings import Cattan
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run, adam, averaged, batches, descend, fit
 from crosscoref.training.selection import Scored, best_bias, of_kind
@@ -21,7 +21,7 @@ NEGATIVES_PER_POSITIVE = 20
 BIASES = tuple(np.arange(-3, 3.01, 0.5).tolist())
 
 
-def pretrain_cattan(train: Labelled, dev: Labelled, settings: Any, run: Run) -> CattanScorer:
+def pretrain_cattan(train: Labelled, dev: Labelled, settings: Cattan, run: Run) -> CattanScorer:
     scorer = _new_scorer(train, settings, run, predicted=True)
     if settings.pretrain:
         for kind, model in scorer.kinds.items():
@@ -30,7 +30,7 @@ def pretrain_cattan(train: Labelled, dev: Labelled, settings: Any, run: Run) -> 
 
 
 def train_cattan(
-    train: Labelled, dev: Labelled, settings: Any, pretrained: Path | None, run: Run
+    train: Labelled, dev: Labelled, settings: Cattan, pretrained: Path | None, run: Run
 ) -> CattanScorer:
     """With `pretrained`, the folder of `pretrain_cattan`'s result, mentions are predicted."""
     scorer = (
@@ -43,7 +43,7 @@ def train_cattan(
     return scorer.eval()
 
 
-def _new_scorer(train: Labelled, settings: Any, run: Run, *, predicted: bool) -> CattanScorer:
+def _new_scorer(train: Labelled, settings: Cattan, run: Run, *, predicted: bool) -> CattanScorer:
     run.reseed()
     subwords = torch.tensor(np.concatenate([a.encodings[0].vectors[:, -1] for a in train.articles]))
     labelled = {key[3] for key in train.gold}
@@ -70,7 +70,7 @@ def _step(
 
 
 def _pretrain(
-    model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Any, run: Run
+    model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Cattan, run: Run
 ) -> None:
     gold, dev_gold = _gold(train, kind, True), _gold(dev, kind, True)
     # A batch is a document's spans: they share subwords, which are then projected only once.
@@ -95,7 +95,7 @@ def _pretrain(
 
 
 def _train_pairs(
-    model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Any, run: Run
+    model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Cattan, run: Run
 ) -> None:
     predicted = model.predicted
     gold, dev_gold = _gold(train, kind, predicted), _gold(dev, kind, predicted)

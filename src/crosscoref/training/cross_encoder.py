@@ -1,7 +1,5 @@
 """Fine-tunes the cross-encoder on the pairs that held-out similarity scores leave uncertain."""
 
-from typing import Any
-
 import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -12,6 +10,8 @@ from crosscoref.documents.types import KINDS
 from crosscoref.features.article import keys_of, mentions_of
 from crosscoref.scorers.cross_encoder import CrossEncoder, CrossEncoderScorer, marked, uncertain
 from crosscoref.scorers.pairs import Pairs
+from crosscoref.settings import CrossEncoder as CrossEncoderSettings
+from crosscoref.settings import Similarity
 from crosscoref.training.data import Labelled
 from crosscoref.training.epochs import Run, adam, batches, descend
 from crosscoref.training.selection import Scored, best_bias, of_kind
@@ -21,7 +21,7 @@ WEIGHTS = (0.25, 0.5, 1.0)
 
 
 def train_cross_encoder(
-    train: Labelled, dev: Labelled, similarity: Any, settings: Any, run: Run
+    train: Labelled, dev: Labelled, similarity: Similarity, settings: CrossEncoderSettings, run: Run
 ) -> CrossEncoderScorer:
     trainer = SimilarityTrainer(train, dev, similarity, run)
     base, rng = trainer.fit(), run.reseed(1)
@@ -46,7 +46,7 @@ def _fine_tune(
     encoder: CrossEncoder,
     texts: list[tuple[str, str]],
     columns: np.ndarray,
-    settings: Any,
+    settings: CrossEncoderSettings,
     rng: np.random.Generator,
     run: Run,
 ) -> None:

@@ -1,7 +1,5 @@
 """Regresses the share of correct links in a merge on its features, as Lee et al. (2012) do."""
 
-from typing import Any
-
 import numpy as np
 from sklearn.linear_model import Ridge
 
@@ -10,6 +8,7 @@ from crosscoref.documents.types import KINDS
 from crosscoref.features.article import keys_of
 from crosscoref.scorers.lemma import LemmaScorer
 from crosscoref.scorers.linear import N_FEATURES, LinearScorer, Merger
+from crosscoref.settings import Linear
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run
 from crosscoref.training.selection import held_out_f1, of_kind
@@ -18,7 +17,7 @@ SHIFTS = (0, -0.1, 0.1, -0.05, 0.05, 0.15, 0.2)
 EASY_NEGATIVES = 0.3  # the share of wholly wrong merges kept
 
 
-def train_linear(train: Labelled, dev: Labelled, settings: Any, run: Run) -> LinearScorer:
+def train_linear(train: Labelled, dev: Labelled, settings: Linear, run: Run) -> LinearScorer:
     """Each epoch adds the merges that are open after the last epoch's model has run."""
     rng, gold = run.reseed(), train.gold
     scorer = LinearScorer({kind: np.zeros(N_FEATURES) for kind in KINDS})

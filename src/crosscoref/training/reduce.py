@@ -14,6 +14,8 @@ from crosscoref.documents.types import KINDS
 from crosscoref.features.article import keys_of, mentions_of
 from crosscoref.features.probes import probe
 from crosscoref.features.reducers import Autoencoder, Pca, Reducer, reducer_inputs
+from crosscoref.settings import Autoencoder as AutoencoderSettings
+from crosscoref.settings import Settings
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run, adam, batches, descend, fit
 
@@ -22,19 +24,17 @@ _PROBED_CHAINS = 40
 
 
 def train_reducer(
-    train: Labelled, dev: Labelled, settings: Any, autoencoder: Any, folds: int, run: Run
+    train: Labelled, dev: Labelled, plan: Settings, run: Run
 ) -> tuple[Reducer, dict[str, Any]]:
     models: dict[str, Pca | Autoencoder] = {}
-    report = {}
+    settings, report = plan.reduce, {}
     for kind in KINDS:
         if not (keys_of(train.articles, kind) and keys_of(dev.articles, kind)):
             continue
         run.reseed()
         seen, unseen = (reducer_inputs(mentions_of(s.articles, kind)) for s in (train, dev))
-        dim, size = seen[0].shape[1], settings.size
-        model = (
-            Pca(dim, size) if autoencoder is None else Autoencoder(dim, size, autoencoder.hidden)
-        )
+        dim, size, linear = seen[0].shape[1], settings.size, settings.method == "pca"
+        model = Pca(dim, size) if linear else Autoencoder(dim, size, plan.autoencoder.hidden)
         model.standardize.fit(seen[0], scale=settings.scale)
         models[kind] = model.to(hardware.device())
         if isinstance(model, Pca):
@@ -43,9 +43,9 @@ def train_reducer(
             model.components[: pca.n_components_] = torch.tensor(pca.components_.copy())
         else:
             labels = gold_labels(keys_of(train.articles, kind), train.gold)
-            _fit_autoencoder(model, seen, unseen, labels, autoencoder, run, kind)
+            _fit_autoencoder(model, seen, unseen, labels, plan.autoencoder, run, kind)
         report[kind] = _measure(
-            model, unseen, gold_labels(keys_of(dev.articles, kind), dev.gold), folds
+            model, unseen, gold_labels(keys_of(dev.articles, kind), dev.gold), plan.probes.folds
         )
     return Reducer(settings.method, settings.size, models), report
 
@@ -55,7 +55,7 @@ def _fit_autoencoder(
     seen: Inputs,
     unseen: Inputs,
     labels: np.ndarray,
-    settings: Any,
+    settings: AutoencoderSettings,
     run: Run,
     kind: str,
 ) -> None:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import torch
@@ -22,6 +21,7 @@ from crosscoref.scorers.similarity.model import EVERY, FirstPass, Reading, Simil
 from crosscoref.scorers.similarity.networks import Metric, PairNetwork
 from crosscoref.scorers.similarity.normalizer import Normalizer
 from crosscoref.scorers.table import Table
+from crosscoref.settings import Similarity
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run, adam, batches, descend
 from crosscoref.training.selection import Scored, best_bias, held_out_f1, of_kind
@@ -83,12 +83,14 @@ def lenient_labels(keys: list[MentionKey], documents: Mapping[str, CorpusDocumen
     return gold_labels(keys, gold)
 
 
-def train_similarity(train: Labelled, dev: Labelled, settings: Any, run: Run) -> SimilarityScorer:
+def train_similarity(
+    train: Labelled, dev: Labelled, settings: Similarity, run: Run
+) -> SimilarityScorer:
     return SimilarityTrainer(train, dev, settings, run).fit()
 
 
 class SimilarityTrainer:
-    def __init__(self, train: Labelled, dev: Labelled, settings: Any, run: Run) -> None:
+    def __init__(self, train: Labelled, dev: Labelled, settings: Similarity, run: Run) -> None:
         self.settings, self.run, self.rng = settings, run, run.reseed()
         self.device, self.splits = hardware.device(), {"train": train, "dev": dev}
         self.predicted = bool(train.gold_articles)

@@ -1,7 +1,5 @@
 """Trains the mention detector, one member for each fold of the topics."""
 
-from typing import Any
-
 import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
@@ -9,6 +7,7 @@ from torch.nn.functional import cross_entropy
 from crosscoref import hardware
 from crosscoref.documents.types import KINDS, CorpusDocument
 from crosscoref.mentions.tagger import MAX_WIDTH, Batch, Sentence, Tagger, sentences_of
+from crosscoref.settings import Tagger as TaggerSettings
 from crosscoref.training.data import Labelled
 from crosscoref.training.epochs import Run, adam, batches, descend
 
@@ -16,7 +15,7 @@ THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
 MIN_STEPS = 100  # a small corpus gets more epochs
 
 
-def train_tagger(train: Labelled, dev: Labelled, settings: Any, run: Run) -> Tagger:
+def train_tagger(train: Labelled, dev: Labelled, settings: TaggerSettings, run: Run) -> Tagger:
     """Member k never sees the documents that `train.folds` puts in fold k."""
     rng, device, folds = run.reseed(), hardware.device(), train.folds(settings.folds)
     sentences = [sentence for article in train.articles for sentence in sentences_of(article)]

@@ -1,0 +1,31 @@
+"""`python stages/run.py NAME` calls `main` of stages/NAME.py with that stage's plan."""
+
+import ctypes
+import logging
+import sys
+from importlib import import_module
+from pathlib import Path
+
+
+def run(name: str) -> None:
+    # A queued or temporary experiment must run its own copy of the source, not the installed one.
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "src"))
+    from crosscoref.errors import CrosscorefError
+    from crosscoref.experiments.plan import typed
+    from crosscoref.files import read_json
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("crosscoref").setLevel(logging.INFO)
+    main, path = import_module(name).main, Path(f"data/plan/{name}.json")
+    try:
+        main() if name in ("plan", "publish") else main(typed(read_json(path)))
+    except CrosscorefError as error:
+        sys.exit(f"error: {error}")
+
+
+# glibc hands big blocks back to the kernel, and faulting them in again can double a step.
+if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+    trim_threshold, mmap_threshold = -1, -3
+    mallopt(trim_threshold, 2**28)
+    mallopt(mmap_threshold, 2**25)
+run(sys.argv[1])
