@@ -3,152 +3,123 @@
 # costly. tests/test_architecture.py checks the lists.
 stages:
   plan:
-    cmd: PYTHONPATH=src python stages/plan.py
+    cmd: python stages/run.py plan
     params:
       - params.yaml:
     deps:
-      - src/crosscoref/experiments/variants.py
       - src/crosscoref/experiments/plan.py
+      - src/crosscoref/experiments/variants.py
       - src/crosscoref/settings.py
-      - stages/common.py
       - stages/plan.py
     outs:
       - data/plan
 
   fetch:
-    cmd: PYTHONPATH=src python stages/fetch.py
+    cmd: python stages/run.py fetch
     deps:
       - data/plan/fetch.json
       - src/crosscoref/datasets/fetch.py
-      - stages/common.py
       - stages/fetch.py
     outs:
       - data/raw/ecbplus.zip
       - data/raw/swirl.zip
 
   parse:
-    cmd: PYTHONPATH=src python stages/parse.py
+    cmd: python stages/run.py parse
     deps:
       - data/plan/parse.json
       - data/raw/ecbplus.zip
       - data/sample/stories.txt
       - "${corpus.path}"
-      - src/crosscoref/files.py
-      - src/crosscoref/stories/groups.py
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/datasets/detokenize.py
-      - src/crosscoref/datasets/ecbplus.py
-      - src/crosscoref/datasets/fetch.py
-      - src/crosscoref/datasets/labelled.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/datasets/statistics.py
-      - src/crosscoref/datasets/store.py
-      - src/crosscoref/documents/tokens.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/documents/conll.py
-      - src/crosscoref/tables.py
-      - stages/common.py
+      - src/crosscoref/datasets
+      - src/crosscoref/documents
+      - src/crosscoref/stories/groups.py
       - stages/parse.py
     outs:
       - data/corpus/documents.parquet
-      - data/corpus
+      - data/corpus/gold.train.parquet
+      - data/corpus/gold.dev.parquet
+      - data/corpus/gold.test.parquet
       - data/reports/corpus.json
 
   group:
-    cmd: PYTHONPATH=src python stages/group.py
+    cmd: python stages/run.py group
     deps:
       - data/plan/group.json
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
       - "${groups.table}"
-      - src/crosscoref/stories/groups.py
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
       - src/crosscoref/datasets/store.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/tables.py
-      - stages/common.py
+      - src/crosscoref/documents
+      - src/crosscoref/stories/groups.py
       - stages/group.py
     outs:
       - data/groups.parquet
       - data/reports/groups.json
 
   syntax:
-    cmd: PYTHONPATH=src python stages/syntax.py
+    cmd: python stages/run.py syntax
     deps:
       - data/plan/syntax.json
       - data/corpus/documents.parquet
       - src/crosscoref/datasets/store.py
       - src/crosscoref/documents/types.py
-      - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/syntax/parser.py
-      - src/crosscoref/syntax/segments.py
-      - src/crosscoref/syntax/spacy_model.py
-      - src/crosscoref/tables.py
-      - stages/common.py
+      - src/crosscoref/syntax
       - stages/syntax.py
     outs:
       - data/syntax.parquet
 
   embed_word:
-    cmd: PYTHONPATH=src python stages/embed_word.py
+    cmd: python stages/run.py embed_word
     deps:
       - data/plan/embed_word.json
       - data/syntax.parquet
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features/store.py
-      - src/crosscoref/features/windows.py
-      - src/crosscoref/features/words.py
-      - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/syntax/spacy_model.py
-      - src/crosscoref/tables.py
-      - stages/common.py
+      - src/crosscoref/features
+      - src/crosscoref/syntax
       - stages/embed_word.py
     outs:
       - data/features/word.parquet
 
   embed_context:
-    cmd: PYTHONPATH=src python stages/embed_context.py context
+    cmd: python stages/run.py embed_context
     deps:
       - data/plan/embed_context.json
       - data/syntax.parquet
       - src/crosscoref/documents/types.py
       - src/crosscoref/features/elmo.py
-      - src/crosscoref/features/store.py
       - src/crosscoref/features/quantized.py
+      - src/crosscoref/features/store.py
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
       - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/tables.py
-      - stages/common.py
       - stages/embed_context.py
     outs:
       - data/features/context.parquet
 
   embed_sentence:
-    cmd: PYTHONPATH=src python stages/embed_context.py sentence
+    cmd: python stages/run.py embed_sentence
     deps:
       - data/plan/embed_sentence.json
       - data/syntax.parquet
       - src/crosscoref/documents/types.py
       - src/crosscoref/features/elmo.py
-      - src/crosscoref/features/store.py
       - src/crosscoref/features/quantized.py
+      - src/crosscoref/features/store.py
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
       - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/tables.py
-      - stages/common.py
       - stages/embed_context.py
+      - stages/embed_sentence.py
     outs:
       - data/features/sentence.parquet
 
   embed_document:
-    cmd: PYTHONPATH=src python stages/embed_document.py
+    cmd: python stages/run.py embed_document
     deps:
       - data/plan/embed_document.json
       - data/corpus/documents.parquet
@@ -157,16 +128,9 @@ stages:
       - data/features/word.parquet
       - src/crosscoref/datasets/store.py
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features/documents.py
-      - src/crosscoref/features/probes.py
-      - src/crosscoref/features/store.py
-      - src/crosscoref/features/quantized.py
-      - src/crosscoref/features/transformer.py
-      - src/crosscoref/features/windows.py
+      - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/tables.py
-      - stages/common.py
       - stages/embed_document.py
     outs:
       - data/features/document.parquet
@@ -174,7 +138,7 @@ stages:
       - metrics/document.json: {cache: false}
 
   detect:
-    cmd: PYTHONPATH=src python stages/detect.py
+    cmd: python stages/run.py detect
     deps:
       - data/plan/detect.json
       - data/corpus/documents.parquet
@@ -183,30 +147,21 @@ stages:
       - data/syntax.parquet
       - data/features/context.parquet
       - data/features/sentence.parquet
-      - src/crosscoref/features/article.py
-      - src/crosscoref/clustering/joint.py
-      - src/crosscoref/clustering/linkage.py
+      - src/crosscoref/clustering
       - src/crosscoref/datasets/store.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/evaluation/metrics.py
-      - src/crosscoref/features/blocks.py
-      - src/crosscoref/features/store.py
-      - src/crosscoref/features/windows.py
+      - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/mentions
-      - src/crosscoref/scorers/base.py
       - src/crosscoref/scorers/cattan.py
       - src/crosscoref/scorers/pair_network.py
-      - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/syntax/spans.py
-      - src/crosscoref/tables.py
+      - src/crosscoref/syntax
       - src/crosscoref/training/cattan.py
       - src/crosscoref/training/data.py
       - src/crosscoref/training/epochs.py
       - src/crosscoref/training/selection.py
       - src/crosscoref/training/tagger.py
-      - src/crosscoref/weights.py
-      - stages/common.py
       - stages/detect.py
       - stages/inputs.py
     outs:
@@ -215,7 +170,7 @@ stages:
       - data/reports/detect.json
 
   srl:
-    cmd: PYTHONPATH=src python stages/srl.py
+    cmd: python stages/run.py srl
     deps:
       - data/plan/srl.json
       - data/raw/swirl.zip
@@ -224,19 +179,15 @@ stages:
       - src/crosscoref/datasets/fetch.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/mentions/store.py
-      - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/roles/rules.py
-      - src/crosscoref/syntax/spans.py
-      - src/crosscoref/roles/swirl.py
-      - src/crosscoref/tables.py
-      - stages/common.py
+      - src/crosscoref/roles
+      - src/crosscoref/syntax
       - stages/srl.py
     outs:
       - data/spans
       - data/reports/roles.json
 
   reduce:
-    cmd: PYTHONPATH=src python stages/reduce.py
+    cmd: python stages/run.py reduce
     deps:
       - data/plan/reduce.json
       - data/corpus/documents.parquet
@@ -245,23 +196,12 @@ stages:
       - data/syntax.parquet
       - data/features
       - data/spans
-      - src/crosscoref/features/article.py
       - src/crosscoref/datasets/store.py
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features/blocks.py
-      - src/crosscoref/features/probes.py
-      - src/crosscoref/features/reducers.py
-      - src/crosscoref/features/store.py
-      - src/crosscoref/features/windows.py
+      - src/crosscoref/features
       - src/crosscoref/hardware.py
-      - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/syntax/spans.py
-      - src/crosscoref/tables.py
-      - src/crosscoref/training/data.py
-      - src/crosscoref/training/epochs.py
-      - src/crosscoref/training/reduce.py
-      - src/crosscoref/weights.py
-      - stages/common.py
+      - src/crosscoref/syntax
+      - src/crosscoref/training
       - stages/inputs.py
       - stages/reduce.py
     outs:
@@ -270,7 +210,7 @@ stages:
       - metrics/reduce.json: {cache: false}
 
   train:
-    cmd: PYTHONPATH=src python stages/train.py
+    cmd: python stages/run.py train
     deps:
       - data/plan/train.json
       - data/corpus/gold.train.parquet
@@ -280,34 +220,17 @@ stages:
       - data/detector
       - data/spans
       - data/reduced
-      - src/crosscoref/features/article.py
-      - src/crosscoref/clustering/joint.py
-      - src/crosscoref/clustering/linkage.py
       - src/crosscoref/chains/sieve.py
+      - src/crosscoref/clustering
       - src/crosscoref/datasets/store.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/evaluation/metrics.py
-      - src/crosscoref/features/blocks.py
-      - src/crosscoref/features/store.py
-      - src/crosscoref/features/quantized.py
-      - src/crosscoref/features/transformer.py
-      - src/crosscoref/features/windows.py
+      - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/mentions/span_scorer.py
       - src/crosscoref/scorers
-      - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/syntax/spans.py
-      - src/crosscoref/tables.py
-      - src/crosscoref/training/barhom.py
-      - src/crosscoref/training/cattan.py
-      - src/crosscoref/training/cross_encoder.py
-      - src/crosscoref/training/data.py
-      - src/crosscoref/training/epochs.py
-      - src/crosscoref/training/linear.py
-      - src/crosscoref/training/selection.py
-      - src/crosscoref/training/similarity.py
-      - src/crosscoref/weights.py
-      - stages/common.py
+      - src/crosscoref/syntax
+      - src/crosscoref/training
       - stages/inputs.py
       - stages/train.py
     outs:
@@ -317,7 +240,7 @@ stages:
       - metrics/curves: {cache: false, x: epoch}
 
   cluster:
-    cmd: PYTHONPATH=src python stages/cluster.py
+    cmd: python stages/run.py cluster
     deps:
       - data/plan/cluster.json
       - data/groups.parquet
@@ -326,47 +249,32 @@ stages:
       - data/spans
       - data/reduced
       - data/model
-      - src/crosscoref/features/article.py
-      - src/crosscoref/clustering/joint.py
-      - src/crosscoref/clustering/linkage.py
       - src/crosscoref/chains/sieve.py
+      - src/crosscoref/clustering
       - src/crosscoref/datasets/store.py
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features/blocks.py
-      - src/crosscoref/features/store.py
-      - src/crosscoref/features/quantized.py
-      - src/crosscoref/features/transformer.py
-      - src/crosscoref/features/windows.py
+      - src/crosscoref/features
       - src/crosscoref/hardware.py
-      - src/crosscoref/mentions/span_scorer.py
-      - src/crosscoref/mentions/store.py
+      - src/crosscoref/mentions
       - src/crosscoref/scorers
-      - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/syntax/spans.py
-      - src/crosscoref/tables.py
+      - src/crosscoref/syntax
       - src/crosscoref/training/data.py
-      - src/crosscoref/weights.py
       - stages/cluster.py
-      - stages/common.py
       - stages/inputs.py
     outs:
       - data/clusters.parquet
 
   score:
-    cmd: PYTHONPATH=src python stages/score.py
+    cmd: python stages/run.py score
     deps:
       - data/plan/score.json
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
       - data/clusters.parquet
       - src/crosscoref/datasets/store.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/documents/conll.py
-      - src/crosscoref/evaluation/metrics.py
-      - src/crosscoref/evaluation/protocol.py
+      - src/crosscoref/documents
+      - src/crosscoref/evaluation
       - src/crosscoref/mentions/store.py
-      - src/crosscoref/tables.py
-      - stages/common.py
       - stages/score.py
     outs:
       - data/output
@@ -375,35 +283,26 @@ stages:
       - metrics/scores.json: {cache: false}
 
   errors:
-    cmd: PYTHONPATH=src python stages/errors.py
+    cmd: python stages/run.py errors
     deps:
       - data/plan/errors.json
       - data/corpus/gold.dev.parquet
       - data/groups.parquet
       - data/syntax.parquet
       - data/clusters.parquet
-      - src/crosscoref/report/style.css
       - src/crosscoref/datasets/store.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/documents/conll.py
-      - src/crosscoref/evaluation/error_analysis.py
-      - src/crosscoref/evaluation/metrics.py
-      - src/crosscoref/evaluation/protocol.py
+      - src/crosscoref/documents
+      - src/crosscoref/evaluation
       - src/crosscoref/mentions/store.py
-      - src/crosscoref/report/errors.js
-      - src/crosscoref/report/errors.py
-      - src/crosscoref/report/page.py
-      - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/syntax/spans.py
-      - src/crosscoref/tables.py
-      - stages/common.py
+      - src/crosscoref/report
+      - src/crosscoref/syntax
       - stages/errors.py
     outs:
       - data/errors.html
       - data/reports/errors.json
 
   export:
-    cmd: PYTHONPATH=src python stages/export.py
+    cmd: python stages/run.py export
     deps:
       - data/plan/export.json
       - data/features/context.parquet
@@ -411,31 +310,21 @@ stages:
       - data/detector
       - data/model
       - data/reports/report.json
-      - src/crosscoref/features/article.py
-      - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/clustering/joint.py
       - src/crosscoref/chains/sieve.py
+      - src/crosscoref/clustering
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features/quantized.py
-      - src/crosscoref/features/transformer.py
-      - src/crosscoref/features/windows.py
+      - src/crosscoref/features
       - src/crosscoref/hardware.py
+      - src/crosscoref/inference
       - src/crosscoref/mentions/tagger.py
-      - src/crosscoref/inference/export.py
-      - src/crosscoref/inference/model.py
-      - src/crosscoref/scorers/base.py
-      - src/crosscoref/scorers/similarity
-      - src/crosscoref/syntax/parsed.py
-      - src/crosscoref/syntax/spans.py
-      - src/crosscoref/tables.py
-      - src/crosscoref/weights.py
-      - stages/common.py
+      - src/crosscoref/scorers
+      - src/crosscoref/syntax
       - stages/export.py
     outs:
       - data/export
 
   publish:
-    cmd: PYTHONPATH=src python stages/publish.py
+    cmd: python stages/run.py publish
     deps:
       - data/reports/corpus.json
       - data/reports/groups.json
@@ -445,7 +334,6 @@ stages:
       - data/reports/report.json
       - data/reports/errors.json
       - data/output/topics.json
-      - stages/common.py
       - stages/publish.py
     outs:
       - metrics/corpus.json: {cache: false}

@@ -2,23 +2,23 @@
 
 import logging
 from collections import defaultdict
-from typing import Any
 
 from tqdm import tqdm
 
 from crosscoref.clustering.joint import schedule
 from crosscoref.documents.types import Mention
+from crosscoref.experiments.plan import Plan
 from crosscoref.features.article import mentions_of
 from crosscoref.inference import steps
 from crosscoref.mentions.store import write_mentions
 from crosscoref.scorers.loading import load_scorer
 from crosscoref.tables import read_rows
 
-from common import DATA, stage
+from common import DATA
 from inputs import articles
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     thresholds = schedule(**vars(plan.threshold))
     logging.getLogger("crosscoref").info("%d rounds, at %s", len(thresholds), thresholds)
     scorer = load_scorer(DATA / "model")
@@ -31,6 +31,3 @@ def main(plan: Any) -> None:
         for key, (kind, number) in steps.cluster(scorer, story, thresholds).numbers.items():
             mentions[key[0]].append(Mention(*key[1:], f"{group}/{kind}/{number}", scores.get(key)))
     write_mentions(DATA / "clusters.parquet", mentions)
-
-
-stage(main, "cluster")

@@ -1,16 +1,15 @@
 """Packs the trained model for `crosscoref resolve --model data/export`."""
 
-from typing import Any
-
+from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, read_json, write_text
 from crosscoref.inference.export import export_model, model_card
 from crosscoref.inference.model import EncoderSpec
 from crosscoref.tables import read_about
 
-from common import DATA, FEATURES, stage
+from common import DATA, FEATURES
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     with atomic(DATA / "export") as folder:
         if plan.needs:
             write_text(
@@ -21,12 +20,9 @@ def main(plan: Any) -> None:
         used = (read_about(FEATURES / f"{name}.parquet") for name in ("context", "sentence"))
         encoders = [EncoderSpec(**a["encoder"], window=a["window"]) for a in used if "encoder" in a]
         parts = [*(DATA / "model").glob("scorer.*"), *(DATA / "detector").glob("tagger.*")]
-        settings = {"word": plan.word, "similarity": plan.similarity}
+        settings = {"word": plan.features.word, "similarity": plan.groups.similarity}
         export_model(folder, parts, encoders=encoders, threshold=vars(plan.threshold), **settings)
         write_text(
             folder / "README.md",
-            model_card(plan.corpus, encoders, read_json(DATA / "reports/report.json")),
+            model_card(plan.corpus.name, encoders, read_json(DATA / "reports/report.json")),
         )
-
-
-stage(main, "export")

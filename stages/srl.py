@@ -3,6 +3,7 @@
 from typing import Any
 
 from crosscoref.datasets.fetch import unpack
+from crosscoref.experiments.plan import Plan
 from crosscoref.files import write_json
 from crosscoref.mentions.store import read_mentions
 from crosscoref.roles.rules import from_parse, from_position, label_roles
@@ -10,10 +11,10 @@ from crosscoref.roles.swirl import agreement, coverage, swirl_labeller
 from crosscoref.syntax.parsed import read_parsed
 from crosscoref.syntax.spans import Span, place, write_spans
 
-from common import DATA, SYNTAX, stage
+from common import DATA, SYNTAX
 
 
-def main(plan: Any) -> None:
+def main(plan: Plan) -> None:
     parsed = read_parsed(SYNTAX)
     options = {"corpus_types": plan.roles.types == "corpus", "any_head": plan.roles.heads == "root"}
     swirl = {
@@ -46,6 +47,3 @@ def main(plan: Any) -> None:
         report["coverage_ours"], report["coverage_swirl_alone"] = coverage(ours), coverage(theirs)
         report["agreement_with_swirl"] = agreement(ours, theirs)
     write_json(DATA / "reports/roles.json", report)
-
-
-stage(main, "srl")
