@@ -31,6 +31,7 @@ SMALL = {
     "barhom.hidden": 16,
     "barhom.epochs": 2,
     "barhom.batch_size": 32,
+    "barhom.learning_rate": 0.01,
     "cattan.hidden": 16,
     "cattan.epochs": 2,
     "cattan.mention_epochs": 2,

@@ -70,9 +70,9 @@ def test_each_variant_trains_saves_loads_and_scores(pipeline, encoder, variant, 
         )
         if "predicted" not in variant:
             assert key.keys() == response.keys()
-            alone = metrics.score(key, {mention: mention for mention in key})["conll_f1"]
-            together = metrics.score(key, dict.fromkeys(key, 0))["conll_f1"]
-            print("FLOOR", variant, kind, scores["test"][kind], alone, together)
+            # Better than linking nothing, and than linking everything.
+            for trivial in ({mention: mention for mention in key}, dict.fromkeys(key, 0)):
+                assert scores["test"][kind] > metrics.score(key, trivial)["conll_f1"] + 2
     # With one seed, weights differ only if the variant's setting changes what the scorer sees.
     assert trained.setdefault(weights(pipeline), variant) == variant
 
