@@ -7,7 +7,9 @@ stages:
     params:
       - params.yaml:
     deps:
+      - variants.yaml
       - src/crosscoref/experiments/plan.py
+      - src/crosscoref/experiments/repository.py
       - src/crosscoref/experiments/variants.py
       - src/crosscoref/settings.py
       - stages/plan.py
@@ -300,6 +302,37 @@ stages:
     outs:
       - data/errors.html
       - data/reports/errors.json
+    plots:
+      - metrics/plots/errors.csv:
+          {cache: false, template: bar_horizontal, x: count, y: error, title: Errors on dev}
+
+  thresholds:
+    cmd: python stages/run.py thresholds
+    deps:
+      - data/plan/thresholds.json
+      - data/corpus/gold.dev.parquet
+      - data/groups.parquet
+      - data/syntax.parquet
+      - data/features
+      - data/spans
+      - data/reduced
+      - data/model
+      - src/crosscoref/chains/sieve.py
+      - src/crosscoref/clustering
+      - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents
+      - src/crosscoref/evaluation
+      - src/crosscoref/features
+      - src/crosscoref/hardware.py
+      - src/crosscoref/mentions/span_scorer.py
+      - src/crosscoref/scorers
+      - src/crosscoref/syntax
+      - src/crosscoref/training/data.py
+      - stages/inputs.py
+      - stages/thresholds.py
+    plots:
+      - metrics/plots/f1: {cache: false, x: threshold, y: conll_f1}
+      - metrics/plots/precision-recall: {cache: false, x: recall, y: precision}
 
   export:
     cmd: python stages/run.py export

@@ -1,4 +1,7 @@
-# The variant `default`. variants.yaml lists the others as differences from it.
+# "variant or X" is the chosen variant's value, or X if it has none. A plain value, written here
+# or with -S, wins over any variant's.
+variant: default  # a name from variants.yaml
+stand_ins: false  # true: use the stand-ins in variants.yaml for what cannot be fetched
 seed: 1
 
 corpus:
@@ -6,15 +9,15 @@ corpus:
   path: data/sample  # a JSON Lines file, or a folder of them or of CoNLL with mention JSON
 
 syntax:
-  tokens: spacy  # spacy: tokenise the text afresh; corpus: keep its tokens and sentences
+  tokens: variant or spacy  # spacy: tokenise the text afresh; corpus: keep its tokens and sentences
 
 mentions:
-  source: gold  # gold or predicted
+  source: variant or gold  # gold or predicted
 
 roles:
   source: parser  # parser, or swirl with the parser as its fallback
-  types: predicted  # what says that an entity is a time or a place: predicted or corpus
-  heads: content  # the head of "on Monday": content gives Monday; root gives on, as in Barhom et al.
+  types: variant or predicted  # what says that an entity is a time or a place: predicted or corpus
+  heads: variant or content  # the head of "on Monday": content gives Monday; root gives on, as in Barhom et al.
 
 groups:  # how dev and test documents are grouped; training uses the gold groups
   method: predicted  # predicted, kmeans, published, subtopics, topics, none or table
@@ -23,14 +26,14 @@ groups:  # how dev and test documents are grouped; training uses the gold groups
   table: data/sample/groups.tsv  # table: CSV or TSV with columns document and cluster
 
 features:
-  word: spacy  # none, spacy, glove, or a GloVe or word2vec text file
-  context: FacebookAI/roberta-base  # none, elmo, elmo:FOLDER, or a Hugging Face encoder
-  sentence: sentence-transformers/all-mpnet-base-v2  # none, or an encoder of single sentences
-  document: none  # none, average, doc2vec or sbert
+  word: variant or spacy  # none, spacy, glove, or a GloVe or word2vec text file
+  context: variant or FacebookAI/roberta-base  # none, elmo, elmo:FOLDER, or a Hugging Face encoder
+  sentence: variant or sentence-transformers/all-mpnet-base-v2  # none, or an encoder of single sentences
+  document: variant or none  # none, average, doc2vec or sbert
   sbert: sentence-transformers/all-mpnet-base-v2
-  scope: document  # document, or annotated to leave other sentences out of the context
-  window: 100  # tokens of whole sentences that `context` reads at once; 0 for one sentence
-  layers: [0.0, 0.25, 0.5, 0.75, 1.0]  # as shares of the encoder's depth
+  scope: variant or document  # document, or annotated to leave other sentences out of the context
+  window: variant or 100  # tokens of whole sentences that `context` reads at once; 0 for one sentence
+  layers: variant or [0.0, 0.25, 0.5, 0.75, 1.0]  # as shares of the encoder's depth
 
 doc2vec:  # the thesis's Table A.5
   dm: 0
@@ -44,9 +47,9 @@ probes:  # the tasks that rank document vectors and reducers
   folds: 3  # the thesis: 20
 
 reduce:
-  method: none  # none, pca or autoencoder
+  method: variant or none  # none, pca or autoencoder
   size: 256
-  scale: true  # give every dimension equal variance first
+  scale: variant or true  # give every dimension equal variance first
 
 autoencoder:
   hidden: 512  # the thesis: 8192
@@ -57,10 +60,10 @@ autoencoder:
   classifier_weight: 0.02  # the thesis: 1
 
 scorer:
-  kind: similarity  # similarity, lemma, barhom, cattan, linear or cross-encoder
+  kind: variant or similarity  # similarity, lemma, barhom, cattan, linear or cross-encoder
 
 threshold:  # on a score from 0 to 1; higher is stricter
-  start: 0.5
+  start: variant or 0.5
   stop: 0.5
   step: 0.1
   min_rounds: 2
@@ -70,6 +73,7 @@ tagger:  # our mention detector
   batch_size: 16  # sentences
   learning_rate: 0.003
   epochs: 20
+  min_steps: 100  # a small corpus gets more epochs, to reach about this many steps
   folds: 4
 
 similarity:  # our scorer
@@ -77,6 +81,7 @@ similarity:  # our scorer
   batch_size: 512
   learning_rate: 0.004
   epochs: 6
+  min_steps: 300  # as for the tagger
   folds: 5
   without: []  # any of context, static, words, syntax, position, learned, joint
 
@@ -89,8 +94,8 @@ barhom:
   dropout: 0.3  # published: 0
   negatives: 0.25  # the share of negative pairs kept; published: 1
   entities_from: sieve  # singletons or sieve
-  roles_context: false  # add context vectors to role vectors
-  roles_document: false  # add document vectors to role vectors
+  roles_context: variant or false  # add context vectors to role vectors
+  roles_document: variant or false  # add document vectors to role vectors
 
 cattan:
   hidden: 128  # published: 1024

@@ -1,4 +1,5 @@
 # Each variant lists its differences from params.yaml, or from the variant that it is `like`.
+# A value that a variant sets must read "variant or ..." in params.yaml.
 variants:
   default:
   fast:
@@ -80,7 +81,7 @@ variants:
     like: cattan
     mentions.source: predicted
 
-# What `crosscoref experiment --stand-ins` uses in place of models that cannot be fetched.
+# What `stand_ins: true` and `--stand-ins` use in place of models that cannot be fetched.
 stand_ins:
   features.word:
     glove: spacy

@@ -44,7 +44,7 @@ def embed(role: str, name: str, features: Features) -> None:
             yield from zip(ids, found, strict=True)
 
     progress = tqdm(encodings(), name, len(parsed), unit="doc", mininterval=2, smoothing=0)
-    about = {"encoder": encoder.about, "window": window}
+    about = {"encoder": encoder.about, "window": window, "precision": encoder.precision}
     write_encodings(path, progress, (encoder.n_layers, encoder.dim), **about)
 
 

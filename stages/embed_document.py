@@ -25,7 +25,7 @@ def embed(plan: Plan, parsed: dict[str, Parsed]) -> np.ndarray:
 
 
 def main(plan: Plan) -> None:
-    vectors, scores = {}, {}
+    vectors, scores, about = {}, {}, {}
     if plan.features.document != "none":
         from crosscoref.features.probes import probe
 
@@ -33,5 +33,12 @@ def main(plan: Plan) -> None:
         vectors = dict(zip(parsed, embed(plan, parsed), strict=True))
         matrix = np.array([vectors[document.id] for document in dev])
         scores = {"document_probes": probe(matrix, [d.group for d in dev], plan.probes.folds, 0)}
-    write_vectors(FEATURES / "document.parquet", vectors)
+    if plan.features.document == "sbert":
+        from crosscoref.features.transformer import cached_revision
+
+        about["encoder"] = {
+            "name": (name := plan.features.sbert),
+            "revision": cached_revision(name),
+        }
+    write_vectors(FEATURES / "document.parquet", vectors, **about)
     write_json(METRICS / "document.json", scores)

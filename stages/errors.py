@@ -1,5 +1,7 @@
 """Analyses the errors on dev. Test's are left unread, so that nobody tunes on them."""
 
+from collections import Counter
+
 from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.types import Mention
 from crosscoref.evaluation.error_analysis import Judged, link_errors, tally
@@ -12,7 +14,7 @@ from crosscoref.syntax.parsed import read_parsed
 from crosscoref.syntax.spans import place
 from crosscoref.tables import read_rows
 
-from common import DATA, SYNTAX, gold_path
+from common import DATA, METRICS, SYNTAX, gold_path, write_plot
 
 
 def main(plan: Plan) -> None:
@@ -33,3 +35,7 @@ def main(plan: Plan) -> None:
         errors[kind] = list(link_errors(judged))
     write_errors(errors, {d.id: d.text for d in documents}, DATA / "errors.html")
     write_json(DATA / "reports/errors.json", {kind: tally(found) for kind, found in errors.items()})
+    bars = Counter(f"{kind}: {e.error} ({e.cause})" for kind in errors for e in errors[kind])
+    write_plot(
+        METRICS / "plots/errors.csv", ("error", "count"), sorted(bars.items()) or [("none", 0)]
+    )

@@ -1,14 +1,37 @@
-"""Checks params.yaml, and hands each stage the parameters that it uses."""
+"""Applies the variant to params.yaml, and hands each stage the parameters that it uses."""
 
-from crosscoref.experiments.plan import plan
-from crosscoref.experiments.variants import read_yaml
+import logging
+from contextlib import suppress
+
+from crosscoref.errors import CrosscorefError
+from crosscoref.experiments.plan import ignored, plan
+from crosscoref.experiments.repository import committed_params
+from crosscoref.experiments.variants import (
+    differences,
+    flatten,
+    in_effect,
+    is_open,
+    nest,
+    read_yaml,
+)
 from crosscoref.files import write_json
 from crosscoref.settings import validate
 
 from common import DATA
 
+log = logging.getLogger("crosscoref")
+
 
 def main() -> None:
-    settings = validate(read_yaml("params.yaml"), "params.yaml")
+    params, table = flatten(read_yaml("params.yaml")), read_yaml("variants.yaml")
+    settings = validate(nest(in_effect(params, table)), "params.yaml")
+    for key, value in differences(table, settings.variant).items():
+        if not is_open(params[key]) and params[key] != value:
+            log.info("%s=%s in params.yaml wins over the variant's %s", key, params[key], value)
+    with suppress(CrosscorefError, OSError):  # without a commit, nothing shows what was set
+        committed = committed_params()
+        for key in ignored(settings):
+            if params[key] != committed.get(key, params[key]):
+                log.warning("warning: %s is set, but no stage uses it with these settings", key)
     for name, values in plan(settings).items():
         write_json(DATA / f"plan/{name}.json", values)

@@ -4,12 +4,15 @@ import os
 import shutil
 import time
 from pathlib import Path
+from typing import Any
 
 from crosscoref.experiments import repository
 from crosscoref.experiments.plan import Plan
-from crosscoref.files import atomic, write_json, write_text
+from crosscoref.features.transformer import cached_revision
+from crosscoref.files import atomic, write_json
 from crosscoref.scorers.base import Scorer
 from crosscoref.scorers.loading import scorer_class
+from crosscoref.tables import read_about
 from crosscoref.training.barhom import train_barhom
 from crosscoref.training.cattan import train_cattan
 from crosscoref.training.cross_encoder import train_cross_encoder
@@ -17,7 +20,7 @@ from crosscoref.training.epochs import Run
 from crosscoref.training.linear import train_linear
 from crosscoref.training.similarity import train_similarity
 
-from common import DATA, METRICS
+from common import DATA, FEATURES, METRICS, write_plot
 from inputs import train_and_dev
 
 
@@ -47,22 +50,31 @@ def fit(plan: Plan, run: Run) -> Scorer:
     return scorer_class(plan.scorer.kind).fit(train.stories(), dev.stories(), gold, plan)
 
 
+def provenance(plan: Plan) -> dict[str, Any]:
+    """What shapes a result and is not a parameter."""
+    stored = [read_about(FEATURES / f"{n}.parquet") for n in ("context", "sentence", "document")]
+    encoders = [about["encoder"] for about in stored if "encoder" in about]
+    if plan.scorer.kind == "cross-encoder":
+        name = plan.cross_encoder.name
+        encoders.append({"name": name, "revision": cached_revision(name)})
+    names = ["@".join(filter(None, (e["name"], e.get("revision")))) for e in encoders]
+    precisions = {about["precision"] for about in stored if "precision" in about}
+    return {"precision": " ".join(sorted(precisions)), "encoders": list(dict.fromkeys(names))}
+
+
 def main(plan: Plan) -> None:
     kind = plan.scorer.kind
     resumes = kind in ("barhom", "cattan")  # the others train in about a minute
     run = Run(0 if kind == "lemma" else plan.seed, checkpoint_folder() if resumes else None)
     started = time.monotonic()
     scorer = fit(plan, run)
-    write_json(
-        DATA / "reports/train.json", {"seconds": round(time.monotonic() - started), **run.summary}
-    )
+    report = {"seconds": round(time.monotonic() - started), **run.summary}
+    write_json(DATA / "reports/train.json", report | provenance(plan))
     with atomic(METRICS / "curves") as folder:
         # DVC needs the folder even for a scorer that learns nothing.
         for (model, figure), points in (run.curves or {(kind, "loss"): [(0, 0)]}).items():
-            lines = "".join(f"{epoch},{value}\n" for epoch, value in points)
-            write_text(
-                folder / f"{model}-{figure}.csv".replace(" ", "-"), f"epoch,{figure}\n{lines}"
-            )
+            name = f"{model}-{figure}.csv".replace(" ", "-")
+            write_plot(folder / name, ("epoch", figure), points)
     with atomic(DATA / "model") as folder:
         scorer.save(folder)
     if run.checkpoints:

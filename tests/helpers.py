@@ -13,12 +13,13 @@ from unittest import mock
 import yaml
 
 from crosscoref.datasets.labelled import read_sample
-from crosscoref.experiments.variants import differences, flatten, nest
+from crosscoref.experiments.variants import defaults, differences, flatten, nest
 
 ROOT = Path(__file__).parents[1]
 STAGES = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
 VARIANTS = yaml.safe_load((ROOT / "variants.yaml").read_text())
-DEFAULTS = flatten(yaml.safe_load((ROOT / "params.yaml").read_text()))
+PARAMS = flatten(yaml.safe_load((ROOT / "params.yaml").read_text()))
+DEFAULTS = defaults(PARAMS)
 SAMPLE = read_sample(ROOT / "data/sample/stories.txt")
 NEWS = {path.name: path.read_text() for path in sorted((ROOT / "examples/news").glob("*.txt"))}
 SMALL = {
@@ -86,7 +87,8 @@ class Pipeline:
     def __init__(self, folder):
         self.folder, self._seen = folder, {}
         shutil.copytree(ROOT / "data/sample", folder / "data/sample")
-        shutil.copy(ROOT / "dvc.yaml", folder)
+        for name in ("dvc.yaml", "variants.yaml"):
+            shutil.copy(ROOT / name, folder)
 
     def run(self, values, last="publish"):
         (self.folder / "params.yaml").write_text(yaml.safe_dump(nest(values)))

@@ -73,6 +73,8 @@ def test_each_variant_trains_saves_loads_and_scores(pipeline, encoder, variant, 
             # Better than linking nothing, and than linking everything.
             for trivial in ({mention: mention for mention in key}, dict.fromkeys(key, 0)):
                 assert scores["test"][kind] > metrics.score(key, trivial)["conll_f1"] + 2
+        curve = (pipeline.folder / f"metrics/plots/f1/{kind}.csv").read_text().split()
+        assert f"0.5,{scores['dev'][kind + '_no_singletons' * ('predicted' in variant)]}" in curve
     # With one seed, weights differ only if the variant's setting changes what the scorer sees.
     assert trained.setdefault(weights(pipeline), variant) == variant
 
@@ -215,8 +217,8 @@ def test_ways_of_grouping(pipeline, encoder, method, n):
 @pytest.mark.parametrize(
     ("variant", "change", "stages"),
     [
-        ("default", {"threshold.start": 0.9}, {"cluster", "export"}),
-        ("original", {"threshold.start": 0.9}, {"train", "cluster", "export"}),
+        ("default", {"threshold.start": 0.9}, {"cluster", "thresholds", "export"}),
+        ("original", {"threshold.start": 0.9}, {"train", "cluster", "thresholds", "export"}),
         ("default", {"groups.method": "topics"}, {"group", "score"}),
         ("default", {"seed": 2}, {"train"}),
         ("default", {"barhom.hidden": 9, "doc2vec.window": 2}, set()),

@@ -97,10 +97,12 @@ class Threshold(Section):
 
 
 class Tagger(Network):
+    min_steps: Natural
     folds: Annotated[int, Field(ge=2)]
 
 
 class Similarity(Network):
+    min_steps: Natural
     folds: Annotated[int, Field(ge=2)]
     without: list[Family]
 
@@ -137,6 +139,8 @@ class CrossEncoder(Section):
 
 
 class Settings(Section):
+    variant: str
+    stand_ins: bool
     seed: Natural
     corpus: Corpus
     syntax: Syntax

@@ -65,6 +65,7 @@ def used(s: Plan) -> dict[str, list[str]]:
             *when(kind == "barhom", "threshold", "reduce.method"),
         ],
         "cluster": ["threshold"],
+        "thresholds": ["threshold", "mentions", "scored"],
         "score": ["mentions", "groups.method", "scored"],
         "errors": ["scored"],
         "export": ["threshold", "corpus.name", "features.word", "needs"],
@@ -96,6 +97,12 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
         stage: nest({k: v for k, v in values.items() if k in names or k.split(".")[0] in names})
         for stage, names in used(whole).items()
     }
+
+
+def ignored(s: Settings) -> list[str]:
+    """The parameters that reach no stage."""
+    reached = {key for values in plan(s).values() for key in flatten(values)}
+    return [key for key in flatten(s.model_dump()) if key not in {*reached, "variant", "stand_ins"}]
 
 
 def typed(values: dict[str, Any], section: Any = Plan) -> Plan:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.experiments.variants import read_yaml
+from crosscoref.experiments.variants import Flat, flatten, parse_yaml, read_yaml
 
 
 def git(*arguments: str) -> str:
@@ -52,6 +52,10 @@ def run_experiment(name: str, flags: list[str]) -> bool:
 
 def json_at(commit: str, path: str) -> Any:
     return json.loads(git("show", f"{commit}:./{path}"))
+
+
+def committed_params() -> Flat:
+    return flatten(parse_yaml(git("show", "HEAD:./params.yaml"), "params.yaml"))
 
 
 def dependencies() -> dict[str, list[str]]:

@@ -5,10 +5,12 @@ import io
 from pathlib import Path
 from typing import Any
 
+from crosscoref.evaluation.metrics import METRICS
 from crosscoref.experiments.repository import json_at
 from crosscoref.files import read_text, write_text
 
 RUN = ("variant", "seed", "groups", "overrides", "stand_ins")  # together, they name a run
+_PROTOCOLS = {"with_singletons": "", "without_singletons": "_no_singletons"}
 COLUMNS = (
     *RUN[:3],
     "split",
@@ -25,6 +27,10 @@ COLUMNS = (
     *RUN[3:],
     "commit",
     "inputs",
+    *(f"{metric}_f1{ending}" for ending in _PROTOCOLS.values() for metric in METRICS),
+    "cross_validated_f1",
+    "precision",
+    "encoders",
 )
 Row = dict[str, str]
 
@@ -46,26 +52,27 @@ def record(path: Path, rows: list[Row]) -> None:
 
 def rows_of(commit: str, run: dict[str, Any]) -> list[Row]:
     """From the metrics of a finished experiment."""
-    report, reduced = (json_at(commit, f"metrics/{name}.json") for name in ("report", "reduce"))
+    names = "report", "reduce", "detect", "train"
+    report, reduced, detect, train = (json_at(commit, f"metrics/{name}.json") for name in names)
     reduced = reduced.get("reduce", {})
-    seconds = sum(
-        json_at(commit, f"metrics/{name}.json")["seconds"] for name in ("detect", "train")
-    )
+    run = run | {
+        "mentions": report["mentions"],
+        "train_seconds": sum(step.get("seconds", 0) for step in (detect, reduced, train)),
+        "precision": train["precision"],
+        "encoders": " ".join(train["encoders"]),
+    }
     rows = []
     for split in ("dev", "test"):
         for kind, scores in report[split].items():
-            across, within = scores["cross_document"], scores["within_document"]
-            figures = {
-                "conll_f1": across["with_singletons"]["conll_f1"],
-                "conll_f1_no_singletons": across["without_singletons"]["conll_f1"],
-                "within_document_f1": within["with_singletons"]["conll_f1"],
-                "within_document_f1_no_singletons": within["without_singletons"]["conll_f1"],
-                "mention_recall": scores["mentions"]["recall"],
-                "mention_precision": scores["mentions"]["precision"],
-            }
-            row = run | {"split": split, "kind": kind, "mentions": report["mentions"]}
+            figures = {f"mention_{key}": scores["mentions"][key] for key in ("recall", "precision")}
+            for protocol, ending in _PROTOCOLS.items():
+                across, within = (scores[f"{s}_document"][protocol] for s in ("cross", "within"))
+                figures[f"conll_f1{ending}"] = across["conll_f1"]
+                figures[f"within_document_f1{ending}"] = within["conll_f1"]
+                figures |= {f"{metric}_f1{ending}": across[metric]["f1"] for metric in METRICS}
+            row = run | {"split": split, "kind": kind}
             row |= {name: f"{value:.2f}" for name, value in figures.items()}
             row |= {"reduce_mse": reduced.get(kind, {}).get("mse", "")}
-            row |= {"train_seconds": seconds + reduced.get("seconds", 0)}
+            row |= {"cross_validated_f1": train.get(f"held_out_train_{kind}", "")}
             rows.append({key: str(value) for key, value in row.items()})
     return rows

@@ -14,10 +14,11 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.experiments import repository, results
 from crosscoref.experiments.variants import (
     Flat,
+    defaults,
     differences,
     flatten,
+    in_effect,
     nest,
-    parse_yaml,
     read_yaml,
     stand_ins,
 )
@@ -25,12 +26,14 @@ from crosscoref.files import atomic, read_text
 from crosscoref.settings import validate
 
 log = logging.getLogger(__name__)
+_OWN_COLUMNS = ("seed", "groups.method", "stand_ins")
 
 
 @dataclass(frozen=True)
 class Experiment:
     name: str
     values: Flat  # every parameter
+    params: Flat  # the same as params.yaml has them
     columns: dict[str, str]  # how the results table names it
 
 
@@ -44,18 +47,17 @@ def plan_experiments(
 ) -> list[Experiment]:
     """All are checked before any runs."""
     # The committed defaults, since a plain `dvc exp run -S` leaves its values in params.yaml.
-    defaults = flatten(parse_yaml(repository.git("show", "HEAD:./params.yaml"), "params.yaml"))
-    table = read_yaml("variants.yaml")
+    committed, table = repository.committed_params(), read_yaml("variants.yaml")
+    if "variant" in overrides:
+        raise CrosscorefError("-S variant: name the variant as an argument here")
     planned = []
     for variant, offset, method in product(variants, range(seeds), groups or [""]):
-        own = defaults | differences(table, variant)
+        own = defaults(committed) | differences(table, variant) | {"variant": variant}
         values: Flat = own | overrides | ({"groups.method": method} if method else {})
         validate(nest(values), variant)
-        replaced = stand_ins(table, values) if use_stand_ins else {}
+        replaced = stand_ins(table, values) if use_stand_ins or values["stand_ins"] else {}
         seed, method = values["seed"] + offset, values["groups.method"]
-        changed = {
-            k: v for k, v in values.items() if v != own[k] and k not in ("seed", "groups.method")
-        }
+        changed = {k: v for k, v in values.items() if v != own[k] and k not in _OWN_COLUMNS}
         columns = {
             "variant": variant,
             "seed": str(seed),
@@ -65,13 +67,17 @@ def plan_experiments(
         }
         parts = [
             variant,
+            "stand-ins" if replaced else "",
             method if method != own["groups.method"] else "",
             _digest(columns["overrides"].encode())[:6] if changed else "",
             f"seed{seed}" if seed != own["seed"] else "",
         ]
-        planned.append(
-            Experiment("-".join(filter(None, parts)), values | replaced | {"seed": seed}, columns)
-        )
+        values |= replaced | {"seed": seed, "stand_ins": bool(replaced)}
+        # Only what the variant does not give is spelled out, so `dvc exp apply` leaves little.
+        params = committed | {key: values[key] for key in ("variant", "stand_ins")}
+        given = in_effect(params, table)
+        params |= {key: value for key, value in values.items() if value != given[key]}
+        planned.append(Experiment("-".join(filter(None, parts)), values, params, columns))
     return planned
 
 
@@ -93,7 +99,7 @@ def run_experiments(
             continue
         log.info("[%d/%d] Running %s", number, len(planned), experiment.name)
         changes = {
-            key: value for key, value in experiment.values.items() if workspace.get(key) != value
+            key: value for key, value in experiment.params.items() if workspace.get(key) != value
         }
         flags = [
             part

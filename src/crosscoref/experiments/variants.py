@@ -12,6 +12,9 @@ from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import read_text
 
 Flat = dict[str, Any]  # dotted key -> value
+# DVC's -S only edits params.yaml. Were a default written plainly there, it could not be told from
+# the same value set by the user.
+OPEN = "variant or "
 
 
 def parse_yaml(text: str, source: str) -> Any:
@@ -62,8 +65,23 @@ def differences(table: dict[str, Any], name: str) -> Flat:
     return (differences(table, own.pop("like")) if "like" in own else {}) | own
 
 
+def is_open(value: object) -> bool:
+    return str(value).startswith(OPEN)
+
+
+def defaults(params: Flat) -> Flat:
+    """The values of params.yaml as if no variant were chosen."""
+    texts = (f"{key}={value.removeprefix(OPEN)}" for key, value in params.items() if is_open(value))
+    return params | parse_overrides(texts)
+
+
+def in_effect(params: Flat, table: dict[str, Any]) -> Flat:
+    plain = {key: value for key, value in params.items() if not is_open(value)}
+    values = defaults(params) | differences(table, str(params.get("variant"))) | plain
+    return values | (stand_ins(table, values) if values.get("stand_ins") else {})
+
+
 def stand_ins(table: dict[str, Any], values: Flat) -> Flat:
     """The replacements for those of `values` that have one."""
-    return {
-        k: options[values[k]] for k, options in table["stand_ins"].items() if values[k] in options
-    }
+    known = table["stand_ins"].items()
+    return {k: options[values[k]] for k, options in known if str(values.get(k)) in options}

@@ -130,6 +130,8 @@ def find_elmo(name: str, url: str = URL) -> tuple[Path, Path]:
 
 
 class ElmoEncoder:
+    precision = "float32"
+
     def __init__(self, name: str, layers: list[float]) -> None:
         self._model = Elmo.from_files(*find_elmo(name)).to(hardware.device())
         self._layers = layer_numbers(layers, self._model.lstm["n_layers"])

@@ -92,7 +92,9 @@ class TransformerEncoder:
         # RoBERTa reserves two positions.
         positions = getattr(config, "max_position_embeddings", 514) - 2
         self._limit = min(self._tokenizer.model_max_length, positions, 512) // _PAD_TO * _PAD_TO
+        self.precision = str(model.dtype).removeprefix("torch.")
         if isinstance(stack, torch.nn.ModuleList) and hardware.prefers_int8(self._device):
+            self.precision = "int8"
             sample = self._tokenizer([_SAMPLE], truncation=True, max_length=self._limit)
             quantize(stack, lambda: self._run(sample["input_ids"]))
         self.dim, self.n_layers = int(config.hidden_size), len(layers)

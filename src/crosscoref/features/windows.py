@@ -46,6 +46,7 @@ class Encoding:
 class Encoder(Protocol):
     dim: int
     n_layers: int
+    precision: str  # of its products
     about: dict[str, Any]  # the arguments that load this very encoder again
 
     def encode(self, windows: list[Window]) -> list[Encoding]: ...

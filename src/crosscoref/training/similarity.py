@@ -32,7 +32,6 @@ NEGATIVES = 1 / 3
 LOOK_ALIKE_WEIGHT = 0.3
 METRIC_SIZE, METRIC_EPOCHS = 64, 6
 DECAY = 2.0  # strong: there are many pairs, but few topics
-MIN_STEPS = 300  # a small corpus gets more epochs
 
 
 @dataclass(eq=False)
@@ -250,7 +249,7 @@ class SimilarityTrainer:
         network.scale.copy_(x.std(0, correction=0).clamp(min=0.1))
         size, rate = self.settings.batch_size, self.settings.learning_rate * (1 if hidden else 10)
         steps = -(-len(x) // size)
-        epochs = max(self.settings.epochs if hidden else 2, -(-MIN_STEPS // steps))
+        epochs = max(self.settings.epochs if hidden else 2, -(-self.settings.min_steps // steps))
         optimizer = adam(network.parameters(), rate, DECAY if hidden else 0)
         cycle = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, epochs * steps, pct_start=0.1)
         weight, fold = weight / weight.mean() / size, fold if hidden else fold + self.n_members

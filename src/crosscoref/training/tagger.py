@@ -12,7 +12,6 @@ from crosscoref.training.data import Labelled
 from crosscoref.training.epochs import Run, adam, batches, descend
 
 THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
-MIN_STEPS = 100  # a small corpus gets more epochs
 
 
 def train_tagger(train: Labelled, dev: Labelled, settings: TaggerSettings, run: Run) -> Tagger:
@@ -27,7 +26,7 @@ def train_tagger(train: Labelled, dev: Labelled, settings: TaggerSettings, run: 
         seen = np.flatnonzero([folds[s.article.id] != member for s in sentences])
         seen = seen if len(seen) else np.arange(len(sentences))
         steps = -(-len(seen) // settings.batch_size)
-        epochs, rate = max(settings.epochs, MIN_STEPS // steps), settings.learning_rate
+        epochs, rate = max(settings.epochs, settings.min_steps // steps), settings.learning_rate
         optimizer = adam(network.parameters(), rate, 0.1)
         cycle = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, epochs * steps, pct_start=0.15)
         for epoch in range(epochs):

@@ -1,0 +1,59 @@
+"""Scores dev with the schedule stopped at other thresholds, for the plots."""
+
+from collections import defaultdict
+
+from tqdm import tqdm
+
+from crosscoref.clustering.joint import reported, resolve_jointly, schedule
+from crosscoref.datasets.store import read_corpus
+from crosscoref.documents.types import Mention
+from crosscoref.evaluation import metrics
+from crosscoref.evaluation.protocol import chains, key_chains
+from crosscoref.experiments.plan import Plan
+from crosscoref.features.article import in_reading_order
+from crosscoref.files import atomic
+from crosscoref.scorers.loading import load_scorer
+from crosscoref.tables import read_rows
+
+from common import DATA, METRICS, gold_path, write_plot
+from inputs import articles
+
+STOPS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+
+
+def cluster(plan: Plan, ids: set[str]) -> dict[float, dict[str, list[Mention]]]:
+    """Each document's mentions, by the last threshold."""
+    scorer, stories, own = load_scorer(DATA / "model"), defaultdict(list), plan.threshold
+    groups = {row["document"]: row["group"] for row in read_rows(DATA / "groups.parquet")}
+    for article in articles(ids):
+        stories[groups[article.id]].append(article)
+    found: dict[float, dict[str, list[Mention]]] = {stop: defaultdict(list) for stop in STOPS}
+    for group, story in tqdm(stories.items(), desc="Trying thresholds", mininterval=2):
+        task = scorer.prepare(in_reading_order(story))
+        for stop in STOPS:
+            start = own.start if own.start > own.stop else stop  # a flat schedule stays flat
+            thresholds = schedule(start, stop, own.step, own.min_rounds)
+            for name, labels in resolve_jointly(task, thresholds).items():
+                for key, label in reported(task.mentions[name], labels, task.keep).items():
+                    found[stop][key[0]].append(Mention(*key[1:], f"{group}/{name}/{label}"))
+    return found
+
+
+def main(plan: Plan) -> None:
+    documents, singletons = read_corpus(gold_path("dev")), plan.mentions.source == "gold"
+    found = cluster(plan, {document.id for document in documents})
+    with (
+        atomic(METRICS / "plots/f1") as f1,
+        atomic(METRICS / "plots/precision-recall") as tradeoff,
+    ):
+        for kind in plan.scored:
+            key, points, pairs = key_chains(documents, kind), [], []
+            for stop in STOPS:
+                response = chains(documents, found[stop], kind)
+                scores = metrics.score(key, response, singletons=singletons)
+                points.append((stop, round(scores["conll_f1"], 2)))
+                pairs.append(
+                    [round(scores["b_cubed"][side], 2) for side in ("recall", "precision")]
+                )
+            write_plot(f1 / f"{kind}.csv", ("threshold", "conll_f1"), points)
+            write_plot(tradeoff / f"{kind}.csv", ("recall", "precision"), pairs)

@@ -1,0 +1,67 @@
+"""How params.yaml, a variant and the user's values become each stage's plan."""
+
+import pytest
+
+from crosscoref.errors import CrosscorefError
+from crosscoref.experiments.plan import ignored, plan, typed
+from crosscoref.experiments.variants import (
+    differences,
+    in_effect,
+    is_open,
+    nest,
+    parse_overrides,
+)
+from crosscoref.settings import validate
+
+from helpers import DEFAULTS, PARAMS, VARIANTS
+
+
+def settings(*assignments):
+    return validate(nest(in_effect(PARAMS | parse_overrides(assignments), VARIANTS)), "")
+
+
+@pytest.mark.parametrize("variant", VARIANTS["variants"])
+def test_params_yaml_leaves_open_all_that_a_variant_sets(variant):
+    own = differences(VARIANTS, variant)
+    assert [key for key in own if not is_open(PARAMS[key])] == []
+    expected = validate(nest(DEFAULTS | own | {"variant": variant}), "")
+    assert settings(f"variant={variant}") == expected
+
+
+def test_the_users_value_wins_even_if_it_is_the_default():
+    assert settings().threshold.start == 0.5
+    assert settings("variant=thresholds").threshold.start == 0.9
+    assert settings("variant=thresholds", "threshold.start=0.7").threshold.start == 0.7
+    assert settings("variant=thresholds", "threshold.start=0.5").threshold.start == 0.5
+
+
+def test_stand_ins_replace_only_when_asked():
+    assert settings("variant=original").features.word == "glove"
+    assert settings("variant=original", "stand_ins=true").features.word == "spacy"
+
+
+def test_overrides_are_read_as_people_write_them():
+    found = parse_overrides(["a=1e-5", "b=yes", "c=[words, joint]", "d=elmo:my/folder"])
+    assert found == {"a": 0.00001, "b": True, "c": ["words", "joint"], "d": "elmo:my/folder"}
+    for bad, message in {
+        "seed.x=1": "seed: ",
+        "seed=[1": "not valid YAML",
+        "variant=x": "unknown variant",
+    }.items():
+        with pytest.raises(CrosscorefError, match=message):
+            settings(bad)
+
+
+def test_which_parameters_a_variant_ignores():
+    default, original = (set(ignored(settings(f"variant={v}"))) for v in ("default", "original"))
+    assert {"barhom.hidden", "tagger.epochs", "corpus.path", "groups.k"} <= default
+    assert not {"similarity.hidden", "seed", "features.window", "variant"} & default
+    assert "similarity.hidden" in original and "barhom.hidden" not in original
+
+
+def test_a_stage_can_read_only_what_it_depends_on():
+    given = typed(plan(settings())["embed_context"])
+    assert given.features.window == 100
+    for read in (lambda: given.seed, lambda: given.features.word):
+        with pytest.raises(AttributeError):
+            read()
