@@ -96,6 +96,7 @@ barhom:
   entities_from: sieve  # singletons or sieve
   roles_context: variant or false  # add context vectors to role vectors
   roles_document: variant or false  # add document vectors to role vectors
+  paraphrases: variant or none  # none, chirps, a file of Chirps's rules, or mined from train
 
 cattan:
   hidden: 128  # published: 1024

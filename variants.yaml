@@ -67,6 +67,13 @@ variants:
   autoencoder:  # 4.C
     like: roles-context
     reduce.method: autoencoder
+  autoencoder-sbert:  # the empty cell of the thesis's grid
+    like: roles-sbert
+    barhom.roles_context: true
+    reduce.method: autoencoder
+  paraphrase:  # Meged et al.
+    like: original
+    barhom.paraphrases: chirps
 
   cattan:
     scorer.kind: cattan
@@ -87,3 +94,5 @@ stand_ins:
     glove: spacy
   features.context:
     elmo: FacebookAI/roberta-large
+  barhom.paraphrases:
+    chirps: mined

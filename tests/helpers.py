@@ -78,6 +78,7 @@ def small(variant, encoder, **overrides):
     for key in ("features.context", "features.sentence", "features.sbert", "cross_encoder.name"):
         values[key] = "none" if values[key] == "none" else encoder
     values["features.word"] = values["features.word"].replace("glove", "spacy")
+    values["barhom.paraphrases"] = values["barhom.paraphrases"].replace("chirps", "mined")
     return values | {key.replace("__", "."): value for key, value in overrides.items()}
 
 

@@ -102,7 +102,7 @@ def test_vector_sizes_are_those_of_tables_a2_to_a4(variant, document, mention, p
         Article("a", parsed, spans, (encoding,), words, np.ones(document) if document else None)
     ]
     scorer = new_scorer(story, validate(nest(DEFAULTS | differences(VARIANTS, variant)), "").barhom)
-    phase = scorer.phase(scorer.read(story), "event", {"entity": np.zeros(1, int)})
+    phase = scorer.phase(scorer.read(story, {}), "event", {"entity": np.zeros(1, int)})
     assert (phase.vectors.shape[1] + 50, scorer.layout.pair_size) == (mention, pair)
 
 

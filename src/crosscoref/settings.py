@@ -114,6 +114,7 @@ class Barhom(Network):
     entities_from: Literal["sieve", "singletons"]
     roles_context: bool
     roles_document: bool
+    paraphrases: str
 
 
 class Cattan(Network):

@@ -22,7 +22,7 @@ def experiment(
     ] = "",
     stand_ins: Annotated[
         bool,
-        Option("--stand-ins", help="Use spaCy's vectors for GloVe, and roberta-large for ELMo."),
+        Option("--stand-ins", help="Use variants.yaml's stand-ins for GloVe, ELMo and Chirps."),
     ] = False,
     results: Annotated[Path, Option(help="The table that gets the scores.")] = Path(
         "metrics/results.csv"

@@ -141,7 +141,8 @@ def _digest(data: bytes) -> str:
 
 
 def _user_files(values: Flat) -> list[Path]:
-    names = [values["corpus.path"], values["groups.table"], values["features.word"]]
+    keys = "corpus.path", "groups.table", "features.word", "barhom.paraphrases"
+    names = [values[key] for key in keys]
     names += [
         values[f"features.{key}"].removeprefix("elmo:") for key in ("context", "sentence", "sbert")
     ]

@@ -1,4 +1,4 @@
-"""The joint model of Barhom et al. (2019), with the extensions of Nelissen (2022)."""
+"""The joint model of Barhom et al. (2019), as Nelissen (2022) and Meged et al. extend it."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from crosscoref import hardware
 from crosscoref.chains.sieve import sieve
 from crosscoref.clustering.joint import Clusters, Task, by_average_linkage
-from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, ROLES
+from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND, ROLES
 from crosscoref.features.article import Story, keys_of, mentions_of, role_links
 from crosscoref.features.blocks import (
     CHARACTER_SIZE,
@@ -20,6 +20,13 @@ from crosscoref.features.blocks import (
     Standardizer,
     spellings,
     static_blocks,
+)
+from crosscoref.features.paraphrases import (
+    N_FEATURES,
+    Rules,
+    pair_features,
+    read_rules,
+    write_rules,
 )
 from crosscoref.scorers.pair_network import ProductNetwork, drop_dimensions
 from crosscoref.weights import load_weights, save_weights
@@ -38,6 +45,7 @@ class Layout:
     hidden: int
     dropout: float
     entities_from: str
+    paraphrases: bool = False  # whether pairs of events have Meged et al.'s features
 
     @property
     def mention_size(self) -> int:
@@ -71,6 +79,7 @@ class Mentions:
     blocks: dict[str, Tensor]  # standardised, [n_mentions, dim]
     words: list[bytes]
     links: np.ndarray  # (role, this kind's mention, the other kind's mention), [n_links, 3]
+    paraphrases: Tensor | None  # [n_mentions, n_mentions, N_FEATURES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,18 +89,22 @@ class Phase:
     vectors: Tensor  # all but the mention's own characters, [n_mentions, dim]
     words: list[bytes]
     shared: Tensor  # [n_mentions, n_mentions]: a bit for each role whose fillers share a cluster
+    paraphrases: Tensor | None
 
 
 class KindScorer(nn.Module):
     bias: Tensor
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, kind: str) -> None:
         super().__init__()
         self.standardize = nn.ModuleDict({n: Standardizer(d) for n, d in layout.blocks.items()})
         self.characters = CharacterLstm() if layout.characters else None
         self.pairs = ProductNetwork(layout.mention_size, layout.hidden, layout.dropout)
         self.binary = nn.Embedding(2, FEATURE_SIZE)
         self.features = nn.Linear(len(ROLES) * FEATURE_SIZE, layout.hidden, bias=False)
+        if layout.paraphrases and kind == EVENT:
+            layers = nn.Linear(N_FEATURES, FEATURE_SIZE), nn.ReLU()
+            self.paraphrases = nn.Sequential(*layers, nn.Linear(FEATURE_SIZE, layout.hidden))
         self.dropout = layout.dropout
         self.register_buffer("bias", torch.zeros(()))  # tuned on dev
 
@@ -101,6 +114,8 @@ class KindScorer(nn.Module):
         bits = torch.arange(2 ** len(ROLES))[:, None] >> torch.arange(len(ROLES)) & 1
         combinations = self.features(self.binary(bits.to(device)).flatten(1))  # [16, hidden]
         extra = combinations.index_select(0, phase.shared[left, right].to(device))
+        if phase.paraphrases is not None:
+            extra = extra + self.paraphrases(phase.paraphrases[left, right].to(device))
         used, numbers = torch.cat([left, right]).unique(return_inverse=True)
         frozen = drop_dimensions(phase.vectors[used.to(device)], self.dropout, self.training)
         spelled = frozen[:, :0]
@@ -114,15 +129,19 @@ class BarhomScorer(nn.Module):
     def __init__(self, layout: Layout) -> None:
         super().__init__()
         self.layout = layout
-        self.kinds: Any = nn.ModuleDict({kind: KindScorer(layout) for kind in KINDS})
+        self.kinds: Any = nn.ModuleDict({kind: KindScorer(layout, kind) for kind in KINDS})
+        self.rules: Rules = {}
 
-    def read(self, story: Story) -> dict[str, Mentions]:
+    def read(self, story: Story, rules: Rules) -> dict[str, Mentions]:
         links, mentions = role_links(story), {}
         for kind in (kind for kind in KINDS if keys_of(story, kind)):
             standardize = self.kinds[kind].standardize
             blocks = {name: standardize[name](b) for name, b in frozen_blocks(story, kind).items()}
             own_first = links[:, [0, 2, 1]] if kind == ENTITY else links
-            mentions[kind] = Mentions(blocks, spellings(mentions_of(story, kind)), own_first)
+            found, paraphrases = mentions_of(story, kind), None
+            if self.layout.paraphrases and kind == EVENT:
+                paraphrases = torch.tensor(pair_features(rules, [span.lemma for _, span in found]))
+            mentions[kind] = Mentions(blocks, spellings(found), own_first, paraphrases)
         return mentions
 
     def start(self, story: Story) -> Clusters:
@@ -151,7 +170,8 @@ class BarhomScorer(nn.Module):
         touches = torch.zeros(len(ROLES), n, n_clusters)
         touches[role, mention, labels[filler]] = 1
         shared = ((touches @ touches.mT > 0) * 2 ** torch.arange(len(ROLES))[:, None, None]).sum(0)
-        return Phase(torch.cat([vectors, means[fillers].flatten(1)], 1), own.words, shared)
+        vectors = torch.cat([vectors, means[fillers].flatten(1)], 1)
+        return Phase(vectors, own.words, shared, own.paraphrases)
 
     @torch.no_grad()
     def logits(self, phase: Phase, kind: str, labels: np.ndarray) -> np.ndarray:
@@ -165,7 +185,7 @@ class BarhomScorer(nn.Module):
         return logits
 
     def prepare(self, story: Story) -> Task:
-        mentions = self.read(story)
+        mentions = self.read(story, self.rules)
 
         def scores(kind: str, clusters: Clusters) -> np.ndarray:
             return expit(self.logits(self.phase(mentions, kind, clusters), kind, clusters[kind]))
@@ -177,10 +197,14 @@ class BarhomScorer(nn.Module):
         sizes = {"mention_size": self.layout.mention_size, "pair_size": self.layout.pair_size}
         config = {"kind": "barhom", "layout": asdict(self.layout), **sizes}
         save_weights(folder / "scorer", config, self.state_dict())
+        if self.layout.paraphrases:
+            write_rules(folder / "paraphrases.parquet", self.rules)
 
     @classmethod
     def load(cls, folder: Path) -> "BarhomScorer":
         config, state = load_weights(folder / "scorer")
         scorer = cls(Layout(**config["layout"]))
         scorer.load_state_dict(state)
+        if scorer.layout.paraphrases:
+            scorer.rules = read_rules(folder / "paraphrases.parquet")
         return scorer.to(hardware.device()).eval()

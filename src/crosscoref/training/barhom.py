@@ -16,6 +16,7 @@ from crosscoref.scorers.barhom import BarhomScorer, KindScorer, Layout, Phase, f
 from crosscoref.settings import Barhom, Settings
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run, adam, averaged, batches, descend, fit
+from crosscoref.training.paraphrases import find_rules
 from crosscoref.training.selection import Scored, best_bias, of_kind
 
 
@@ -25,7 +26,13 @@ def new_scorer(articles: Story, settings: Barhom, *, characters: bool = True) ->
     wanted = {"context": settings.roles_context, "document": settings.roles_document}
     in_roles = [name for name in sizes if wanted.get(name, True)]
     layout = Layout(
-        sizes, in_roles, characters, settings.hidden, settings.dropout, settings.entities_from
+        sizes,
+        in_roles,
+        characters,
+        settings.hidden,
+        settings.dropout,
+        settings.entities_from,
+        settings.paraphrases != "none",
     )
     scorer = BarhomScorer(layout)
     for kind, named in blocks.items():
@@ -58,7 +65,9 @@ def train_barhom(train: Labelled, dev: Labelled, plan: Settings, run: Run) -> Ba
     scorer = new_scorer(train.articles, settings, characters=plan.reduce.method != "autoencoder")
     optimizer = adam(scorer.parameters(), settings.learning_rate)
     stories, held_out, gold = train.stories(), dev.stories(), train.gold
-    read = {id(story): scorer.read(story) for story in (*stories, *held_out)}
+    scorer.rules, by_topic = find_rules(settings.paraphrases, train)
+    read = {id(s): scorer.read(s, by_topic[train.documents[s[0].id].topic]) for s in stories}
+    read |= {id(story): scorer.read(story, scorer.rules) for story in held_out}
     kinds = [kind for kind in KINDS if keys_of(train.articles, kind)]
 
     def resolve(story: Story, merge: Merge) -> None:
