@@ -1,8 +1,11 @@
-"""Rewrites the manual's score tables and chart from metrics/results.csv."""
+"""Rewrites the manual's score tables and chart from metrics/ and docs/published.csv."""
 
+import json
 import re
+from itertools import product
 
 import matplotlib.pyplot as plt
+import networkx
 import pandas as pd
 import yaml
 
@@ -10,7 +13,8 @@ from pages import DOCS, KINDS, fill, table
 
 RUNS = pd.read_csv(DOCS.parent / "metrics/results.csv").fillna({"overrides": "", "stand_ins": ""})
 QUOTED = pd.read_csv(DOCS / "published.csv", index_col="variant")
-VARIANTS = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["variants"])
+LISTED = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["variants"])
+VARIANTS = [name for name in LISTED if name in set(RUNS["variant"])]
 GOLD = [name for name in VARIANTS if "predicted" not in name]
 PREDICTED = [name for name in VARIANTS if "predicted" in name]
 LABEL_OFFSETS = {  # for points that crowd each other
@@ -20,7 +24,20 @@ LABEL_OFFSETS = {  # for points that crowd each other
     "pca": (-6, -1),
     "pca-sbert": (-6, -4),
 }
+EXTENSIONS = "thresholds doc-glove doc-doc2vec doc-sbert roles-context roles-sbert".split()
+COMPARED = [
+    *(("original", name) for name in EXTENSIONS),
+    ("roles-context", "pca"),
+    ("roles-context", "autoencoder"),
+    ("doc-sbert", "default"),
+    ("cattan", "default"),
+    ("default", "cross-encoder"),
+]
 SHORT = ["cattan.epochs=2", "cattan.mention_epochs=2"]
+
+
+def metric(name: str) -> dict:
+    return json.loads((DOCS.parent / f"metrics/{name}.json").read_text())
 
 
 def runs(
@@ -62,10 +79,10 @@ def gold() -> str:
                 f"{found['train_seconds'].mean():.0f}",
             ]
         )
-    return table(
-        "Variant | Barhom's groups | Seeds | Our groups | No singletons | Quoted | Training, s",
-        rows,
-    )
+    rows.append(["Barhom et al.'s own `original`", "", "", "", "", quoted("barhom"), ""])
+    header = "Variant | Barhom's groups | Seeds | Our groups | No singletons | Quoted | Training, s"
+    unrun = ", ".join(f"`{name}`" for name in LISTED if name not in VARIANTS)
+    return table(header, rows) + f"\n\nNot run on ECB+: {unrun}." * bool(unrun)
 
 
 def headline() -> str:
@@ -73,14 +90,49 @@ def headline() -> str:
         found = cell(runs(f"{name}-predicted"), "conll_f1_no_singletons")
         return [cell(runs(name), "conll_f1"), found]
 
-    thesis = QUOTED[QUOTED["source"].str.startswith("thesis")][list(KINDS)].max()
+    best = QUOTED[QUOTED["source"].str.startswith("thesis")][list(KINDS)].mean(axis=1).idxmax()
     rows = [
-        ["Ours, `default` (ships as `accurate`)", *ours("default")],
+        ["CDLM (Caciularu et al.), quoted", quoted("cross-encoder"), ""],
+        ["Ours, `default`", *ours("default")],
         ["Ours, `fast`", *ours("fast")],
         ["Cattan et al., quoted", quoted("cattan"), quoted("cattan-predicted")],
-        ["Nelissen's best, quoted", " / ".join(map(str, thesis)), ""],
+        [f"Nelissen's best on average (`{best}`), quoted", quoted(best), ""],
     ]
-    return table("Model | Gold mentions, with singletons | Predicted mentions, without", rows)
+    return f"""{table("Model | Gold mentions, with singletons | Predicted mentions, without", rows)}
+
+Only ECB+'s validated sentences are scored, not whole articles, and test scores were visible during
+development. Our rows are variants trained on ECB+ alone, not the models that ship."""
+
+
+def findings() -> str:
+    def change(a: pd.Series, b: pd.Series) -> str:
+        return " / ".join(f"{b[kind] - a[kind]:+.1f}" for kind in KINDS)
+
+    rows = []
+    for names in COMPARED:
+        found = [runs(name) for name in names]
+        means = [side.groupby("kind")["conll_f1"].mean() for side in found]
+        known = names[1] not in ("default", "cross-encoder")
+        rows.append(
+            [
+                *(f"`{name}`" for name in names),
+                change(*means),
+                " and ".join(str(side["seed"].nunique()) for side in found),
+                change(*(QUOTED.loc[name] for name in names)) if known else "",
+            ]
+        )
+    return table("A | B | B minus A | Seeds | In the thesis", rows)
+
+
+def groups() -> str:
+    rows = [[split, *scores.values()] for split, scores in metric("groups").items()]
+    return table("Split | Our groups | V-measure", rows)
+
+
+def roles() -> str:
+    found = metric("roles")
+    rows = [[f"`{name}`", *shares.values()] for name, shares in found.items()]
+    return table(" | ".join(["", *found["coverage"]]), rows)
 
 
 def predicted() -> str:
@@ -158,9 +210,8 @@ def ablation() -> str:
 
 
 def cattan_ablation() -> str:
-    published = {"": 58.1, "pretrain": 54.9, "dynamic_pruning": 54.1, "negative_sampling": 56.7}
     rows = []
-    for name, figure in published.items():
+    for name in ("", "pretrain", "dynamic_pruning", "negative_sampling"):
         changes = [*SHORT, 'cattan.kinds=["event"]', *[f"cattan.{name}=false"] * bool(name)]
         overrides = " ".join(sorted(changes))
         found = runs("cattan-predicted", "topics", "dev", overrides)
@@ -168,10 +219,27 @@ def cattan_ablation() -> str:
             [
                 f"`cattan.{name}`" if name else "nothing",
                 cell(found, "conll_f1_no_singletons", ("event",)),
-                figure,
+                quoted(f"cattan-ablation-{name or 'nothing'}"),
             ]
         )
     return table("Switched off | Dev F1 | Quoted", rows)
+
+
+def graph() -> str:
+    """The stages, without the edges that others imply."""
+    stages = yaml.safe_load((DOCS.parent / "dvc.yaml").read_text())["stages"]
+    outs = {
+        name: [o for o in s.get("outs", ()) if isinstance(o, str)] for name, s in stages.items()
+    }
+    edges = networkx.DiGraph(
+        (maker, user)
+        for maker, user in product(stages, stages)
+        for out, dep in product(outs[maker], stages[user]["deps"])
+        if out.startswith(dep) or dep.startswith(out)
+    )
+    direct = networkx.transitive_reduction(edges)
+    lines = [f"  {a} --> {b}" for a, b in product(stages, stages) if direct.has_edge(a, b)]
+    return "\n".join(["```mermaid", "flowchart TD", *lines, "```"])
 
 
 def chart() -> None:
@@ -196,5 +264,7 @@ def chart() -> None:
 
 if __name__ == "__main__":
     fill(DOCS / "results.md", gold, predicted, protocols, reduction, ablation, cattan_ablation)
+    fill(DOCS / "results.md", findings, groups, roles)
+    fill(DOCS / "experiments.md", graph)
     fill(DOCS.parent / "README.md", headline)
     chart()
