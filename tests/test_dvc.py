@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import subprocess
 
@@ -10,9 +11,9 @@ import yaml
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.experiments.sweep import plan_experiments
-from crosscoref.experiments.variants import nest, parse_overrides
+from crosscoref.experiments.variants import OPEN, is_open, nest, parse_overrides
 
-from helpers import ROOT, crosscoref, error_line, small, tool_environment
+from helpers import PARAMS, ROOT, crosscoref, error_line, small, tool_environment
 
 
 def run(repo, command):
@@ -44,9 +45,12 @@ def repo(tmp_path_factory, encoder):
         ".dvc/.gitignore",
     ):
         shutil.copy(ROOT / name, folder / name)
-    (folder / "params.yaml").write_text(
-        yaml.safe_dump(nest(small("fast", encoder, features__word="none")))
-    )
+    values = small("fast", encoder, features__word="none")
+    params = {k: f"{OPEN}{v}" if is_open(PARAMS[k]) else v for k, v in values.items()}
+    (folder / "params.yaml").write_text(yaml.safe_dump(nest(params)))
+    # The installed source must not be what runs.
+    with (folder / "src/crosscoref/scorers/lemma.py").open("a") as file:
+        file.write("print('the copy of the source')\n")
     run(folder, "git init")
     assert "train" in stages_run(run(folder, "dvc repro"))
     run(folder, "git add --all")
@@ -57,13 +61,35 @@ def repo(tmp_path_factory, encoder):
 def test_a_second_repro_does_nothing(repo):
     assert not stages_run(run(repo, "dvc repro"))
     assert json.loads((repo / "metrics/scores.json").read_text())["test"]["entity"] > 50
-    assert "second-pass-loss" in run(repo, "dvc plots show --json")
+    plots = run(repo, "dvc plots diff --json")
+    for name in ("second-pass-loss", "f1/event", "precision-recall/entity", "missed link"):
+        assert name in plots
+
+
+def test_a_variant_from_plain_dvc(repo):
+    flags = "-S variant=lemma -S roles.heads=content -S barhom.hidden=9"
+    output = run(repo, f"dvc exp run --temp {flags} plan")
+    assert "roles.heads=content in params.yaml wins over the variant's root" in output
+    assert re.findall(r"warning: (\S+) is set", output) == ["barhom.hidden"]
+    output = run(repo, "dvc exp run --temp --name baseline -S variant=lemma")
+    assert "the copy of the source" in output and "warning: " not in output
+    [command] = re.findall("^dvc exp show.*", (ROOT / "README.md").read_text(), re.MULTILINE)
+    table = run(repo, command.replace("'", "") + " --md")
+    assert re.search(r"baseline.*\d.*lemma", table) and max(map(len, table.splitlines())) < 120
 
 
 def test_experiments(repo):
     output = run(repo, "dvc exp run -S threshold.start=0.9")
     assert "5 rounds, at [0.9, 0.8, 0.7, 0.6, 0.5]" in output
-    assert stages_run(output) <= {"plan", "cluster", "score", "errors", "export", "publish"}
+    assert stages_run(output) <= {
+        "plan",
+        "cluster",
+        "thresholds",
+        "score",
+        "errors",
+        "export",
+        "publish",
+    }
 
     # That run's value is still in params.yaml, and must not leak. Going back uses the cache.
     output = run(repo, "crosscoref experiment default --export model")
@@ -75,6 +101,10 @@ def test_experiments(repo):
     assert "default is done already" in output and "train" not in stages_run(output)
     rows = list(csv.DictReader((repo / "metrics/results.csv").read_text().splitlines()))
     assert sorted(row["groups"] for row in rows) == ["predicted"] * 4 + ["topics"] * 4
+    for row in rows:
+        mean = sum(float(row[f"{metric}_f1"]) for metric in ("muc", "b_cubed", "ceaf_e")) / 3
+        assert mean == pytest.approx(float(row["conll_f1"]), abs=0.02)
+        assert row["precision"] == "float32" and "encoder" in row["encoders"]
     assert "test.event" in run(repo, "dvc metrics diff default default-topics --all")
     assert json.loads(run(repo, "crosscoref compare default default --json"))["event"]["high"] == 0
 
@@ -109,6 +139,7 @@ def test_stand_ins_are_chosen_by_a_flag_and_recorded(repo, monkeypatch):
     )
     assert (plain.values["features.word"], plain.columns["stand_ins"]) == ("glove", "")
     assert first.columns["stand_ins"] == "spacy for glove; FacebookAI/roberta-large for elmo"
+    assert plain.name == "original" and first.name.startswith("original-stand-ins-")
     assert (second.name, second.values["barhom.learning_rate"]) == (f"{first.name}-seed2", 0.0001)
     with pytest.raises(CrosscorefError, match="expected key=value"):
         parse_overrides(["seed"])
