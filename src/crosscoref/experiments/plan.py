@@ -85,7 +85,7 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
         "Hugging Face encoders": "elmo"
         not in {n.partition(":")[0] for n in (features.context, features.sentence)},
     }
-    kinds = ["all"] if s.cattan.together else [*s.cattan.kinds]
+    kinds: list[str] = ["all"] if s.cattan.together else [*s.cattan.kinds]
     whole = Plan(
         **dict(s),
         detector="gold" if s.mentions.source == "gold" else "spans" if cattan else "tagger",

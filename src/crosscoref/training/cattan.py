@@ -47,7 +47,8 @@ def _new_scorer(train: Labelled, settings: Cattan, run: Run, *, predicted: bool)
     run.reseed()
     subwords = torch.tensor(np.concatenate([a.encodings[0].vectors[:, -1] for a in train.articles]))
     labelled = {key[3] for key in train.gold}
-    kinds = ["all"] if settings.together else [kind for kind in settings.kinds if kind in labelled]
+    kinds: list[str] = [kind for kind in settings.kinds if kind in labelled]
+    kinds = ["all"] if settings.together else kinds
     scorer = CattanScorer(subwords.shape[1], settings.hidden, kinds, predicted)
     for model in scorer.kinds.values():
         model.spans.standardize.fit(subwords.float())
