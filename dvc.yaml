@@ -257,6 +257,7 @@ stages:
       - src/crosscoref/documents/types.py
       - src/crosscoref/features
       - src/crosscoref/hardware.py
+      - src/crosscoref/inference/steps.py
       - src/crosscoref/mentions
       - src/crosscoref/scorers
       - src/crosscoref/syntax
@@ -349,7 +350,7 @@ stages:
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/inference
-      - src/crosscoref/mentions/tagger.py
+      - src/crosscoref/mentions
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - stages/export.py

@@ -68,7 +68,7 @@ def used(s: Plan) -> dict[str, list[str]]:
         "thresholds": ["threshold", "mentions", "scored"],
         "score": ["mentions", "groups.method", "scored"],
         "errors": ["scored"],
-        "export": ["threshold", "corpus.name", "features.word", "needs"],
+        "export": ["threshold", "corpus.name", "features.word", "groups.similarity", "needs"],
     }
 
 
