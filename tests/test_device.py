@@ -76,10 +76,9 @@ def test_training_and_clustering_keep_tensors_on_one_device(
     values = small(
         variant, encoder, seed=7, barhom__epochs=1, cattan__epochs=1, cattan__mention_epochs=1
     )
+    values |= {"similarity.min_steps": 20, "tagger.min_steps": 40}
     pipeline.run(values, "embed_document")
     monkeypatch.setattr(hardware, "device", lambda: FAR)
-    monkeypatch.setattr("crosscoref.training.similarity.MIN_STEPS", 20)
-    monkeypatch.setattr("crosscoref.training.tagger.MIN_STEPS", 40)
     with TwoDevices() as mode:
         pipeline.run(values, "cluster")
     assert mode.moves

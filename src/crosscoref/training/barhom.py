@@ -5,7 +5,6 @@ from collections import defaultdict
 import numpy as np
 import torch
 from scipy.special import expit
-from torch.nn.functional import binary_cross_entropy_with_logits
 
 from crosscoref import hardware
 from crosscoref.clustering.joint import Clusters, Merge, Task, resolve_jointly, schedule
@@ -15,7 +14,7 @@ from crosscoref.features.article import Story, keys_of
 from crosscoref.scorers.barhom import BarhomScorer, KindScorer, Layout, Phase, frozen_blocks
 from crosscoref.settings import Barhom, Settings
 from crosscoref.training.data import Labelled, gold_labels
-from crosscoref.training.epochs import Run, adam, averaged, batches, descend, fit
+from crosscoref.training.epochs import Run, adam, averaged, batches, descend_on_truth, fit
 from crosscoref.training.paraphrases import find_rules
 from crosscoref.training.selection import Scored, best_bias, of_kind
 
@@ -53,9 +52,7 @@ def train_pairs(
     losses = []
     for rows in batches(np.arange(len(pairs)), batch_size):
         logits = scorer(phase, *torch.tensor(pairs[rows]).T)
-        target = torch.tensor(same[rows], dtype=torch.float32, device=logits.device)
-        loss = binary_cross_entropy_with_logits(logits, target, reduction="sum") / batch_size
-        losses.append(descend(optimizer, loss))
+        losses.append(descend_on_truth(optimizer, logits, same[rows], batch_size))
     return losses
 
 

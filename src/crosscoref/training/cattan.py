@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import nn
-from torch.nn.functional import binary_cross_entropy_with_logits
 
 from crosscoref import hardware
 from crosscoref.documents.types import MentionKey
@@ -14,7 +13,7 @@ from crosscoref.mentions.span_scorer import Spans, story_spans
 from crosscoref.scorers.cattan import CattanModel, CattanScorer, outermost
 from crosscoref.settings import Cattan
 from crosscoref.training.data import Labelled, gold_labels
-from crosscoref.training.epochs import Run, adam, averaged, batches, descend, fit
+from crosscoref.training.epochs import Run, adam, averaged, batches, descend_on_truth, fit
 from crosscoref.training.selection import Scored, best_bias, of_kind
 
 NEGATIVES_PER_POSITIVE = 20
@@ -61,15 +60,6 @@ def _gold(split: Labelled, kind: str, predicted: bool) -> dict[MentionKey, str]:
     return {(*key[:3], kind): cluster for key, cluster in gold.items()} if predicted else gold
 
 
-def _step(
-    optimizer: torch.optim.Optimizer, logits: torch.Tensor, truth: np.ndarray, size: int
-) -> float:
-    target = torch.tensor(truth, dtype=torch.float32, device=logits.device)
-    return descend(
-        optimizer, binary_cross_entropy_with_logits(logits, target, reduction="sum") / size
-    )
-
-
 def _pretrain(
     model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Cattan, run: Run
 ) -> None:
@@ -83,7 +73,7 @@ def _pretrain(
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         model.train()
         losses = [
-            _step(optimizer, model.spans(documents[i]), truth[i], settings.batch_size)
+            descend_on_truth(optimizer, model.spans(documents[i]), truth[i], settings.batch_size)
             for i in rng.permutation(len(documents))
             if documents[i].keys
         ]
@@ -127,9 +117,8 @@ def _train_pairs(
             keep = same | (rng.random(len(same)) < (rate if settings.negative_sampling else 1))
             model.train()
             for rows in batches(rng.permutation(np.flatnonzero(keep)), settings.batch_size):
-                losses.append(
-                    _step(optimizer, model(spans, pairs[rows]), same[rows], settings.batch_size)
-                )
+                logits = model(spans, pairs[rows])
+                losses.append(descend_on_truth(optimizer, logits, same[rows], settings.batch_size))
         scored = [Scored(s.keys, model.eval().logits(s)) for s in map(pruned, held_out)]
         keep_spans = outermost if predicted else None
         shift, f1 = best_bias(
