@@ -89,20 +89,20 @@ class Phase:
     vectors: Tensor  # all but the mention's own characters, [n_mentions, dim]
     words: list[bytes]
     shared: Tensor  # [n_mentions, n_mentions]: a bit for each role whose fillers share a cluster
-    paraphrases: Tensor | None
+    paraphrases: Tensor | None = None
 
 
 class KindScorer(nn.Module):
     bias: Tensor
 
-    def __init__(self, layout: Layout, kind: str) -> None:
+    def __init__(self, layout: Layout, paraphrases: bool = False) -> None:
         super().__init__()
         self.standardize = nn.ModuleDict({n: Standardizer(d) for n, d in layout.blocks.items()})
         self.characters = CharacterLstm() if layout.characters else None
         self.pairs = ProductNetwork(layout.mention_size, layout.hidden, layout.dropout)
         self.binary = nn.Embedding(2, FEATURE_SIZE)
         self.features = nn.Linear(len(ROLES) * FEATURE_SIZE, layout.hidden, bias=False)
-        if layout.paraphrases and kind == EVENT:
+        if paraphrases:
             layers = nn.Linear(N_FEATURES, FEATURE_SIZE), nn.ReLU()
             self.paraphrases = nn.Sequential(*layers, nn.Linear(FEATURE_SIZE, layout.hidden))
         self.dropout = layout.dropout
@@ -129,7 +129,9 @@ class BarhomScorer(nn.Module):
     def __init__(self, layout: Layout) -> None:
         super().__init__()
         self.layout = layout
-        self.kinds: Any = nn.ModuleDict({kind: KindScorer(layout, kind) for kind in KINDS})
+        self.kinds: Any = nn.ModuleDict(
+            {kind: KindScorer(layout, layout.paraphrases and kind == EVENT) for kind in KINDS}
+        )
         self.rules: Rules = {}
 
     def read(self, story: Story, rules: Rules) -> dict[str, Mentions]:
