@@ -50,7 +50,7 @@ def experiment(
     ):
         raise CrosscorefError(f"{export}: it exists and is not a model folder; choose another")
     finished = list(sweep.run_experiments(planned, results))
-    width = max(len(run.name) for run in planned) + 2
+    width = max(len("Experiment"), *(len(run.name) for run in planned)) + 2
     line = f"{{:<{width}}}{{:<7}}{{:<8}}{{:>9}}{{:>15}}  {{}}"
     print(line.format("Experiment", "Split", "Kind", "CoNLL F1", "No singletons", "Stand-ins"))
     for run, rows in finished:
