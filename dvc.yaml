@@ -49,15 +49,19 @@ stages:
     cmd: python stages/run.py group
     deps:
       - data/plan/group.json
+      - data/corpus/gold.train.parquet
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
       - "${groups.table}"
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/datasets/store.py
+      - src/crosscoref/datasets
       - src/crosscoref/documents
-      - src/crosscoref/stories/groups.py
+      - src/crosscoref/stories
+      - src/crosscoref/training/epochs.py
+      - src/crosscoref/training/stories.py
       - stages/group.py
     outs:
+      - data/stories
       - data/groups.parquet
       - data/reports/groups.json
 
@@ -149,13 +153,16 @@ stages:
       - data/syntax.parquet
       - data/features/context.parquet
       - data/features/sentence.parquet
+      - src/crosscoref/chains
       - src/crosscoref/clustering
-      - src/crosscoref/datasets/store.py
-      - src/crosscoref/documents/types.py
+      - src/crosscoref/datasets
+      - src/crosscoref/documents
       - src/crosscoref/evaluation/metrics.py
       - src/crosscoref/features
       - src/crosscoref/hardware.py
+      - src/crosscoref/inference/steps.py
       - src/crosscoref/mentions
+      - src/crosscoref/roles
       - src/crosscoref/scorers/cattan.py
       - src/crosscoref/scorers/pair_network.py
       - src/crosscoref/syntax
@@ -171,18 +178,72 @@ stages:
       - data/mentions
       - data/reports/detect.json
 
+  link:
+    cmd: python stages/run.py link
+    deps:
+      - data/plan/link.json
+      - data/corpus/documents.parquet
+      - data/corpus/gold.train.parquet
+      - data/syntax.parquet
+      - data/features
+      - data/mentions
+      - src/crosscoref/chains
+      - src/crosscoref/datasets
+      - src/crosscoref/documents
+      - src/crosscoref/features
+      - src/crosscoref/hardware.py
+      - src/crosscoref/inference/steps.py
+      - src/crosscoref/mentions
+      - src/crosscoref/roles
+      - src/crosscoref/syntax
+      - src/crosscoref/training/data.py
+      - src/crosscoref/training/epochs.py
+      - src/crosscoref/training/linker.py
+      - stages/inputs.py
+      - stages/link.py
+    outs:
+      - data/linker
+      - data/chains
+      - data/reports/link.json
+
+  propbank:
+    cmd: python stages/run.py propbank
+    deps:
+      - data/plan/propbank.json
+      - src/crosscoref/datasets/propbank.py
+      - src/crosscoref/documents/types.py
+      - src/crosscoref/features
+      - src/crosscoref/hardware.py
+      - src/crosscoref/roles
+      - src/crosscoref/syntax
+      - src/crosscoref/training/epochs.py
+      - src/crosscoref/training/roles.py
+      - stages/embed_context.py
+      - stages/propbank.py
+    outs:
+      - data/labeller
+
   srl:
     cmd: python stages/run.py srl
     deps:
       - data/plan/srl.json
       - data/raw/swirl.zip
+      - data/corpus/documents.parquet
       - data/syntax.parquet
-      - data/mentions
-      - src/crosscoref/datasets/fetch.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/mentions/store.py
+      - data/features
+      - data/chains
+      - data/labeller
+      - src/crosscoref/chains
+      - src/crosscoref/datasets
+      - src/crosscoref/documents
+      - src/crosscoref/features
+      - src/crosscoref/hardware.py
+      - src/crosscoref/inference/steps.py
+      - src/crosscoref/mentions
       - src/crosscoref/roles
       - src/crosscoref/syntax
+      - src/crosscoref/training/data.py
+      - stages/inputs.py
       - stages/srl.py
     outs:
       - data/spans
@@ -198,8 +259,9 @@ stages:
       - data/syntax.parquet
       - data/features
       - data/spans
-      - src/crosscoref/datasets/store.py
-      - src/crosscoref/documents/types.py
+      - src/crosscoref/chains
+      - src/crosscoref/datasets
+      - src/crosscoref/documents
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/syntax
@@ -222,14 +284,15 @@ stages:
       - data/detector
       - data/spans
       - data/reduced
-      - src/crosscoref/chains/sieve.py
+      - src/crosscoref/chains
       - src/crosscoref/clustering
-      - src/crosscoref/datasets/store.py
-      - src/crosscoref/documents/types.py
+      - src/crosscoref/datasets
+      - src/crosscoref/documents
       - src/crosscoref/evaluation/metrics.py
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/mentions/span_scorer.py
+      - src/crosscoref/roles
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - src/crosscoref/training
@@ -251,14 +314,15 @@ stages:
       - data/spans
       - data/reduced
       - data/model
-      - src/crosscoref/chains/sieve.py
+      - src/crosscoref/chains
       - src/crosscoref/clustering
-      - src/crosscoref/datasets/store.py
-      - src/crosscoref/documents/types.py
+      - src/crosscoref/datasets
+      - src/crosscoref/documents
       - src/crosscoref/features
       - src/crosscoref/hardware.py
-      - src/crosscoref/inference/steps.py
+      - src/crosscoref/inference/merging.py
       - src/crosscoref/mentions
+      - src/crosscoref/roles
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - src/crosscoref/training/data.py
@@ -318,14 +382,15 @@ stages:
       - data/spans
       - data/reduced
       - data/model
-      - src/crosscoref/chains/sieve.py
+      - src/crosscoref/chains
       - src/crosscoref/clustering
-      - src/crosscoref/datasets/store.py
+      - src/crosscoref/datasets
       - src/crosscoref/documents
       - src/crosscoref/evaluation
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/mentions/span_scorer.py
+      - src/crosscoref/roles
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - src/crosscoref/training/data.py
@@ -341,17 +406,23 @@ stages:
       - data/plan/export.json
       - data/features/context.parquet
       - data/features/sentence.parquet
+      - data/stories
       - data/detector
+      - data/linker
+      - data/labeller
       - data/model
       - data/reports/report.json
-      - src/crosscoref/chains/sieve.py
+      - src/crosscoref/chains
       - src/crosscoref/clustering
-      - src/crosscoref/documents/types.py
+      - src/crosscoref/datasets
+      - src/crosscoref/documents
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/inference
       - src/crosscoref/mentions
+      - src/crosscoref/roles
       - src/crosscoref/scorers
+      - src/crosscoref/stories
       - src/crosscoref/syntax
       - stages/export.py
     outs:
@@ -363,6 +434,7 @@ stages:
       - data/reports/corpus.json
       - data/reports/groups.json
       - data/reports/detect.json
+      - data/reports/link.json
       - data/reports/roles.json
       - data/reports/train.json
       - data/reports/report.json
@@ -373,6 +445,7 @@ stages:
       - metrics/corpus.json: {cache: false}
       - metrics/groups.json: {cache: false}
       - metrics/detect.json: {cache: false}
+      - metrics/link.json: {cache: false}
       - metrics/roles.json: {cache: false}
       - metrics/train.json: {cache: false}
       - metrics/report.json: {cache: false}

@@ -7,20 +7,25 @@ seed: 1
 corpus:
   name: ecbplus  # ecbplus, sample, or custom for the corpus at `path`
   path: data/sample  # a JSON Lines file, or a folder of them or of CoNLL with mention JSON
+  also: variant or []  # any of gum, tne and meantime, whose train splits are added
+  limit: 1500  # the most documents from each of those
 
 syntax:
   tokens: variant or spacy  # spacy: tokenise the text afresh; corpus: keep its tokens and sentences
 
 mentions:
   source: variant or gold  # gold or predicted
+  entities: variant or tagger  # what predicts them: tagger, or parse for every name, noun and pronoun
+  chains: variant or none  # none, or learned for the linker within documents
 
 roles:
-  source: parser  # parser, or swirl with the parser as its fallback
+  source: variant or parser  # parser, learned, or swirl with the parser as its fallback
+  sentences: 20000  # learned: the most of PropBank to train on
   types: variant or predicted  # what says that an entity is a time or a place: predicted or corpus
   heads: variant or content  # the head of "on Monday": content gives Monday; root gives on, as in Barhom et al.
 
 groups:  # how dev and test documents are grouped; training uses the gold groups
-  method: predicted  # predicted, kmeans, published, subtopics, topics, none or table
+  method: variant or predicted  # predicted, learned, kmeans, published, subtopics, topics, none or table
   similarity: 0.18  # predicted: the mean TF-IDF cosine above which groups merge
   k: 0  # kmeans: the number of groups, or 0 for the gold number, as Barhom et al. use
   table: data/sample/groups.tsv  # table: CSV or TSV with columns document and cluster
@@ -60,7 +65,7 @@ autoencoder:
   classifier_weight: 0.02  # the thesis: 1
 
 scorer:
-  kind: variant or similarity  # similarity, lemma, barhom, cattan, linear or cross-encoder
+  kind: variant or similarity  # similarity, chain, lemma, barhom, cattan, linear or cross-encoder
 
 threshold:  # on a score from 0 to 1; higher is stricter
   start: variant or 0.5
@@ -72,9 +77,24 @@ tagger:  # our mention detector
   hidden: 96
   batch_size: 16  # sentences
   learning_rate: 0.003
-  epochs: 20
+  epochs: variant or 20
   min_steps: 100  # a small corpus gets more epochs, to reach about this many steps
-  folds: 4
+  folds: variant or 4  # one member each
+
+linker:
+  hidden: 128
+  batch_size: 8  # documents
+  learning_rate: 0.002
+  epochs: 5
+  min_steps: 100  # as for the tagger
+
+chain:  # our scorer of chains, for whole articles
+  hidden: 64
+  batch_size: 512
+  learning_rate: 0.004
+  epochs: 4
+  min_steps: 300
+  negatives: 0.3  # the share of negative pairs kept
 
 similarity:  # our scorer
   hidden: 64

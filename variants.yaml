@@ -11,6 +11,23 @@ variants:
   fast-predicted:
     like: fast
     mentions.source: predicted
+  news:  # ships as `accurate`
+    corpus.also: [gum, tne, meantime]
+    groups.method: learned
+    mentions.source: predicted
+    mentions.entities: parse
+    mentions.chains: learned
+    roles.source: learned
+    scorer.kind: chain
+    features.sentence: none
+    features.window: 150
+    features.layers: [0.0, 0.25, 0.5, 0.75]
+    tagger.folds: 1
+    tagger.epochs: 12
+  news-fast:  # ships as `fast`
+    like: news
+    features.context: sentence-transformers/all-MiniLM-L6-v2
+    features.layers: [0.0, 0.33, 0.67, 1.0]
   cross-encoder:
     scorer.kind: cross-encoder
 

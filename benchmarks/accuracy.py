@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from crosscoref.resolve.blocks import analyse, blocks_of
 
 from crosscoref import Document, Resolver
 from crosscoref.datasets.labelled import read_labelled
 from crosscoref.documents.types import KINDS, gold_clusters
 from crosscoref.features.article import keys_of
-from crosscoref.resolve.blocks import analyse, blocks_of
 from crosscoref.scorers.similarity.representatives import (
     Representatives,
     merge_blocks,

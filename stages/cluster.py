@@ -9,7 +9,7 @@ from crosscoref.clustering.joint import schedule
 from crosscoref.documents.types import Mention
 from crosscoref.experiments.plan import Plan
 from crosscoref.features.article import mentions_of
-from crosscoref.inference import steps
+from crosscoref.inference import merging
 from crosscoref.mentions.store import write_mentions
 from crosscoref.scorers.loading import load_scorer
 from crosscoref.tables import read_rows
@@ -28,6 +28,6 @@ def main(plan: Plan) -> None:
         stories[groups[article.id]].append(article)
     for group, story in tqdm(sorted(stories.items()), desc="Clustering", mininterval=2):
         scores = {article.key(span): span.score for article, span in mentions_of(story)}
-        for key, (kind, number) in steps.cluster(scorer, story, thresholds).numbers.items():
+        for key, (kind, number) in merging.cluster(scorer, story, thresholds).numbers.items():
             mentions[key[0]].append(Mention(*key[1:], f"{group}/{kind}/{number}", scores.get(key)))
     write_mentions(DATA / "clusters.parquet", mentions)

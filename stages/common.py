@@ -1,9 +1,13 @@
 """The paths that stages share."""
 
-from collections.abc import Iterable
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from crosscoref.errors import CrosscorefError
+from crosscoref.experiments import repository
 from crosscoref.files import write_text
 
 DATA, METRICS = Path("data"), Path("metrics")
@@ -15,6 +19,17 @@ HELD_OUT = ("dev", "test")
 
 def gold_path(split: str) -> Path:
     return DATA / f"corpus/gold.{split}.parquet"
+
+
+@contextmanager
+def checkpoint_folder(stage: str) -> Iterator[Path]:
+    """Named after all that the stage depends on, and outside what DVC deletes before a run.
+    It goes once the work is done."""
+    name = repository.digest_files(repository.dependencies()[stage])
+    # An experiment runs in a temporary copy; DVC_ROOT is the repository that it came from.
+    folder = Path(os.environ.get("DVC_ROOT", "."), ".checkpoints", name)
+    yield folder
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def write_plot(path: Path, columns: tuple[str, ...], rows: Iterable[Iterable[object]]) -> None:

@@ -12,26 +12,30 @@ from crosscoref.mentions.store import write_mentions
 
 from common import DATA, DOCUMENTS
 
+CHUNK = 256  # documents
 Mentions = dict[str, list[Mention]]
 
 
-def by_tagger(plan: Plan, held_out: set[str], folder: Path) -> Mentions:
+def by_tagger(plan: Plan, ids: set[str], folder: Path) -> Mentions:
     """Training documents get the mentions of a member that never saw them."""
+    from crosscoref.inference import steps
     from crosscoref.training.epochs import Run
     from crosscoref.training.tagger import train_tagger
 
     from inputs import encoded_articles, train_and_dev
 
-    train, dev = train_and_dev("embed")
-    tagger = train_tagger(train, dev, plan.tagger, Run(plan.seed))
+    train, dev = train_and_dev("embed", lambda corpus: corpus.every_event)
+    events_only = plan.mentions.entities == "parse"
+    tagger = train_tagger(train, dev, plan.tagger, Run(plan.seed), events_only=events_only)
     tagger.save(folder)
     folds, by_member = train.folds(plan.tagger.folds), defaultdict(list)
-    for article in (*train.articles, *encoded_articles(held_out)):
+    for article in (*train.articles, *encoded_articles(ids - train.documents.keys())):
         by_member[folds.get(article.id)].append(article)
     return {
         article.id: mentions
         for member, articles in by_member.items()
-        for article, mentions in zip(articles, tagger.detect(articles, member), strict=True)
+        for some in (articles[n : n + CHUNK] for n in range(0, len(articles), CHUNK))
+        for article, mentions in zip(some, steps.detect(some, tagger, member), strict=True)
     }
 
 
@@ -53,12 +57,14 @@ def main(plan: Plan) -> None:
         write_json(folder / "detector.json", {"format": 1, "kind": plan.detector})
         if plan.detector == "gold":
             mentions = {document.id: document.mentions for document in documents}
+        elif plan.detector == "tagger":
+            mentions = by_tagger(plan, {document.id for document in documents}, folder)
         else:
-            detect = by_tagger if plan.detector == "tagger" else by_span_scorer
-            mentions = detect(plan, {d.id for d in documents if d.split != "train"}, folder)
+            mentions = by_span_scorer(plan, {d.id for d in documents if d.split != "train"}, folder)
     write_mentions(DATA / "mentions/found.parquet", mentions)
     # Our scorer learns from gold mentions as well, since users may bring their own.
-    gold = {d.id: d.mentions for d in documents if d.split == "train" and plan.detector == "tagger"}
+    both = plan.detector == "tagger" and plan.mentions.entities == "tagger"
+    gold = {d.id: d.mentions for d in documents if d.split == "train" and both}
     write_mentions(DATA / "mentions/gold.parquet", gold)
     seconds = 0 if plan.detector == "gold" else round(time.monotonic() - started)
     write_json(DATA / "reports/detect.json", {"seconds": seconds})

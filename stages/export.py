@@ -8,6 +8,14 @@ from crosscoref.tables import read_about
 
 from common import DATA, FEATURES
 
+PARTS = {
+    "model": "scorer",
+    "detector": "tagger",
+    "linker": "linker",
+    "labeller": "roles",
+    "stories": "stories",
+}
+
 
 def main(plan: Plan) -> None:
     with atomic(DATA / "export") as folder:
@@ -19,10 +27,15 @@ def main(plan: Plan) -> None:
             return
         used = (read_about(FEATURES / f"{name}.parquet") for name in ("context", "sentence"))
         encoders = [EncoderSpec(**a["encoder"], window=a["window"]) for a in used if "encoder" in a]
-        parts = [*(DATA / "model").glob("scorer.*"), *(DATA / "detector").glob("tagger.*")]
+        parts = [path for name, stem in PARTS.items() for path in (DATA / name).glob(f"{stem}.*")]
         settings = {"word": plan.features.word, "similarity": plan.groups.similarity}
         export_model(folder, parts, encoders=encoders, threshold=vars(plan.threshold), **settings)
         write_text(
             folder / "README.md",
-            model_card(plan.corpus.name, encoders, read_json(DATA / "reports/report.json")),
+            model_card(
+                plan.taught,
+                encoders,
+                read_json(DATA / "reports/report.json"),
+                linked=DATA / "linker/linker.json" in parts,
+            ),
         )

@@ -7,12 +7,13 @@ import pyarrow as pa
 from sklearn.metrics import v_measure_score
 
 from crosscoref.datasets.store import read_corpus
+from crosscoref.documents.dates import dateline
 from crosscoref.documents.rows import table_rows
 from crosscoref.documents.types import CorpusDocument
 from crosscoref.environment import mirrored
 from crosscoref.errors import CrosscorefError
 from crosscoref.experiments.plan import Plan
-from crosscoref.files import write_json
+from crosscoref.files import atomic, write_json
 from crosscoref.settings import Groups
 from crosscoref.stories.groups import group_documents, kmeans_groups
 from crosscoref.tables import write_rows
@@ -43,6 +44,10 @@ def group(settings: Groups, documents: list[CorpusDocument]) -> Sequence[object]
     match settings.method:
         case "predicted":
             return group_documents(texts, settings.similarity).tolist()
+        case "learned":
+            from crosscoref.stories.model import StoryModel
+
+            return StoryModel.load(DATA / "stories").group(texts, map(dateline, texts)).tolist()
         case "kmeans":
             return kmeans_groups(texts, settings.k or len({d.group for d in documents})).tolist()
         case "published":
@@ -60,7 +65,20 @@ def group(settings: Groups, documents: list[CorpusDocument]) -> Sequence[object]
     return [0] * len(documents)
 
 
+def learn(folder: Path) -> None:
+    """From the corpus's own stories, with TNE as general news."""
+    from crosscoref.datasets.corpora import load_corpus
+    from crosscoref.training.epochs import Run
+    from crosscoref.training.stories import train_stories
+
+    train = [document for document in read_corpus(gold_path("train")) if not document.corpus]
+    news = [document.text for document in load_corpus("tne", "train")]
+    train_stories(train, news, [], Run(1)).save(folder)
+
+
 def main(plan: Plan) -> None:
+    with atomic(DATA / "stories") as folder:
+        learn(folder) if plan.groups.method == "learned" else write_json(folder / "none.json", {})
     rows, scores = [], {}
     for split in HELD_OUT:
         documents = sorted(read_corpus(gold_path(split)), key=lambda document: document.text)

@@ -1,40 +1,45 @@
 """Puts the outputs of earlier stages together as articles."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
 
+from crosscoref.datasets.corpora import CORPORA, Corpus
 from crosscoref.datasets.store import read_corpus
+from crosscoref.documents.dates import dateline
 from crosscoref.features.article import Article
 from crosscoref.features.store import read_encodings, read_vectors
 from crosscoref.syntax.parsed import read_parsed
-from crosscoref.syntax.spans import read_spans
+from crosscoref.syntax.spans import Span, read_spans
 from crosscoref.training.data import Labelled
 
-from common import DATA, FEATURES, SYNTAX, gold_path
+from common import DATA, DOCUMENTS, FEATURES, SYNTAX, gold_path
 
 
-def encoded_articles(ids: Collection[str]) -> list[Article]:
+def encoded_articles(ids: Collection[str], *, vectors: bool = True) -> list[Article]:
     """With context vectors and nothing later."""
-    encoders = [
-        read_encodings(FEATURES / f"{name}.parquet", ids) for name in ("context", "sentence")
-    ]
+    names = ("context", "sentence") if vectors else ()
+    encoders = [read_encodings(FEATURES / f"{name}.parquet", ids) for name in names]
+    dates = {document.id: dateline(document.text) for document in read_corpus(DOCUMENTS)}
     return [
-        Article(id_, parsed, encodings=tuple(found[id_] for found in encoders if id_ in found))
+        Article(id_, parsed, [], tuple(e[id_] for e in encoders if id_ in e), date=dates[id_])
         for id_, parsed in read_parsed(SYNTAX).items()
         if id_ in ids and parsed.annotated.any()
     ]
 
 
-def articles(ids: Collection[str], *, reduced: bool = True) -> list[Article]:
-    spans = read_spans(DATA / "spans/found.parquet")
+def articles(
+    ids: Collection[str], *, spans: dict[str, list[Span]] | None = None, reduced: bool = True
+) -> list[Article]:
+    """With the `spans` of an earlier stage, or else those of `srl`."""
+    reduced, spans = reduced and spans is None, spans or read_spans(DATA / "spans/found.parquet")
     words, vectors = (read_vectors(FEATURES / f"{name}.parquet") for name in ("word", "document"))
     codes = read_vectors(DATA / "reduced/mentions.parquet") if reduced else {}
     return [
         replace(
             a,
-            spans=spans[a.id],
+            spans=spans.get(a.id, []),
             words=words,
             vector=vectors.get(a.id),
             reduced=np.array([codes[f"{a.id}#{n}"] for n in range(len(spans[a.id]))])
@@ -45,9 +50,13 @@ def articles(ids: Collection[str], *, reduced: bool = True) -> list[Article]:
     ]
 
 
-def train_and_dev(load: str = "reduced") -> tuple[Labelled, Labelled]:
-    """`load` names the last stage whose output is wanted: "embed", "srl" or "reduced"."""
+def train_and_dev(
+    load: str = "reduced", teaches: Callable[[Corpus], bool] = lambda corpus: corpus.across
+) -> tuple[Labelled, Labelled]:
+    """`load` names the last stage whose output is wanted: "embed", "srl" or "reduced". Of the
+    corpora in `corpus.also`, only those count that `teaches` admits."""
     train, dev = ({d.id: d for d in read_corpus(gold_path(split))} for split in ("train", "dev"))
+    train = {i: d for i, d in train.items() if not d.corpus or teaches(CORPORA[d.corpus])}
     if load == "embed":
         found, gold = encoded_articles(train | dev), {}
     else:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from crosscoref.datasets.corpora import load_corpus
 from crosscoref.datasets.ecbplus import read_ecbplus
 from crosscoref.datasets.fetch import unpack
 from crosscoref.datasets.labelled import read_labelled, read_sample, with_splits
@@ -23,7 +24,10 @@ def main(plan: Plan) -> None:
     else:
         path = Path(plan.corpus.path)
         documents = with_splits(with_groups(read_labelled(path)), path)
+    report = count(documents)
+    for name in plan.corpus.also:
+        documents += load_corpus(name, "train")[: plan.corpus.limit]
     write_corpus(DOCUMENTS, [without_labels(document) for document in documents])
     for split in SPLITS:
         write_corpus(gold_path(split), [d for d in documents if d.split == split])
-    write_json(DATA / "reports/corpus.json", count(documents))
+    write_json(DATA / "reports/corpus.json", report)

@@ -1,49 +1,51 @@
-"""Gives each mention its head, and each event its roles."""
+"""Gives each event its roles, date and status."""
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
 
 from crosscoref.datasets.fetch import unpack
 from crosscoref.experiments.plan import Plan
-from crosscoref.files import write_json
-from crosscoref.mentions.store import read_mentions
-from crosscoref.roles.rules import from_parse, from_position, label_roles
+from crosscoref.features.article import Article
+from crosscoref.files import read_json, write_json
+from crosscoref.inference import steps
+from crosscoref.roles.learned import RoleModel
+from crosscoref.roles.rules import RULES, from_parse, label_roles
 from crosscoref.roles.swirl import agreement, coverage, swirl_labeller
-from crosscoref.syntax.parsed import read_parsed
-from crosscoref.syntax.spans import Span, place, write_spans
+from crosscoref.syntax.spans import Span, read_spans, write_spans
 
-from common import DATA, SYNTAX
+from common import DATA
+from inputs import encoded_articles
 
 
 def main(plan: Plan) -> None:
-    parsed = read_parsed(SYNTAX)
-    options = {"corpus_types": plan.roles.types == "corpus", "any_head": plan.roles.heads == "root"}
+    spans = {name: read_spans(DATA / f"chains/{name}.parquet") for name in ("gold", "found")}
+    model = RoleModel.load(DATA / "labeller") if plan.roles.source == "learned" else None
+    read = encoded_articles(spans["gold"] | spans["found"], vectors=bool(model))
+    output = unpack(DATA / "raw/swirl.zip")
     swirl = {
-        id_: swirl_labeller(content.decode("utf-8", "replace"), parsed[id_])
-        for id_, content in unpack(DATA / "raw/swirl.zip").items()
-        if id_ in parsed
+        a.id: (swirl_labeller(output[a.id].decode("utf-8", "replace"), a.parsed),)
+        for a in read
+        if a.id in output
     }
 
-    def label(name: str, *labellers: Any, with_swirl: bool = False) -> dict[str, list[Span]]:
+    def each(name: str, label: Callable[[Article], list[Span]]) -> dict[str, list[Span]]:
         return {
-            id_: label_roles(
-                parsed[id_],
-                [place(parsed[id_], mention, **options) for mention in mentions],
-                ((swirl[id_],) if with_swirl else ()) + labellers,
-            )
-            for id_, mentions in read_mentions(DATA / f"mentions/{name}.parquet").items()
+            a.id: label(replace(a, spans=spans[name][a.id])) for a in read if a.id in spans[name]
         }
 
-    def flat(spans: dict[str, list[Span]]) -> list[Span]:
-        return [span for found in spans.values() for span in found]
+    def flat(found: dict[str, list[Span]]) -> list[Span]:
+        return [span for own in found.values() for span in own]
 
     for name in ("gold", "found"):
-        spans = label(name, from_parse, from_position, with_swirl=bool(swirl))
-        write_spans(DATA / f"spans/{name}.parquet", spans)
-    report = {"coverage": coverage(flat(spans))}
-    report["coverage_parser_alone"] = coverage(flat(label("found", from_parse)))
+        found = each(name, lambda a: steps.label(a, model, swirl.get(a.id, ()) + RULES).spans)
+        write_spans(DATA / f"spans/{name}.parquet", found)
+    parser = flat(each("found", lambda a: label_roles(a.parsed, a.spans, (from_parse,))))
+    report = {"coverage": coverage(flat(found)), "coverage_parser_alone": coverage(parser)}
     if swirl:
-        theirs = flat(label("found", with_swirl=True))
-        ours = flat(label("found", from_parse, from_position))
+        theirs = flat(each("found", lambda a: label_roles(a.parsed, a.spans, swirl[a.id])))
+        ours = flat(each("found", lambda a: label_roles(a.parsed, a.spans)))
         report["coverage_ours"], report["coverage_swirl_alone"] = coverage(ours), coverage(theirs)
         report["agreement_with_swirl"] = agreement(ours, theirs)
+    if model:
+        report["propbank"] = read_json(DATA / "labeller/scores.json")
     write_json(DATA / "reports/roles.json", report)

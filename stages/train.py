@@ -1,12 +1,8 @@
 """Trains the scorer on train, selecting on dev. It never reads test's labels."""
 
-import os
-import shutil
 import time
-from pathlib import Path
 from typing import Any
 
-from crosscoref.experiments import repository
 from crosscoref.experiments.plan import Plan
 from crosscoref.features.transformer import cached_revision
 from crosscoref.files import atomic, write_json
@@ -15,23 +11,20 @@ from crosscoref.scorers.loading import scorer_class
 from crosscoref.tables import read_about
 from crosscoref.training.barhom import train_barhom
 from crosscoref.training.cattan import train_cattan
+from crosscoref.training.chain import train_chain_scorer
 from crosscoref.training.cross_encoder import train_cross_encoder
 from crosscoref.training.epochs import Run
 from crosscoref.training.linear import train_linear
 from crosscoref.training.similarity import train_similarity
 
-from common import DATA, FEATURES, METRICS, write_plot
+from common import DATA, FEATURES, METRICS, checkpoint_folder, write_plot
 from inputs import train_and_dev
 
 
-def checkpoint_folder() -> Path:
-    """Named after all that this stage depends on, and outside what DVC deletes before a run."""
-    name = repository.digest_files(repository.dependencies()["train"])
-    # An experiment runs in a temporary copy; DVC_ROOT is the repository that it came from.
-    return Path(os.environ.get("DVC_ROOT", "."), ".checkpoints", name)
-
-
 def fit(plan: Plan, run: Run) -> Scorer:
+    if plan.scorer.kind == "chain":
+        splits = train_and_dev(teaches=lambda corpus: corpus.across or corpus.every_phrase)
+        return train_chain_scorer(*splits, plan.chain, run)
     train, dev = train_and_dev()
     match plan.scorer.kind:
         case "similarity":
@@ -64,10 +57,10 @@ def provenance(plan: Plan) -> dict[str, Any]:
 
 def main(plan: Plan) -> None:
     kind = plan.scorer.kind
-    resumes = kind in ("barhom", "cattan")  # the others train in about a minute
-    run = Run(0 if kind == "lemma" else plan.seed, checkpoint_folder() if resumes else None)
     started = time.monotonic()
-    scorer = fit(plan, run)
+    with checkpoint_folder("train") as checkpoints:
+        run = Run(0 if kind == "lemma" else plan.seed, checkpoints)
+        scorer = fit(plan, run)
     report = {"seconds": round(time.monotonic() - started), **run.summary}
     write_json(DATA / "reports/train.json", report | provenance(plan))
     with atomic(METRICS / "curves") as folder:
@@ -77,5 +70,3 @@ def main(plan: Plan) -> None:
             write_plot(folder / name, ("epoch", figure), points)
     with atomic(DATA / "model") as folder:
         scorer.save(folder)
-    if run.checkpoints:
-        shutil.rmtree(run.checkpoints, ignore_errors=True)

@@ -203,7 +203,7 @@ def test_titles_and_dates_in_any_case(tmp_path, form):
     frame.to_csv(tmp_path / "a.csv", index=False)
     frame.to_parquet(tmp_path / "a.parquet")
     source = frame if form == "frame" else tmp_path / f"a.{form}"
-    found = [(d.text, d.extra["date"]) for d in as_documents(source, Columns(title="title"))]
+    found = [(d.text, d.extra["Date"]) for d in as_documents(source, Columns(title="title"))]
     assert found == [("Sold\n\nIt went.", "x"), ("No.", "y")]
 
 
@@ -214,7 +214,7 @@ def test_the_command_passes_on_its_input_options(tmp_path):
     done = crosscoref("resolve", tmp_path, *flags.split(), "--model", "fast", "-o", "-")
     record = json.loads(done.stdout)
     assert record["text"] == "Кафе sold\n\nAcme bought Bolt."
-    assert record["filed"] == "2024-03-14"
+    assert record["Filed"] == record["document_date"] == "2024-03-14"
 
 
 def test_given_mentions_move_with_the_title_but_only_once():

@@ -20,6 +20,8 @@ class Section(BaseModel):
 class Corpus(Section):
     name: Literal["ecbplus", "sample", "custom"]
     path: str
+    also: list[Literal["gum", "tne", "meantime"]]
+    limit: Count
 
 
 class Syntax(Section):
@@ -28,16 +30,21 @@ class Syntax(Section):
 
 class Mentions(Section):
     source: Literal["gold", "predicted"]
+    entities: Literal["tagger", "parse"]
+    chains: Literal["none", "learned"]
 
 
 class Roles(Section):
-    source: Literal["parser", "swirl"]
+    source: Literal["parser", "swirl", "learned"]
+    sentences: Count
     types: Literal["predicted", "corpus"]
     heads: Literal["content", "root"]
 
 
 class Groups(Section):
-    method: Literal["predicted", "kmeans", "published", "subtopics", "topics", "none", "table"]
+    method: Literal[
+        "predicted", "learned", "kmeans", "published", "subtopics", "topics", "none", "table"
+    ]
     similarity: Share
     k: Natural
     table: str
@@ -86,7 +93,7 @@ class Autoencoder(Network):
 
 
 class ScorerChoice(Section):
-    kind: Literal["similarity", "lemma", "barhom", "cattan", "linear", "cross-encoder"]
+    kind: Literal["similarity", "chain", "lemma", "barhom", "cattan", "linear", "cross-encoder"]
 
 
 class Threshold(Section):
@@ -98,7 +105,16 @@ class Threshold(Section):
 
 class Tagger(Network):
     min_steps: Natural
-    folds: Annotated[int, Field(ge=2)]
+    folds: Count
+
+
+class Linker(Network):
+    min_steps: Natural
+
+
+class Chain(Network):
+    min_steps: Natural
+    negatives: Annotated[float, Field(gt=0, le=1)]
 
 
 class Similarity(Network):
@@ -156,6 +172,8 @@ class Settings(Section):
     scorer: ScorerChoice
     threshold: Threshold
     tagger: Tagger
+    linker: Linker
+    chain: Chain
     similarity: Similarity
     barhom: Barhom
     cattan: Cattan
@@ -206,6 +224,12 @@ def _conflict(s: Settings) -> str | None:
         ),
         "reduce.method and features.document need scorer.kind=barhom, as in the variant original": (
             kind != "barhom" and (s.reduce.method, features.document) != ("none", "none")
+        ),
+        "scorer.kind=chain needs mentions.chains=learned and features.word": (
+            kind == "chain" and (s.mentions.chains == "none" or features.word == "none")
+        ),
+        "mentions.chains=learned and roles.source=learned need features.context": (
+            features.context == "none" and "learned" in (s.mentions.chains, s.roles.source)
         ),
         "barhom.roles_document needs features.document": (
             kind == "barhom" and s.barhom.roles_document and features.document == "none"

@@ -22,6 +22,7 @@ for command in (
     questions.timeline,
     questions.export,
     evaluate.score,
+    evaluate.evaluate,
     experiment.experiment,
     evaluate.compare,
 ):

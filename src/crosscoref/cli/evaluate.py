@@ -1,4 +1,4 @@
-"""`crosscoref score` and `crosscoref compare`"""
+"""`crosscoref score`, `crosscoref evaluate` and `crosscoref compare`"""
 
 import json
 import logging
@@ -45,6 +45,28 @@ def score(
     for metric, name in _NAMES.items():
         print(f"{name:<8}" + "".join(f"{value:>10.2f}" for value in scores[metric].values()))
     print(f"{'CoNLL':<28}{scores['conll_f1']:>10.2f}")
+
+
+def evaluate(
+    models: Annotated[list[str], Argument(help="accurate, fast, or exported models' folders.")],
+    sets: Annotated[
+        str, Option(help="Corpora with their splits.")
+    ] = "gum-dev,meantime-dev,gvc-dev",
+    results: Annotated[Path, Option(help="The table that gets the scores.")] = Path(
+        "metrics/articles.csv"
+    ),
+) -> None:
+    """Score models on whole articles, from raw text, beside the same-lemma baselines."""
+    from crosscoref.experiments.articles import score_articles
+    from crosscoref.experiments.results import record
+
+    line = "{:<16}{:<14}{:<8}{:>9}{:>12}{:>13}"
+    print(line.format("Model", "Set", "Kind", "CoNLL F1", "Same lemma", "Heads found"))
+    for model in models:
+        for row in score_articles(model, [name.strip() for name in sets.split(",")]):
+            record(results, [row], tuple(row)[:3], tuple(row))
+            baseline = max(float(row[f"same_lemma_in_{scope}"]) for scope in ("story", "document"))
+            print(line.format(*[*row.values()][:4], baseline, row["heads_found"]), flush=True)
 
 
 def compare(

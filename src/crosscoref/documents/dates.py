@@ -48,7 +48,7 @@ _AFTER = re.compile(r"\W*$|\)? ?(?:[|•·—–(/:]|--|- |(?i:by|updated|last u
 
 def document_dates(documents: Iterable[Document], column: str = "date") -> list[date | None]:
     """Values that cannot be read as one day are passed over, with one warning for them all."""
-    rows = [(d.id, str(d.extra.get(column)).strip(), dateline(d.text)) for d in documents]
+    rows = [(d.id, str(_field(d, column)).strip(), dateline(d.text)) for d in documents]
     day_first = _day_first(value for _, value, _ in rows)
     dates, faults = [], []
     for id_, value, printed in rows:
@@ -61,6 +61,11 @@ def document_dates(documents: Iterable[Document], column: str = "date") -> list[
         others = f" and {len(faults) - 1} more" * (len(faults) > 1)
         log.warning("%s; going without it%s. Write dates as 2021-03-24", faults[0], others)
     return dates
+
+
+def _field(document: Document, name: str) -> object:
+    alike = (value for key, value in document.extra.items() if key.lower() == name.lower())
+    return document.extra.get(name, next(alike, None))
 
 
 def dateline(text: str) -> date | None:

@@ -33,7 +33,7 @@ class Columns:
     @property
     def names(self) -> list[str]:
         """What a table's header may spell in any case, the text's first."""
-        return [*filter(None, astuple(self)), "date"]
+        return [*filter(None, astuple(self)[:-1])]  # the date's passes through as it is
 
     def document(self, item: Any, place: str, default_id: str) -> Document:
         if isinstance(item, Document):

@@ -12,6 +12,7 @@ class Plan(Settings):
 
     detector: Literal["gold", "tagger", "spans"]
     scored: list[str]  # kinds of mention, or "all" for both as one
+    taught: list[str]  # the corpora that any part learns from
     needs: list[str]  # what would have to change for the model to read raw text
 
 
@@ -25,7 +26,12 @@ def used(s: Plan) -> dict[str, list[str]]:
     reading = "features.layers", "features.scope"
     return {
         "fetch": ["corpus.name", "roles.source"],
-        "parse": ["corpus.name", *when(s.corpus.name == "custom", "corpus.path")],
+        "parse": [
+            "corpus.name",
+            "corpus.also",
+            *when(bool(s.corpus.also), "corpus.limit"),
+            *when(s.corpus.name == "custom", "corpus.path"),
+        ],
         "syntax": ["syntax"],
         "group": [
             "groups.method",
@@ -47,10 +53,26 @@ def used(s: Plan) -> dict[str, list[str]]:
         ],
         "detect": [
             "detector",
-            *when(s.detector == "tagger", "tagger", "seed"),
+            *when(s.detector == "tagger", "tagger", "seed", "mentions.entities"),
             *when(s.detector == "spans", "cattan", "seed"),
         ],
-        "srl": ["roles"],
+        "link": [
+            "roles.types",
+            "roles.heads",
+            "mentions.chains",
+            *when(s.mentions.chains == "learned", "linker", "detector", "seed"),
+        ],
+        "propbank": [
+            "roles.source",
+            *when(
+                s.roles.source == "learned",
+                "roles.sentences",
+                "features.context",
+                "features.window",
+                "features.layers",
+            ),
+        ],
+        "srl": ["roles.source"],
         "reduce": [
             "reduce.method",
             *when(s.reduce.method != "none", "reduce", "probes", "seed"),
@@ -65,10 +87,10 @@ def used(s: Plan) -> dict[str, list[str]]:
             *when(kind == "barhom", "threshold", "reduce.method"),
         ],
         "cluster": ["threshold"],
-        "thresholds": ["threshold", "mentions", "scored"],
-        "score": ["mentions", "groups.method", "scored"],
+        "thresholds": ["threshold", "mentions.source", "scored"],
+        "score": ["mentions.source", "groups.method", "scored"],
         "errors": ["scored"],
-        "export": ["threshold", "corpus.name", "features.word", "groups.similarity", "needs"],
+        "export": ["threshold", "taught", "features.word", "groups.similarity", "needs"],
     }
 
 
@@ -76,7 +98,7 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
     """The values that each stage uses."""
     features, cattan = s.features, s.scorer.kind == "cattan"
     for_raw_text = {
-        "scorer.kind=similarity": s.scorer.kind == "similarity",
+        "scorer.kind=similarity or chain": s.scorer.kind in ("similarity", "chain"),
         "syntax.tokens=spacy": s.syntax.tokens == "spacy",
         "roles.types=predicted": s.roles.types == "predicted",
         "roles.heads=content": s.roles.heads == "content",
@@ -86,10 +108,12 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
         not in {n.partition(":")[0] for n in (features.context, features.sentence)},
     }
     kinds: list[str] = ["all"] if s.cattan.together else [*s.cattan.kinds]
+    extras = ["tne"] * (s.groups.method == "learned") + ["propbank"] * (s.roles.source == "learned")
     whole = Plan(
         **dict(s),
         detector="gold" if s.mentions.source == "gold" else "spans" if cattan else "tagger",
         scored=kinds if cattan else ["event", "entity"],
+        taught=[*dict.fromkeys([s.corpus.name, *s.corpus.also, *extras])],
         needs=[need for need, met in for_raw_text.items() if not met],
     )
     values = flatten(whole.model_dump())

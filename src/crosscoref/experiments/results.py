@@ -33,31 +33,34 @@ COLUMNS = (
     "encoders",
 )
 Row = dict[str, str]
+Names = tuple[str, ...]  # of columns
 
 
 def read_results(path: Path) -> list[Row]:
     return list(csv.DictReader(io.StringIO(read_text(path)))) if path.exists() else []
 
 
-def record(path: Path, rows: list[Row]) -> None:
+def record(path: Path, rows: list[Row], run: Names = RUN, first: Names = COLUMNS) -> None:
     """Add a run's rows, in place of any earlier ones of that run."""
-    kept = [row for row in read_results(path) if any(row.get(key) != rows[0][key] for key in RUN)]
-    columns = dict.fromkeys([*COLUMNS, *(key for row in kept for key in row)])
+    kept = [row for row in read_results(path) if any(row.get(key) != rows[0][key] for key in run)]
+    columns = dict.fromkeys([*first, *(key for row in kept for key in row)])
     text = io.StringIO()
     writer = csv.DictWriter(text, list(columns), lineterminator="\n")
     writer.writeheader()
-    writer.writerows(sorted(kept + rows, key=lambda row: [row.get(key) or "" for key in RUN]))
+    writer.writerows(sorted(kept + rows, key=lambda row: [row.get(key) or "" for key in run]))
     write_text(path, text.getvalue())
 
 
 def rows_of(commit: str, run: dict[str, Any]) -> list[Row]:
     """From the metrics of a finished experiment."""
-    names = "report", "reduce", "detect", "train"
-    report, reduced, detect, train = (json_at(commit, f"metrics/{name}.json") for name in names)
+    names = "report", "reduce", "detect", "link", "train"
+    report, reduced, detect, link, train = (
+        json_at(commit, f"metrics/{name}.json") for name in names
+    )
     reduced = reduced.get("reduce", {})
     run = run | {
         "mentions": report["mentions"],
-        "train_seconds": sum(step.get("seconds", 0) for step in (detect, reduced, train)),
+        "train_seconds": sum(step.get("seconds", 0) for step in (detect, link, reduced, train)),
         "precision": train["precision"],
         "encoders": " ".join(train["encoders"]),
     }

@@ -1,5 +1,6 @@
 """Everything that a model may know about a document. Labels and topics are not part of it."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -20,6 +21,7 @@ class Article:
     words: Mapping[str, np.ndarray] = field(default_factory=dict)  # shared by all articles
     vector: np.ndarray | None = None  # of the whole document
     reduced: np.ndarray | None = None  # [n_spans, size]
+    date: datetime.date | None = None  # of publication
 
     def key(self, span: Span) -> MentionKey:
         return self.id, span.start, span.end, span.kind

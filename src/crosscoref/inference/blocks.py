@@ -4,19 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from datetime import date
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
-from crosscoref.chains.names import exact_name
 from crosscoref.documents.types import ENTITY, KINDS, Document, Mention
 from crosscoref.features.article import Article, Story, in_reading_order, mentions_of
 from crosscoref.features.windows import encode_documents
 from crosscoref.features.words import word_vectors
 from crosscoref.inference import steps
+from crosscoref.inference.found import Found, found_in
+from crosscoref.inference.merging import cluster
 from crosscoref.inference.model import Model
-from crosscoref.roles.rules import label_roles
 from crosscoref.scorers.table import Table
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.parser import parse_text
@@ -37,21 +38,7 @@ class Passage(NamedTuple):
     offset: int
     text: str
     mentions: list[tuple[int, int, str]] | None  # the given ones, with offsets in the document
-
-
-class Found(NamedTuple):
-    """A resolved mention. Plain values, so that finished work can be stored as JSON."""
-
-    document: int
-    start: int
-    end: int
-    kind: str
-    score: float
-    cluster: int  # within its kind
-    roles: Sequence[int]  # entity clusters, or -1
-    rank: int  # as a label for its cluster: 2 for a name, 0 for a pronoun, otherwise 1
-    name: str  # of a person, organisation or place, normalised; otherwise ""
-    link: float | None  # how surely it belongs to its cluster
+    date: str = ""  # of publication
 
 
 @dataclass(frozen=True)
@@ -61,11 +48,11 @@ class Resolved:
 
 
 def blocks_of(
-    documents: Iterable[Document], limit: int = BLOCK_CHARACTERS
+    documents: Iterable[tuple[Document, date | None]], limit: int = BLOCK_CHARACTERS
 ) -> Iterator[list[Passage]]:
     block: list[Passage] = []
     size = 0
-    for number, document in enumerate(documents):
+    for number, (document, day) in enumerate(documents):
         text, given = document.text, document.mentions
         keys = None if given is None else sorted({(m.start, m.end, m.kind) for m in given})
         density = max(1, _MENTION_COST * len(keys or ()) / max(len(text), 1))
@@ -75,7 +62,7 @@ def blocks_of(
                 yield block
                 block, size = [], 0
             inside = None if keys is None else [key for key in keys if start <= key[0] < end]
-            block.append(Passage(number, start, text[start:end], inside))
+            block.append(Passage(number, start, text[start:end], inside, str(day or "")))
             size += cost
     if block:
         yield block
@@ -85,14 +72,15 @@ def resolve_block(
     model: Model, passages: list[Passage], thresholds: Sequence[float], alone: bool
 ) -> list[Resolved]:
     """One result, unless its mentions are too many. `alone` says that it is its whole story."""
-    parts, resolved = list(_parts(in_reading_order(analyse(model, passages)))), []
+    articles = analyse(model, passages)
+    texts = {a.parsed: (p.text, p.offset) for a, p in zip(articles, passages, strict=True)}
+    parts, resolved = list(_parts(in_reading_order([a for a in articles if len(a.parsed)]))), []
     for part in parts:
         # Memory grows with the square of the mentions, so crowded blocks take turns.
         with _LOCKS["crowded"] if len(mentions_of(part)) > _CROWDED else nullcontext():
-            found = steps.cluster(
-                model.scorer, part, thresholds, summarise=not alone or len(parts) > 1
-            )
-        resolved.append(Resolved([m for a in part for m in _found(a, found)], found.summaries))
+            found = cluster(model.scorer, part, thresholds, summarise=not alone or len(parts) > 1)
+        mentions = [m for a in part for m in found_in(a, *texts[a.parsed], found)]
+        resolved.append(Resolved(mentions, found.summaries))
     return resolved
 
 
@@ -118,16 +106,6 @@ def _between(article: Article, first: int, stop: int) -> Article:
     return replace(article, spans=spans)
 
 
-def _found(article: Article, clustered: steps.Clustered) -> Iterator[Found]:
-    numbers = [clustered.numbers[article.key(span)][1] for span in article.spans]
-    for span, number in zip(article.spans, numbers, strict=True):
-        roles = [numbers[filler] if filler >= 0 else NO_FILLER for filler in span.roles]
-        rank = {"PROPN": 2, "PRON": 0, "DET": 0}.get(article.parsed.pos[span.head], 1)
-        where, name = (span.start, span.end, span.kind), exact_name(article.parsed, span)
-        link = _known(clustered.strength.get(article.key(span), np.nan))
-        yield Found(int(article.id), *where, span.score, number, roles, rank, name, link)
-
-
 def _known(value: float) -> float | None:
     return None if np.isnan(value) else float(value)
 
@@ -145,8 +123,8 @@ def join_blocks(model: Model, blocks: list[Resolved], threshold: float) -> list[
             merged |= zip(own, joined, strict=True)
     numbers: dict[object, int] = {}
 
-    def number(block: int, kind: str, cluster: int) -> int:
-        key = block, kind, cluster
+    def number(block: int, kind: str, own: int) -> int:
+        key = block, kind, own
         return numbers.setdefault((kind, merged[key][0]) if key in merged else key, len(numbers))
 
     return [
@@ -161,29 +139,49 @@ def join_blocks(model: Model, blocks: list[Resolved], threshold: float) -> list[
 
 
 def analyse(model: Model, passages: list[Passage]) -> Story:
-    """The steps of the pipeline, from `syntax` to `srl`."""
+    """The steps of the pipeline, from `syntax` to `srl`: an article for each passage."""
     with _LOCKS["spacy"]:
-        readable = [(passage, parsed) for passage in passages if len(parsed := _parse(passage))]
-        parses, words = [parsed for _, parsed in readable], {}
+        parses, words = [*map(_parse, passages)], {}
         if model.manifest.word != "none":
             words = word_vectors(model.manifest.word, (w for parsed in parses for w in parsed.word))
     encoded = []
     for encoder, spec in zip(model.encoders, model.manifest.encoders, strict=True):
         with _LOCKS[spec.name]:
             encoded.append(encode_documents(encoder, parses, spec.window))
-    articles = {
-        Article(str(passage.document), parsed, encodings=tuple(encodings), words=words): passage
-        for (passage, parsed), *encodings in zip(readable, *encoded, strict=True)
-    }
-    mentions = {a: [Mention(*key) for key in p.mentions or ()] for a, p in articles.items()}
-    if unmarked := [article for article, passage in articles.items() if passage.mentions is None]:
-        mentions |= zip(unmarked, model.tagger.detect(unmarked), strict=True)
-    return [
-        replace(a, spans=label_roles(a.parsed, [place(a.parsed, mention) for mention in found]))
-        for a, found in mentions.items()
+    articles = [
+        Article(
+            str(p.document),
+            parsed,
+            [],
+            tuple(own),
+            words,
+            date=date.fromisoformat(p.date) if p.date else None,
+        )
+        for p, parsed, *own in zip(passages, parses, *encoded, strict=True)
     ]
+    unmarked = [
+        a for a, passage in zip(articles, passages, strict=True) if passage.mentions is None
+    ]
+    detected = dict(
+        zip(
+            unmarked,
+            steps.detect(unmarked, model.tagger) if unmarked and model.tagger else (),
+            strict=True,
+        )
+    )
+
+    def labelled(article: Article, passage: Passage) -> Article:
+        mentions = detected.get(article) or [Mention(*key) for key in passage.mentions or ()]
+        placed = replace(article, spans=[place(article.parsed, mention) for mention in mentions])
+        return steps.label(
+            steps.link(placed, model.linker, given=article not in detected), model.roles
+        )
+
+    return [*map(labelled, articles, passages)]
 
 
 def _parse(passage: Passage) -> Parsed:
     parsed = parse_text(passage.text)
+    if passage.mentions and not len(parsed):
+        parsed = parse_text("-")  # a given mention needs a token, though it be invisible
     return replace(parsed, start=parsed.start + passage.offset, end=parsed.end + passage.offset)

@@ -4,17 +4,26 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from crosscoref.datasets.corpora import CORPORA
 from crosscoref.files import write_text
 from crosscoref.inference.model import FORMAT, EncoderSpec, Manifest, sha256
 
-_DATA = {
-    "ecbplus": (
-        "The train split of ECB+: 25 topics of English news, annotated by Cybulska and Vossen "
-        "(2014), CC BY 3.0. Only its validated sentences are labelled, about two a document."
-    ),
+_OWN = {
     "sample": "crosscoref's sample corpus, which is invented, model-labelled and tiny.",
-    "custom": "The train split of its author's own corpus.",
+    "custom": "Its author's own corpus.",
+    "propbank": "Universal Propositions 1.0, from PropBank and the UD English Web Treebank. "
+    "CDLA-Sharing-1.0; texts CC BY-SA 4.0.",
 }
+_LICENCE = "\nGiven that data, these weights are under CC BY-SA 4.0.\n"
+_ANNOTATED = (
+    "Mentions follow its corpus's conventions. ECB+ labels only the sentences about a story's\n"
+    "  main event, so a model trained on it alone is unsure of background mentions."
+)
+_WHOLE = (
+    "Its mentions are names and head words, not a corpus's spans, so scores by exact span\n"
+    "  understate it. `crosscoref evaluate` scores it by heads, on whole articles."
+)
+_SHARE_ALIKE = {"gum", "propbank"}
 _CARD = """\
 # crosscoref model
 
@@ -22,16 +31,18 @@ _CARD = """\
 
 ## Training data and credit
 
-{data}
+The train splits of:
 
+{data}
+{licence}
 It runs on spaCy's `en_core_web_md` and on these frozen encoders, each under its own licence:
 
 {encoders}
 
 ## Scores
 
-Cross-document CoNLL F1 from the run that exported it, with {mentions} mentions and
-`groups.method={groups}`. Dev took part in tuning; test did not.
+Cross-document CoNLL F1 on the first of those corpora, from the run that exported it: by exact
+spans, with {mentions} mentions and `groups.method={groups}`. Dev took part in tuning.
 
 | Split | Kind | With singletons | Without | Mention F1 |
 |---|---|---|---|---|
@@ -40,9 +51,7 @@ Cross-document CoNLL F1 from the run that exported it, with {mentions} mentions 
 ## Limits
 
 - It is for English news. Other text runs, but its clusters are untested.
-- It learned from annotated sentences only, which in ECB+ are those about a story's main event.
-  Clusters of background mentions are less sure.
-- Mentions follow the corpus's conventions: in ECB+, short spans without articles.
+- {mention_limits}
 """
 
 
@@ -56,7 +65,9 @@ def export_model(folder: Path, parts: list[Path], **settings: Any) -> None:
     write_text(folder / "model.json", manifest.model_dump_json(indent=2) + "\n")
 
 
-def model_card(corpus: str, encoders: list[EncoderSpec], report: dict[str, Any]) -> str:
+def model_card(
+    corpora: list[str], encoders: list[EncoderSpec], report: dict[str, Any], *, linked: bool
+) -> str:
     rows = [
         f"| {split} | {kind} | {scores['cross_document']['with_singletons']['conll_f1']:.1f} "
         f"| {scores['cross_document']['without_singletons']['conll_f1']:.1f} "
@@ -67,7 +78,9 @@ def model_card(corpus: str, encoders: list[EncoderSpec], report: dict[str, Any])
     detects = report["mentions"] == "predicted"
     return _CARD.format(
         task="Finds and clusters" if detects else "Clusters given",
-        data=_DATA[corpus],
+        data="\n".join(f"- {_OWN.get(name) or CORPORA[name].credit}" for name in corpora),
+        licence=_LICENCE if _SHARE_ALIKE & {*corpora} else "",
+        mention_limits=_WHOLE if linked else _ANNOTATED,
         encoders="\n".join(f"- `{e.name}` at `{e.revision or 'a local folder'}`" for e in encoders),
         mentions=report["mentions"],
         groups=report["groups"],

@@ -12,9 +12,12 @@ from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import read_json
 
 if TYPE_CHECKING:
+    from crosscoref.chains.linker import Linker
     from crosscoref.features.transformer import TransformerEncoder
     from crosscoref.mentions.tagger import Tagger
+    from crosscoref.roles.learned import RoleModel
     from crosscoref.scorers.base import Joiner
+    from crosscoref.stories.model import StoryModel
 
 T = TypeVar("T")
 FORMAT = 2
@@ -74,9 +77,8 @@ class Model:
                 )
         self.fingerprint = sha256(path)
 
-    @property
-    def detects(self) -> bool:
-        return "tagger.json" in self.manifest.sha256
+    def has(self, part: str) -> bool:
+        return f"{part}.json" in self.manifest.sha256
 
     @cached_property
     def encoders(self) -> list["TransformerEncoder"]:
@@ -94,14 +96,32 @@ class Model:
         return scorer
 
     @cached_property
-    def tagger(self) -> "Tagger":
+    def tagger(self) -> "Tagger | None":
         from crosscoref.mentions.tagger import Tagger
 
-        return self._load(Tagger.load)
+        return self._load(Tagger.load) if self.has("tagger") else None
+
+    @cached_property
+    def linker(self) -> "Linker | None":
+        from crosscoref.chains.linker import Linker
+
+        return self._load(Linker.load) if self.has("linker") else None
+
+    @cached_property
+    def roles(self) -> "RoleModel | None":
+        from crosscoref.roles.learned import RoleModel
+
+        return self._load(RoleModel.load) if self.has("roles") else None
+
+    @cached_property
+    def stories(self) -> "StoryModel | None":
+        from crosscoref.stories.model import StoryModel
+
+        return self._load(StoryModel.load) if self.has("stories") else None
 
     def load(self) -> None:
         """Now, before several threads ask at once."""
-        _ = self.encoders, self.scorer, self.detects and self.tagger
+        _ = self.encoders, self.scorer, self.tagger, self.linker, self.roles
 
     def _load(self, load: Callable[[Path], T]) -> T:
         try:

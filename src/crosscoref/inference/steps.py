@@ -1,34 +1,47 @@
-"""The steps after parsing and encoding. The stages call them one by one, and `blocks` in a row."""
+"""The steps on an encoded document. The stages call them one by one, and `blocks` in a row."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-import numpy as np
-
-from crosscoref.clustering.joint import reported, resolve_jointly
-from crosscoref.documents.types import MentionKey
-from crosscoref.features.article import Story, in_reading_order
-from crosscoref.scorers.base import Scorer
-from crosscoref.scorers.table import Table
-
-
-@dataclass(frozen=True)
-class Clustered:
-    numbers: dict[MentionKey, tuple[str, int]]  # a cluster's kind ("all" for both) and number
-    strength: dict[MentionKey, float]  # NaN or absent if it is alone, or the scorer cannot say
-    summaries: dict[str, Table]  # by kind
+from crosscoref.chains.linker import Linker
+from crosscoref.chains.tidying import tidy
+from crosscoref.documents.types import ENTITY, EVENT, Mention
+from crosscoref.features.article import Article
+from crosscoref.mentions.candidates import with_entities
+from crosscoref.mentions.tagger import Tagger
+from crosscoref.roles.dates import stated_date
+from crosscoref.roles.learned import RoleModel
+from crosscoref.roles.rules import RULES, Labeller, label_roles
+from crosscoref.roles.status import status
+from crosscoref.syntax.spans import Span
 
 
-def cluster(
-    scorer: Scorer, story: Story, thresholds: Sequence[float], *, summarise: bool = False
-) -> Clustered:
-    task, result = scorer.prepare(in_reading_order(story)), Clustered({}, {}, {})
-    for kind, labels in resolve_jointly(task, thresholds).items():
-        if keys := task.mentions[kind]:
-            kept = reported(keys, labels, task.keep)
-            result.numbers.update((key, (kind, number)) for key, number in kept.items())
-            strength = task.strength(kind, labels) if task.strength else np.zeros(0)
-            result.strength.update(zip(keys, strength.tolist(), strict=False))
-            if summarise and task.summary and (table := task.summary(kind, labels)):
-                result.summaries[kind] = table
-    return result
+def detect(
+    articles: list[Article], tagger: Tagger, member: int | None = None
+) -> list[list[Mention]]:
+    """A tagger that finds no entities leaves them to the parse."""
+    found = tagger.detect(articles, member)
+    if tagger.thresholds[ENTITY] < 1:
+        return found
+    return [with_entities(a.parsed, events) for a, events in zip(articles, found, strict=True)]
+
+
+def link(article: Article, linker: Linker | None, *, given: bool) -> Article:
+    """Mentions that were `given` stay as they are."""
+    if not linker:
+        return article
+    spans = linker.link(article)
+    return replace(article, spans=spans if given else tidy(article.parsed, spans))
+
+
+def label(
+    article: Article, learned: RoleModel | None, rules: tuple[Labeller, ...] = RULES
+) -> Article:
+    """Gives events their roles, dates and status. A `learned` role stays empty if unsure."""
+    p = article.parsed
+
+    def dated(event: Span) -> Span:
+        day = stated_date(p, event.head, article.date)
+        return replace(event, date=day or "", status=status(p, event.head))
+
+    spans = label_roles(p, article.spans, (learned.labeller(article),) if learned else rules)
+    return replace(article, spans=[dated(s) if s.kind == EVENT else s for s in spans])

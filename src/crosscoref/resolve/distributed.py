@@ -12,7 +12,8 @@ from types import ModuleType
 from typing import Any
 
 from crosscoref.errors import CrosscorefError, first_line
-from crosscoref.inference.blocks import Found, Passage, Resolved, join_blocks, resolve_block
+from crosscoref.inference.blocks import Passage, Resolved, join_blocks, resolve_block
+from crosscoref.inference.found import Found
 from crosscoref.inference.model import Model
 from crosscoref.resolve.runners import Advance, Finished, Work
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from crosscoref.files import atomic
-from crosscoref.inference.blocks import Found, Resolved
+from crosscoref.inference.blocks import Resolved
+from crosscoref.inference.found import Found
 from crosscoref.scorers.table import pack, unpack
 
 FORMAT = 2
@@ -19,32 +20,27 @@ def work_key(*content: Any) -> str:
 
 
 class Journal:
-    """With no folder, it remembers nothing."""
-
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def put(self, key: str, parts: list[Resolved]) -> None:
-        if self.folder:
-            with atomic(self.folder / key) as scratch, zipfile.ZipFile(scratch, "w") as file:
-                file.writestr("parts", json.dumps([(p.mentions, [*p.summaries]) for p in parts]))
-                for number, part in enumerate(parts):
-                    for kind, table in part.summaries.items():
-                        file.writestr(f"{number} {kind}", pack(table))
+        with atomic(self.folder / key) as scratch, zipfile.ZipFile(scratch, "w") as file:
+            file.writestr("parts", json.dumps([(p.mentions, [*p.summaries]) for p in parts]))
+            for number, part in enumerate(parts):
+                for kind, table in part.summaries.items():
+                    file.writestr(f"{number} {kind}", pack(table))
 
-    def get(self, key: str) -> list[Resolved] | None:
-        """Work that is absent or fails its checksums is done again."""
-        if self.folder:
-            with suppress(Exception), zipfile.ZipFile(self.folder / key) as file:
-                return [
-                    Resolved(
-                        [Found(*row) for row in rows],
-                        {kind: unpack(file.read(f"{number} {kind}")) for kind in kinds},
-                    )
-                    for number, (rows, kinds) in enumerate(json.loads(file.read("parts")))
-                ]
-        return None
+    def get(self, key: str) -> list[Resolved]:
+        """Nothing if it is absent or fails its checksums, so that it is done again."""
+        with suppress(Exception), zipfile.ZipFile(self.folder / key) as file:
+            return [
+                Resolved(
+                    [Found(*row) for row in rows],
+                    {kind: unpack(file.read(f"{number} {kind}")) for kind in kinds},
+                )
+                for number, (rows, kinds) in enumerate(json.loads(file.read("parts")))
+            ]
+        return []
 
     def forget(self, key: str) -> None:
-        if self.folder:
-            (self.folder / key).unlink(missing_ok=True)
+        (self.folder / key).unlink(missing_ok=True)

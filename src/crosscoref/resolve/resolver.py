@@ -1,16 +1,15 @@
 """The front door: documents in, clusters out."""
 
-import hashlib
 import logging
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from tqdm import tqdm
 
+from crosscoref.documents.dates import document_dates
 from crosscoref.documents.readers import Columns, as_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
@@ -67,107 +66,73 @@ class Resolver:
         columns = Columns(text_column, id_column, title=title_column, date=date_column)
         spool = Spool(self._checked(as_documents(documents, columns)))
         _warn_of_other_languages(spool)
-        stories = _stories(spool, groups, self.model.manifest.similarity) if spool else {}
+        dates = document_dates(spool, date_column)
 
         # Imported only now, so that bad input is refused before PyTorch loads.
         from crosscoref.clustering.joint import schedule
-        from crosscoref.inference.blocks import Resolved, blocks_of
+        from crosscoref.inference.blocks import Passage, Resolved, blocks_of
+        from crosscoref.inference.pile import sort_pile
+        from crosscoref.resolve.assembly import assemble
         from crosscoref.resolve.distributed import run_on_dask
         from crosscoref.resolve.journal import Journal, work_key
-        from crosscoref.resolve.naming import Namer
         from crosscoref.resolve.runners import Work, run_here
 
-        override: dict[str, Any] = (
-            {} if threshold is None else {"start": threshold, "stop": threshold}
-        )
-        thresholds = schedule(**self.model.manifest.threshold | override)
-        journal, members = Journal(Path(work_dir) if work_dir else None), list(stories.items())
-        output, namer = Spool(), Namer(link_names)
-        ready: dict[int, Any] = {}
-        written = 0
-
-        def deliver(story: int, found: Any) -> None:
-            """Stories finish in any order, but are named in one."""
-            nonlocal written
-            ready[story] = found
-            while written in ready:
-                name, indices = members[written]
-                finished = namer.finish([spool[i] for i in indices], name, ready.pop(written))
-                for index, document in zip(indices, finished, strict=True):
-                    output[index] = document
-                written += 1
+        model, output = self.model, Spool()
+        override = {} if threshold is None else {"start": threshold, "stop": threshold}
+        thresholds = schedule(**model.manifest.threshold | override)
+        pile, keys = sort_pile(model, spool, dates, one=groups == "one"), list[str]()
 
         def unfinished() -> Iterator[Work]:
-            for story, (_, indices) in enumerate(members):
-                blocks = list(blocks_of(spool[index] for index in indices))
-                key = work_key(self.model.fingerprint, thresholds, blocks)
-                if done := journal.get(key):
+            for members in pile.stories.values():
+                blocks = list(blocks_of((spool[index], dates[index]) for index in members))
+                keys.append(work_key(model.fingerprint, thresholds, blocks))
+                if journal.get(keys[-1]):
                     # Work done earlier must not count towards the rate.
                     bar.total -= sum(len(passage.text) for block in blocks for passage in block)
-                    deliver(story, done[0].mentions)
                 else:
-                    yield Work(story, key, blocks)
+                    yield Work(keys[-1], blocks)
 
-        def advance(block: Any) -> None:
+        def advance(block: list[Passage]) -> None:
             bar.update(sum(len(passage.text) for passage in block))
 
-        with tqdm(
-            desc=f"Resolving {len(spool):,} documents in {len(stories):,} stories",
-            total=sum(len(document.text) for document in spool),
-            bar_format="{desc}: {percentage:3.0f}%|{bar}| {elapsed} done, {remaining} left",
-            disable=progress is False,
-            delay=0 if progress else 5,
-            mininterval=1,
-            smoothing=0,
-        ) as bar:
+        with (
+            TemporaryDirectory() as temporary,
+            tqdm(
+                desc=f"Resolving {len(spool):,} documents in {len(pile.stories):,} stories",
+                total=sum(len(spool[i].text) for members in pile.stories.values() for i in members),
+                bar_format="{desc}: {percentage:3.0f}%|{bar}| {elapsed} done, {remaining} left",
+                disable=progress is False,
+                delay=0 if progress else 5,
+                mininterval=1,
+                smoothing=0,
+            ) as bar,
+        ):
+            journal = Journal(Path(work_dir or temporary))
             if workers or scheduler:
-                finished = run_on_dask(
-                    self.model, thresholds, unfinished(), advance, workers, scheduler
-                )
+                finished = run_on_dask(model, thresholds, unfinished(), advance, workers, scheduler)
             else:
-                finished = run_here(self.model, thresholds, unfinished(), journal, advance)
+                finished = run_here(model, thresholds, unfinished(), journal, advance)
             for work, found in finished:
                 journal.put(work.key, [Resolved(found, {})])
-                deliver(work.story, found)
+            for index, document in assemble(
+                spool,
+                dates,
+                pile,
+                lambda story: journal.get(keys[story])[0].mentions,
+                linked=model.has("linker"),
+                link_names=link_names,
+            ):
+                output[index] = document
         return Result(output)
 
     def _checked(self, documents: Iterator[Document]) -> Iterator[Document]:
         for document in documents:
-            if document.mentions is None and not self.model.detects:
+            if document.mentions is None and not self.model.has("tagger"):
                 raise CrosscorefError(
                     f"{document.id}: it has no mentions, and {self.model.folder} has no detector; "
                     "give mentions, or train with mentions.source=predicted"
                 )
             yield document
-
-
-def _stories(documents: Sequence[Document], groups: str, similarity: float) -> dict[str, list[int]]:
-    """Each story's documents, all in an order that depends on their content alone."""
-    from crosscoref.stories.groups import group_documents
-
-    keys = [
-        (
-            hashlib.sha256(" ".join(d.text.split()).encode("utf-8", "replace")).digest(),
-            d.id,
-            d.group,
-        )
-        for d in documents
-    ]
-    order = sorted(range(len(keys)), key=lambda index: keys[index][:2])
-    given = {index: keys[index][2] if groups == "auto" else None for index in order}
-    loose = [index for index in order if given[index] is None]
-    numbers = [0] * len(loose)
-    if groups == "auto" and loose:
-        numbers = group_documents((documents[index].text for index in loose), similarity).tolist()
-    found, stories = defaultdict(list), defaultdict(list)
-    for index, number in zip(loose, numbers, strict=True):
-        found[number].append(index)
-    for index, group in given.items():
-        if group is not None:
-            stories[group].append(index)
-    used = {group for _, _, group in keys}
-    names = (name for n in count(1) if (name := f"story-{n}") not in used)
-    return stories | dict(zip(names, sorted(found.values(), key=len, reverse=True), strict=False))
 
 
 def _warn_of_other_languages(documents: Sequence[Document]) -> None:

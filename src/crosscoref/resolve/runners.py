@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeVar
 import torch
 
 from crosscoref import hardware
-from crosscoref.inference.blocks import Found, Passage, Resolved, join_blocks, resolve_block
+from crosscoref.inference.blocks import Passage, Resolved, join_blocks, resolve_block
+from crosscoref.inference.found import Found
 from crosscoref.inference.model import Model
 from crosscoref.resolve.journal import Journal, work_key
 
@@ -19,7 +20,6 @@ _AHEAD = 4  # blocks begun before the oldest is waited for
 
 
 class Work(NamedTuple):
-    story: int
     key: str
     blocks: list[list[Passage]]
 

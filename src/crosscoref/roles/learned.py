@@ -7,6 +7,7 @@ import torch
 from torch import nn
 from torch.nn.functional import dropout, gelu
 
+from crosscoref import hardware
 from crosscoref.documents.types import EVENT, ROLES
 from crosscoref.features.article import Article
 from crosscoref.roles.paths import PAIR_BUCKETS, TOKEN_BUCKETS, Pairs, pairs_of
@@ -126,7 +127,7 @@ class RoleModel(nn.Module):
         config, state = load_weights(folder / _STEM)
         model = cls(**config)
         model.load_state_dict(state)
-        return model.eval()
+        return model.to(hardware.device()).eval()
 
 
 def token_vectors(article: Article) -> np.ndarray:

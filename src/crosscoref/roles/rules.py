@@ -48,8 +48,11 @@ def from_position(parsed: Parsed, event: Span, entities: Entities) -> Fillers:
     return fillers
 
 
+RULES = (from_parse, from_position)
+
+
 def label_roles(
-    parsed: Parsed, spans: list[Span], labellers: tuple[Labeller, ...] = (from_parse, from_position)
+    parsed: Parsed, spans: list[Span], labellers: tuple[Labeller, ...] = RULES
 ) -> list[Span]:
     """Each labeller fills the roles that the earlier ones left empty, within the sentence."""
     by_sentence: dict[int, Entities] = defaultdict(dict)

@@ -34,6 +34,15 @@ def bags(rows: Iterable[Iterable[str]]) -> sparse.csr_matrix:
     return sparse.csr_matrix((np.ones(len(indices), "f4"), indices, bounds), (len(sets), BUCKETS))
 
 
+def weighted(bag: sparse.csr_matrix, idf: np.ndarray) -> sparse.csr_matrix:
+    """Unit rows, from each term's weight, [BUCKETS]."""
+    bag = bag.copy()
+    bag.eliminate_zeros()
+    weights, row = idf[bag.indices], np.repeat(np.arange(bag.shape[0]), np.diff(bag.indptr))
+    bag.data = (weights / np.sqrt(np.bincount(row, weights**2))[row]).astype(np.float32)
+    return bag
+
+
 def concatenate(tables: list[Table]) -> Table:
     def join(parts: list[Any]) -> Any:
         return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)

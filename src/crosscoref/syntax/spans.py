@@ -1,5 +1,6 @@
 """Mentions placed on a parse: their tokens, head, lemma and type."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,8 +31,15 @@ class Span:
     stop: int
     head: int
     lemma: str
-    type: str  # time, location, person, organisation, or ""
+    type: str  # time, location, person, organisation, amount, or ""
     roles: tuple[int, ...] = (NO_FILLER,) * len(ROLES)  # an event's fillers, as span numbers
+    # From the linker, if there is one:
+    name: str = ""  # as written
+    chain: int = -1  # numbered within its article
+    link: float = math.nan  # how surely it belongs to that chain; NaN if it is alone
+    # Of an event:
+    date: str = ""
+    status: str = ""
 
 
 def place(
@@ -64,9 +72,11 @@ def find_head(parsed: Parsed, first: int, stop: int, *, any_head: bool = False) 
 
 _SCHEMA = pa.schema(
     {
-        **dict.fromkeys(("document", "kind", "lemma", "type"), pa.string()),
-        **dict.fromkeys(("start", "end", "first", "stop", "head"), pa.int32()),
-        "score": pa.float64(),
+        **dict.fromkeys(
+            ("document", "kind", "lemma", "type", "name", "date", "status"), pa.string()
+        ),
+        **dict.fromkeys(("start", "end", "first", "stop", "head", "chain"), pa.int32()),
+        **dict.fromkeys(("score", "link"), pa.float64()),
         "roles": pa.list_(pa.int32(), len(ROLES)),
     }
 )

@@ -6,8 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crosscoref.documents.types import CorpusDocument, MentionKey, gold_clusters
+from crosscoref.chains.inputs import is_nominal
+from crosscoref.datasets.corpora import CORPORA
+from crosscoref.documents.types import CorpusDocument, Mention, MentionKey, gold_clusters
 from crosscoref.features.article import Article, Story, in_reading_order
+from crosscoref.syntax.parsed import Parsed
+from crosscoref.syntax.spans import Span, find_head
+
+UNLABELLED = -1
 
 
 @dataclass(frozen=True)
@@ -44,3 +50,27 @@ def gold_labels(keys: Iterable[MentionKey], gold: Mapping[MentionKey, str]) -> n
     """Cluster numbers, [n_mentions]. A false mention is alone in its cluster."""
     numbers: dict[object, int] = {}
     return np.array([numbers.setdefault(gold.get(key, key), len(numbers)) for key in keys], int)
+
+
+def by_head(parsed: Parsed, spans: list[Span], document: CorpusDocument) -> list[Mention | None]:
+    """For each span, the shortest gold mention whose head it covers."""
+    shortest: dict[int, Mention] = {}
+    for mention in sorted(document.mentions, key=lambda m: m.start - m.end):
+        shortest[find_head(parsed, *parsed.tokens_over(mention.start, mention.end))] = mention
+    tokens = ((span.head, *range(span.first, span.stop)[::-1]) for span in spans)
+    return [next((shortest[t] for t in own if t in shortest), None) for own in tokens]
+
+
+def head_labels(
+    article: Article, spans: list[Span], document: CorpusDocument, numbers: dict[object, int]
+) -> list[int]:
+    """Cluster numbers, continuing `numbers`. A span that the corpus leaves out is UNLABELLED,
+    unless the corpus labels all of its like: then it is alone."""
+    corpus = CORPORA.get(document.corpus, CORPORA["ecbplus"])
+
+    def label(span: Span, gold: Mention | None) -> int:
+        complete = corpus.every_phrase if is_nominal(article.parsed, span) else corpus.every_event
+        cluster = gold.cluster if gold else article.key(span)
+        return numbers.setdefault(cluster, len(numbers)) if gold or complete else UNLABELLED
+
+    return list(map(label, spans, by_head(article.parsed, spans, document)))

@@ -46,6 +46,12 @@ def adam(parameters: Iterable[nn.Parameter], rate: float, decay: float = 0) -> t
     return torch.optim.AdamW(trained, rate, weight_decay=decay, fused=fused)
 
 
+def anneal(optimizer: torch.optim.Optimizer, rate: float, steps: int) -> None:
+    """Set the next step's rate, by the optimizer's own count, which survives a resumed run."""
+    done = (float(next(iter(optimizer.state.values()), {}).get("step", 0)) + 0.5) / steps
+    optimizer.param_groups[0]["lr"] = rate * min(done / 0.05, 1 - done)
+
+
 def descend(optimizer: torch.optim.Optimizer, loss: torch.Tensor) -> float:
     optimizer.zero_grad()
     loss.backward()
@@ -93,7 +99,8 @@ def fit(
 ) -> None:
     """Train until no part has improved for `patience` epochs, then give each its best weights.
 
-    `run_epoch` returns each part's figures, of which "dev" is to be maximised.
+    `run_epoch` returns each part's figures, of which "dev" is to be maximised; without it,
+    the last epoch is best.
     """
     path = run.checkpoints / f"{name}.safetensors" if run.checkpoints else None
     history: list[dict[str, dict[str, float]]] = []
@@ -103,7 +110,7 @@ def fit(
         log.info("Resuming %s after epoch %d", name, len(history))
 
     def best_epoch(part: str) -> int:
-        return int(np.argmax([figures[part]["dev"] for figures in history]))
+        return int(np.argmax([figures[part].get("dev", n) for n, figures in enumerate(history)]))
 
     for epoch in range(epochs):
         if epoch == len(history):

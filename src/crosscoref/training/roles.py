@@ -22,7 +22,7 @@ from crosscoref.roles.rules import Labeller, from_parse, from_position, label_ro
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import find_head, place
-from crosscoref.training.epochs import Run, adam, descend, fit
+from crosscoref.training.epochs import Run, adam, anneal, descend, fit
 
 _THRESHOLDS = (0.3, 0.4, 0.5, 0.6)
 _RATE, _DECAY = 3e-3, 0.1
@@ -90,9 +90,7 @@ def train_roles(
         model.train()
         total = 0.0
         for vectors, pairs, targets in (batches[n] for n in rng.permutation(len(batches))):
-            # The optimizer's own count survives a resumed run.
-            done = (float(optimizer.state[model.mix].get("step", 0)) + 0.5) / steps
-            optimizer.param_groups[0]["lr"] = _RATE * min(done / 0.05, 1 - done)
+            anneal(optimizer, _RATE, steps)
             chances = model(vectors, pairs).log_softmax(1)
             # A role with two fillers, such as two times, is met by either.
             loss = -chances.masked_fill(~targets.to(device), -torch.inf).logsumexp(1).mean()

@@ -62,6 +62,10 @@ def best_bias(
         )
         for bias in biases
     ]
+    return smoothed_best(biases, scores)
+
+
+def smoothed_best(biases: Sequence[float], scores: Sequence[float]) -> tuple[float, float]:
     # A broad peak carries over to new topics better than a lucky spike.
     smooth = np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid").round(6)
     best = max(range(len(biases)), key=lambda index: (smooth[index], -abs(biases[index])))

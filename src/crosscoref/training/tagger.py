@@ -5,16 +5,19 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from crosscoref import hardware
-from crosscoref.documents.types import KINDS, CorpusDocument
+from crosscoref.documents.types import ENTITY, EVENT, KINDS, CorpusDocument
 from crosscoref.mentions.tagger import MAX_WIDTH, Batch, Sentence, Tagger, sentences_of
 from crosscoref.settings import Tagger as TaggerSettings
 from crosscoref.training.data import Labelled
 from crosscoref.training.epochs import Run, adam, batches, descend
 
+EAGER = 0.2
 THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
 
 
-def train_tagger(train: Labelled, dev: Labelled, settings: TaggerSettings, run: Run) -> Tagger:
+def train_tagger(
+    train: Labelled, dev: Labelled, settings: TaggerSettings, run: Run, *, events_only: bool = False
+) -> Tagger:
     """Member k never sees the documents that `train.folds` puts in fold k."""
     rng, device, folds = run.reseed(), hardware.device(), train.folds(settings.folds)
     sentences = [sentence for article in train.articles for sentence in sentences_of(article)]
@@ -44,6 +47,8 @@ def train_tagger(train: Labelled, dev: Labelled, settings: TaggerSettings, run: 
                 run.record(f"tagger {member + 1}", epoch + 1, loss=total)
     tagger.half().float().eval()  # as it will be saved
     _tune_thresholds(tagger, dev)
+    if events_only:  # a false event costs little, as it stays alone, but a missed one is lost
+        tagger.thresholds = {ENTITY: 1.0, EVENT: EAGER}
     return tagger
 
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from crosscoref.features.article import Story
 from crosscoref.hardware import to_numpy
 from crosscoref.scorers.similarity.describe import describe
-from crosscoref.scorers.table import BUCKETS, Table, bags, terms
+from crosscoref.scorers.table import BUCKETS, Table, bags, terms, weighted
 
 _SAMPLED = 300  # mentions of a story and kind from which directions are found
 _DIRECTIONS = 48  # of most variance, which whitening shrinks
@@ -78,11 +78,7 @@ class Normalizer(nn.Module):
             shrink = self.get_buffer(f"shrink {name}").cpu()
             white = nn.functional.normalize(x - x @ shrink @ shrink.T, dim=1)
             table[name.replace("/", "/whitened ")] = white[:, None].half().numpy()
-        for name in (name for name in raw if name.startswith("bag/")):
-            bag = table[name] = raw[name].copy()
-            bag.eliminate_zeros()
-            weights, row = idf[bag.indices], np.repeat(np.arange(bag.shape[0]), np.diff(bag.indptr))
-            bag.data = (weights / np.sqrt(np.bincount(row, weights**2))[row]).astype(np.float32)
+        table |= {name: weighted(raw[name], idf) for name in raw if name.startswith("bag/")}
         return table | _typicality(table) | {"number/rarity": idf[raw["id/lemma"] % BUCKETS]}
 
 

@@ -1,0 +1,79 @@
+"""Turns antecedent scores into chains that break no rule, however long they grow."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from crosscoref.chains.grammar import Grammar
+from crosscoref.chains.names import DIFFERENT, Name, relation
+
+SURE = 0.95  # the score of a link that grammar or an equal name makes
+EAGERNESS = 0.0  # added to every antecedent's logit
+
+
+@dataclass(eq=False)
+class _Chain:
+    members: list[int]
+    name: Name  # its fullest
+    figures: frozenset[str]
+    gender: str  # he, she, it or ""
+    rivals: set[int] = field(default_factory=set)  # mentions that may not join it
+
+    def admits(self, other: "_Chain") -> bool:
+        a, b = self.figures, other.figures
+        return (
+            relation(self.name, other.name) != DIFFERENT
+            and (a <= b or b <= a)
+            and (self.gender == other.gender or not (self.gender and other.gender))
+            and self.rivals.isdisjoint(other.members)
+        )
+
+
+def decode(g: Grammar, antecedents: np.ndarray, logits: np.ndarray) -> tuple[list[int], np.ndarray]:
+    """From each mention's antecedents and their logits, [n_mentions, k]. Returns the first mention
+    of its chain, and how surely it belongs there or NaN if it is alone, each [n_mentions]."""
+    genders = [p if p in ("he", "she", "it") else "" for p in g.pronouns]
+    chains = [
+        _Chain([n], *own) for n, own in enumerate(zip(g.names, g.figures, genders, strict=True))
+    ]
+    scores = np.full(len(chains), np.nan)
+    for a, b in g.apart:
+        chains[a].rivals.add(b)
+        chains[b].rivals.add(a)
+
+    def join(a: int, b: int, score: float) -> None:
+        small, large = sorted((chains[a], chains[b]), key=lambda chain: len(chain.members))
+        if small is large or not large.admits(small):
+            return
+        scores[[a, b]] = np.where(np.isnan(scores[[a, b]]), score, scores[[a, b]])
+        large.name = max(large.name, small.name, key=lambda name: len(name.words))
+        large.figures, large.gender = large.figures | small.figures, large.gender or small.gender
+        large.members += small.members
+        large.rivals |= small.rivals
+        for member in small.members:
+            chains[member] = large
+
+    for a, b in g.bound:
+        join(a, b, SURE)
+    odds = np.exp((logits + EAGERNESS).clip(max=30)).tolist()
+    seen: dict[tuple[str, ...], int] = {}
+    for number, (name, options) in enumerate(zip(g.names, antecedents.tolist(), strict=True)):
+        # One surname may serve a whole family.
+        if len(name.words) > (name.type == "person"):
+            join(number, seen.setdefault(name.words, number), SURE)
+        if min(chains[number].members) < number and not g.spans[number].name:
+            continue
+        mass: dict[_Chain, float] = defaultdict(float)
+        for option, weight in zip(options, odds[number], strict=True):
+            if option >= 0 and chains[option] is not chains[number]:
+                mass[chains[option]] += weight
+        own = sum(odds[number]) - sum(mass.values())
+        allowed = {
+            c: weight for c, weight in mass.items() if weight > 0.01 and c.admits(chains[number])
+        }
+        best = max(allowed, key=allowed.__getitem__, default=None)
+        if best and allowed[best] > 1 + own:
+            join(number, best.members[0], allowed[best] / (1 + sum(allowed.values())))
+    first = {chain: min(chain.members) for chain in dict.fromkeys(chains)}
+    return [first[chain] for chain in chains], scores

@@ -1,0 +1,48 @@
+"""Resolved mentions as plain values, so that finished work can be stored as JSON."""
+
+from collections.abc import Iterator, Sequence
+from math import isnan, nan
+from typing import NamedTuple
+
+from crosscoref.chains.names import exact_name
+from crosscoref.features.article import Article
+from crosscoref.inference.merging import Clustered
+from crosscoref.syntax.spans import NO_FILLER
+
+_LONGEST_WORDING = 80
+
+
+class Found(NamedTuple):
+    document: int  # its number in the story
+    start: int
+    end: int
+    kind: str
+    score: float
+    cluster: int  # within its kind
+    roles: Sequence[int]  # entity clusters, or -1
+    link: float | None  # how surely it belongs to its cluster
+    wording: str
+    rank: int  # as a label for its cluster: 0 for a pronoun; without a linker, 2 for a name
+    name: str  # these four as in `Span`
+    type: str
+    date: str
+    status: str
+
+
+def found_in(article: Article, text: str, offset: int, clustered: Clustered) -> Iterator[Found]:
+    """`text` is the article's passage, which begins at `offset`."""
+    numbers = [clustered.numbers[article.key(span)][1] for span in article.spans]
+    for span, number in zip(article.spans, numbers, strict=True):
+        linked, link = span.chain >= 0, clustered.strength.get(article.key(span), nan)
+        yield Found(
+            int(article.id),
+            *(span.start, span.end, span.kind, span.score, number),
+            [numbers[filler] if filler >= 0 else NO_FILLER for filler in span.roles],
+            None if isnan(link) else link,
+            " ".join(text[span.start - offset : span.end - offset].split())[:_LONGEST_WORDING],
+            {"PROPN": 1 if linked else 2, "PRON": 0, "DET": 0}.get(
+                article.parsed.pos[span.head], 1
+            ),
+            span.name if linked else exact_name(article.parsed, span),
+            *(span.type, span.date, span.status),
+        )

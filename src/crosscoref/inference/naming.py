@@ -1,0 +1,115 @@
+"""What each cluster is called, and the documents that go out with their clustered mentions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from crosscoref.chains.names import read_name, stands_for
+from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document, Mention
+from crosscoref.inference.found import Found
+
+PREFIX = {EVENT: "v", ENTITY: "e"}
+TYPE_NAMES = {"organisation": "organization", "location": "place", "": "other"}
+_STRAY = 0.1  # a name with less than this share of its cluster's wordings does not speak for it
+Key = tuple[str, int]  # a cluster's kind, and its number in its story
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What the mentions of a cluster, in one story, say of it."""
+
+    size: int
+    wording: str  # the commonest, preferring nouns to pronouns
+    names: Counter[str]  # empty if they are strays
+    types: Counter[str]
+
+    @property
+    def type(self) -> str:
+        return _commonest(self.types)
+
+
+class Identity(NamedTuple):
+    id: str
+    label: str
+    type: str
+    link: float | None = None  # how surely its story's cluster belongs with other stories'
+
+
+def profiles(found: Iterable[Found], *, linked: bool) -> dict[Key, Profile]:
+    """Largest first. `linked` says that the model has a linker."""
+    clusters = defaultdict(list)
+    for mention in found:
+        clusters[mention.kind, mention.cluster].append(mention)
+    ranked = sorted(clusters.items(), key=lambda item: -len(item[1]))
+    return {key: _profile(members, linked) for key, members in ranked}
+
+
+def _profile(members: list[Found], linked: bool) -> Profile:
+    names, counts = (
+        Counter(m.name for m in members if m.name),
+        Counter(m.wording.lower() for m in members),
+    )
+    if linked and names.total() < _STRAY * sum(member.rank > 0 for member in members):
+        names.clear()
+    main = _commonest(names)
+
+    def merit(m: Found) -> tuple[object, ...]:
+        rank = m.rank if m.kind == ENTITY else min(m.rank, 1)
+        return m.name == main, rank, counts[m.wording.lower()], -abs(len(m.wording) - 15), m.wording
+
+    types = Counter(m.type for m in members if linked or m.type)
+    return Profile(len(members), max(members, key=merit).wording, names, types)
+
+
+def _commonest(counts: Counter[str]) -> str:
+    return max(counts, key=lambda text: (counts[text], len(text), text), default="")
+
+
+def usual_name(names: Counter[str], type_: str) -> str:
+    """The commonest full form of the commonest name: "General Motors" among many a "GM"."""
+    read, uses = {text: read_name(text, type_) for text in names}, Counter[tuple[str, ...]]()
+    for text, count in names.items():
+        uses[read[text].words] += count
+    main = max(read.values(), key=lambda name: (uses[name.words], len(name.words), name.words))
+
+    def merit(text: str) -> tuple[object, ...]:
+        name = read[text]
+        fits = name.words == main.words or stands_for(main, name)
+        spelled = len(text.split()) >= len(name.words) > 1
+        return fits, spelled, uses[name.words], names[text], -len(text), text
+
+    return max(names, key=merit)
+
+
+def finish(
+    document: Document, found: Iterable[Found], identities: Mapping[Key, Identity]
+) -> Document:
+    mentions = sorted((_mention(m, identities) for m in found), key=lambda m: (m.start, m.end))
+    if document.mentions is None:
+        return replace(document, mentions=mentions)
+    by_span = {(m.start, m.end, m.kind): m for m in mentions}
+
+    def as_given(given: Mention) -> Mention:
+        """In the user's order, and with the user's own fields, which only the oldest displace."""
+        m = by_span[given.start, given.end, given.kind]
+        ours = {name: m.extra[name] for name in ("cluster_label", "roles") if name in m.extra}
+        score = m.score if given.score is None else given.score
+        return replace(m, score=score, extra=m.extra | given.extra | ours)
+
+    return replace(document, mentions=[*map(as_given, document.mentions)])
+
+
+def _mention(m: Found, identities: Mapping[Key, Identity]) -> Mention:
+    identity = identities[m.kind, m.cluster]
+    extra: dict[str, Any] = {"cluster_label": identity.label}
+    if m.kind == EVENT:
+        fillers = ((role, n) for role, n in zip(ROLES, m.roles, strict=True) if n >= 0)
+        extra["roles"] = {role: identities[ENTITY, n].id for role, n in fillers}
+        extra |= {"status": m.status or "stated"} | ({"date": m.date} if m.date else {})
+    else:
+        extra["type"] = TYPE_NAMES.get(identity.type, identity.type)
+        extra |= {"name": m.name} if m.name and m.name in m.wording else {}
+    if (link := identity.link if m.link is None else m.link) is not None:
+        extra["link_score"] = round(link, 3)
+    return Mention(m.start, m.end, m.kind, identity.id, m.score, extra)

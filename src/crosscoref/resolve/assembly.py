@@ -1,0 +1,76 @@
+"""Puts the finished stories together as the output."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+
+from crosscoref.documents.types import Document
+from crosscoref.inference.aliases import by_alias, by_exact_name, identity
+from crosscoref.inference.borrowing import borrow
+from crosscoref.inference.found import Found
+from crosscoref.inference.naming import PREFIX, Identity, Key, Profile, finish, profiles
+from crosscoref.inference.pile import Pile
+from crosscoref.stories.titles import story_title
+
+Finished = Callable[[int], list[Found]]  # reads a story's mentions, so that few are in memory
+
+
+def assemble(
+    documents: Sequence[Document],
+    dates: Sequence[date | None],
+    pile: Pile,
+    finished: Finished,
+    *,
+    linked: bool,
+    link_names: bool,
+) -> Iterator[tuple[int, Document]]:
+    """Each document with its number in the input."""
+    shared = _shared(len(pile.stories), finished, linked) if link_names else {}
+    counts, known = Counter[str](), dict[int, Identity]()
+    for story, (group, members) in enumerate(pile.stories.items()):
+        found, identities, own = finished(story), {}, defaultdict(list)
+        for key, profile in profiles(found, linked=linked).items():
+            joined = shared.get((story, key), [profile])
+            if not (made := known.get(id(joined))):
+                counts[key[0]] += 1
+                made = identity(f"{PREFIX[key[0]]}{counts[key[0]]}", joined, linked=linked)
+            if (story, key) in shared:
+                known[id(joined)] = made
+            identities[key] = made
+        for mention in found:
+            own[mention.document].append(mention)
+        title = story_title(documents[index].text for index in members)
+        for number, source in enumerate(members):
+            first = finish(documents[source], own[number], identities)
+            for index in (source, *pile.borrowers.get(source, ())):
+                document = first if index == source else borrow(documents[index], first)
+                day, original = dates[index], pile.original[index]
+                fields = {
+                    "story_title": title,
+                    "duplicate_of": original != index and documents[original].id,
+                    "document_date": day and day.isoformat(),
+                }
+                new = {k: v for k, v in fields.items() if v and k not in document.extra}
+                yield (
+                    index,
+                    replace(document, group=document.group or group, extra=document.extra | new),
+                )
+
+
+def _shared(
+    n_stories: int, finished: Finished, linked: bool
+) -> dict[tuple[int, Key], list[Profile]]:
+    """For each cluster that joins others by name, all of their profiles, as one shared list."""
+    named = {
+        (story, key): profile
+        for story in range(n_stories)
+        for key, profile in profiles(finished(story), linked=linked).items()
+        if profile.names
+    }
+    found = list(named.values())
+    keys = by_alias(found) if linked else by_exact_name(found, [story for story, _ in named])
+    joined: dict[Hashable, list[Profile]] = defaultdict(list)
+    for key, profile in zip(keys, found, strict=True):
+        joined[key].append(profile)
+    return {place: joined[key] for place, key in zip(named, keys, strict=True) if key}

@@ -1,0 +1,1 @@
+"""Our scorer for whole articles. It compares chains, not mentions."""

@@ -1,0 +1,227 @@
+"""Turns each chain into one row. An event without a chain is a chain of one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from crosscoref.chains.grammar import PRONOUNS, figures
+from crosscoref.chains.names import fullest, read_name
+from crosscoref.documents.types import ROLES
+from crosscoref.features.article import Article
+from crosscoref.roles.dates import stated_time
+from crosscoref.scorers.table import Table, bags, digest, terms
+from crosscoref.syntax.parsed import Parsed
+from crosscoref.syntax.quotes import SAYING
+from crosscoref.syntax.spans import Span
+
+_READ = 4  # mentions of a chain whose surroundings describe it
+_LEAD = 60  # tokens that stand for a document
+_CLOSE = ("nummod", "amod", "compound", "nmod", "poss")
+NEVER = date.max.toordinal()
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    article: Article
+    spans: list[Span]
+    others: dict[tuple[int, str], "Chain"]  # all of its article's, by chain number and kind
+
+    @cached_property
+    def p(self) -> Parsed:
+        return self.article.parsed
+
+    @cached_property
+    def worded(self) -> list[Span]:
+        return [span for span in self.spans if self.p.pos[span.head] != "PRON"]
+
+    @cached_property
+    def read(self) -> list[Span]:
+        return (self.worded or self.spans)[:_READ]
+
+    @cached_property
+    def first(self) -> Span:
+        return self.read[0]
+
+    @cached_property
+    def name(self) -> str:
+        return fullest([span.name for span in self.spans if span.name], self.first.type)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """All that it is called. Initials let "GM" meet "General Motors"."""
+        name = read_name(self.name, self.first.type)
+        own = (t for span in self.worded for t in range(span.first, span.stop))
+        return [*terms(self.p, own), *name.words, *name.initials]
+
+    @cached_property
+    def figures(self) -> list[str]:
+        return sorted({figure for span in self.spans for figure in figures(self.p, span)})
+
+    @cached_property
+    def date(self) -> str:
+        return max((span.date for span in self.spans), key=len)
+
+    def filler(self, role: str) -> "Chain | None":
+        filled = (n for span in self.spans if (n := span.roles[ROLES.index(role)]) >= 0)
+        span = next((self.article.spans[number] for number in filled), None)
+        return span and self.others[span.chain, span.kind]
+
+    def filler_words(self, *roles: str) -> list[str]:
+        fillers = filter(None, map(self.filler, roles))
+        return [word for chain in fillers for word in (*chain.words, *chain.figures)]
+
+    def around(self, tokens: Callable[[Span], list[int] | range]) -> list[str]:
+        return terms(self.p, (token for span in self.read for token in tokens(span)))
+
+    def dependents(self, span: Span, *relations: str) -> list[int]:
+        return [child for child in self.p.children[span.head] if self.p.dep[child] in relations]
+
+    def sentence(self, span: Span) -> range:
+        return range(*self.p.sentences[self.p.sentence[span.head]])
+
+    def days(self) -> tuple[int, int]:
+        """The first and last on which it can have happened."""
+        if self.date:
+            year, month, day = [*map(int, self.date.split("-")), 0, 0][:3]
+            first = date(year, month or 1, day or 1).toordinal()
+            return first, first + (0 if day else 30 if month else 365)
+        past = self.p.tag[self.first.head] == "VBD" and self.first.status == "stated"
+        return 0, self.article.date.toordinal() + 1 if past and self.article.date else NEVER
+
+
+def chains_of(article: Article) -> list[Chain]:
+    members = defaultdict(list)
+    for span in article.spans:
+        members[span.chain, span.kind].append(span)
+    chains: dict[tuple[int, str], Chain] = {}
+    chains |= {key: Chain(article, spans, chains) for key, spans in members.items()}
+    return list(chains.values())
+
+
+def _governor(p: Parsed, span: Span) -> list[int]:
+    token = int(p.head[span.head])
+    return [int(p.head[token]) if p.pos[token] == "ADP" else token]
+
+
+def _objects(c: Chain, span: Span) -> list[int]:
+    return [t for child in c.dependents(span, "prep") for t in c.p.children[child]]
+
+
+def _determiner(c: Chain) -> str:
+    return next((c.p.lemma[t] for t in c.dependents(c.first, "det")), "")
+
+
+def _gender(c: Chain) -> str:
+    used = Counter(PRONOUNS.get(span.lemma) for span in c.spans)
+    return "he" if used["he"] else "she" if used["she"] else ""
+
+
+def _filler_name(role: str) -> Callable[[Chain], str]:
+    return lambda c: filler.name if (filler := c.filler(role)) else ""
+
+
+BAGS: dict[str, Callable[[Chain], list[str]]] = {
+    "heads": lambda c: [span.lemma for span in c.worded],
+    "words": lambda c: c.words,
+    "characters": lambda c: [
+        f"#{f' {c.first.lemma} '[i : i + 3]}" for i in range(len(c.first.lemma[:20]))
+    ],
+    "modifiers": lambda c: c.around(lambda s: c.dependents(s, *_CLOSE) + _objects(c, s)),
+    "figures": lambda c: c.figures,
+    "governor": lambda c: c.around(lambda s: _governor(c.p, s)),
+    "content": lambda c: c.around(lambda s: c.p.subtree(s.head)[1:40]),
+    "near": lambda c: c.around(lambda s: [t for t in c.sentence(s) if 0 < abs(t - s.head) < 6]),
+    "sentence": lambda c: terms(c.p, c.sentence(c.first)),
+    "arg0": lambda c: c.filler_words("arg0"),
+    "arg1": lambda c: c.filler_words("arg1"),
+    "participants": lambda c: c.filler_words("arg0", "arg1"),
+    "location": lambda c: c.filler_words("location"),
+}
+TEXTS: dict[str, Callable[[Chain], str]] = {
+    "name": lambda c: c.name[:200],
+    "type": lambda c: c.first.type,
+    "lemma": lambda c: c.first.lemma[:30],
+    "figures": lambda c: " ".join(c.figures)[:60],
+    "gender": _gender,
+    "time": lambda c: stated_time(c.p, c.first.head) if c.first.kind == "event" else "",
+    "actor": _filler_name("arg0"),
+    "target": _filler_name("arg1"),
+}
+TRAITS: dict[str, Callable[[Chain], float]] = {
+    "pronoun": lambda c: not c.worded,
+    "named": lambda c: bool(c.name),
+    "verb": lambda c: c.p.pos[c.first.head] in ("VERB", "AUX"),
+    "plural": lambda c: c.p.tag[c.first.head] in ("NNS", "NNPS"),
+    "definite": lambda c: _determiner(c) in ("the", "this", "that"),
+    "indefinite": lambda c: _determiner(c) in ("a", "an", "another"),
+    "modifier": lambda c: c.p.dep[c.first.head] in ("compound", "amod", "nmod"),
+    "root": lambda c: c.p.dep[c.first.head] == "ROOT",
+    "saying": lambda c: c.first.lemma in SAYING and c.p.pos[c.first.head] == "VERB",
+    "reports": lambda c: bool(c.dependents(c.first, "ccomp")),
+    "negated": lambda c: all(span.status == "negated" for span in c.read),
+    "possible": lambda c: all(span.status == "possible" for span in c.read),
+    "person": lambda c: c.first.type == "person",
+    "organisation": lambda c: c.first.type == "organisation",
+    "location": lambda c: c.first.type == "location",
+    "measure": lambda c: c.first.type in ("time", "amount"),
+}
+_NUMBERS: dict[str, Callable[[Chain], float]] = {
+    "size": lambda c: np.log(min(len(c.spans), 4)),
+    "depth": lambda c: np.log1p(min(c.p.sentence[c.first.head], 8)),
+    "confidence": lambda c: c.first.score,
+    "published": lambda c: c.article.date.toordinal() if c.article.date else np.nan,
+    "earliest": lambda c: c.days()[0],
+    "latest": lambda c: c.days()[1],
+}
+
+
+def describe(chains: list[Chain]) -> Table:
+    """Raw columns for some chains of one article."""
+    article, p = chains[0].article, chains[0].p
+    table: Table = {f"bag/{name}": bags(map(bag, chains)) for name, bag in BAGS.items()}
+    table["bag/lead"] = bags([terms(p, range(min(len(p), _LEAD)))])[np.zeros(len(chains), int)]
+    table |= {f"text/{name}": np.array([*map(text, chains)]) for name, text in TEXTS.items()}
+    for name, number in (TRAITS | _NUMBERS).items():
+        table[f"number/{name}"] = np.array([*map(number, chains)], dtype=np.float32)
+    heads = np.array([chain.first.head for chain in chains])
+    # A long document comes in passages; adding their offsets keeps their positions apart.
+    origin = (digest(article.id) << 24) + int(p.start[0])
+    return (
+        table
+        | _vectors(chains)
+        | {
+            "id/lemma": np.array([digest(chain.first.lemma) for chain in chains]),
+            "id/document": np.full(len(chains), digest(article.id)),
+            "id/chain": origin + np.array([chain.first.chain for chain in chains]),
+            "id/sentence": origin + p.sentence[heads],
+            "id/token": origin + heads,
+            "id/governor": origin + p.head[heads],
+            "id/grandparent": origin + p.head[p.head[heads]],
+        }
+    )
+
+
+def _vectors(chains: list[Chain]) -> Table:
+    """Each [n_chains, dim]: the mean over the mentions that are read."""
+    article, p = chains[0].article, chains[0].p
+    heads = [span.head for chain in chains for span in chain.read]
+    sizes = np.array([len(chain.read) for chain in chains])
+    numbers, sentence = np.unique(p.sentence[heads], return_inverse=True)
+    ranges = [(head, head + 1) for head in heads] + [p.sentences[number] for number in numbers]
+    own, sentences = np.split(article.encodings[0].mean(ranges), [len(heads)])
+    views = {
+        "spelling": own[:, 0],
+        "sense": own[:, len(own[0]) // 2],
+        "use": own[:, -1],
+        "sentence": sentences[sentence, -1],
+        "static": np.array([article.word_vector([head]) for head in heads]),
+    }
+    starts = np.cumsum(sizes) - sizes
+    return {
+        f"raw/{k}": np.add.reduceat(v, starts) / sizes[:, None].astype("f4")
+        for k, v in views.items()
+    }

@@ -1,0 +1,70 @@
+"""How alike two chains are. A model stores the names that it used: add new ones, change none."""
+
+from operator import methodcaller
+
+import numpy as np
+
+from crosscoref.chains.names import ACRONYM, DIFFERENT, SAME, SHORT
+from crosscoref.scorers.chain.describe import TRAITS
+from crosscoref.scorers.chain.rules import name_relations
+from crosscoref.scorers.pairs import Columns, Feature, Pairs
+
+
+def _names(column: str) -> Feature:
+    def feature(p: Pairs) -> Columns:
+        related = p.of(name_relations(p.table, column))
+        return [(related == SAME) | (related == ACRONYM), related == SHORT, related == DIFFERENT]
+
+    return feature
+
+
+def _same_text(column: str) -> Feature:
+    def feature(p: Pairs) -> Columns:
+        values, ids = np.unique(p.table[f"text/{column}"], return_inverse=True)
+        both = (values != "")[ids[p.left]] & (values != "")[ids[p.right]]
+        return [both & (ids[p.left] == ids[p.right]), both]
+
+    return feature
+
+
+def _days_apart(p: Pairs) -> Columns:
+    """Of the two documents, and 0 unless both have a date."""
+    days = np.nan_to_num(np.abs(np.subtract(*p.sides("number/published"))))
+    return [np.log1p(days) / 4, days > 7]
+
+
+def _dated(p: Pairs) -> Columns:
+    a, b = p.sides("number/earliest")
+    return [(a > 0) & (a == b)]
+
+
+_SHARED: dict[str, Feature] = {
+    "vectors": lambda p: p.cosines("chain"),
+    "lemma": lambda p: p.same("lemma") + p.overlap("heads") + p.overlap("characters"),
+    "words": lambda p: p.overlap("words") + p.containment("words"),
+    **{bag: methodcaller("agreement", bag) for bag in ("modifiers", "figures", "content")},
+    **{bag: methodcaller("overlap", bag) for bag in ("governor", "near")},
+    "sentence": lambda p: p.overlap("sentence", "sentence"),
+    "lead": lambda p: [p.overlap("lead", "document")[0] * ~p.same("document")[0]],
+    "together": lambda p: p.same("document") + p.same("sentence") + p.closeness("sentence"),
+    "attachment": lambda p: p.attached("governor") + p.attached("grandparent"),
+    "order": lambda p: p.anaphoric(),
+    "days apart": _days_apart,
+    **{name: methodcaller("each", name) for name in ("size", "depth", "rarity")},
+    **{trait: methodcaller("count", trait) for trait in TRAITS},
+}
+FEATURES: dict[str, dict[str, Feature]] = {
+    "entity": _SHARED | {"name": _names("name"), "type": _same_text("type")},
+    "event": {
+        **_SHARED,
+        **{
+            bag: methodcaller("agreement", bag)
+            for bag in ("arg0", "arg1", "participants", "location")
+        },
+        "actor": _names("actor"),
+        "target": _names("target"),
+        "time": _same_text("time"),
+        "date": _dated,
+        "confidence": lambda p: p.each("confidence"),
+    },
+}

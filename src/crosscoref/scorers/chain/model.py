@@ -1,0 +1,129 @@
+"""Scores pairs of chains: rules first, and a small network for what they leave open."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from scipy.special import expit
+from torch import Tensor, nn
+
+from crosscoref import hardware
+from crosscoref.clustering.joint import Clusters, Task
+from crosscoref.clustering.linkage import average_linkage, cohesion
+from crosscoref.documents.types import ENTITY, KINDS
+from crosscoref.features.article import Story
+from crosscoref.scorers.base import Joined
+from crosscoref.scorers.chain.describe import Chain, chains_of, describe
+from crosscoref.scorers.chain.features import FEATURES
+from crosscoref.scorers.chain.joining import join_chains
+from crosscoref.scorers.chain.rules import entity_rules, event_rules
+from crosscoref.scorers.pairs import Pairs, gram, stack
+from crosscoref.scorers.similarity.networks import PairNetwork
+from crosscoref.scorers.table import BUCKETS, Table, concatenate, weighted
+from crosscoref.weights import load_weights, save_weights
+
+SIZE = 96  # of each vector that is kept of a chain
+SURE, NEVER = 0.97, -1e9  # as scores: no mean that includes the second passes a threshold
+ALIKE = 0.3  # the cosine, of heads or of sentences, from which a pair is worth scoring
+
+
+class ChainScorer(nn.Module):
+    idf: Tensor
+
+    def __init__(self, dims: dict[str, int], features: dict[str, list[str]] | None = None) -> None:
+        """`dims` gives the size of each raw vector."""
+        super().__init__()
+        self.dims, self.features = dims, features or {k: [*named] for k, named in FEATURES.items()}
+        self.register_buffer("idf", torch.ones(BUCKETS))
+        self.shorten = nn.ModuleDict({name: nn.Linear(dim, SIZE) for name, dim in dims.items()})
+        self.networks: Any = nn.ModuleDict()  # by kind, if training had links of it
+
+    @torch.no_grad()
+    def table(self, chains: list[list[Chain]]) -> Table:
+        """Of each article's chains of one kind."""
+        raw, idf = (
+            concatenate([describe(own) for own in chains if own]),
+            hardware.to_numpy(self.idf),
+        )
+        views = [
+            layer(torch.from_numpy(raw.pop(f"raw/{name}")).float().to(self.idf.device))
+            for name, layer in self.shorten.items()
+        ]
+        vectors = nn.functional.normalize(torch.stack(views, 1), dim=2)  # [n_chains, n_views, SIZE]
+        table = {k: weighted(v, idf) if k.startswith("bag/") else v for k, v in raw.items()}
+        rarity = idf[raw["id/lemma"] % BUCKETS]
+        return table | {"vector/chain": vectors.half().cpu().numpy(), "number/rarity": rarity}
+
+    def open_pairs(self, kind: str, table: Table) -> tuple[np.ndarray, Pairs]:
+        """The scores that rules give, [n_chains, n_chains], and the pairs left to the network."""
+        sure, never = (entity_rules if kind == ENTITY else event_rules)(table)
+        sure |= table["id/chain"][:, None] == table["id/chain"]  # parted by a block's edge
+        vectors, worded = table["vector/chain"], table["number/pronoun"] == 0
+        alike = np.max([gram(view, view) for view in vectors.swapaxes(0, 1)], 0) > ALIKE
+        alike |= (table["bag/words"] @ table["bag/words"].T).toarray() > 0
+        left, right = np.nonzero(np.triu(alike & ~sure & ~never & worded & worded[:, None], 1))
+        return np.where(never, NEVER, SURE * sure).astype("f4"), Pairs(table, left, right)
+
+    def pair_features(self, kind: str, pairs: Pairs) -> np.ndarray:
+        return stack(
+            column for name in self.features[kind] for column in FEATURES[kind][name](pairs)
+        )
+
+    def scores(self, kind: str, table: Table) -> np.ndarray:
+        """[n_chains, n_chains]"""
+        scores, pairs = self.open_pairs(kind, table)
+        if len(pairs) and kind in self.networks:
+            learned = expit(self.networks[kind].logits(self.pair_features(kind, pairs)))
+            # Names go first, so that what a name gathers cannot keep it from its own.
+            scores += pairs.matrix(np.minimum(learned, SURE - 0.01))
+        return scores
+
+    def prepare(self, story: Story) -> Task:
+        found = [chains_of(article) for article in story]
+        by_kind = {k: [[c for c in own if c.first.kind == k] for own in found] for k in KINDS}
+        tables = {kind: self.table(chains) for kind, chains in by_kind.items() if any(chains)}
+        scores = {kind: self.scores(kind, table) for kind, table in tables.items()}
+        keys, rows, links = {}, {}, {}
+        for kind, chains in by_kind.items():
+            flat = (chain for own in chains for chain in own)
+            mentions = [(n, c.article, span) for n, c in enumerate(flat) for span in c.spans]
+            keys[kind] = [article.key(span) for _, article, span in mentions]
+            rows[kind] = np.array([row for row, _, _ in mentions], dtype=np.int64)
+            links[kind] = np.array([span.link for _, _, span in mentions])
+        merged = {kind: np.arange(len(table["id/chain"])) for kind, table in tables.items()}
+
+        def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
+            merged[kind] = average_linkage(scores[kind], threshold)  # no round changes a score
+            labels, weak = merged[kind][rows[kind]], links[kind] <= threshold
+            return np.where(weak, len(merged[kind]) + np.arange(len(weak)), labels)
+
+        def strength(kind: str, labels: np.ndarray) -> np.ndarray:
+            together = np.fmin(links[kind], cohesion(scores[kind], merged[kind])[rows[kind]])
+            return np.where(np.bincount(labels)[labels] > 1, together, np.nan)
+
+        def summary(kind: str, labels: np.ndarray) -> Table:
+            return tables[kind] | {"cluster": merged[kind]}
+
+        return Task(keys, merge, strength=strength, summary=summary)
+
+    def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
+        return join_chains(blocks, lambda table: self.scores(kind, table), threshold)
+
+    def save(self, folder: Path) -> None:
+        networks = {kind: network.sizes for kind, network in self.networks.items()}
+        config = {"dims": self.dims, "features": self.features, "networks": networks}
+        save_weights(
+            folder / "scorer",
+            {"format": 2, "kind": "chain", **config},
+            self.state_dict(),
+            half=True,
+        )
+
+    @classmethod
+    def load(cls, folder: Path) -> "ChainScorer":
+        config, state = load_weights(folder / "scorer")
+        scorer = cls(config["dims"], config["features"])
+        scorer.networks.update({k: PairNetwork(*sizes) for k, sizes in config["networks"].items()})
+        scorer.load_state_dict(state)
+        return scorer.to(hardware.device()).eval()

@@ -1,0 +1,168 @@
+"""Trains the chain scorer on the linker's own chains, each labelled by its mentions' majority."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from scipy.special import expit
+from torch.nn.functional import binary_cross_entropy_with_logits
+from tqdm import tqdm
+
+from crosscoref import hardware
+from crosscoref import settings as sections
+from crosscoref.clustering.linkage import average_linkage
+from crosscoref.documents.types import KINDS
+from crosscoref.evaluation.metrics import conll_f1, count
+from crosscoref.features.article import Article, Story
+from crosscoref.scorers.chain.describe import Chain, chains_of, describe
+from crosscoref.scorers.chain.model import SIZE, SURE, ChainScorer
+from crosscoref.scorers.pairs import Pairs
+from crosscoref.scorers.similarity.networks import PairNetwork
+from crosscoref.scorers.table import BUCKETS, bags, terms
+from crosscoref.training.data import UNLABELLED, Labelled, head_labels
+from crosscoref.training.epochs import Run, adam, batches, descend
+from crosscoref.training.selection import BIASES, smoothed_best
+
+SAMPLED = 400  # articles from which the vectors' directions are found
+MEMBERS = 3
+DECAY = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """The labelled chains of one kind in one story."""
+
+    corpus: str
+    labels: np.ndarray  # [n_chains]
+    ruled: np.ndarray  # [n_chains, n_chains]
+    pairs: Pairs
+    features: np.ndarray  # [n_pairs, n_features]
+    mentions: list[tuple[int, int]]  # of each gold mention that was found: its chain and label
+
+
+def train_chain_scorer(
+    train: Labelled, dev: Labelled, settings: sections.Chain, run: Run
+) -> ChainScorer:
+    rng = run.reseed()
+    scorer = _new_scorer(train.articles, rng)
+    examples, held_out = _examples(scorer, train), _examples(scorer, dev)
+    for kind in KINDS:
+        if any(len(set(e.labels)) < len(e.labels) and len(e.pairs) for e in examples[kind]):
+            scorer.networks[kind] = network = _fit(examples[kind], settings, rng, run, kind)
+            bias, f1 = _best_bias(network, held_out[kind])
+            network.bias += bias
+            run.summary[f"held_out_dev_{kind}"] = round(f1, 2)
+    return scorer.half().float().eval()  # as it will be saved
+
+
+def _new_scorer(articles: list[Article], rng: np.random.Generator) -> ChainScorer:
+    """With term weights, and the principal components of each standardised vector."""
+    sample = (chains_of(articles[n]) for n in rng.permutation(len(articles))[:SAMPLED])
+    tables = [describe(chains[:80]) for chains in sample if chains]
+    names = [name for name in tables[0] if name.startswith("raw/")]
+    vectors = {
+        n[4:]: torch.from_numpy(np.concatenate([t[n] for t in tables])).float() for n in names
+    }
+    scorer = ChainScorer({name: x.shape[1] for name, x in vectors.items()}).requires_grad_(False)
+    for name, x in vectors.items():
+        mean, deviation = x.mean(0), x.std(0, correction=0)
+        deviation = deviation.clamp(min=0.1 * float(deviation.median()) + 1e-4)
+        x = (x - mean) / deviation
+        variance, directions = torch.linalg.eigh((x.T @ x / len(x)).double())
+        variance, directions = variance[-SIZE:].float(), directions[:, -SIZE:].float()
+        weight = (directions / deviation[:, None] * (variance.clamp(min=0) + 1) ** -0.25).T
+        layer = scorer.shorten[name]
+        layer.weight.zero_()[: len(weight)] = weight
+        layer.bias.copy_(-layer.weight @ mean)
+    seen = bags(terms(a.parsed, range(len(a.parsed))) for a in articles)
+    # One story's words are in all of its articles, and still as rare as a new story's.
+    frequency = np.bincount(seen.indices, minlength=BUCKETS).clip(min=1 + len(articles) // 100)
+    scorer.idf.copy_(torch.tensor(np.log((len(articles) + 10) / frequency)))
+    return scorer.half().float().to(hardware.device())
+
+
+def _examples(scorer: ChainScorer, split: Labelled) -> dict[str, list[Example]]:
+    examples: dict[str, list[Example]] = {kind: [] for kind in KINDS}
+    for story in tqdm(split.stories(), "Comparing chains", unit="story", mininterval=2, delay=2):
+        name = split.documents[story[0].id].corpus
+        labelled = _labelled(story, split)
+        for kind in KINDS:
+            chains = [[c for c in own if c.first.kind == kind] for own in labelled]
+            votes = [own[c] for own, chosen in zip(labelled, chains, strict=True) for c in chosen]
+            if len(votes) > 1:
+                ruled, pairs = scorer.open_pairs(kind, scorer.table(chains))
+                labels = np.array([Counter(own).most_common(1)[0][0] for own in votes])
+                mentions = [(row, label) for row, own in enumerate(votes) for label in own]
+                features = scorer.pair_features(kind, pairs)
+                examples[kind].append(Example(name, labels, ruled, pairs, features, mentions))
+    return examples
+
+
+def _labelled(story: Story, split: Labelled) -> list[dict[Chain, list[int]]]:
+    """Each article's chains that have labels, with those of their mentions."""
+    numbers: dict[object, int] = {}
+    found = []
+    for article in story:
+        labels = head_labels(article, article.spans, split.documents[article.id], numbers)
+        label = dict(zip(map(id, article.spans), labels, strict=True))
+        votes = {
+            c: [n for s in c.spans if (n := label[id(s)]) != UNLABELLED] for c in chains_of(article)
+        }
+        found.append({chain: own for chain, own in votes.items() if own})
+    return found
+
+
+def _fit(
+    examples: list[Example], settings: sections.Chain, rng: np.random.Generator, run: Run, kind: str
+) -> PairNetwork:
+    columns = []
+    for e in examples:
+        # So that long chains do not dominate.
+        size = np.bincount(e.labels)[e.labels].astype("f4") ** -0.25
+        left, right = e.pairs.left, e.pairs.right
+        same = e.labels[left] == e.labels[right]
+        rate = np.where(same, 1, settings.negatives)
+        keep = rng.random(len(same)) < rate
+        columns.append((e.features[keep], same[keep], (size[left] * size[right] / rate)[keep]))
+    device = hardware.device()
+    x, same, weight = (
+        torch.tensor(np.concatenate(p), dtype=torch.float32).to(device)
+        for p in zip(*columns, strict=True)
+    )
+    network = PairNetwork(MEMBERS, x.shape[1], settings.hidden).to(device)
+    network.mean.copy_(x.mean(0))
+    network.scale.copy_(x.std(0, correction=0).clamp(min=0.1))
+    steps, rate = -(-len(x) // settings.batch_size), settings.learning_rate
+    epochs, weight = max(settings.epochs, -(-settings.min_steps // steps)), weight / weight.mean()
+    optimizer = adam(network.parameters(), rate, DECAY)
+    cycle = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, epochs * steps, pct_start=0.1)
+    for epoch in range(epochs):
+        total = 0.0
+        for rows in batches(rng.permutation(len(x)), settings.batch_size):
+            logits = network(x[rows])
+            loss = binary_cross_entropy_with_logits(
+                logits, same[rows].expand_as(logits), weight[rows]
+            )
+            total += descend(optimizer, loss) / steps
+            cycle.step()
+        if (epoch + 1) % (epochs // settings.epochs) == 0:
+            run.record(f"{kind} chains", epoch + 1, loss=total)
+    return network.eval()
+
+
+def _best_bias(network: PairNetwork, examples: list[Example]) -> tuple[float, float]:
+    """By CoNLL F1 over the gold mentions that were found, without singletons."""
+    logits = [network.logits(e.features) if len(e.pairs) else np.zeros(0) for e in examples]
+
+    def f1(bias: float) -> float:
+        counts = np.zeros((4, 2, 2))
+        for e, own in zip(examples, logits, strict=True):
+            scores = e.ruled + e.pairs.matrix(np.minimum(expit(own + bias), SURE - 0.01))
+            found = average_linkage(scores, 0.5)
+            key = {n: label for n, (_, label) in enumerate(e.mentions)}
+            response = {n: found[row] for n, (row, _) in enumerate(e.mentions)}
+            counts += count(key, response, singletons=False)
+        return float(conll_f1(counts))
+
+    return smoothed_best(BIASES, [f1(bias) for bias in BIASES])
