@@ -6,7 +6,7 @@ that changes a name, a number or a "not" is no copy, however much else it shares
 
 import re
 import unicodedata
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from zlib import crc32
@@ -31,7 +31,8 @@ _FACT = re.compile(r"[A-Z\d$€£¥-]|(?:no|not|never|t|yesterday|today|tomorrow
 def originals(texts: Iterable[str], dates: Iterable[date | None]) -> list[int]:
     """Each document's original, or itself: the earliest, then the longest, then by its text."""
     documents = list(zip(texts, dates, strict=True))
-    index: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=_POSTINGS))
+    index: dict[int, tuple[int, ...]] = {}  # the latest originals under each key
+    kept: dict[int, np.ndarray] = {}  # their shingles
     found = list(range(len(documents)))
 
     def precedence(number: int) -> tuple[date, int, str]:
@@ -44,24 +45,32 @@ def originals(texts: Iterable[str], dates: Iterable[date | None]) -> list[int]:
         if previous is not None and documents[previous] == (text, day):
             found[number] = found[previous]
             continue
-        previous, keys = number, signature(text)
-        votes = Counter(other for key in keys for other in reversed(index.get(key, ())))
+        words = _words(text)
+        previous, shingles = number, _shingles(words)
+        keys = _keys(words, shingles)
+        votes = Counter(other for key in keys for other in index.get(key, ()))
         # The first key stands for the whole text, and boilerplate cannot crowd it out.
         votes.update(dict.fromkeys(index.get(keys[0], ()), len(keys)))
         for other, _ in votes.most_common(_CANDIDATES):
-            if is_copy(text, day, *documents[other]):
+            # Most candidates fail this, which spares reading them again.
+            alike = len(words) < _SHORT or _covered(shingles, kept[other]).mean() >= _SHARED
+            if alike and is_copy(text, day, *documents[other]):
                 found[number] = other
                 break
         else:
+            kept[number] = shingles
             for key in keys:
-                index[key].append(number)
+                index[key] = (number, *index.get(key, ()))[:_POSTINGS]
     return found
 
 
 def signature(text: str) -> list[int]:
     """Up to 17 keys of 63 bits, the same on any machine. A copy shares some with its original."""
     words = _words(text)
-    shingles = _shingles(words)
+    return _keys(words, _shingles(words))
+
+
+def _keys(words: list[str], shingles: np.ndarray) -> list[int]:
     # The smallest hashes are a sample that two texts draw alike. A cut leaves the top's intact.
     sample = [*np.unique(shingles)[:_KEYS], *np.unique(shingles[:_SHORT])[:_KEYS]]
     return list(dict.fromkeys([crc32(" ".join(words).lower().encode()), *map(int, sample)]))
@@ -76,7 +85,8 @@ def is_copy(text: str, day: date | None, original: str, original_day: date | Non
             return False
         inner, outer = sorted((f" {' '.join(words)} ".lower() for words in (mine, theirs)), key=len)
         return inner == outer or (inner.count(" ") > _SHORTEST_EXCERPT and inner in outer)
-    shared, kept = _covered(mine, theirs), _covered(theirs, mine)
+    a, b = _shingles(mine), _shingles(theirs)
+    shared, kept = _covered(a, b), _covered(b, a)
     if shared.mean() < _SHARED:
         return False
     if shared[-1]:  # what follows in the original was cut, perhaps within a sentence
@@ -101,9 +111,11 @@ def _shingles(words: list[str]) -> np.ndarray:
     return mixed >> np.uint64(1)
 
 
-def _covered(words: list[str], other: list[str]) -> np.ndarray:
+def _covered(shingles: np.ndarray, other: np.ndarray) -> np.ndarray:
     """Which words lie in a run of three that the other text has too: [n_words]."""
-    return np.convolve(np.isin(_shingles(words), _shingles(other)), [1, 1, 1]) > 0
+    other = np.sort(other)
+    found = np.searchsorted(other, shingles, "right") > np.searchsorted(other, shingles)
+    return np.convolve(found, [1, 1, 1]) > 0
 
 
 def _changes(text: str, covered: np.ndarray) -> int:

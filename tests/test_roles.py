@@ -1,0 +1,132 @@
+"""PropBank's reader, and the learned role labeller."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from crosscoref.datasets.propbank import fetch_propbank, read_propbank
+from crosscoref.documents.types import ENTITY, EVENT, Mention
+from crosscoref.download import blob_hash
+from crosscoref.errors import CrosscorefError
+from crosscoref.features.article import Article
+from crosscoref.features.transformer import TransformerEncoder
+from crosscoref.features.windows import encode_documents
+from crosscoref.roles.learned import RoleModel
+from crosscoref.roles.rules import label_roles
+from crosscoref.syntax.parser import parse_text
+from crosscoref.syntax.spans import place
+from crosscoref.training.epochs import Run
+from crosscoref.training.roles import train_on_propbank
+
+# Word, head, relation, sense, role.
+ACTIVE = (
+    "Ann 3 nsubj _ ARG0|Lee 1 flat _ _|sold 0 root sell.01 V|the 5 det _ _|{} 3 obj _ ARG1|"
+    "in 7 case _ _|Leeds 3 obl _ ARGM-LOC|on 9 case _ _|Monday 3 obl _ ARGM-TMP|. 3 punct _ _"
+)
+PASSIVE = (
+    "The 2 det _ _|{} 4 nsubj _ ARG1|was 4 aux _ _|sold 0 root sell.01 V|by 6 case _ _|"
+    "farmers 4 obl _ ARG0|. 4 punct _ _"
+)
+NO_ROLE = "It 2 expl _ _|rained 0 root rain.01 V|. 2 punct _ _"
+
+
+def conllu(*sentences):
+    blocks = []
+    for sentence in sentences:
+        rows = [row.split() for row in sentence.split("|")]
+        lines = ["# text = " + " ".join(row[0] for row in rows).replace(" .", ".")]
+        for number, (word, head, relation, *labels) in enumerate(rows, 1):
+            lines.append("\t".join([str(number), word, *"____", head, relation, *"__", *labels]))
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks) + "\n"
+
+
+@pytest.fixture(scope="module")
+def trained(encoder, tmp_path_factory):
+    """A model's folder, and a function that encodes text for it."""
+    folder, reader = tmp_path_factory.mktemp("roles"), TransformerEncoder(encoder, [0.0, 1.0])
+    (folder / "propbank").mkdir()
+    for split, things in (("train", "farm house boat car mill shop"), ("dev", "horse barn")):
+        sentences = [form.format(thing) for thing in things.split() for form in (ACTIVE, PASSIVE)]
+        (folder / f"propbank/en_ewt-up-{split}.conllu").write_text(conllu(*sentences, NO_ROLE))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CROSSCOREF_MIRROR", str(folder))
+        train_on_propbank(folder, reader, 30, Run(0), epochs=60, hidden=32)
+
+    def read(text):
+        parsed = parse_text(text)
+        return Article("a", parsed, encodings=tuple(encode_documents(reader, [parsed], 30)))
+
+    return folder, read
+
+
+def test_propbank_is_read_as_text_with_whole_names_as_heads(tmp_path):
+    path = tmp_path / "a.conllu"
+    path.write_text(conllu(NO_ROLE, ACTIVE.format("farm")))
+    (read,) = read_propbank(path)
+    rained, sold = read.propositions
+    assert read.text == "It rained.\n\nAnn Lee sold the farm in Leeds on Monday.\n\n"
+    assert (read.text[slice(*sold.predicate)], rained.arguments) == ("sold", [])
+    found = {role: read.text[a:b] for role, (a, b) in sold.arguments}
+    assert found == {"arg0": "Ann Lee", "arg1": "farm", "location": "Leeds", "time": "Monday"}
+    assert read_propbank(path, limit=1)[0].text.startswith("Ann Lee")
+    path.write_text("<html>")
+    with pytest.raises(CrosscorefError, match=r"a\.conllu: not PropBank"):
+        read_propbank(path)
+
+
+def test_propbank_is_downloaded_once_and_checked(server, tmp_path, monkeypatch):
+    monkeypatch.delenv("CROSSCOREF_MIRROR", raising=False)
+    monkeypatch.setenv("CROSSCOREF_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "origin").write_bytes(content := conllu(NO_ROLE).encode())
+    server.files["en_ewt-up-dev.conllu"] = content
+    for _ in range(2):
+        path = fetch_propbank("dev", server.url, {"dev": blob_hash(tmp_path / "origin")})
+    assert (path.read_bytes(), server.requests) == (content, 1)
+
+
+def test_the_scores_of_a_learnable_corpus(trained):
+    scores = json.loads((trained[0] / "scores.json").read_text())
+    assert scores["all_arguments"]["learned"]["f1"] > 80
+    # The rules find all twelve arguments, and take the "it" of "it rained" for a thirteenth.
+    rules = scores["noun_phrases"]["rules_without_position"]
+    assert (rules["precision"], rules["recall"], rules["f1"]) == (92.3, 100, 96)
+
+
+def test_roles_do_not_depend_on_the_other_predicates(trained):
+    model = RoleModel.load(trained[0])
+    article = trained[1]("Ann Lee sold the cart in Leeds on Monday. The cart was sold by farmers.")
+    verbs = np.flatnonzero(np.array(article.parsed.word) == "sold").tolist()
+    together = model.arguments(article, verbs)
+    assert together == [model.arguments(article, [verb])[0] for verb in verbs]
+    assert {r: article.parsed.word[t] for r, t in together[1].items()} == {
+        "arg0": "farmers",
+        "arg1": "cart",
+    }
+    assert model.arguments(trained[1](""), []) == []
+    assert len(model.arguments(trained[1]("."), [0])) == 1
+
+
+@pytest.mark.parametrize(
+    ("types", "threshold", "expected"),
+    [
+        (("person", "", "location", "time"), 0.5, (1, 2, 3, 4)),
+        (("person", "", "person", ""), 0.5, (1, 2, -1, -1)),
+        (("person", "", "time", "time"), 0.5, (1, 2, -1, 4)),
+        (("person", "", "location", "time"), 1.0, (-1, -1, -1, -1)),
+    ],
+)
+def test_a_role_stays_empty_if_unsure_or_of_the_wrong_type(trained, types, threshold, expected):
+    text, model = "Ann Lee sold the farm in Leeds on Monday.", RoleModel.load(trained[0])
+    article, model.threshold = trained[1](text), threshold
+
+    def span(words, kind, type_=""):
+        mention = Mention(text.index(words), text.index(words) + len(words), kind)
+        return replace(place(article.parsed, mention), type=type_)
+
+    phrases = zip(("Ann Lee", "the farm", "Leeds", "Monday"), types, strict=True)
+    spans = [span("sold", EVENT), *(span(words, ENTITY, type_) for words, type_ in phrases)]
+    labeller = model.labeller(replace(article, spans=spans))
+    assert label_roles(article.parsed, spans, (labeller,))[0].roles == expected
