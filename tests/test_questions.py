@@ -90,6 +90,12 @@ def test_the_commands_print_text_or_json(source):
     assert json.loads(run("find", source, "nothing", "--json")) == []
 
 
+def test_a_sentence_that_holds_several_events_is_quoted_once(source):
+    Result([marked("d", "[Acme|e1] [rose|v7 arg0=e1] and [fell|v8 arg0=e1].")]).save(source)
+    printed = run("timeline", source, "Acme")
+    assert "v7" in printed and "v8" in printed and printed.count("Acme rose and fell.") == 1
+
+
 def test_an_output_of_the_first_release_answers_too():
     stored = ROOT / "tests/fixtures/output-1.jsonl"
     event = next(event for event in Result.load(stored).events if event.participants)

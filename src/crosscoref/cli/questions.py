@@ -6,6 +6,7 @@ import logging
 import sys
 import textwrap
 from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -66,8 +67,10 @@ def timeline(
     if as_json:
         _print_json(events)
     else:
-        title = f"{entity.label} ({entity.id}): {_counted(len(events), 'event')}"
-        _print([title, *(line for event in events for line in _entry(event))])
+        _print([f"{entity.label} ({entity.id}): {_counted(len(events), 'event')}"])
+        for sentence, together in groupby(events, key=lambda event: event.sentence):
+            quoted = (" " * 21 + line for line in textwrap.wrap(sentence, 79))
+            _print(["", *map(_entry, together), *quoted])
 
 
 def export(
@@ -122,13 +125,12 @@ def _found(c: "Cluster") -> str:
     return f"{c.type or c.kind:<12}  {_label(c)}  ({'; '.join(filter(None, facts))})"
 
 
-def _entry(event: "Cluster") -> list[str]:
+def _entry(event: "Cluster") -> str:
     when = event.date or (f"reported {event.reported}" if event.reported else "undated")
     who = ", ".join(entity.label for entity in event.participants)
     facts = [who, event.place and f"place: {event.place.label}"]
     facts += [_counted(len(event.sources), "source"), event.id]
-    head = f"{when:<19}  {_label(event)}  ({'; '.join(filter(None, facts))})"
-    return ["", head, *(" " * 21 + line for line in textwrap.wrap(event.sentence, 79))]
+    return f"{when:<19}  {_label(event)}  ({'; '.join(filter(None, facts))})"
 
 
 def _print(lines: Iterable[str]) -> None:
