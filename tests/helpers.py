@@ -7,11 +7,14 @@ import shutil
 import subprocess
 import sys
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
 import yaml
 
+from crosscoref.datasets import propbank
+from crosscoref.datasets.corpora import CORPORA
 from crosscoref.datasets.labelled import read_sample
 from crosscoref.experiments.variants import defaults, differences, flatten, nest
 
@@ -27,6 +30,10 @@ SMALL = {
     "tagger.hidden": 16,
     "tagger.folds": 2,
     "tagger.learning_rate": 0.01,
+    "linker.hidden": 16,
+    "linker.min_steps": 20,
+    "chain.hidden": 16,
+    "chain.min_steps": 100,
     "similarity.hidden": 16,
     "similarity.folds": 2,
     "barhom.hidden": 16,
@@ -72,6 +79,29 @@ def make_encoder(folder, dim=32, positions=66):
     return str(folder)
 
 
+def made_up(name):
+    """Stands in for a named corpus, with two of the sample's stories under other names."""
+
+    def read(split):
+        for d in [d for d in SAMPLE if d.split == split][:6]:
+            group = f"{name}/{d.group if corpus.across else d.id}"
+            mentions = [replace(m, cluster=f"{group}/{m.cluster}") for m in d.mentions]
+            yield replace(d, id=f"{name}/{d.id}", mentions=mentions, topic=group, group=group)
+
+    corpus = CORPORA[name]
+    return replace(corpus, read=read)
+
+
+def write_propbank(path):
+    rows = "Ann 2 nsubj _ ARG0|sold 0 root sell.01 V|{} 2 obj _ ARG1|today 2 obl _ ARGM-TMP"
+    with path.open("w") as file:
+        for thing in ("farms", "boats", "cars"):
+            print(f"\n# text = Ann sold {thing} today", file=file)
+            for n, row in enumerate(rows.format(thing).split("|"), 1):
+                word, head, relation, *labels = row.split()
+                print(n, word, *"____", head, relation, *"__", *labels, sep="\t", file=file)
+
+
 def small(variant, encoder, **overrides):
     """A variant's parameters, sized for the sample corpus."""
     values = DEFAULTS | differences(VARIANTS, variant) | SMALL
@@ -90,6 +120,7 @@ class Pipeline:
         shutil.copytree(ROOT / "data/sample", folder / "data/sample")
         for name in ("dvc.yaml", "variants.yaml"):
             shutil.copy(ROOT / name, folder)
+        write_propbank(folder / "propbank.conllu")
 
     def run(self, values, last="publish"):
         (self.folder / "params.yaml").write_text(yaml.safe_dump(nest(values)))
@@ -110,6 +141,8 @@ class Pipeline:
             chdir(self.folder),
             mock.patch.object(sys, "argv", [script, *arguments]),
             mock.patch.object(sys, "path", [str(ROOT / "stages"), *sys.path]),
+            mock.patch.dict(CORPORA, {name: made_up(name) for name in CORPORA}),
+            mock.patch.object(propbank, "mirrored", lambda _: self.folder / "propbank.conllu"),
         ):
             runpy.run_path(str(ROOT / script))
 

@@ -68,7 +68,8 @@ def test_the_check_can_fail():
 
 
 @pytest.mark.parametrize(
-    "variant", ["paraphrase", "autoencoder", "cattan-predicted", "fast-predicted", "cross-encoder"]
+    "variant",
+    ["paraphrase", "autoencoder", "cattan-predicted", "fast-predicted", "news", "cross-encoder"],
 )
 def test_training_and_clustering_keep_tensors_on_one_device(
     pipeline, encoder, variant, monkeypatch

@@ -28,10 +28,9 @@ from crosscoref.training.similarity import lenient_labels
 from helpers import DEFAULTS, SAMPLE, VARIANTS, partition, small
 
 
-def weights(pipeline):
-    return b"".join(
-        path.read_bytes() for path in sorted((pipeline.folder / "data/model").glob("*.safetensors"))
-    )
+def weights(pipeline, part="model"):
+    files = sorted((pipeline.folder / "data" / part).glob("*.safetensors"))
+    return b"".join(path.read_bytes() for path in files)
 
 
 def clusters(pipeline, ids):
@@ -58,7 +57,9 @@ def trained():
 
 @pytest.mark.parametrize("variant", VARIANTS["variants"])
 def test_each_variant_trains_saves_loads_and_scores(pipeline, encoder, variant, trained):
-    scores = pipeline.run(small(variant, encoder)).json("metrics/scores.json")
+    values = small(variant, encoder)
+    scores = pipeline.run(values).json("metrics/scores.json")
+    predicted = values["mentions.source"] == "predicted"
     for kind in ("event", "entity"):
         files = (
             pipeline.folder / f"data/output/test.{kind}.{side}.conll"
@@ -68,15 +69,16 @@ def test_each_variant_trains_saves_loads_and_scores(pipeline, encoder, variant, 
         assert scores["test"][kind] == pytest.approx(
             metrics.score(key, response)["conll_f1"], abs=0.01
         )
-        if "predicted" not in variant:
+        if not predicted:
             assert key.keys() == response.keys()
             # Better than linking nothing, and than linking everything.
             for trivial in ({mention: mention for mention in key}, dict.fromkeys(key, 0)):
                 assert scores["test"][kind] > metrics.score(key, trivial)["conll_f1"] + 2
         curve = (pipeline.folder / f"metrics/plots/f1/{kind}.csv").read_text().split()
-        assert f"0.5,{scores['dev'][kind + '_no_singletons' * ('predicted' in variant)]}" in curve
+        assert f"0.5,{scores['dev'][kind + '_no_singletons' * predicted]}" in curve
     # With one seed, weights differ only if the variant's setting changes what the scorer sees.
-    assert trained.setdefault(weights(pipeline), variant) == variant
+    replaced = differences(VARIANTS, variant).get("features.context")  # by the tiny encoder
+    assert trained.setdefault((weights(pipeline), replaced), variant) == variant
 
 
 @pytest.mark.parametrize(
@@ -124,11 +126,14 @@ def test_cattan_on_both_kinds_together(pipeline, encoder, variant):
     assert pipeline.json("metrics/report.json")["test"]["all"]["mentions"]["recall"] > 0
 
 
-@pytest.mark.parametrize("variant", ["original", "cattan"])
+@pytest.mark.parametrize(
+    ("variant", "stage", "part"),
+    [("original", "train", "model"), ("cattan", "train", "model"), ("news-fast", "link", "linker")],
+)
 def test_a_killed_training_resumes_to_the_same_weights(
-    pipeline, encoder, variant, monkeypatch, caplog
+    pipeline, encoder, variant, stage, part, monkeypatch, caplog
 ):
-    expected, save = weights(pipeline.run(small(variant, encoder), "train")), epochs._save
+    expected, save = weights(pipeline.run(small(variant, encoder), stage), part), epochs._save
 
     def save_and_die(*arguments):
         save(*arguments)
@@ -136,9 +141,9 @@ def test_a_killed_training_resumes_to_the_same_weights(
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(epochs, "_save", save_and_die)
-        pipeline.stage("train")
-    pipeline.stage("train")
-    assert "after epoch 1" in caplog.text and weights(pipeline) == expected
+        pipeline.stage(stage)
+    pipeline.stage(stage)
+    assert "after epoch 1" in caplog.text and expected and weights(pipeline, part) == expected
 
 
 def test_test_labels_and_document_names_change_no_prediction(pipeline, encoder, tmp_path):
@@ -169,7 +174,7 @@ def test_test_labels_and_document_names_change_no_prediction(pipeline, encoder, 
     assert pipeline.json("metrics/scores.json")["test"] != scores["test"]
 
 
-@pytest.mark.parametrize("variant", ["default", "fast-predicted"])
+@pytest.mark.parametrize("variant", ["news-fast", "default", "fast-predicted"])
 def test_an_exported_model_gives_the_pipelines_clusters(pipeline, encoder, variant):
     pipeline.run(small(variant, encoder, groups__method="subtopics"))
     test = [d for d in SAMPLE if d.split == "test"]
