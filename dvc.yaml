@@ -43,6 +43,7 @@ stages:
       - data/corpus/gold.train.parquet
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
+      - data/corpus/gold.others.parquet
       - data/reports/corpus.json
 
   group:
@@ -52,6 +53,7 @@ stages:
       - data/corpus/gold.train.parquet
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
+      - data/corpus/gold.others.parquet
       - "${groups.table}"
       - src/crosscoref/clustering/linkage.py
       - src/crosscoref/datasets
@@ -337,6 +339,7 @@ stages:
       - data/plan/score.json
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
+      - data/corpus/gold.others.parquet
       - data/clusters.parquet
       - src/crosscoref/datasets/store.py
       - src/crosscoref/documents

@@ -6,9 +6,10 @@ seed: 1
 
 corpus:
   name: ecbplus  # ecbplus, sample, or custom for the corpus at `path`
-  path: data/sample  # a JSON Lines file, or a folder of them or of CoNLL with mention JSON
+  path: data/sample  # a file or folder of JSON Lines, CorefUD, uCDCR, or CoNLL with mention JSON
   also: variant or []  # any of gum, tne and meantime, whose train splits are added
   limit: 1500  # the most documents from each of those
+  score_on: []  # more to score, never to train or tune on: paths, or names such as gvc-dev
 
 syntax:
   tokens: variant or spacy  # spacy: tokenise the text afresh; corpus: keep its tokens and sentences
@@ -135,8 +136,14 @@ linear:
   ridge: 1.0
 
 cross_encoder:
-  name: sentence-transformers/all-MiniLM-L6-v2
-  margin: 0.3  # pairs that `similarity` scores within this of 0.5 are read again
-  pairs: 6000  # the most pairs to fine-tune on
-  batch_size: 32
+  name: variant or sentence-transformers/all-MiniLM-L6-v2
+  frozen: variant or 0.0  # the share of its layers, from the lowest, that are not fine-tuned
+  context: 16  # tokens on each side of a mention
+  sentences: variant or false  # true: also the rest of its sentence, with participants marked
+  both_orders: variant or false  # true: read a pair both ways round, and take the mean
+  margin: variant or 0.3  # pairs that `similarity` scores within this of 0.5 are read again
+  fade: variant or 0.0  # 0 learns a correction to that score; 1 learns to do without it
+  pairs: variant or 6000  # the most pairs in an epoch
+  epochs: variant or 1
+  batch_size: variant or 32
   learning_rate: 0.00005

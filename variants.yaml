@@ -30,6 +30,17 @@ variants:
     features.layers: [0.0, 0.33, 0.67, 1.0]
   cross-encoder:
     scorer.kind: cross-encoder
+  best:  # needs a GPU
+    like: cross-encoder
+    cross_encoder.name: FacebookAI/roberta-base
+    cross_encoder.frozen: 0.33
+    cross_encoder.sentences: true
+    cross_encoder.both_orders: true
+    cross_encoder.margin: 0.49
+    cross_encoder.fade: 0.5
+    cross_encoder.pairs: 60000
+    cross_encoder.epochs: 2
+    cross_encoder.batch_size: 128
 
   lemma:
     scorer.kind: lemma

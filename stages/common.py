@@ -14,7 +14,7 @@ DATA, METRICS = Path("data"), Path("metrics")
 DOCUMENTS = DATA / "corpus/documents.parquet"
 SYNTAX = DATA / "syntax.parquet"
 FEATURES = DATA / "features"
-HELD_OUT = ("dev", "test")
+HELD_OUT = ("dev", "test", "others")  # each of the others is a split under its own name
 
 
 def gold_path(split: str) -> Path:

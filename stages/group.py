@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 from sklearn.metrics import v_measure_score
 
+from crosscoref.datasets.splits import by_split
 from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.dates import dateline
 from crosscoref.documents.rows import table_rows
@@ -24,7 +25,7 @@ PUBLISHED = "barhom-document-clusters.tsv"
 
 
 def from_table(path: Path, documents: list[CorpusDocument]) -> list[str]:
-    """A split that the table leaves out altogether keeps its gold groups."""
+    """If the table leaves out a whole split other than test, that keeps its gold groups."""
     table: dict[str, str] = {}
     for place, row in table_rows(path, str(path), ("document", "cluster")):
         if not (cluster := row.get("cluster", "").strip()):
@@ -32,7 +33,7 @@ def from_table(path: Path, documents: list[CorpusDocument]) -> list[str]:
         if table.setdefault(row["document"].strip(), cluster) != cluster:
             raise CrosscorefError(f"{place}: {row['document']} is already in another cluster")
     missing = [document.id for document in documents if document.id not in table]
-    if len(missing) == len(documents) and documents[0].split == "dev":
+    if len(missing) == len(documents) and documents[0].split != "test":
         return [document.group for document in documents]
     if missing:
         raise CrosscorefError(f"{path}: no row for the document {missing[0]}")
@@ -80,8 +81,10 @@ def main(plan: Plan) -> None:
     with atomic(DATA / "stories") as folder:
         learn(folder) if plan.groups.method == "learned" else write_json(folder / "none.json", {})
     rows, scores = [], {}
-    for split in HELD_OUT:
-        documents = sorted(read_corpus(gold_path(split)), key=lambda document: document.text)
+    for split, documents in by_split(
+        d for s in HELD_OUT for d in read_corpus(gold_path(s))
+    ).items():
+        documents.sort(key=lambda document: document.text)
         groups = [f"{split}-{name}" for name in group(plan.groups, documents)]
         rows += [{"document": d.id, "group": g} for d, g in zip(documents, groups, strict=True)]
         v_measure = 100 * v_measure_score([document.group for document in documents], groups)

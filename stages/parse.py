@@ -1,19 +1,38 @@
 """Reads the corpus, and parts its text from its labels."""
 
+import logging
+from dataclasses import replace
 from pathlib import Path
 
-from crosscoref.datasets.corpora import load_corpus
+from crosscoref.datasets.corpora import CORPORA, load_corpus
 from crosscoref.datasets.ecbplus import read_ecbplus
 from crosscoref.datasets.fetch import unpack
-from crosscoref.datasets.labelled import read_labelled, read_sample, with_splits
-from crosscoref.datasets.statistics import count
+from crosscoref.datasets.labelled import read_labelled, read_sample
+from crosscoref.datasets.splits import by_split, with_splits
+from crosscoref.datasets.statistics import count, summary
 from crosscoref.datasets.store import without_labels, write_corpus
-from crosscoref.documents.types import SPLITS
+from crosscoref.documents.types import SPLITS, CorpusDocument
+from crosscoref.errors import CrosscorefError
 from crosscoref.experiments.plan import Plan
 from crosscoref.files import write_json
 from crosscoref.stories.groups import with_groups
 
 from common import DATA, DOCUMENTS, gold_path
+
+
+def read_other(name: str, taught: set[str]) -> list[CorpusDocument]:
+    """A named set, or a corpus's test split, or all of it if it has none."""
+    sets = {f"{c}-{split}": (c, split) for c, corpus in CORPORA.items() for split in corpus.splits}
+    if name in sets:
+        documents = load_corpus(*sets[name])
+    elif Path(name).exists():
+        documents = with_groups(read_labelled(Path(name)))
+        documents = by_split(documents).get("test", documents)
+    else:
+        raise CrosscorefError(f"corpus.score_on: {name} is no path, nor one of {', '.join(sets)}")
+    for document in (d for d in documents if d.text in taught):
+        raise CrosscorefError(f"corpus.score_on: {document.id} of {name} is also in train")
+    return [replace(d, id=f"{name}/{d.id}", split=name) for d in documents]
 
 
 def main(plan: Plan) -> None:
@@ -27,7 +46,11 @@ def main(plan: Plan) -> None:
     report = count(documents)
     for name in plan.corpus.also:
         documents += load_corpus(name, "train")[: plan.corpus.limit]
-    write_corpus(DOCUMENTS, [without_labels(document) for document in documents])
+    taught = {document.text for document in documents if document.split == "train"}
+    others = [d for name in plan.corpus.score_on for d in read_other(name, taught)]
+    logging.getLogger("crosscoref").info("%s", summary(documents + others))
+    write_corpus(DOCUMENTS, [without_labels(document) for document in documents + others])
+    write_corpus(gold_path("others"), others)
     for split in SPLITS:
         write_corpus(gold_path(split), [d for d in documents if d.split == split])
     write_json(DATA / "reports/corpus.json", report)

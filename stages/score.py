@@ -1,8 +1,10 @@
-"""Scores dev and test under every protocol, and writes the files that the official scorer reads."""
+"""Scores each held-out split under every protocol, and writes the official scorer's files."""
 
 import json
+import re
 from typing import Any
 
+from crosscoref.datasets.splits import by_split
 from crosscoref.datasets.store import read_corpus
 from crosscoref.evaluation.protocol import chains, evaluate, key_chains, meta_document, topic_counts
 from crosscoref.experiments.plan import Plan
@@ -14,22 +16,24 @@ from common import DATA, HELD_OUT, METRICS, gold_path
 
 def main(plan: Plan) -> None:
     found = read_mentions(DATA / "clusters.parquet")
+    splits = by_split(d for name in HELD_OUT for d in read_corpus(gold_path(name)))
     report: dict[str, Any] = {"format": 1, "mentions": plan.mentions.source}
     report["groups"] = plan.groups.method
     headline: dict[str, dict[str, float]] = {}
     topics: dict[str, Any] = {"format": 1}
     with atomic(DATA / "output") as folder:
-        for split in HELD_OUT:
-            documents = read_corpus(gold_path(split))
-            report[split], headline[split], topics[split] = {}, {}, {}
+        for split, documents in splits.items():
+            part = report if split in HELD_OUT[:2] else report.setdefault("others", {})
+            part[split], headline[split], topics[split] = {}, {}, {}
+            stem = re.sub(r"[^\w-]+", "_", split)
             for kind in plan.scored:
                 key, response = key_chains(documents, kind), chains(documents, found, kind)
                 if not key:
                     continue  # the corpus does not label this kind
                 for name, side in (("key", key), ("response", response)):
-                    lines = meta_document(split, documents, side)
-                    write_text(folder / f"{split}.{kind}.{name}.conll", "".join(lines))
-                scores = report[split][kind] = evaluate(key, response)
+                    lines = meta_document(stem, documents, side)
+                    write_text(folder / f"{stem}.{kind}.{name}.conll", "".join(lines))
+                scores = part[split][kind] = evaluate(key, response)
                 topics[split][kind] = topic_counts(documents, key, response)
                 across = scores["cross_document"]
                 headline[split][kind] = round(across["with_singletons"]["conll_f1"], 2)

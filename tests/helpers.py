@@ -28,7 +28,6 @@ NEWS = {path.name: path.read_text() for path in sorted((ROOT / "examples/news").
 SMALL = {
     "corpus.name": "sample",
     "tagger.hidden": 16,
-    "tagger.folds": 2,
     "tagger.learning_rate": 0.01,
     "linker.hidden": 16,
     "linker.min_steps": 20,
@@ -107,6 +106,7 @@ def small(variant, encoder, **overrides):
     values = DEFAULTS | differences(VARIANTS, variant) | SMALL
     for key in ("features.context", "features.sentence", "features.sbert", "cross_encoder.name"):
         values[key] = "none" if values[key] == "none" else encoder
+    values["tagger.folds"] = min(values["tagger.folds"], 2)
     values["features.word"] = values["features.word"].replace("glove", "spacy")
     values["barhom.paraphrases"] = values["barhom.paraphrases"].replace("chirps", "mined")
     return values | {key.replace("__", "."): value for key, value in overrides.items()}

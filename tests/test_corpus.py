@@ -2,15 +2,20 @@ import io
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
+from itertools import combinations
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from crosscoref.datasets import fetch
 from crosscoref.datasets.detokenize import detokenize
 from crosscoref.datasets.ecbplus import read_ecbplus
-from crosscoref.datasets.labelled import read_labelled, with_splits
-from crosscoref.datasets.statistics import count
+from crosscoref.datasets.labelled import read_labelled
+from crosscoref.datasets.splits import crossing, with_splits
+from crosscoref.datasets.statistics import count, links, summary
 from crosscoref.download import blob_hash, download
 from crosscoref.errors import CrosscorefError
 from crosscoref.stories.groups import with_groups
@@ -170,3 +175,118 @@ def test_a_corpus_without_topics_is_split_by_story(tmp_path):
     splits = {d.id: d.split for d in with_splits(with_groups(read_labelled(path)), path)}
     assert set(splits.values()) == {"train", "dev", "test"}
     assert len({(d.group, splits[d.id]) for d in SAMPLE}) == len({d.group for d in SAMPLE})
+
+
+def renamed(cluster, groups):
+    """The sample without splits, with each of `groups` having its first mentions in `cluster`."""
+    return [
+        replace(
+            d,
+            split="",
+            topic=d.group,
+            mentions=[replace(d.mentions[0], cluster=cluster), *d.mentions[1:]]
+            if d.group in groups
+            else d.mentions,
+        )
+        for d in SAMPLE
+    ]
+
+
+def test_no_chain_crosses_the_splits_that_are_dealt_out(caplog):
+    groups = sorted({d.group for d in SAMPLE})
+    for pair in combinations(groups[:6], 2):
+        dealt = with_splits(renamed("shared", pair), "x")
+        assert len({d.split for d in dealt if d.group in pair}) == 1
+    assert not caplog.text
+    one_story = [replace(d, topic="t", group="t") for d in renamed("shared", groups)]
+    for documents in (renamed("shared", groups), one_story):
+        dealt = with_splits(documents, "x")
+        assert not crossing(dealt, "split") and "cross its splits, and are cut" in caplog.text
+        assert links([d for d in dealt if d.split == "train"])[1]
+
+
+def test_meantime_trains_on_links_across_documents(mirror):
+    path = mirror / "meantime"
+    documents = with_splits(with_groups(read_labelled(path)), path)
+    assert not crossing(documents, "split")
+    for split in ("train", "dev", "test"):
+        own = [d for d in documents if d.split == split]
+        assert len(own) == 30 and links(own)[1] > 1000 and not links(own)[2]
+
+
+def test_links_are_counted_as_pairs():
+    documents = renamed("shared", {d.group for d in SAMPLE})
+    mentions = [(m.kind, m.cluster, d) for d in documents for m in d.mentions]
+    pairs = [(a[2], b[2]) for a, b in combinations(mentions, 2) if a[:2] == b[:2]]
+    scopes = [(a is not b) + (a.group != b.group) for a, b in pairs]
+    assert links(documents) == tuple(map(scopes.count, range(3)))
+    assert "warning" not in summary(SAMPLE)
+    assert "none is learned" in summary([replace(d, group=d.id) for d in SAMPLE])
+
+
+def test_split_folders_at_any_depth_and_corefud(tmp_path):
+    def row(n, word, entity):
+        return "\t".join([str(n), word, word, *"___", "0", *"__", f"Entity={entity}"])
+
+    root = tmp_path / "test"  # its own name gives no split
+    record = {"text": "Ann won", "mentions": [{"start": 0, "end": 3, "kind": "entity"}]}
+    conllu = "".join(
+        f"# newdoc id = {{0}}{n}\n{row(1, 'Ann', '(e1-person)')}\n\n" for n in range(2)
+    )
+    for name, text in {
+        "out/val/part/a.jsonl": json.dumps(record | {"id": "a"}),
+        "b.jsonl": json.dumps(record | {"id": "b"}),
+        "ud/en_x-corefud-train.conllu": conllu.format("c"),
+        "ud/en_x-corefud-test.conllu": conllu.format("d"),
+    }.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    read = {d.id: d for d in read_labelled(root)}
+    splits = {"a": "dev", "b": "", "c0": "train", "c1": "train", "d0": "test", "d1": "test"}
+    assert {id_: d.split for id_, d in read.items()} == splits
+    assert sorted(map(sorted, crossing([*read.values()], "id").values())) == [
+        ["c0", "c1"],
+        ["d0", "d1"],
+    ]
+    assert read["c0"].group == read["c1"].group
+
+
+@pytest.mark.parametrize("texts", [True, False])
+def test_ucdcr_with_its_documents_or_its_contexts_alone(tmp_path, texts):
+    sentences = [["Ann", "Lee", "won", "."], ["Nobody", "came", "."], ["She", "left", "."]]
+    words = [(s, n, word) for s, own in enumerate(sentences) for n, word in enumerate(own)]
+
+    def mention(key, sentence, numbers, first, stop):
+        base = sum(map(len, sentences[:sentence])) - first
+        return {
+            "conll_doc_key": key,
+            "coref_chain": "ann",
+            "sent_id": sentence,
+            "tokens_number": numbers,
+            "mention_context": [word for _, _, word in words[first:stop]],
+            "context_start_end_global_id": [first, stop - 1],
+            "mention_sentence_start_end": [base, base + len(sentences[sentence])],
+            "tokens_number_context": [base + n for n in numbers],
+        }
+
+    keys = {"0/s/1": "train", "0/s/2": "train", "1/t/1": "val"}
+    for split in set(keys.values()):
+        own = [key for key in keys if keys[key] == split]
+        records = [mention(k, *m) for k in own for m in ((0, [0, 1], 0, 7), (2, [0], 4, 10))]
+        (tmp_path / split).mkdir()
+        (tmp_path / split / "entity_mentions.json").write_text(json.dumps(records))
+    if texts:
+        names = "topic/subtopic_name/doc", "sent_id", "token_id", "token"
+        rows = [dict(zip(names, (key, *word), strict=True)) for key in keys for word in words]
+        pq.write_table(pa.Table.from_pylist(rows), tmp_path / "all_documents.parquet")
+    documents = read_labelled(tmp_path)
+    assert [(d.id, d.split) for d in documents] == [
+        (key, split.replace("val", "dev")) for key, split in keys.items()
+    ]
+    for d in documents:
+        assert d.text == "Ann Lee won. Nobody came. She left."
+        assert [d.text[m.start : m.end] for m in d.mentions] == ["Ann Lee", "She"]
+        assert [d.text[a:b] for a, b in d.annotated] == ["Ann Lee won.", "She left."]
+    (tmp_path / "all_documents.parquet").write_text("version https://git-lfs")
+    with pytest.raises(CrosscorefError, match="not uCDCR's documents"):
+        read_labelled(tmp_path)

@@ -13,6 +13,7 @@ from crosscoref import Resolver
 from crosscoref.documents.conll import read_pair
 from crosscoref.documents.types import Mention
 from crosscoref.evaluation import metrics
+from crosscoref.experiments import results
 from crosscoref.experiments.plan import plan
 from crosscoref.experiments.variants import differences, nest
 from crosscoref.features.article import Article
@@ -209,6 +210,32 @@ def test_partial_corpora_without_topics(pipeline, encoder, tmp_path, variant, ki
     ]
     pipeline.run(small(variant, encoder, **custom(tmp_path, documents, fields=())))
     assert pipeline.json("metrics/report.json")["test"].keys() == kinds
+
+
+def test_other_corpora_are_scored_and_change_nothing_else(pipeline, encoder, tmp_path, monkeypatch):
+    values = small("fast", encoder)
+    before, expected = pipeline.run(values).json("metrics/scores.json"), weights(pipeline)
+    path = custom(tmp_path, SAMPLE)["corpus__path"]  # whose test split is the sample's
+    pipeline.run(values | {"corpus.score_on": [path, "gvc-dev"]})
+    scores = pipeline.json("metrics/scores.json")
+    assert weights(pipeline) == expected and scores.pop("gvc-dev") != before["dev"]
+    assert scores == before | {path: before["test"]}
+    monkeypatch.setattr(results, "json_at", lambda commit, name: pipeline.json(name))
+    assert [row["split"] for row in results.rows_of("", {})][::2] == [
+        "dev",
+        "test",
+        path,
+        "gvc-dev",
+    ]
+    for name, message in {"gum-train": "also in train", "gvc": "no path, nor one of"}.items():
+        with pytest.raises(SystemExit, match=message):
+            pipeline.run(values | {"corpus.score_on": [name]})
+
+
+def test_a_corpus_of_one_story_is_cross_validated_by_document(pipeline, encoder, tmp_path):
+    documents = [replace(d, topic="t", group="t") if d.split == "train" else d for d in SAMPLE]
+    pipeline.run(small("fast", encoder, **custom(tmp_path, documents)), "train")
+    assert pipeline.json("data/reports/train.json")["held_out_train_entity"] > 60
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ class Corpus(Section):
     path: str
     also: list[Literal["gum", "tne", "meantime"]]
     limit: Count
+    score_on: list[str]
 
 
 class Syntax(Section):
@@ -150,7 +151,13 @@ class Linear(Section):
 class CrossEncoder(Section):
     name: str
     margin: Annotated[float, Field(gt=0, le=0.5)]
+    frozen: Share
+    context: Natural
+    sentences: bool
+    both_orders: bool
+    fade: Share
     pairs: Count
+    epochs: Count
     batch_size: Count
     learning_rate: Positive
 
@@ -210,6 +217,9 @@ def _conflict(s: Settings) -> str | None:
     tagged = s.mentions.source == "predicted"
     conflicts = {
         "threshold.start must not be below threshold.stop": s.threshold.start < s.threshold.stop,
+        "corpus.score_on: write a path as ./test or ./dev, and name each corpus once": (
+            len({*s.corpus.score_on} - {"train", "dev", "test"}) < len(s.corpus.score_on)
+        ),
         "roles.source=swirl needs syntax.tokens=corpus and corpus.name=ecbplus": (
             s.roles.source == "swirl" and (s.syntax.tokens, s.corpus.name) != ("corpus", "ecbplus")
         ),

@@ -9,8 +9,8 @@ from crosscoref import environment
 from crosscoref.datasets.corefud import read_corefud
 from crosscoref.datasets.ecbplus import read_ecbplus
 from crosscoref.datasets.fetch import fetch_ecbplus, unpack
-from crosscoref.datasets.labelled import read_conll_corpus
 from crosscoref.datasets.tne import read_tne
+from crosscoref.datasets.ucdcr import read_conll_corpus
 from crosscoref.documents.types import CorpusDocument
 from crosscoref.download import download
 from crosscoref.files import read_text

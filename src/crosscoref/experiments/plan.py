@@ -29,6 +29,7 @@ def used(s: Plan) -> dict[str, list[str]]:
         "parse": [
             "corpus.name",
             "corpus.also",
+            "corpus.score_on",
             *when(bool(s.corpus.also), "corpus.limit"),
             *when(s.corpus.name == "custom", "corpus.path"),
         ],

@@ -65,8 +65,10 @@ def rows_of(commit: str, run: dict[str, Any]) -> list[Row]:
         "encoders": " ".join(train["encoders"]),
     }
     rows = []
-    for split in ("dev", "test"):
-        for kind, scores in report[split].items():
+    for split, kinds in (
+        {s: report[s] for s in ("dev", "test")} | report.get("others", {})
+    ).items():
+        for kind, scores in kinds.items():
             figures = {f"mention_{key}": scores["mentions"][key] for key in ("recall", "precision")}
             for protocol, ending in _PROTOCOLS.items():
                 across, within = (scores[f"{s}_document"][protocol] for s in ("cross", "within"))

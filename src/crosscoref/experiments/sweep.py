@@ -142,7 +142,7 @@ def _digest(data: bytes) -> str:
 
 def _user_files(values: Flat) -> list[Path]:
     keys = "corpus.path", "groups.table", "features.word", "barhom.paraphrases"
-    names = [values[key] for key in keys]
+    names = [values[key] for key in keys] + values["corpus.score_on"]
     names += [
         values[f"features.{key}"].removeprefix("elmo:") for key in ("context", "sentence", "sbert")
     ]

@@ -1,5 +1,7 @@
 """Fine-tunes the cross-encoder on the pairs that held-out similarity scores leave uncertain."""
 
+import logging
+
 import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -8,81 +10,120 @@ from tqdm import tqdm
 from crosscoref import hardware
 from crosscoref.documents.types import KINDS
 from crosscoref.features.article import keys_of, mentions_of
-from crosscoref.scorers.cross_encoder import CrossEncoder, CrossEncoderScorer, marked, uncertain
+from crosscoref.scorers.cross_encoder import Blend, CrossEncoderScorer, uncertain
+from crosscoref.scorers.pair_encoder import PairEncoder, Text
 from crosscoref.scorers.pairs import Pairs
-from crosscoref.settings import CrossEncoder as CrossEncoderSettings
-from crosscoref.settings import Similarity
+from crosscoref.settings import CrossEncoder, Similarity
 from crosscoref.training.data import Labelled
-from crosscoref.training.epochs import Run, adam, batches, descend
-from crosscoref.training.selection import Scored, best_bias, of_kind
+from crosscoref.training.epochs import Run, adam, batches
+from crosscoref.training.selection import Scored, held_out_f1, of_kind, smoothed_best
 from crosscoref.training.similarity import SimilarityTrainer
 
-WEIGHTS = (0.25, 0.5, 1.0)
+log = logging.getLogger(__name__)
+WEIGHTS = (0.25, 0.5, 0.75, 1.0)
+SHIFTS = (-0.6, -0.3, 0.0, 0.3, 0.6)  # small: the bias that they move was tuned on more topics
+_SORTED = 16  # batches whose pairs are sorted by length together
 
 
 def train_cross_encoder(
-    train: Labelled, dev: Labelled, similarity: Similarity, settings: CrossEncoderSettings, run: Run
+    train: Labelled, dev: Labelled, similarity: Similarity, settings: CrossEncoder, run: Run
 ) -> CrossEncoderScorer:
     trainer = SimilarityTrainer(train, dev, similarity, run)
     base, rng = trainer.fit(), run.reseed(1)
-    texts: list[tuple[str, str]] = []
-    columns = [np.zeros((0, 3))]  # logit, truth, weight
-    for example in trainer.held_out["train"]:
-        for kind in example.first:
-            logits, mentions = trainer.logits(example, kind), mentions_of(example.story, kind)
+    options = settings.model_dump(include={"name", "context", "sentences", "both_orders", "frozen"})
+    encoder = PairEncoder(**options).to(hardware.device())
+    blends = dict.fromkeys(KINDS, Blend(0))
+    texts: list[tuple[Text, Text]] = []
+    columns = []  # offset, truth, weight
+    for kind in base.kinds:
+        blends[kind] = Blend(1, settings.fade, float(base.parts[f"{kind} second"].bias))
+        parts = [np.zeros((0, 3))]
+        for example in (e for e in trainer.held_out["train"] if kind in e.first):
+            logits, own = (
+                trainer.logits(example, kind),
+                encoder.texts(mentions_of(example.story, kind)),
+            )
             left, right = uncertain(logits, settings.margin).T
-            texts += [
-                (marked(mentions[i]), marked(mentions[j])) for i, j in zip(left, right, strict=True)
-            ]
+            texts += [(own[i], own[j]) for i, j in zip(left, right, strict=True)]
+            offset = (1 - settings.fade) * (logits[left, right] - blends[kind].centre)
             targets = example.targets(kind, Pairs(example.tables[kind], left, right))
-            columns.append(np.stack([logits[left, right], *targets], 1))
-    encoder = CrossEncoder(settings.name).to(hardware.device())
-    _fine_tune(encoder, texts, np.concatenate(columns), settings, rng, run)
-    weights = {kind: _tune_weight(encoder, trainer, kind, settings.margin, dev) for kind in KINDS}
-    return CrossEncoderScorer(base, encoder, settings.margin, weights)
+            parts.append(np.stack([offset, *targets], 1))
+        columns.append(rows := np.concatenate(parts))
+        rows[:, 2] /= rows[:, 2].sum() or 1  # or entities, whose chains are longer, would dominate
+    if texts:
+        _fine_tune(encoder, texts, np.concatenate(columns), settings, rng, run)
+    for kind in base.kinds:
+        blends[kind] = _tune(encoder.eval(), trainer, kind, settings.margin, blends[kind])
+    return CrossEncoderScorer(base, encoder, settings.margin, blends)
 
 
 def _fine_tune(
-    encoder: CrossEncoder,
-    texts: list[tuple[str, str]],
+    encoder: PairEncoder,
+    texts: list[tuple[Text, Text]],
     columns: np.ndarray,
-    settings: CrossEncoderSettings,
+    settings: CrossEncoder,
     rng: np.random.Generator,
     run: Run,
 ) -> None:
-    # Drawing by weight stops a few long chains from using up the budget.
-    order = np.argsort(rng.exponential(size=len(texts)) / columns[:, 2])[: settings.pairs]
-    chosen = list(batches(rng.permutation(order), settings.batch_size))
-    optimizer = adam(encoder.encoder.parameters(), settings.learning_rate)
-    optimizer.add_param_group(
-        {"params": encoder.head.parameters(), "lr": 10 * settings.learning_rate}
+    n, size = min(settings.pairs, len(texts)), settings.batch_size
+    lengths = np.array([a.size + b.size for a, b in texts])
+    targets = torch.tensor(columns[:, :2], dtype=torch.float32)
+    optimizer = adam(encoder.head.parameters(), 10 * settings.learning_rate, 0.01)
+    tuned = [parameter for parameter in encoder.encoder.parameters() if parameter.requires_grad]
+    optimizer.add_param_group({"params": tuned, "lr": settings.learning_rate})
+    steps = settings.epochs * -(-n // size)
+    rate = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / (0.06 * steps), 1 - step / steps)
     )
-    decay = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(chosen) + 1)
     encoder.train()
-    losses = []
-    for rows in tqdm(chosen, desc="Fine-tuning", mininterval=2):
-        correction = encoder([texts[row][:: rng.choice([1, -1])] for row in rows])
-        logits, same, _ = torch.tensor(columns[rows], dtype=torch.float32).to(correction.device).T
-        losses.append(
-            descend(optimizer, binary_cross_entropy_with_logits(logits + correction, same))
-        )
-        decay.step()
-    run.record("cross-encoder", 1, loss=float(np.mean(losses or 0)))
-    encoder.eval()
+    for epoch in range(settings.epochs):
+        # Drawn by weight, at even intervals so that few repeat.
+        mass = np.cumsum(columns[:, 2])
+        drawn = np.searchsorted(mass, (np.arange(n) + rng.random()) / n * mass[-1])
+        chosen = [
+            rows
+            for chunk in batches(rng.permutation(drawn), _SORTED * size)
+            for rows in batches(chunk[np.argsort(lengths[chunk], kind="stable")], size)
+        ]
+        losses = []
+        for number in tqdm(rng.permutation(len(chosen)), desc="Fine-tuning", mininterval=2):
+            rows = chosen[number]
+            offset, same = targets[rows].to(hardware.device_of(encoder)).T
+            turned = zip(rows, rng.choice([1, -1], len(rows)), strict=True)
+            logits = offset + encoder([texts[row][::order] for row, order in turned])
+            loss = binary_cross_entropy_with_logits(logits, same)
+            optimizer.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(encoder.parameters(), 1)
+            optimizer.step()
+            rate.step()
+            losses.append(loss.detach())
+        run.record("cross-encoder", epoch + 1, loss=torch.stack(losses).mean().item())
 
 
-def _tune_weight(
-    encoder: CrossEncoder, trainer: SimilarityTrainer, kind: str, margin: float, dev: Labelled
-) -> float:
+def _tune(
+    encoder: PairEncoder, trainer: SimilarityTrainer, kind: str, margin: float, blend: Blend
+) -> Blend:
+    """On dev: the weight with the best mean F1 over the shifts, and then its best shift."""
     stories = []
     for example in (e for e in trainer.held_out["dev"] if kind in e.first):
         logits = trainer.logits(example, kind)
-        pairs, correction = uncertain(logits, margin), np.zeros_like(logits)
-        correction[tuple(pairs.T)] = encoder.corrections(mentions_of(example.story, kind), pairs)
-        stories.append((keys_of(example.story, kind), logits, correction))
+        pairs = uncertain(logits, margin)
+        read = encoder.read(mentions_of(example.story, kind), pairs)
+        stories.append((example, logits, pairs, read))
+    gold = of_kind(trainer.splits["dev"].gold, kind)
 
-    def f1(weight: float) -> float:
-        scored = [Scored(keys, logits + weight * change) for keys, logits, change in stories]
-        return best_bias(scored, of_kind(dev.gold, kind), biases=[0])[1]
+    def f1(weight: float, shift: float) -> float:
+        tried = blend._replace(weight=weight, shift=shift)
+        scored = (Scored(keys_of(e.story, kind), tried(*rest)) for e, *rest in stories)
+        found = ((story.keys, story.clusters(0)) for story in scored)
+        return held_out_f1(found, gold, singletons=not trainer.predicted)
 
-    return max(WEIGHTS, key=f1)
+    table = {weight: [f1(weight, shift) for shift in SHIFTS] for weight in (0, *WEIGHTS)}
+    weight = max(WEIGHTS, key=lambda weight: sum(table[weight]))
+    shift, best = smoothed_best(SHIFTS, table[weight])
+    means = ", ".join(f"{np.mean(scores):.2f} at {w}" for w, scores in table.items())
+    log.info("Dev's %s F1 by the cross-encoder's weight, as a mean over shifts: %s", kind, means)
+    trainer.run.summary[f"held_out_dev_{kind}"] = round(best, 2)
+    trainer.run.summary[f"mean_over_shifts_dev_{kind}"] = round(float(np.mean(table[weight])), 2)
+    return blend._replace(weight=weight, shift=shift)

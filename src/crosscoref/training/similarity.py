@@ -95,7 +95,15 @@ class SimilarityTrainer:
         self.predicted = bool(train.gold_articles)
         folds = train.folds(settings.folds)
         self.n_members = max(folds.values()) + 1
-        stories = train.stories()
+
+        def in_folds(stories: list[Story]) -> list[Story]:
+            """A corpus of one story has its documents in several folds."""
+            parts = (
+                [a for a in s if folds[a.id] == n] for s in stories for n in range(settings.folds)
+            )
+            return [part for part in parts if part]
+
+        stories = in_folds(train.stories())
         normalizer = Normalizer.fit(stories, list(KINDS))
         self.scorer = SimilarityScorer(normalizer, list(settings.without)).to(self.device)
 
@@ -113,9 +121,9 @@ class SimilarityTrainer:
 
         # Held-out stories tune the bias. Topics and gold mentions only add training pairs.
         self.held_out = {"train": examples(train, stories), "dev": examples(dev, dev.stories())}
-        topics = [topic for topic in train.stories(by="topic") if topic not in stories]
+        topics = [topic for topic in in_folds(train.stories(by="topic")) if topic not in stories]
         self.training = self.held_out["train"] + examples(train, topics, LOOK_ALIKE_WEIGHT)
-        self.training += examples(train, train.stories(train.gold_articles), 0.5)
+        self.training += examples(train, in_folds(train.stories(train.gold_articles)), 0.5)
         self.readings: dict[Example, Reading] = {}
 
     def fit(self) -> SimilarityScorer:
