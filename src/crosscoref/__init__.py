@@ -4,15 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from crosscoref.collection.collection import Collection
     from crosscoref.documents.clusters import Cluster
     from crosscoref.documents.types import Document, Mention
     from crosscoref.errors import CrosscorefError
     from crosscoref.resolve.resolver import Resolver
     from crosscoref.resolve.result import Result
 
-__all__ = ["Cluster", "CrosscorefError", "Document", "Mention", "Resolver", "Result"]
+__all__ = ["Cluster", "Collection", "CrosscorefError", "Document", "Mention", "Resolver", "Result"]
 _MODULES = {
     "Cluster": "documents.clusters",
+    "Collection": "collection.collection",
     "CrosscorefError": "errors",
     "Document": "documents.types",
     "Mention": "documents.types",

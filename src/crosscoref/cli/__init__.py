@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from crosscoref.cli import evaluate, experiment, questions, resolve
+from crosscoref.cli import collection, evaluate, experiment, questions, resolve
 from crosscoref.errors import CrosscorefError
 
 app = typer.Typer(
@@ -18,6 +18,11 @@ app = typer.Typer(
 )
 for command in (
     resolve.resolve,
+    collection.add,
+    collection.remove,
+    collection.merge,
+    collection.split,
+    collection.upgrade,
     questions.find,
     questions.timeline,
     questions.export,

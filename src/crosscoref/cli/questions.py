@@ -20,16 +20,27 @@ if TYPE_CHECKING:
     from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
-Source = Annotated[Path, Argument(help="JSON Lines that resolve wrote, or - for stdin.")]
+Source = Annotated[
+    Path, Argument(help="A collection, JSON Lines that resolve wrote, or - for stdin.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print an array of clusters.")]
 
 
-def open_source(source: Path) -> "Result":
+def open_source(source: Path, query: str | None = None, *, events: bool = False) -> "Result":
+    """Of a collection, only what matches `query` is read, and the `events` that it is in."""
+    from crosscoref.collection import store
     from crosscoref.resolve.result import Result
 
     if source.is_dir() or source.suffix.lower() in (".csv", ".tsv", ".parquet", ".conll"):
-        raise CrosscorefError(f"{source}: expected the JSON Lines that `resolve -o` writes")
+        raise CrosscorefError(
+            f"{source}: expected the JSON Lines that `resolve -o` writes, or a collection"
+        )
     gc.set_threshold(100_000)  # all that is read stays in use, so collecting it is wasted time
+    if store.is_database(source):
+        from crosscoref.collection.reading import everything, excerpt
+
+        with store.transaction(source) as db:
+            return everything(db) if query is None else excerpt(db, query, events=events)
     result = Result.load(source)
     if not result.documents:
         raise CrosscorefError(f"{source}: found no documents")
@@ -45,7 +56,7 @@ def find(
     as_json: AsJson = False,
 ) -> None:
     """List the events and entities that match a query."""
-    clusters = open_source(source).find(query)
+    clusters = open_source(source, query).find(query)
     if as_json:
         _print_json(clusters)
     elif clusters:
@@ -61,7 +72,7 @@ def timeline(
     as_json: AsJson = False,
 ) -> None:
     """List the events that an entity took part in, by date."""
-    result = open_source(source)
+    result = open_source(source, name_or_id, events=True)
     entity = result.entity(name_or_id)
     events = result.timeline(entity)
     if as_json:

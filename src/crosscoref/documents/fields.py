@@ -1,7 +1,8 @@
-"""Reads the fields that `resolve` adds. Any may be absent, or hold a user's own value instead."""
+"""The fields that `resolve` adds. Any may be absent, or hold a user's own value instead."""
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from crosscoref.documents.types import ROLES, Document, Mention
 
@@ -46,3 +47,12 @@ def cluster_id(document: Document, mention: Mention) -> str:
 def originals(copied: Mapping[str, str | None]) -> dict[str, str]:
     """From each document's `duplicate_of`, by id, its original: itself, if it is no copy."""
     return {id_: other if other and other in copied else id_ for id_, other in copied.items()}
+
+
+def in_story(
+    document: Document, story: str, title: str, original: str | None, day: str | None
+) -> Document:
+    """With the output's fields, which never displace the user's own."""
+    fields = {"story_title": title, "duplicate_of": original, "document_date": day}
+    new = {name: value for name, value in fields.items() if value and name not in document.extra}
+    return replace(document, group=document.group or story, extra=document.extra | new)

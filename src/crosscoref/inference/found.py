@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from math import isnan, nan
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from crosscoref.chains.names import exact_name
-from crosscoref.features.article import Article
-from crosscoref.inference.merging import Clustered
 from crosscoref.syntax.spans import NO_FILLER
+
+if TYPE_CHECKING:  # questions to a collection need `Found`, and no SciPy
+    from crosscoref.features.article import Article
+    from crosscoref.inference.merging import Clustered
 
 _LONGEST_WORDING = 80
 
@@ -29,7 +31,7 @@ class Found(NamedTuple):
     status: str
 
 
-def found_in(article: Article, text: str, offset: int, clustered: Clustered) -> Iterator[Found]:
+def found_in(article: "Article", text: str, offset: int, clustered: "Clustered") -> Iterator[Found]:
     """`text` is the article's passage, which begins at `offset`."""
     numbers = [clustered.numbers[article.key(span)][1] for span in article.spans]
     for span, number in zip(article.spans, numbers, strict=True):

@@ -2,15 +2,19 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import count
+from itertools import chain, count
+
+import numpy as np
 
 from crosscoref.documents.types import Document
 from crosscoref.inference.model import Model
 from crosscoref.stories.copies import originals
 from crosscoref.stories.groups import group_documents
+
+Sample = Sequence[tuple[str, date | None]]  # texts and dates that stand for a story
 
 
 @dataclass(frozen=True)
@@ -20,10 +24,16 @@ class Pile:
     stories: dict[str, list[int]]  # by name; they and their members are ordered by content
     original: list[int]  # of each document: the one that it copies, or itself
     borrowers: dict[int, list[int]]  # by original: the copies that are in no story, but take its
+    continues: dict[str, list[int]]  # by story: the earlier ones that it carries on, by position
 
 
 def sort_pile(
-    model: Model, documents: Sequence[Document], dates: Sequence[date | None], *, one: bool
+    model: Model,
+    documents: Sequence[Document],
+    dates: Sequence[date | None],
+    *,
+    one: bool,
+    earlier: Sequence[Sample] = (),
 ) -> Pile:
     """With `one`, everything is one story. Otherwise given groups are kept."""
     keys = [(_digest(d.text), d.id, d.group, d.mentions is None) for d in documents]
@@ -39,21 +49,39 @@ def sort_pile(
     copies = {index for own in borrowers.values() for index in own}
     given = {i: None if one else keys[i][2] for i in order if i not in copies}
     loose = [index for index, group in given.items() if group is None]
-    numbers, texts = [0] * len(loose), (documents[index].text for index in loose)
-    if loose and not one and model.stories:
-        numbers = model.stories.group(texts, (dates[index] for index in loose)).tolist()
-    elif loose and not one:
-        numbers = group_documents(texts, model.manifest.similarity).tolist()
-    unnamed, stories = defaultdict(list), defaultdict(list)
-    for index, number in zip(loose, numbers, strict=True):
+    numbers = [0] * len(loose)
+    if loose and not one:
+        texts = (documents[index].text for index in loose)
+        numbers = _group(model, texts, [dates[index] for index in loose], earlier)
+    unnamed, stories, carried = defaultdict(list), defaultdict(list), defaultdict(list)
+    for index, number in zip(loose, numbers, strict=False):
         unnamed[number].append(index)
+    for position, number in enumerate(numbers[len(loose) :]):
+        carried[number].append(position)
     for index, group in given.items():
         if group is not None:
             stories[group].append(index)
     used = {group for _, _, group, _ in keys}
     names = (name for n in count(1) if (name := f"story-{n}") not in used)
-    ranked = sorted(unnamed.values(), key=len, reverse=True)
-    return Pile(stories | dict(zip(names, ranked, strict=False)), original, dict(borrowers))
+    ranked = dict(zip(names, sorted(unnamed, key=lambda n: -len(unnamed[n])), strict=False))
+    stories |= {name: unnamed[number] for name, number in ranked.items()}
+    continues = {name: carried[number] for name, number in ranked.items()}
+    return Pile(dict(stories), original, dict(borrowers), continues)
+
+
+def _group(
+    model: Model, texts: Iterable[str], dates: list[date | None], earlier: Sequence[Sample]
+) -> list[int]:
+    """A story number for each text, and then for each earlier story."""
+    sizes = [1] * len(dates) + [len(sample) for sample in earlier]
+    start = np.repeat(np.arange(len(sizes)), sizes)
+    texts = chain(texts, (text for sample in earlier for text, _ in sample))
+    dates = dates + [day for sample in earlier for _, day in sample]
+    if model.stories:
+        numbers = model.stories.group(texts, dates, start=start)
+    else:
+        numbers = group_documents(texts, model.manifest.similarity, start=start)
+    return numbers[np.cumsum(sizes) - 1].tolist()
 
 
 def _digest(text: str) -> bytes:

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 
+from crosscoref.documents.fields import in_story
 from crosscoref.documents.types import Document
 from crosscoref.inference.aliases import by_alias, by_exact_name, identity
 from crosscoref.inference.borrowing import borrow
@@ -46,16 +46,8 @@ def assemble(
             for index in (source, *pile.borrowers.get(source, ())):
                 document = first if index == source else borrow(documents[index], first)
                 day, original = dates[index], pile.original[index]
-                fields = {
-                    "story_title": title,
-                    "duplicate_of": original != index and documents[original].id,
-                    "document_date": day and day.isoformat(),
-                }
-                new = {k: v for k, v in fields.items() if v and k not in document.extra}
-                yield (
-                    index,
-                    replace(document, group=document.group or group, extra=document.extra | new),
-                )
+                copied = None if original == index else documents[original].id
+                yield index, in_story(document, group, title, copied, day and day.isoformat())
 
 
 def _shared(

@@ -13,7 +13,6 @@ from typing import Any
 
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.inference.blocks import Passage, Resolved, join_blocks, resolve_block
-from crosscoref.inference.found import Found
 from crosscoref.inference.model import Model
 from crosscoref.resolve.runners import Advance, Finished, Work
 
@@ -42,10 +41,13 @@ def run_block(job: Job, passages: list[Passage], alone: bool) -> list[Resolved]:
         return resolve_block(_model(job.model, job.fingerprint), passages, job.thresholds, alone)
 
 
-def run_story(job: Job, blocks: list[list[Resolved]]) -> list[Found]:
+def run_story(job: Job, whole: bool, blocks: list[list[Resolved]]) -> list[Resolved]:
     parts = [part for block in blocks for part in block]
+    if not whole:
+        return parts
     with _LOCK:
-        return join_blocks(_model(job.model, job.fingerprint), parts, job.thresholds[-1])
+        model = _model(job.model, job.fingerprint)
+        return [Resolved(join_blocks(model, parts, job.thresholds[-1]), {})]
 
 
 def run_on_dask(
@@ -79,12 +81,12 @@ def run_on_dask(
             while sum(len(w.blocks) for w in open_work.values()) < room and (
                 work := next(waiting, None)
             ):
-                alone = len(work.blocks) == 1
+                alone = work.whole and len(work.blocks) == 1
                 blocks = [
                     client.submit(partial(run_block, job, b, alone), pure=False)
                     for b in work.blocks
                 ]
-                future = client.submit(partial(run_story, job), blocks, pure=False)
+                future = client.submit(partial(run_story, job, work.whole), blocks, pure=False)
                 open_work[future] = work
                 running.add(future)
             if not open_work:

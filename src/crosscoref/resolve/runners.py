@@ -10,7 +10,6 @@ import torch
 
 from crosscoref import hardware
 from crosscoref.inference.blocks import Passage, Resolved, join_blocks, resolve_block
-from crosscoref.inference.found import Found
 from crosscoref.inference.model import Model
 from crosscoref.resolve.journal import Journal, work_key
 
@@ -22,9 +21,10 @@ _AHEAD = 4  # blocks begun before the oldest is waited for
 class Work(NamedTuple):
     key: str
     blocks: list[list[Passage]]
+    whole: bool = True  # if not, its blocks come back apart, to be joined with others
 
 
-Finished = Iterator[tuple[Work, list[Found]]]
+Finished = Iterator[tuple[Work, list[Resolved]]]
 Advance = Callable[[list[Passage]], object]  # called for each finished block
 
 
@@ -37,7 +37,7 @@ def run_here(
 ) -> Finished:
     def resolve(task: tuple[Work, int]) -> tuple[Work, int, list[Resolved]]:
         work, number = task
-        key, alone = work_key(work.key, number), len(work.blocks) == 1
+        key, alone = work_key(work.key, number), work.whole and len(work.blocks) == 1
         if not (done := journal.get(key)):
             done = resolve_block(model, work.blocks[number], thresholds, alone)
             if not alone:
@@ -54,7 +54,9 @@ def run_here(
         resolved += done
         advance(work.blocks[number])
         if number + 1 == len(work.blocks):
-            yield work, join_blocks(model, resolved, thresholds[-1])
+            if work.whole:
+                resolved = [Resolved(join_blocks(model, resolved, thresholds[-1]), {})]
+            yield work, resolved
             for finished in range(len(work.blocks)):
                 journal.forget(work_key(work.key, finished))
             resolved = []

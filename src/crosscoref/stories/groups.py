@@ -26,7 +26,10 @@ Scores = Callable[[sparse.csr_matrix, sparse.csr_matrix], np.ndarray]
 
 
 def group_documents(
-    texts: Iterable[str], similarity: float = SIMILARITY, block: int = _BLOCK
+    texts: Iterable[str],
+    similarity: float = SIMILARITY,
+    block: int = _BLOCK,
+    start: np.ndarray | None = None,
 ) -> np.ndarray:
     """Story numbers, [n_documents], by average linkage on TF-IDF cosines.
 
@@ -38,15 +41,22 @@ def group_documents(
         chosen = _compact(means)
         return (chosen @ chosen.T).toarray().clip(max=1)
 
-    return link(tfidf(texts), cosines, similarity, block)
+    return link(tfidf(texts), cosines, similarity, block, start)
 
 
-def link(vectors: sparse.csr_matrix, scores: Scores, threshold: float, block: int) -> np.ndarray:
+def link(
+    vectors: sparse.csr_matrix,
+    scores: Scores,
+    threshold: float,
+    block: int,
+    start: np.ndarray | None = None,
+) -> np.ndarray:
     """Average linkage in linear time: clusters meet only those whose mean vectors are near.
 
-    vectors: [n_documents, n_terms]. Returns story numbers, [n_documents].
+    vectors: [n_documents, n_terms]. Returns story numbers, [n_documents]. Documents with one
+    number in `start` stay together.
     """
-    labels = np.arange(vectors.shape[0])
+    labels = np.arange(vectors.shape[0]) if start is None else renumber(start)
     for _ in range(_ROUNDS):
         members = sparse.csr_matrix((np.ones(len(labels), "f4"), (labels, np.arange(len(labels)))))
         means = normalize(members, "l1") @ vectors

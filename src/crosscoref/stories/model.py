@@ -53,12 +53,17 @@ class StoryModel:
         dates: Iterable[date | None],
         threshold: float = 0.5,
         block: int = _BLOCK,
+        start: np.ndarray | None = None,
     ) -> np.ndarray:
         """Story numbers, [n_documents], by average linkage. Exact up to `block` documents."""
-        return self.group_described(self.describe(texts, dates), threshold, block)
+        return self.group_described(self.describe(texts, dates), threshold, block, start)
 
     def group_described(
-        self, documents: Sequence[Description], threshold: float = 0.5, block: int = _BLOCK
+        self,
+        documents: Sequence[Description],
+        threshold: float = 0.5,
+        block: int = _BLOCK,
+        start: np.ndarray | None = None,
     ) -> np.ndarray:
         if not documents:
             return np.zeros(0, dtype=np.int64)
@@ -77,7 +82,9 @@ class StoryModel:
             return keep_cores_apart(scores, np.diff(members.indptr), threshold)
 
         vectors = _unit_rows([documents[row] for row in order], WORDS, NAMES)
-        labels = link(vectors, mean_scores, threshold, block)
+        labels = link(
+            vectors, mean_scores, threshold, block, start if start is None else start[order]
+        )
         return renumber(labels[np.argsort(order)])
 
     def save(self, folder: Path) -> None:

@@ -1,0 +1,128 @@
+"""`resolve`'s steps for new documents, with what is stored of their stories as one more block."""
+
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import Path
+
+from crosscoref.collection import chains, corrections, names
+from crosscoref.collection.documents import inherit, lend, take_out, with_spans
+from crosscoref.collection.ledger import Ledger, members
+from crosscoref.collection.placing import index_document, place
+from crosscoref.collection.reading import FOUND
+from crosscoref.collection.store import AMONG, Database
+from crosscoref.documents.spool import Spool
+from crosscoref.documents.types import ENTITY, ROLES, Document
+from crosscoref.inference.blocks import Resolved, join_blocks
+from crosscoref.inference.found import Found
+from crosscoref.inference.naming import Key
+from crosscoref.resolve.journal import Journal
+from crosscoref.resolve.run import Run
+
+
+def add(
+    ledger: Ledger,
+    run: Run,
+    documents: Sequence[Document],
+    dates: Sequence[date | None],
+    work_dir: Path,
+    *,
+    link_names: bool,
+) -> None:
+    """A document whose id is taken replaces the one that has it."""
+    db, journal, first = ledger.db, Journal(work_dir), ledger.db.next_number("documents")
+    known = (db.one("SELECT number FROM documents WHERE id = ?", d.id) for d in documents)
+    replaced = Spool(with_spans(db, number) for number in known if number)
+    left = {document.id: take_out(ledger, document.id) for document in replaced}
+    stories = place(ledger, run.model, documents, dates, left, one=run.groups == "one")
+    keys = run.work_through(
+        (chains.passages(db, numbers) for numbers in stories.values()),
+        journal,
+        f"Reading {len(documents):,} documents",
+        sum(len(documents[n - first].text) for numbers in stories.values() for n in numbers),
+        whole=False,
+    )
+    with run.bar(f"Adding to {len(stories):,} stories", len(stories)) as bar:
+        for (story, numbers), key in zip(stories.items(), keys, strict=True):
+            _extend(ledger, run, story, numbers, journal.get(key))
+            bar.update()
+    copies = "SELECT original, number FROM documents WHERE number >= ? AND borrowed"
+    for original, copy in db.run(copies, first).fetchall():
+        lend(db, original, copy)
+    changed = ledger.describe_parts()
+    inherit(ledger, replaced)
+    corrections.hold_merges(ledger, changed)
+    if link_names:
+        names.link_names(ledger, changed)
+    corrections.hold_splits(ledger)
+
+
+def upgrade(ledger: Ledger, run: Run) -> None:
+    """Makes anew all that depends on the weights. Mentions, clusters and ids stay."""
+    db, linked = ledger.db, run.model.has("linker")
+    documents = db.run("SELECT number, borrowed FROM documents").fetchall()
+    db.run("DELETE FROM chains")
+    with run.bar(f"Reading {len(documents):,} documents again", len(documents)) as bar:
+        for number, borrowed in documents:
+            index_document(db, run.model, number)
+            found = [] if borrowed else chains.encode(db, run, number)
+            # Models with and without a linker read names differently.
+            for m in found if linked != ledger.linked else ():
+                db.run(
+                    """UPDATE spans SET name = ?, type = ?, rank = ?
+                    WHERE document = ? AND (start, end, kind) = (?, ?, ?)""",
+                    *(m.name, m.type, m.rank, number, m.start, m.end, m.kind),
+                )
+            bar.update()
+    if linked != ledger.linked:
+        ledger.linked, ledger.parts = linked, set(db.column("SELECT number FROM parts"))
+
+
+def _extend(ledger: Ledger, run: Run, story: int, numbers: list[int], new: list[Resolved]) -> None:
+    db = ledger.db
+    earlier = members(db, story, before=min(numbers))
+    unread = f"SELECT number FROM documents WHERE number {AMONG} AND NOT encoded"
+    for number in db.column(unread, earlier):  # a copy that has outlived its original
+        chains.encode(db, run, number)
+    old, old_parts = chains.recall(db, earlier)
+    found = join_blocks(run.model, [old, *new] if old_parts else new, run.thresholds[-1])
+    parts: dict[Key, int] = {}
+    for part, m in sorted(zip(old_parts, found, strict=False)):
+        if m.link is not None:
+            db.run("UPDATE spans SET link = ? WHERE part = ? AND link ISNULL", m.link, part)
+            ledger.parts.add(part)
+        if (oldest := parts.setdefault((m.kind, m.cluster), part)) != part:
+            ledger.fuse(oldest, part)
+    found = found[len(old_parts) :]
+    # The largest gets the oldest id, which is the one that lasts.
+    for key, _ in Counter((m.kind, m.cluster) for m in found).most_common():
+        parts[key] = parts.get(key) or ledger.new_part(ledger.new_cluster(key[0]), story)
+        ledger.parts.add(parts[key])
+    by_document = defaultdict(list)
+    for m, chain in zip(found, chains.keep(db, numbers, new), strict=True):
+        by_document[m.document].append((m, chain))
+    for own in by_document.values():
+        _store(db, own, parts)
+
+
+def _store(db: Database, own: list[tuple[Found, int]], parts: Mapping[Key, int]) -> None:
+    """One document's mentions. A role points to a mention, and so follows it through a split."""
+    places = defaultdict(list)
+    for number, (m, _) in enumerate(own):
+        places[m.kind, m.cluster].append(number)
+
+    def nearest(event: int, cluster: int) -> int | None:
+        fillers = places[ENTITY, cluster]
+        after = bisect(fillers, event)
+        return min(
+            fillers[max(after - 1, 0) : after + 1], key=lambda n: abs(n - event), default=None
+        )
+
+    rows = (
+        {name: getattr(m, name) for name in FOUND}
+        | {"number": number, "part": parts[m.kind, m.cluster], "chain": chain}
+        | {role: nearest(number, cluster) for role, cluster in zip(ROLES, m.roles, strict=False)}
+        for number, (m, chain) in enumerate(own)
+    )
+    db.insert("spans", rows)

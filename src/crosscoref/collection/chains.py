@@ -1,0 +1,106 @@
+"""Keeps the scorer's tables by document, so that no document is encoded twice."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
+
+import numpy as np
+
+from crosscoref.collection.documents import with_spans
+from crosscoref.collection.placing import day_of
+from crosscoref.collection.reading import as_found, as_given
+from crosscoref.collection.store import AMONG, Database
+from crosscoref.inference.blocks import Passage, Resolved, blocks_of, resolve_block
+from crosscoref.inference.found import Found
+from crosscoref.resolve.run import Run
+from crosscoref.scorers.table import Table, concatenate, digest, pack, take, unpack
+
+_SCALE = "scale/"
+
+
+def passages(db: Database, numbers: list[int], *, marked: bool = False) -> Iterator[list[Passage]]:
+    """Blocks of these documents. If `marked`, their stored mentions count as given."""
+    rows = (db.run("SELECT * FROM documents WHERE number = ?", n).fetchone() for n in numbers)
+    documents = ((with_spans(db, r["number"]) if marked else as_given(r), day_of(r)) for r in rows)
+    for block in blocks_of(documents):
+        yield [passage._replace(document=numbers[passage.document]) for passage in block]
+
+
+def keep(db: Database, numbers: list[int], blocks: list[Resolved]) -> list[int]:
+    """Stores these documents' rows. Returns the chain of each of the blocks' mentions."""
+    sizes = (1 + max((m.cluster for m in block.mentions), default=0) for block in blocks)
+    # A chain whose mentions were all too weakly linked has a row, but no mention of its number.
+    rows = (1 + max((t["cluster"].max() for t in b.summaries.values()), default=0) for b in blocks)
+    bases = [0, *accumulate(int(max(pair)) for pair in zip(sizes, rows, strict=True))]
+    tables = defaultdict(list)
+    for block, base in zip(blocks, bases, strict=False):
+        for number in {m.document for m in block.mentions}:
+            for kind, table in block.summaries.items():
+                own = take(table, np.flatnonzero(table["id/document"] == digest(str(number))))
+                tables[number, kind].append(own | {"cluster": own["cluster"] + base})
+    db.run(f"DELETE FROM chains WHERE document {AMONG}", numbers)
+    for (number, kind), own in sorted(tables.items()):
+        db.run("INSERT INTO chains VALUES (?, ?, ?)", number, kind, _shrink(concatenate(own)))
+    db.run(f"UPDATE documents SET encoded = 1 WHERE number {AMONG}", numbers)
+    return [m.cluster + base for b, base in zip(blocks, bases, strict=False) for m in b.mentions]
+
+
+def recall(db: Database, numbers: list[int]) -> tuple[Resolved, list[int]]:
+    """These documents as one block, with one mention for each of their parts; and those parts.
+
+    A chain is in the part where most of its mentions are now, whatever has moved them since.
+    """
+    votes, example = defaultdict[tuple[int, str, int], Counter[int]](Counter), {}
+    for span in db.run(f"SELECT * FROM spans WHERE document {AMONG}", numbers):
+        votes[span["document"], span["kind"], span["chain"]][span["part"]] += 1
+        example[span["part"]] = span
+    part_of = {chain: parts.most_common(1)[0][0] for chain, parts in votes.items()}
+    tables = defaultdict(list)
+    for number, kind, data in db.run(f"SELECT * FROM chains WHERE document {AMONG}", numbers):
+        table = _expand(data)
+        own = np.array([part_of.get((number, kind, c), 0) for c in table["cluster"].tolist()])
+        if own.any():
+            tables[kind].append(take(table | {"cluster": own}, np.flatnonzero(own)))
+    block, parts = Resolved([], {}), list[int]()
+    for kind, table in ((kind, concatenate(own)) for kind, own in tables.items()):
+        present, table["cluster"] = np.unique(table["cluster"], return_inverse=True)
+        block.summaries[kind] = table
+        for cluster, part in enumerate(present.tolist()):
+            block.mentions.append(as_found(example[part], cluster)._replace(link=None))
+            parts.append(part)
+    return block, parts
+
+
+def encode(db: Database, run: Run, number: int) -> list[Found]:
+    """Makes the tables of a stored document, whose mentions and clusters stay as they are."""
+    blocks = [
+        resolved
+        for block in passages(db, [number], marked=True)
+        for resolved in resolve_block(run.model, block, run.thresholds, alone=False)
+    ]
+    found = [mention for block in blocks for mention in block.mentions]
+    update = "UPDATE spans SET chain = ? WHERE document = ? AND (start, end, kind) = (?, ?, ?)"
+    for m, chain in zip(found, keep(db, [number], blocks), strict=True):
+        db.run(update, chain, number, m.start, m.end, m.kind)
+    return found
+
+
+def _shrink(table: Table) -> bytes:
+    """Vectors get one byte a value, and the weights of terms eleven bits."""
+    small = dict(table)
+    for name, column in table.items():
+        if name.startswith("vector/"):
+            scale = np.abs(column).max(-1, keepdims=True).astype("f4").clip(min=1e-9) / 127
+            small[name], small[_SCALE + name] = np.rint(column / scale).astype("i1"), scale
+        elif name.startswith("bag/"):
+            small[name] = column.copy()
+            small[name].data = column.data.astype("f2").astype(column.dtype)
+    return zlib.compress(pack(small))
+
+
+def _expand(data: bytes) -> Table:
+    table = unpack(zlib.decompress(data))
+    for name in [name for name in table if name.startswith("vector/")]:
+        table[name] = (table[name] * table.pop(_SCALE + name)).astype("f2")
+    return table

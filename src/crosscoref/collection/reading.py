@@ -1,0 +1,120 @@
+"""A collection as a `Result`: all of it, or only what one question needs."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from sqlite3 import Row
+
+from crosscoref.collection.store import AMONG, Database
+from crosscoref.documents.clusters import Cluster
+from crosscoref.documents.fields import in_story
+from crosscoref.documents.search import words
+from crosscoref.documents.spool import Spool
+from crosscoref.documents.types import ENTITY, ROLES, Document, Mention
+from crosscoref.inference.found import Found
+from crosscoref.inference.naming import Identity, finish
+from crosscoref.resolve.result import Result
+from crosscoref.syntax.spans import NO_FILLER
+
+FOUND = [name for name in Found._fields if name not in ("cluster", "roles")]  # columns of `spans`
+SPANS = "SELECT s.*, p.cluster FROM spans s JOIN parts p ON p.number = s.part"
+_DOCUMENTS = """SELECT d.*, stories.id AS story_id, stories.title, o.id AS original_id
+    FROM documents d JOIN stories ON stories.number = d.story
+    LEFT JOIN documents o ON o.number = d.original"""
+
+
+class Snapshot(Result):
+    """Also knows clusters by their former ids."""
+
+    def __init__(self, documents: Sequence[Document], former: dict[str, str]) -> None:
+        super().__init__(documents)
+        self._former = former
+
+    def find(self, query: str) -> list[Cluster]:
+        return super().find(self._former.get(query.strip(), query))
+
+    def entity(self, name_or_id: str) -> Cluster:
+        return super().entity(self._former.get(name_or_id.strip(), name_or_id))
+
+
+def everything(db: Database) -> Result:
+    former = db.run("SELECT f.id, c.id FROM former_ids f JOIN clusters c ON c.number = f.cluster")
+    documents = (
+        (row, db.run(f"{SPANS} WHERE document = ?", row["number"]).fetchall())
+        for row in db.run(f"{_DOCUMENTS} ORDER BY d.number")
+    )
+    return Snapshot(Spool(_resolved(db, documents)), dict(former))
+
+
+def excerpt(db: Database, query: str, *, events: bool) -> Result:
+    """Answers `find` for this query as `everything` would and, with `events`, `timeline` too."""
+    former = {}
+    if number := cluster_number(db, query):
+        former = {query.strip(): db.one("SELECT id FROM clusters WHERE number = ?", number)}
+    clusters = _with_words(db, former.get(query.strip(), query)) | ({number} if number else set())
+    if events:
+        filling = f"""SELECT q.cluster FROM parts p JOIN spans s ON s.part = p.number
+            CROSS JOIN spans e ON e.document = s.document JOIN parts q ON q.number = e.part
+            WHERE p.cluster {AMONG} AND s.kind = ? AND s.number IN (e.{", e.".join(ROLES)})"""
+        clusters.update(db.column(filling, clusters, ENTITY))
+    spans = defaultdict(list)
+    for span in db.run(f"{SPANS} WHERE p.cluster {AMONG}", clusters):
+        spans[span["document"]].append(span)
+    for document, own in spans.items():
+        fillers = {s[role] for s in own for role in ROLES} - {None, *(s["number"] for s in own)}
+        if fillers:
+            own += db.run(f"{SPANS} WHERE document = ? AND s.number {AMONG}", document, fillers)
+    originals = db.column(f"SELECT original FROM documents WHERE number {AMONG}", [*spans])
+    rows = db.run(f"{_DOCUMENTS} WHERE d.number {AMONG} ORDER BY d.number", {*spans, *originals})
+    return Snapshot([*_resolved(db, ((row, spans[row["number"]]) for row in rows))], former)
+
+
+def cluster_number(db: Database, id_: str) -> int | None:
+    """By its present id, or a former one."""
+    if not re.fullmatch(r"[ev][0-9]{1,18}", id_ := id_.strip()):
+        return None
+    present = "SELECT number FROM clusters WHERE number = ? AND id = ? AND label NOTNULL"
+    former = "SELECT cluster FROM former_ids WHERE id = ?"
+    return db.one(present, int(id_[1:]), id_) or db.one(former, id_)
+
+
+def _with_words(db: Database, query: str) -> set[int]:
+    starting = """SELECT cluster FROM words JOIN parts ON parts.number = part
+        WHERE word >= ?1 AND word < ?1 || char(1114111)"""
+    found = [set(db.column(starting, word)) for word in set(words(query))]
+    return set.intersection(*found) if found else set()
+
+
+def as_given(row: Row) -> Document:
+    mentions = json.loads(row["given_mentions"])
+    mentions = mentions and [Mention(**mention) for mention in mentions]
+    return Document(row["id"], row["text"], row["given_group"], mentions, json.loads(row["fields"]))
+
+
+def as_found(span: Row, cluster: int, roles: Sequence[int] = ()) -> Found:
+    return Found(**{name: span[name] for name in FOUND}, cluster=cluster, roles=roles)
+
+
+def _resolved(db: Database, documents: Iterator[tuple[Row, Collection[Row]]]) -> Iterator[Document]:
+    @cache
+    def identity(cluster: int) -> Identity:
+        fields = "SELECT id, label, type, link FROM clusters WHERE number = ?"
+        return Identity(*db.run(fields, cluster).fetchone())
+
+    for row, spans in documents:
+        document, cluster = as_given(row), {span["number"]: span["cluster"] for span in spans}
+        if document.mentions:
+            read = {(span["start"], span["end"], span["kind"]) for span in spans}
+            given = [m for m in document.mentions if (m.start, m.end, m.kind) in read]
+            document = replace(document, mentions=given)
+        found = [
+            as_found(s, s["cluster"], [cluster.get(s[role], NO_FILLER) for role in ROLES])
+            for s in sorted(spans, key=lambda span: span["number"])
+        ]
+        document = finish(
+            document, found, {(m.kind, m.cluster): identity(m.cluster) for m in found}
+        )
+        yield in_story(document, row["story_id"], row["title"], row["original_id"], row["date"])

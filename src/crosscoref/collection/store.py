@@ -1,0 +1,149 @@
+"""The file: its format, its transactions, and one line for whatever goes wrong with it."""
+
+import json
+import logging
+import os
+import re
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from crosscoref.errors import CrosscorefError, first_line
+
+log = logging.getLogger(__name__)
+FORMAT = 1
+APPLICATION = int.from_bytes(b"xcrf")
+WAIT = 10.0  # seconds that a writer waits for another
+AMONG = "IN (SELECT value FROM json_each(?))"  # takes a list or set, of any length
+_CHECKED_PAGES = 4096  # up to 16 MB, checking the whole file costs less than anyone notices
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """UTF-8 cannot hold half a surrogate pair. Offsets stay as they are."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+class Database(sqlite3.Connection):
+    def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
+        return self.execute(sql, [*map(_bound, values)])
+
+    def one(self, sql: str, *values: Any) -> Any:
+        """The first value, or None."""
+        row = self.run(sql, *values).fetchone()
+        return None if row is None else row[0]
+
+    def column(self, sql: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self.run(sql, *values)]
+
+    def insert(self, table: str, rows: Iterable[dict[str, Any]]) -> None:
+        for row in rows:
+            marks = ", ".join("?" * len(row))
+            self.run(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", *row.values())
+
+    def next_number(self, table: str) -> int:
+        return (self.one("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0) + 1
+
+    def setting(self, name: str) -> Any:
+        return self.one("SELECT value FROM settings WHERE name = ?", name)
+
+
+def _bound(value: Any) -> Any:
+    if isinstance(value, list | set):
+        return json.dumps([*value])
+    return storable(value) if isinstance(value, str) else value
+
+
+def is_database(path: Path) -> bool:
+    """By its name or its first bytes, so that a damaged one gets the right message."""
+    if path.suffix.lower() in (".db", ".sqlite"):
+        return True
+    if not path.is_file():
+        return False  # a pipe can be read only once
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+def create(path: Path) -> None:
+    """Makes a missing or empty file an empty collection."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _connected(path, "rwc") as db:
+        if _is_blank(db):
+            db.run("PRAGMA journal_mode = WAL")  # readers go on while a writer works
+            db.run("BEGIN IMMEDIATE")
+        if db.in_transaction and _is_blank(db):  # unless another process came first
+            for statement in Path(__file__).with_name("schema.sql").read_text().split(";\n"):
+                db.run(statement)
+            db.run(f"PRAGMA application_id = {APPLICATION}")
+            db.run(f"PRAGMA user_version = {FORMAT}")
+            db.commit()
+        _check_format(db, path)
+
+
+@contextmanager
+def transaction(path: Path, *, write: bool = False, thorough: bool = False) -> Iterator[Database]:
+    """One unchanging view of the file. What is written takes effect whole, or not at all."""
+    if not path.is_file():
+        raise CrosscorefError(f"{path}: no such collection")
+    with _connected(path, "rw") as db:
+        _check_format(db, path)
+        db.run("PRAGMA foreign_keys = ON")
+        db.run("PRAGMA secure_delete = ON")
+        db.run("BEGIN IMMEDIATE" if write else "BEGIN")
+        checked = thorough or db.one("PRAGMA page_count") <= _CHECKED_PAGES
+        if checked and (fault := db.one("PRAGMA quick_check(1)")) != "ok":
+            raise sqlite3.DatabaseError(fault.splitlines()[-1])
+        yield db
+        db.commit()
+
+
+def scrub(path: Path) -> None:
+    """Leaves no trace of deleted rows, which linger in the log and in the slack of pages."""
+    try:
+        with _connected(path, "rw") as db:
+            db.run("VACUUM")
+            if db.one("PRAGMA wal_checkpoint(TRUNCATE)"):
+                log.warning("%s: the removed text stays on disk until its readers close it", path)
+    except CrosscorefError as error:
+        log.warning("%s; the removal holds, but traces of it may stay until the next", error)
+
+
+def _is_blank(db: Database) -> bool:
+    return not db.one("SELECT count(*) FROM sqlite_master")
+
+
+def _check_format(db: Database, path: Path) -> None:
+    if db.one("PRAGMA application_id") != APPLICATION:
+        raise CrosscorefError(f"{path}: not a crosscoref collection")
+    if (version := db.one("PRAGMA user_version")) > FORMAT:
+        raise CrosscorefError(f"{path}: format {version} needs a newer crosscoref; upgrade it")
+
+
+@contextmanager
+def _connected(path: Path, mode: str) -> Iterator[Database]:
+    real = path.resolve()
+    # Where no log can be made, as on a read-only disk, SQLite must be told that none is needed.
+    frozen = not (os.access(real.parent, os.W_OK) or Path(f"{real}-wal").exists())
+    uri = f"{real.as_uri()}?{'immutable=1' if frozen else f'mode={mode}'}"
+    try:
+        with closing(
+            sqlite3.connect(uri, WAIT, isolation_level=None, factory=Database, uri=True)
+        ) as db:
+            db.row_factory = sqlite3.Row
+            yield db
+    except (sqlite3.DatabaseError, zlib.error, json.JSONDecodeError) as error:
+        raise CrosscorefError(f"{path}: {_cause(error)}") from None
+
+
+def _cause(error: Exception) -> str:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_BUSY:
+            return "another process is writing to it; try again when that has finished"
+        case sqlite3.SQLITE_NOTADB:
+            return "not a crosscoref collection, or a damaged one"
+        case 0 | sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_ERROR:
+            return f"damaged: {first_line(error)}"
+    return first_line(error)
