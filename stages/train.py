@@ -22,13 +22,12 @@ from inputs import train_and_dev
 
 
 def fit(plan: Plan, run: Run) -> Scorer:
-    if plan.scorer.kind == "chain":
-        splits = train_and_dev(teaches=lambda corpus: corpus.across or corpus.every_phrase)
-        return train_chain_scorer(*splits, plan.chain, run)
     train, dev = train_and_dev()
     match plan.scorer.kind:
         case "similarity":
             return train_similarity(train, dev, plan.similarity, run)
+        case "chain":
+            return train_chain_scorer(train, dev, plan.chain, run)
         case "barhom":
             return train_barhom(train, dev, plan, run)
         case "cattan":

@@ -1,6 +1,6 @@
 """Trains the chain scorer on the linker's own chains, each labelled by its mentions' majority."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ from crosscoref.documents.types import KINDS
 from crosscoref.evaluation.metrics import conll_f1, count
 from crosscoref.features.article import Article, Story
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
+from crosscoref.scorers.chain.lexicon import Lexicon, word_pairs
 from crosscoref.scorers.chain.model import SIZE, SURE, ChainScorer
 from crosscoref.scorers.pairs import Pairs
 from crosscoref.scorers.similarity.networks import PairNetwork
@@ -25,7 +26,7 @@ from crosscoref.training.epochs import Run, adam, batches, descend
 from crosscoref.training.selection import BIASES, smoothed_best
 
 SAMPLED = 400  # articles from which the vectors' directions are found
-MEMBERS = 3
+MEMBERS, FOLDS = 3, 10
 DECAY = 1.0
 
 
@@ -33,12 +34,18 @@ DECAY = 1.0
 class Example:
     """The labelled chains of one kind in one story."""
 
-    corpus: str
+    topic: str
     labels: np.ndarray  # [n_chains]
     ruled: np.ndarray  # [n_chains, n_chains]
     pairs: Pairs
-    features: np.ndarray  # [n_pairs, n_features]
     mentions: list[tuple[int, int]]  # of each gold mention that was found: its chain and label
+
+    @property
+    def same(self) -> np.ndarray:
+        return self.labels[self.pairs.left] == self.labels[self.pairs.right]
+
+
+Features = dict[Example, np.ndarray]  # each [n_pairs, n_features]
 
 
 def train_chain_scorer(
@@ -48,9 +55,12 @@ def train_chain_scorer(
     scorer = _new_scorer(train.articles, rng)
     examples, held_out = _examples(scorer, train), _examples(scorer, dev)
     for kind in KINDS:
-        if any(len(set(e.labels)) < len(e.labels) and len(e.pairs) for e in examples[kind]):
-            scorer.networks[kind] = network = _fit(examples[kind], settings, rng, run, kind)
-            bias, f1 = _best_bias(network, held_out[kind])
+        if any(example.same.any() for example in examples[kind]):
+            scorer.lexicons[kind] = lexicon = _lexicon(examples[kind])
+            features = _held_out_features(scorer, kind, examples[kind])
+            scorer.networks[kind] = network = _fit(features, settings, rng, run, kind)
+            dev_features = {e: scorer.pair_features(kind, e.pairs, lexicon) for e in held_out[kind]}
+            bias, f1 = _best_bias(network, dev_features)
             network.bias += bias
             run.summary[f"held_out_dev_{kind}"] = round(f1, 2)
     return scorer.half().float().eval()  # as it will be saved
@@ -85,7 +95,7 @@ def _new_scorer(articles: list[Article], rng: np.random.Generator) -> ChainScore
 def _examples(scorer: ChainScorer, split: Labelled) -> dict[str, list[Example]]:
     examples: dict[str, list[Example]] = {kind: [] for kind in KINDS}
     for story in tqdm(split.stories(), "Comparing chains", unit="story", mininterval=2, delay=2):
-        name = split.documents[story[0].id].corpus
+        topic = split.documents[story[0].id].topic
         labelled = _labelled(story, split)
         for kind in KINDS:
             chains = [[c for c in own if c.first.kind == kind] for own in labelled]
@@ -94,8 +104,7 @@ def _examples(scorer: ChainScorer, split: Labelled) -> dict[str, list[Example]]:
                 ruled, pairs = scorer.open_pairs(kind, scorer.table(chains))
                 labels = np.array([Counter(own).most_common(1)[0][0] for own in votes])
                 mentions = [(row, label) for row, own in enumerate(votes) for label in own]
-                features = scorer.pair_features(kind, pairs)
-                examples[kind].append(Example(name, labels, ruled, pairs, features, mentions))
+                examples[kind].append(Example(topic, labels, ruled, pairs, mentions))
     return examples
 
 
@@ -113,18 +122,36 @@ def _labelled(story: Story, split: Labelled) -> list[dict[Chain, list[int]]]:
     return found
 
 
+def _lexicon(examples: list[Example]) -> Lexicon:
+    topics = defaultdict(list)
+    for example in examples:
+        topics[example.topic].append((word_pairs(example.pairs), example.same))
+    return Lexicon.count(
+        [tuple(map(np.concatenate, zip(*own, strict=True))) for own in topics.values()]
+    )
+
+
+def _held_out_features(scorer: ChainScorer, kind: str, examples: list[Example]) -> Features:
+    """Each with a lexicon that has not seen its topic, as none will have seen a user's."""
+    fold = {topic: n % FOLDS for n, topic in enumerate(sorted({e.topic for e in examples}))}
+    lexicons = {
+        n: _lexicon([e for e in examples if fold[e.topic] != n]) for n in set(fold.values())
+    }
+    return {e: scorer.pair_features(kind, e.pairs, lexicons[fold[e.topic]]) for e in examples}
+
+
 def _fit(
-    examples: list[Example], settings: sections.Chain, rng: np.random.Generator, run: Run, kind: str
+    examples: Features, settings: sections.Chain, rng: np.random.Generator, run: Run, kind: str
 ) -> PairNetwork:
     columns = []
-    for e in examples:
+    for e, features in examples.items():
         # So that long chains do not dominate.
         size = np.bincount(e.labels)[e.labels].astype("f4") ** -0.25
         left, right = e.pairs.left, e.pairs.right
-        same = e.labels[left] == e.labels[right]
+        same = e.same
         rate = np.where(same, 1, settings.negatives)
         keep = rng.random(len(same)) < rate
-        columns.append((e.features[keep], same[keep], (size[left] * size[right] / rate)[keep]))
+        columns.append((features[keep], same[keep], (size[left] * size[right] / rate)[keep]))
     device = hardware.device()
     x, same, weight = (
         torch.tensor(np.concatenate(p), dtype=torch.float32).to(device)
@@ -151,9 +178,9 @@ def _fit(
     return network.eval()
 
 
-def _best_bias(network: PairNetwork, examples: list[Example]) -> tuple[float, float]:
+def _best_bias(network: PairNetwork, examples: Features) -> tuple[float, float]:
     """By CoNLL F1 over the gold mentions that were found, without singletons."""
-    logits = [network.logits(e.features) if len(e.pairs) else np.zeros(0) for e in examples]
+    logits = [network.logits(x) if len(x) else np.zeros(0) for x in examples.values()]
 
     def f1(bias: float) -> float:
         counts = np.zeros((4, 2, 2))

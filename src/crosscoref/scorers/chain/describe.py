@@ -1,5 +1,6 @@
 """Turns each chain into one row. An event without a chain is a chain of one."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -102,6 +103,11 @@ def chains_of(article: Article) -> list[Chain]:
     return list(chains.values())
 
 
+def _stem(lemma: str) -> str:
+    """So that "shooting" meets "shoot", and "approval" "approve"."""
+    return re.sub(r"(?<=\w{3})(ings?|e?s|ed|e|ation|ion|ment|al|ly)$", "", lemma)
+
+
 def _governor(p: Parsed, span: Span) -> list[int]:
     token = int(p.head[span.head])
     return [int(p.head[token]) if p.pos[token] == "ADP" else token]
@@ -195,6 +201,7 @@ def describe(chains: list[Chain]) -> Table:
         | _vectors(chains)
         | {
             "id/lemma": np.array([digest(chain.first.lemma) for chain in chains]),
+            "id/stem": np.array([digest(_stem(chain.first.lemma)) for chain in chains]),
             "id/document": np.full(len(chains), digest(article.id)),
             "id/chain": origin + np.array([chain.first.chain for chain in chains]),
             "id/sentence": origin + p.sentence[heads],

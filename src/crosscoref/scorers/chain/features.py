@@ -40,7 +40,9 @@ def _dated(p: Pairs) -> Columns:
 
 _SHARED: dict[str, Feature] = {
     "vectors": lambda p: p.cosines("chain"),
-    "lemma": lambda p: p.same("lemma") + p.overlap("heads") + p.overlap("characters"),
+    "lemma": lambda p: (
+        p.same("lemma") + p.same("stem") + p.overlap("heads") + p.overlap("characters")
+    ),
     "words": lambda p: p.overlap("words") + p.containment("words"),
     **{bag: methodcaller("agreement", bag) for bag in ("modifiers", "figures", "content")},
     **{bag: methodcaller("overlap", bag) for bag in ("governor", "near")},

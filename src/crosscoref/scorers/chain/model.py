@@ -17,6 +17,7 @@ from crosscoref.scorers.base import Joined
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
 from crosscoref.scorers.chain.features import FEATURES
 from crosscoref.scorers.chain.joining import join_chains
+from crosscoref.scorers.chain.lexicon import Lexicon
 from crosscoref.scorers.chain.rules import entity_rules, event_rules
 from crosscoref.scorers.pairs import Pairs, gram, stack
 from crosscoref.scorers.similarity.networks import PairNetwork
@@ -38,6 +39,7 @@ class ChainScorer(nn.Module):
         self.register_buffer("idf", torch.ones(BUCKETS))
         self.shorten = nn.ModuleDict({name: nn.Linear(dim, SIZE) for name, dim in dims.items()})
         self.networks: Any = nn.ModuleDict()  # by kind, if training had links of it
+        self.lexicons: Any = nn.ModuleDict()
 
     @torch.no_grad()
     def table(self, chains: list[list[Chain]]) -> Table:
@@ -65,16 +67,16 @@ class ChainScorer(nn.Module):
         left, right = np.nonzero(np.triu(alike & ~sure & ~never & worded & worded[:, None], 1))
         return np.where(never, NEVER, SURE * sure).astype("f4"), Pairs(table, left, right)
 
-    def pair_features(self, kind: str, pairs: Pairs) -> np.ndarray:
-        return stack(
-            column for name in self.features[kind] for column in FEATURES[kind][name](pairs)
-        )
+    def pair_features(self, kind: str, pairs: Pairs, lexicon: Lexicon) -> np.ndarray:
+        columns = (column for name in self.features[kind] for column in FEATURES[kind][name](pairs))
+        return stack([*columns, *lexicon.features(pairs)])
 
     def scores(self, kind: str, table: Table) -> np.ndarray:
         """[n_chains, n_chains]"""
         scores, pairs = self.open_pairs(kind, table)
         if len(pairs) and kind in self.networks:
-            learned = expit(self.networks[kind].logits(self.pair_features(kind, pairs)))
+            features = self.pair_features(kind, pairs, self.lexicons[kind])
+            learned = expit(self.networks[kind].logits(features))
             # Names go first, so that what a name gathers cannot keep it from its own.
             scores += pairs.matrix(np.minimum(learned, SURE - 0.01))
         return scores
@@ -112,7 +114,12 @@ class ChainScorer(nn.Module):
 
     def save(self, folder: Path) -> None:
         networks = {kind: network.sizes for kind, network in self.networks.items()}
-        config = {"dims": self.dims, "features": self.features, "networks": networks}
+        config: dict[str, Any] = {
+            "dims": self.dims,
+            "features": self.features,
+            "networks": networks,
+        }
+        config["lexicons"] = {kind: len(lexicon.keys) for kind, lexicon in self.lexicons.items()}
         save_weights(
             folder / "scorer",
             {"format": 2, "kind": "chain", **config},
@@ -125,5 +132,6 @@ class ChainScorer(nn.Module):
         config, state = load_weights(folder / "scorer")
         scorer = cls(config["dims"], config["features"])
         scorer.networks.update({k: PairNetwork(*sizes) for k, sizes in config["networks"].items()})
+        scorer.lexicons.update({kind: Lexicon(n) for kind, n in config["lexicons"].items()})
         scorer.load_state_dict(state)
         return scorer.to(hardware.device()).eval()
