@@ -26,15 +26,18 @@ lint: setup
 	.venv/bin/lint-imports
 	.venv/bin/mypy
 
-# The manual's tables and chart, from metrics/results.csv and benchmarks/results.
+# The manual's tables and chart, from metrics/ and benchmarks/results.
 tables: setup
 	.venv/bin/python docs/build_results.py
 	.venv/bin/python docs/build_benchmarks.py
+	.venv/bin/python docs/build_articles.py
 
-# Retrains the two models that ship in the package.
+# Retrains the two models that ship in the package, and scores them on whole articles.
 models: setup
-	.venv/bin/crosscoref experiment default-predicted --export src/crosscoref/models/accurate
-	.venv/bin/crosscoref experiment fast-predicted --export src/crosscoref/models/fast
+	.venv/bin/crosscoref experiment news --export src/crosscoref/models/accurate
+	.venv/bin/crosscoref experiment news-fast --export src/crosscoref/models/fast
+	.venv/bin/crosscoref evaluate accurate fast
+	.venv/bin/python benchmarks/roles.py
 
 benchmark: setup
 	.venv/bin/python benchmarks/speed.py

@@ -33,7 +33,7 @@ groups:  # how dev and test documents are grouped; training uses the gold groups
 
 features:
   word: variant or spacy  # none, spacy, glove, or a GloVe or word2vec text file
-  context: variant or FacebookAI/roberta-base  # none, elmo, elmo:FOLDER, or a Hugging Face encoder
+  context: variant or FacebookAI/roberta-base  # none, elmo, elmo:FOLDER, or a BERT-like encoder
   sentence: variant or sentence-transformers/all-mpnet-base-v2  # none, or an encoder of single sentences
   document: variant or none  # none, average, doc2vec or sbert
   sbert: sentence-transformers/all-mpnet-base-v2

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from crosscoref.documents.dates import dateline, document_dates
 from crosscoref.documents.types import Document
-from crosscoref.roles.dates import may_coincide, stated_date, stated_time
+from crosscoref.roles.dates import stated_date, stated_time
 from crosscoref.roles.status import status
 from crosscoref.roles.times import FUTURE, PAST, Time
 from crosscoref.syntax.parser import parse_text
@@ -138,11 +138,6 @@ def test_weekdays_and_months_agree_with_a_walk_through_the_calendar(published, w
         assert Time(weekday=name).iso(published, tense) == str(day)
         day = next(day for day in days if day.month == month)
         assert Time(month=month).iso(published, tense) == str(day)[:7]
-
-
-def test_dates_coincide_if_one_lies_within_the_other():
-    assert may_coincide("2019", "2019-04-02") and may_coincide("2019-04-02", "2019-04")
-    assert not may_coincide("2019-04", "2019-05-04") and not may_coincide("2019", "2020")
 
 
 @pytest.mark.parametrize(

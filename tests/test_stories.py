@@ -52,7 +52,8 @@ def test_a_score_depends_on_its_two_documents_alone(model):
     described = model.describe(TEXTS, [DAY + timedelta(9 * n) for n in range(len(TEXTS))])
     scores = model.scores(described, described)
     for a, b in np.random.default_rng(0).integers(len(TEXTS), size=(20, 2)):
-        assert model.score(described[b], described[a]) == pytest.approx(scores[a, b], abs=1e-4)
+        alone = model.scores([described[b]], [described[a]]).item()
+        assert alone == pytest.approx(scores[a, b], abs=1e-4)
 
 
 def test_the_order_of_input_changes_nothing(model):

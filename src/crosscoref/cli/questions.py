@@ -139,7 +139,7 @@ def _found(c: "Cluster") -> str:
 def _entry(event: "Cluster") -> str:
     when = event.date or (f"reported {event.reported}" if event.reported else "undated")
     who = ", ".join(entity.label for entity in event.participants)
-    facts = [who, event.place and f"place: {event.place.label}"]
+    facts = [who, f"place: {event.place.label}" if event.place else ""]
     facts += [_counted(len(event.sources), "source"), event.id]
     return f"{when:<19}  {_label(event)}  ({'; '.join(filter(None, facts))})"
 

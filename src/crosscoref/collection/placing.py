@@ -51,7 +51,7 @@ def place(
     earlier, unsorted = sorted(candidates), Spool(documents[index] for index in rest)
     samples = [_sample(db, story) for story in earlier]
     pile = sort_pile(model, unsorted, [dates[index] for index in rest], one=one, earlier=samples)
-    new, moved = dict[int, list[int]](), {}
+    new, moved = dict[int, list[int]](), dict[int, int]()
     for name, own in pile.stories.items():
         if one or name not in pile.continues:
             story = _named_story(db, ONE_STORY if one else name)

@@ -104,7 +104,7 @@ def plain(value: Any) -> Any:
         return value
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset) or getattr(value, "ndim", 0):
+    if isinstance(value, list | tuple | set | frozenset) or getattr(value, "ndim", None):
         return [plain(item) for item in value]
     if hasattr(value, "dtype") and hasattr(value, "item") and "time" not in str(value.dtype):
         value = value.item()  # NumPy's times would become counts of nanoseconds

@@ -146,8 +146,12 @@ def _header(names: Sequence[Any], columns: Sequence[str], place: str) -> list[st
 def _quotes_are_text(lines: Iterable[str], dialect: dict[str, Any], width: int) -> bool:
     """They are if they do not pair up, or if they only join lines that are whole rows already."""
     tabs: set[int] = set()
-    counted = (tabs.add(line.count("\t")) or line for line in lines if line.strip(" \r\n"))
-    reader = csv.reader(counted, **dialect)
+
+    def counted(line: str) -> str:
+        tabs.add(line.count("\t"))
+        return line
+
+    reader = csv.reader((counted(line) for line in lines if line.strip(" \r\n")), **dialect)
     try:
         rows = sum(1 for _ in reader)
     except csv.Error:

@@ -1,4 +1,4 @@
-"""Context vectors from any Hugging Face encoder."""
+"""Context vectors from a BERT-like Hugging Face encoder."""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -15,7 +15,7 @@ def borrow(copy: Document, original: Document) -> Document:
 
 def _moved(text: str, original: Document) -> Iterator[Mention]:
     theirs, mine = (list(re.finditer(r"\w+|\S", own)) for own in (original.text, text))
-    matcher = SequenceMatcher(None, *([w[0].lower() for w in words] for words in (theirs, mine)))
+    matcher = SequenceMatcher(None, [w[0].lower() for w in theirs], [w[0].lower() for w in mine])
     starts, ends = {}, {}
     for block in matcher.get_matching_blocks():
         for a, b in zip(

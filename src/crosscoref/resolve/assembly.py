@@ -47,7 +47,7 @@ def assemble(
                 document = first if index == source else borrow(documents[index], first)
                 day, original = dates[index], pile.original[index]
                 copied = None if original == index else documents[original].id
-                yield index, in_story(document, group, title, copied, day and day.isoformat())
+                yield index, in_story(document, group, title, copied, str(day) if day else None)
 
 
 def _shared(

@@ -44,8 +44,10 @@ class Run:
     def thresholds(self) -> list[float]:
         from crosscoref.clustering.joint import schedule
 
-        given = {} if self.threshold is None else dict.fromkeys(("start", "stop"), self.threshold)
-        return schedule(**self.model.manifest.threshold | given)
+        values = dict(self.model.manifest.threshold)
+        if self.threshold is not None:
+            values.update(start=self.threshold, stop=self.threshold)
+        return schedule(**values)
 
     def accept(self, documents: Iterable[Document]) -> Spool:
         spool = Spool(map(self._checked, documents))

@@ -41,11 +41,6 @@ def stated_time(parsed: Parsed, head: int) -> str:
     return str(found[0]) if found else ""
 
 
-def may_coincide(a: str, b: str) -> bool:
-    """Whether two ISO dates can both be true of one event: one must lie within the other."""
-    return a.startswith(b) or b.startswith(a)
-
-
 def _time_of(parsed: Parsed, head: int) -> tuple[Time, int] | None:
     """An event's own time, or else its clause's, and the word that it attaches to."""
     times = list(_times(parsed, *parsed.sentences[parsed.sentence[head]]))

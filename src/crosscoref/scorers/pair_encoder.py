@@ -1,4 +1,4 @@
-"""The cross-encoder's network. Each mention is tokenised once, and pairs are put together as ids."""
+"""The cross-encoder's network. Each mention is tokenised once, and pairs are joined as ids."""
 
 import hashlib
 from collections import defaultdict
@@ -83,7 +83,7 @@ class PairEncoder(nn.Module):
             layers = next(m for m in self.encoder.modules() if isinstance(m, nn.ModuleList))
             self.encoder.requires_grad_(False)
             layers[n_frozen:].requires_grad_(True)
-        self.about = {"name": name, "revision": cached_revision(name, revision)}
+        self.about: dict[str, object] = {"name": name, "revision": cached_revision(name, revision)}
         self.about |= {"context": context, "sentences": sentences, "both_orders": both_orders}
         inputs = (4 if sentences else 3) * config.hidden_size
         self.head = nn.Sequential(nn.Linear(inputs, 128), nn.ReLU(), nn.Linear(128, 1))

@@ -44,9 +44,6 @@ class StoryModel:
         features = zip(self.coefficients, pair_features(left, right), strict=True)
         return expit(sum(weight * feature for weight, feature in features))
 
-    def score(self, a: Description, b: Description) -> float:
-        return float(self.scores([a], [b])[0, 0])
-
     def group(
         self,
         texts: Iterable[str],

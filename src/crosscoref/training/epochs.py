@@ -48,7 +48,8 @@ def adam(parameters: Iterable[nn.Parameter], rate: float, decay: float = 0) -> t
 
 def anneal(optimizer: torch.optim.Optimizer, rate: float, steps: int) -> None:
     """Set the next step's rate, by the optimizer's own count, which survives a resumed run."""
-    done = (float(next(iter(optimizer.state.values()), {}).get("step", 0)) + 0.5) / steps
+    taken = next((state.get("step", 0) for state in optimizer.state.values()), 0)
+    done = (float(taken) + 0.5) / steps
     optimizer.param_groups[0]["lr"] = rate * min(done / 0.05, 1 - done)
 
 

@@ -47,18 +47,21 @@ def train_on_propbank(
     hidden: int = 160,
 ) -> dict[str, Any]:
     """Write the model and `scores.json`, which is also returned. `sentences` limits training."""
-
-    def examples(split: str, limit: int | None) -> Iterable[Example]:
-        for text in tqdm(read_propbank(fetch_propbank(split), limit), f"PropBank {split}", delay=5):
-            parsed = parse_text(text.text)
-            yield example(text, parsed, encode_documents(encoder, [parsed], window)[0])
-
-    dev = list(examples("dev", None))
-    model = train_roles(examples("train", sentences), dev, run, epochs=epochs, hidden=hidden)
+    dev = list(propbank_examples("dev", encoder, window))
+    train = propbank_examples("train", encoder, window, sentences)
+    model = train_roles(train, dev, run, epochs=epochs, hidden=hidden)
     model.save(folder)
     scores = {"encoder": encoder.about, "window": window, **score_roles(model, dev)}
     write_json(folder / "scores.json", scores)
     return scores
+
+
+def propbank_examples(
+    split: str, encoder: Encoder, window: int, limit: int | None = None
+) -> Iterable[Example]:
+    for text in tqdm(read_propbank(fetch_propbank(split), limit), f"PropBank {split}", delay=5):
+        parsed = parse_text(text.text)
+        yield example(text, parsed, encode_documents(encoder, [parsed], window)[0])
 
 
 def example(text: PropBankText, parsed: Parsed, encoding: Encoding) -> Example:

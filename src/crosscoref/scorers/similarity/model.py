@@ -193,7 +193,7 @@ class Reading:
 
         def summary(kind: str, labels: np.ndarray) -> Table | None:
             first = self.first.get(kind)
-            return first and representatives(first.pairs.table, labels)
+            return representatives(first.pairs.table, labels) if first else None
 
         return Task(
             {kind: keys_of(self.story, kind) for kind in KINDS},

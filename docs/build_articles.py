@@ -1,0 +1,100 @@
+"""Rewrites the shipped models' tables, from metrics/articles.csv and benchmarks/results."""
+
+import pandas as pd
+
+from crosscoref.files import read_json
+
+from pages import DOCS, fill, table
+
+MODELS = ("accurate", "fast")
+SCORES = pd.read_csv(DOCS.parent / "metrics/articles.csv", index_col=["set", "kind", "model"])
+ROLES, STORIES = (
+    read_json(DOCS.parent / f"benchmarks/results/{name}.json") for name in ("roles", "stories")
+)
+SETS = {
+    ("gum-dev", "all"): "GUM dev, within documents",
+    ("meantime-dev", "entity"): "MEANTIME dev, entities",
+    ("meantime-dev", "event"): "MEANTIME dev, events",
+    ("gvc-dev", "event"): "GVC dev, events",
+    ("ecbplus-test", "entity"): "ECB+ test, entities",
+    ("ecbplus-test", "event"): "ECB+ test, events",
+}
+SCORED = {label: SCORES.xs(key) for key, label in SETS.items() if key in SCORES.index}
+BASELINES = ["same_lemma_in_story", "same_lemma_in_document"]
+
+
+def both(rows: pd.DataFrame, column: str) -> str:
+    return " / ".join(str(rows[column][model]) for model in MODELS)
+
+
+def shipped() -> str:
+    rows = [
+        [label, *(found["conll_f1"][m] for m in MODELS), found[BASELINES].to_numpy().max()]
+        for label, found in SCORED.items()
+        if "dev" in label
+    ]
+    return table("Set | `accurate` | `fast` | Same lemma, given gold mentions and stories", rows)
+
+
+def scores() -> str:
+    rows = [
+        [
+            label,
+            *(found["conll_f1"][model] for model in MODELS),
+            *found[BASELINES].iloc[0],
+            both(found, "heads_found"),
+        ]
+        for label, found in SCORED.items()
+    ]
+    header = "Set | `accurate` | `fast` | Same lemma in a story | In a document | Heads found, %"
+    return table(header, rows)
+
+
+def link_scores() -> str:
+    rows = [
+        [label, *(both(found, f"right_from_{start}") for start in (0, 0.7, 0.9))]
+        for label, found in SCORED.items()
+    ]
+    return table("Right, % | Under 0.7 | 0.7 to 0.9 | From 0.9", rows).replace("nan", "none")
+
+
+def roles() -> str:
+    labellers = {
+        "`accurate`": ("accurate", "learned"),
+        "`fast`": ("fast", "learned"),
+        "Rules on the parse": ("fast", "rules_without_position"),
+        "Those, then the nearest entity": ("fast", "rules"),
+    }
+    rows = [
+        [label, *found["all_arguments"][name].values(), found["noun_phrases"][name]["f1"]]
+        for label, (model, name) in labellers.items()
+        for found in [ROLES[model]]
+    ]
+    header = "Labeller | Precision | Recall | F1 | `arg0` | `arg1` | `location` | `time`"
+    return table(f"{header} | F1 on noun phrases", rows)
+
+
+def stories() -> str:
+    rows = [
+        [
+            f"{corpus} dev, {label}",
+            found["v_measure"],
+            *(
+                "{precision} / {recall}".format(**found[pile])
+                for pile in ("whole", "piles_of_20", "piles_of_6")
+            ),
+        ]
+        for corpus, key in (("GVC", "gvc_dev"), ("ECB+", "ecbplus_dev"))
+        for label, method in (("the story model", "model"), ("TF-IDF", "tfidf"))
+        for found in [STORIES[key][method]]
+    ]
+    apart = STORIES["six_unrelated_stay_six"]
+    return f"""{table("Grouping | V-measure | Whole split | Piles of 20 | Piles of 6", rows)}
+
+Six unrelated articles of TNE dev, without their dates, give six stories in {apart["whole"]}% of
+piles, and in {apart["first_30_words"]}% if cut to 30 words."""
+
+
+if __name__ == "__main__":
+    fill(DOCS / "articles.md", scores, link_scores, roles, stories)
+    fill(DOCS.parent / "README.md", shipped)
