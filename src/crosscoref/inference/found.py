@@ -5,7 +5,8 @@ from math import isnan, nan
 from typing import TYPE_CHECKING, NamedTuple
 
 from crosscoref.chains.names import exact_name
-from crosscoref.syntax.spans import NO_FILLER
+from crosscoref.syntax.parsed import Parsed
+from crosscoref.syntax.spans import NO_FILLER, Span
 
 if TYPE_CHECKING:  # questions to a collection need `Found`, and no SciPy
     from crosscoref.features.article import Article
@@ -36,15 +37,26 @@ def found_in(article: "Article", text: str, offset: int, clustered: "Clustered")
     numbers = [clustered.numbers[article.key(span)][1] for span in article.spans]
     for span, number in zip(article.spans, numbers, strict=True):
         linked, link = span.chain >= 0, clustered.strength.get(article.key(span), nan)
+        start = _with_compounds(article.parsed, span) if linked else span.start
         yield Found(
             int(article.id),
             *(span.start, span.end, span.kind, span.score, number),
             [numbers[filler] if filler >= 0 else NO_FILLER for filler in span.roles],
             None if isnan(link) else link,
-            " ".join(text[span.start - offset : span.end - offset].split())[:_LONGEST_WORDING],
+            " ".join(text[start - offset : span.end - offset].split())[:_LONGEST_WORDING],
             {"PROPN": 1 if linked else 2, "PRON": 0, "DET": 0}.get(
                 article.parsed.pos[span.head], 1
             ),
             span.name if linked else exact_name(article.parsed, span),
             *(span.type, span.date, span.status),
         )
+
+
+def _with_compounds(p: Parsed, span: Span) -> int:
+    """Where its wording starts: "pension bill" says more than "bill"."""
+    first = span.first
+    while not span.name and first > max(span.stop - 3, 0):
+        if p.dep[first - 1] != "compound" or not first <= p.head[first - 1] < span.stop:
+            break
+        first -= 1
+    return int(p.start[first]) if first < span.first else span.start

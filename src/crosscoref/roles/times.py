@@ -10,7 +10,7 @@ PAST, UNKNOWN, FUTURE = -1, 0, 1
 _MONTHS = (
     "january february march april may june july august september october november december"
 ).split()
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _SHIFTS = {"last": -1, "this": 0, "next": 1}
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _NEAR_DAYS = 31  # a day and month this near to publication need no tense
@@ -18,7 +18,7 @@ _NEAR_DAYS = 31  # a day and month this near to publication need no tense
 _MONTH = "|".join(
     [*(m.title() for m in _MONTHS), *(rf"{m[:3].title()}(?: ?\.)?" for m in _MONTHS), r"Sept ?\.?"]
 )
-_WEEKDAY = "|".join(day.title() for day in _WEEKDAYS)
+_WEEKDAY = "|".join(day.title() for day in WEEKDAYS)
 _SHIFT, _YEAR, _DAY = "(?i:last|this|next)", r"1\d{3}|20\d\d", r"[0-3]?\d"
 # Matches a sentence's tokens, joined by spaces.
 EXPRESSION = re.compile(
@@ -68,7 +68,7 @@ class Time:
         if self.unit == "day":
             return str(published + timedelta(self.shift))
         if self.weekday:
-            ahead = (_WEEKDAYS.index(self.weekday) - published.weekday()) % 7
+            ahead = (WEEKDAYS.index(self.weekday) - published.weekday()) % 7
             if not ahead:
                 return str(published + timedelta(7 * self.shift))
             if direction == UNKNOWN and ahead < 6:  # yesterday is not called by name a week early

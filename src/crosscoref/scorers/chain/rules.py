@@ -1,6 +1,8 @@
 """Pairs of chains that may never merge, and pairs that need no model. Each [n_chains, n_chains]."""
 
+import re
 from collections.abc import Callable
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from crosscoref.chains.names import (
     relations,
     stands_for,
 )
+from crosscoref.roles.times import WEEKDAYS
 from crosscoref.scorers.table import Table
 
 SAME_CONTENT = 0.3  # the TF-IDF cosine from which two statements agree
@@ -21,7 +24,7 @@ _OPPOSITES = [
     for line in (
         "open reopen opening reopening / close shut closure closing shutdown",
         "rise increase gain climb grow raise growth / fall drop decrease decline lower cut shrink",
-        "win victory / lose loss",
+        "win victory gain profit / lose loss",
         "approve accept pass approval / reject refuse veto rejection",
         "start begin resume launch / end stop finish halt suspend cancel",
         "arrest detain capture jail / free escape",
@@ -99,9 +102,10 @@ def event_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
     negated, saying = table["number/negated"], table["number/saying"] > 0
     lemma, undated = table["id/lemma"], table["number/earliest"] == 0
     same_verb = lemma[:, None] == lemma
-    others = (name_relations(table, "actor") == DIFFERENT) | (
-        name_relations(table, "target") == DIFFERENT
-    )
+    others = np.zeros_like(same_verb)
+    for role in ("actor", "target"):
+        differ = name_relations(table, role) == DIFFERENT
+        others |= differ & _between(table[f"text/{role}"], _spelt_apart)
     agree = (overlap("arg0") > 0) & (overlap("content") > SAME_CONTENT)
     never = (
         (table["number/latest"][:, None] < table["number/earliest"])
@@ -117,7 +121,12 @@ def event_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
     return np.zeros_like(never), never | never.T
 
 
+def _spelt_apart(a: str, b: str) -> bool:
+    """Early reports misspell names, and shorten them: "Dan Marsh" may be "Daniel Marsh"."""
+    digits = re.findall(r"\d+", a) != re.findall(r"\d+", b)
+    return digits or SequenceMatcher(None, a.lower(), b.lower()).quick_ratio() < 0.8
+
+
 def _times_clash(a: str, b: str) -> bool:
-    """Monday is not Thursday, but may be "yesterday" or "march 3"."""
-    weekdays = all(time.endswith("day") and time not in ("today", "yesterday") for time in (a, b))
-    return weekdays and a.split()[-1] != b.split()[-1]
+    """Monday is not Thursday, nor "in 1987", but may be "yesterday" or "march 3"."""
+    return (a in WEEKDAYS and b in WEEKDAYS and a != b) or (a.endswith("day") and b.isdigit())
