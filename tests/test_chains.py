@@ -54,7 +54,8 @@ def test_how_two_names_stand(a, b, type_, expected):
 
 def test_mentions_include_possessive_and_modifying_names_but_no_empty_it():
     _, found = grammar_of(
-        "It rained on Monday. Boeing's plant shut, a Boeing spokesman said. It is clear that he lied."
+        "It rained on Monday. Boeing's plant shut, a Boeing spokesman said. "
+        "It is clear that he lied."
     )
     assert found == ["Monday", "Boeing", "plant", "Boeing", "spokesman", "he"]
 

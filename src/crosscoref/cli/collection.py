@@ -29,13 +29,14 @@ def add(context: Context, db: File, paths: Paths, options: Options) -> None:
     A collection keeps its model, so only the first add needs --model.
     """
     from crosscoref.collection.collection import Collection
+    from crosscoref.collection.documents import Unnumbered
     from crosscoref.documents.folders import FORMATS
 
     if db.suffix.lower() in FORMATS or db.is_dir():
         raise CrosscorefError(f"{db}: name the collection first, such as news.db, then documents")
     source = context.get_parameter_source("model")
     model = None if source and source.name == "DEFAULT" else options.model
-    documents = options.read(paths, skip=[db])
+    documents = options.read(paths, skip=[db], by=Unnumbered)
     report = Collection(db, model).add(documents, **options.keywords, progress=True)
     counts = (f"{state.capitalize()}: {len(ids):,}" for state, ids in report._asdict().items())
     print("   ".join(counts))
@@ -69,6 +70,6 @@ def upgrade(
         str | None, Option(help="The new model. [default: its own, with today's weights]")
     ] = None,
 ) -> None:
-    """Move a collection to other weights, keeping its ids and corrections."""
+    """Move a collection to another model, keeping its ids and corrections."""
     _existing(db, model).upgrade(progress=True)
     print("It is up to date.")

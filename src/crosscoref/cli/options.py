@@ -5,12 +5,15 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
+
+if TYPE_CHECKING:
+    from crosscoref.documents.readers import Columns
 
 Paths = Annotated[
     list[Path],
@@ -50,13 +53,15 @@ class Options:
     workers: Annotated[int | None, Option(help="Run on this many local Dask workers.")] = None
     scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None
 
-    def read(self, paths: Sequence[Path], skip: Collection[Path] = ()) -> Sequence[Document]:
+    def read(
+        self, paths: Sequence[Path], skip: Collection[Path] = (), by: "type[Columns] | None" = None
+    ) -> Sequence[Document]:
         """All the documents, checked, and kept on disk. Folders' files in `skip` are left out."""
         from crosscoref.documents.readers import Columns, read_documents
         from crosscoref.documents.spool import Spool
 
         group = None if self.groups in ("auto", "one") else self.groups
-        columns = Columns(
+        columns = (by or Columns)(
             self.text_column, self.id_column, group, self.title_column, self.date_column
         )
         documents = Spool(read_documents(paths, columns, self.format, skip, self.encoding))

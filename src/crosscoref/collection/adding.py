@@ -43,6 +43,11 @@ def add(
         sum(len(documents[n - first].text) for numbers in stories.values() for n in numbers),
         whole=False,
     )
+    stale = set[int]()
+    for story, key in zip(stories, keys, strict=True):
+        stale |= chains.unusable(db, members(db, story, before=first), journal.get(key))
+    if stale:
+        _read_again(db, run, journal, sorted(stale))
     with run.bar(f"Adding to {len(stories):,} stories", len(stories)) as bar:
         for (story, numbers), key in zip(stories.items(), keys, strict=True):
             _extend(ledger, run, story, numbers, journal.get(key))
@@ -58,34 +63,32 @@ def add(
     corrections.hold_splits(ledger)
 
 
-def upgrade(ledger: Ledger, run: Run) -> None:
-    """Makes anew all that depends on the weights. Mentions, clusters and ids stay."""
-    db, linked = ledger.db, run.model.has("linker")
-    documents = db.run("SELECT number, borrowed FROM documents").fetchall()
+def forget_weights(db: Database, run: Run) -> None:
+    """Drops what other weights made. A document is read again when its story next grows."""
     db.run("DELETE FROM chains")
-    with run.bar(f"Reading {len(documents):,} documents again", len(documents)) as bar:
-        for number, borrowed in documents:
+    db.run("UPDATE documents SET encoded = 0 WHERE encoded")
+    numbers = db.column("SELECT number FROM documents")
+    with run.bar(f"Indexing {len(numbers):,} documents for new weights", len(numbers)) as bar:
+        for number in numbers:
             index_document(db, run.model, number)
-            found = [] if borrowed else chains.encode(db, run, number)
-            # Models with and without a linker read names differently.
-            for m in found if linked != ledger.linked else ():
-                db.run(
-                    """UPDATE spans SET name = ?, type = ?, rank = ?
-                    WHERE document = ? AND (start, end, kind) = (?, ?, ?)""",
-                    *(m.name, m.type, m.rank, number, m.start, m.end, m.kind),
-                )
             bar.update()
-    if linked != ledger.linked:
-        ledger.linked, ledger.parts = linked, set(db.column("SELECT number FROM parts"))
+
+
+def _read_again(db: Database, run: Run, journal: Journal, numbers: list[int]) -> None:
+    keys = run.work_through(
+        (chains.passages(db, [number], marked=True) for number in numbers),
+        journal,
+        f"Reading {len(numbers):,} earlier documents",
+        db.one(f"SELECT sum(length(text)) FROM documents WHERE number {AMONG}", numbers),
+        whole=False,
+    )
+    for number, key in zip(numbers, keys, strict=True):
+        chains.renew(db, number, journal.get(key))
 
 
 def _extend(ledger: Ledger, run: Run, story: int, numbers: list[int], new: list[Resolved]) -> None:
     db = ledger.db
-    earlier = members(db, story, before=min(numbers))
-    unread = f"SELECT number FROM documents WHERE number {AMONG} AND NOT encoded"
-    for number in db.column(unread, earlier):  # a copy that has outlived its original
-        chains.encode(db, run, number)
-    old, old_parts = chains.recall(db, earlier)
+    old, old_parts = chains.recall(db, members(db, story, before=min(numbers)))
     found = join_blocks(run.model, [old, *new] if old_parts else new, run.thresholds[-1])
     parts: dict[Key, int] = {}
     for part, m in sorted(zip(old_parts, found, strict=False)):
@@ -108,6 +111,7 @@ def _extend(ledger: Ledger, run: Run, story: int, numbers: list[int], new: list[
 
 def _store(db: Database, own: list[tuple[Found, int]], parts: Mapping[Key, int]) -> None:
     """One document's mentions. A role points to a mention, and so follows it through a split."""
+    text = db.one("SELECT text FROM documents WHERE number = ?", own[0][0].document)
     places = defaultdict(list)
     for number, (m, _) in enumerate(own):
         places[m.kind, m.cluster].append(number)
@@ -121,6 +125,7 @@ def _store(db: Database, own: list[tuple[Found, int]], parts: Mapping[Key, int])
 
     rows = (
         {name: getattr(m, name) for name in FOUND}
+        | {"text": text[m.start : m.end]}
         | {"number": number, "part": parts[m.kind, m.cluster], "chain": chain}
         | {role: nearest(number, cluster) for role, cluster in zip(ROLES, m.roles, strict=False)}
         for number, (m, chain) in enumerate(own)

@@ -11,9 +11,7 @@ from crosscoref.collection.documents import with_spans
 from crosscoref.collection.placing import day_of
 from crosscoref.collection.reading import as_found, as_given
 from crosscoref.collection.store import AMONG, Database
-from crosscoref.inference.blocks import Passage, Resolved, blocks_of, resolve_block
-from crosscoref.inference.found import Found
-from crosscoref.resolve.run import Run
+from crosscoref.inference.blocks import Passage, Resolved, blocks_of
 from crosscoref.scorers.table import Table, concatenate, digest, pack, take, unpack
 
 _SCALE = "scale/"
@@ -40,8 +38,9 @@ def keep(db: Database, numbers: list[int], blocks: list[Resolved]) -> list[int]:
                 own = take(table, np.flatnonzero(table["id/document"] == digest(str(number))))
                 tables[number, kind].append(own | {"cluster": own["cluster"] + base})
     db.run(f"DELETE FROM chains WHERE document {AMONG}", numbers)
-    for (number, kind), own in sorted(tables.items()):
-        db.run("INSERT INTO chains VALUES (?, ?, ?)", number, kind, _shrink(concatenate(own)))
+    for (number, kind), pieces in sorted(tables.items()):
+        row = number, kind, _layout(pieces[0]), _shrink(concatenate(pieces))
+        db.run("INSERT INTO chains VALUES (?, ?, ?, ?)", *row)
     db.run(f"UPDATE documents SET encoded = 1 WHERE number {AMONG}", numbers)
     return [m.cluster + base for b, base in zip(blocks, bases, strict=False) for m in b.mentions]
 
@@ -57,7 +56,8 @@ def recall(db: Database, numbers: list[int]) -> tuple[Resolved, list[int]]:
         example[span["part"]] = span
     part_of = {chain: parts.most_common(1)[0][0] for chain, parts in votes.items()}
     tables = defaultdict(list)
-    for number, kind, data in db.run(f"SELECT * FROM chains WHERE document {AMONG}", numbers):
+    stored = f"SELECT document, kind, data FROM chains WHERE document {AMONG}"
+    for number, kind, data in db.run(stored, numbers):
         table = _expand(data)
         own = np.array([part_of.get((number, kind, c), 0) for c in table["cluster"].tolist()])
         if own.any():
@@ -72,18 +72,28 @@ def recall(db: Database, numbers: list[int]) -> tuple[Resolved, list[int]]:
     return block, parts
 
 
-def encode(db: Database, run: Run, number: int) -> list[Found]:
-    """Makes the tables of a stored document, whose mentions and clusters stay as they are."""
-    blocks = [
-        resolved
-        for block in passages(db, [number], marked=True)
-        for resolved in resolve_block(run.model, block, run.thresholds, alone=False)
-    ]
-    found = [mention for block in blocks for mention in block.mentions]
+def unusable(db: Database, numbers: list[int], fresh: list[Resolved]) -> set[int]:
+    """Those without tables, such as copies that have outlived their originals, and those whose
+    tables another release made with other columns than the `fresh` ones."""
+    found = set(
+        db.column(f"SELECT number FROM documents WHERE number {AMONG} AND NOT encoded", numbers)
+    )
+    other = f"SELECT document FROM chains WHERE document {AMONG} AND kind = ? AND layout != ?"
+    for kind, layout in {(k, _layout(t)) for block in fresh for k, t in block.summaries.items()}:
+        found.update(db.column(other, numbers, kind, layout))
+    return found
+
+
+def renew(db: Database, number: int, blocks: list[Resolved]) -> None:
+    """Replaces the tables of a stored document, whose mentions and clusters stay as they are."""
+    found = (mention for block in blocks for mention in block.mentions)
     update = "UPDATE spans SET chain = ? WHERE document = ? AND (start, end, kind) = (?, ?, ?)"
     for m, chain in zip(found, keep(db, [number], blocks), strict=True):
         db.run(update, chain, number, m.start, m.end, m.kind)
-    return found
+
+
+def _layout(table: Table) -> int:
+    return digest(" ".join(sorted(table)))
 
 
 def _shrink(table: Table) -> bytes:

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
 from crosscoref.collection import corrections, reading, store
-from crosscoref.collection.documents import columns, compare, identified, take_out
+from crosscoref.collection.documents import Unnumbered, columns, compare, identified, take_out
 from crosscoref.collection.ledger import Ledger
 from crosscoref.documents.dates import document_dates
-from crosscoref.documents.readers import Columns
 from crosscoref.documents.spool import Spool
 from crosscoref.errors import CrosscorefError
-from crosscoref.inference.model import Model
+from crosscoref.inference.model import SHIPPED, Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
 
@@ -66,7 +65,7 @@ class Collection:
             db = ledger.db
             run = Run(self._opened(db), threshold, groups, workers, scheduler, progress)
             self._check_model(db, run.model)
-            names = Columns(text_column, id_column, title=title_column, date=date_column)
+            names = Unnumbered(text_column, id_column, title=title_column, date=date_column)
             spool = run.accept(identified(documents, names))
             dates, report, new = document_dates(spool, date_column), Added([], [], [], []), []
             for index, document in enumerate(spool):
@@ -80,27 +79,33 @@ class Collection:
             if new:
                 from crosscoref.collection import adding  # loads PyTorch
 
-                ledger.linked = run.model.has("linker")
+                _adopt(ledger, run)
                 batch = Spool(spool[index] for index in new), [dates[index] for index in new]
                 adding.add(ledger, run, *batch, self._work_dir, link_names=link_names)
                 ledger.settle()
-                _record(db, run.model)
                 shutil.rmtree(self._work_dir, ignore_errors=True)
-        if ids := report.replaced:
-            shown = ", ".join(map(repr, ids[:5])) + f" and {len(ids) - 5:,} more" * (len(ids) > 5)
-            log.warning("replaced the earlier version of %s", shown)
+        if report.replaced:
+            log.warning("replaced the earlier version of %s", _some(report.replaced))
         return report
 
     def remove(self, *ids: str | Iterable[str]) -> None:
         """Take documents out, and erase their text from the file."""
         with self._changing(thorough=True) as ledger:
-            for id_ in _listed(ids):
-                if not ledger.db.one("SELECT 1 FROM documents WHERE id = ?", id_):
+            db, listed = ledger.db, _listed(ids)
+            copies = db.column(
+                f"""SELECT d.id FROM documents d JOIN documents o ON o.number = d.original
+                WHERE o.id {store.AMONG} AND d.id NOT {store.AMONG} ORDER BY d.number""",
+                *(listed, listed),
+            )
+            for id_ in listed:
+                if not db.one("SELECT 1 FROM documents WHERE id = ?", id_):
                     raise CrosscorefError(f"{self.path}: no document has the id {id_!r}")
                 take_out(ledger, id_)
             ledger.settle()
+            store.ask_for_scrub(db)
             shutil.rmtree(self._work_dir, ignore_errors=True)  # a killed `add` may have read them
-        store.scrub(self.path)
+        if copies:
+            log.warning("copies of the removed text stay in the collection: %s", _some(copies))
 
     def merge(self, *ids: str | Iterable[str]) -> str:
         """Make one cluster of several, now and in later additions. Returns its id, the oldest."""
@@ -122,18 +127,9 @@ class Collection:
                 return _settled(ledger, corrections.split(ledger, cluster, listed))
 
     def upgrade(self, *, progress: bool | None = None) -> None:
-        """Read the stored texts again with this model's weights, so that `add` can use them.
-
-        Mentions, clusters, ids and corrections stay as they are.
-        """
+        """Make this model the collection's. Mentions, clusters, ids and corrections stay."""
         with self._changing(thorough=True) as ledger:
-            run = Run(self._opened(ledger.db), progress=progress)
-            if ledger.db.setting("fingerprint") != run.model.fingerprint:
-                from crosscoref.collection import adding
-
-                adding.upgrade(ledger, run)
-                ledger.settle()
-                _record(ledger.db, run.model)
+            _adopt(ledger, Run(self._opened(ledger.db), progress=progress))
 
     def result(self) -> Result:
         """The collection as it is now, with documents in the order in which they were added."""
@@ -179,8 +175,9 @@ class Collection:
         return self._model
 
     def _check_model(self, db: store.Database, model: Model) -> None:
-        if db.setting("fingerprint") not in (None, model.fingerprint):
-            own = db.setting("model")
+        """A shipped model's new weights are welcome, so that a daily job survives a release."""
+        own = db.setting("model")
+        if _differs(db, model) and not (own == model.name and own in SHIPPED):
             cause = f"other weights of {own}" if own == model.name else f"{own}, not {model.name}"
             advice = "`crosscoref upgrade` changes its model, and keeps its ids"
             raise CrosscorefError(f"{self.path}: it was made with {cause}; {advice}")
@@ -192,11 +189,25 @@ def _listed(values: tuple[Any, ...]) -> list[str]:
     return [*dict.fromkeys(str(value) for own in lists for value in own)]
 
 
+def _some(ids: list[str]) -> str:
+    return ", ".join(map(repr, ids[:5])) + f" and {len(ids) - 5:,} more" * (len(ids) > 5)
+
+
 def _settled(ledger: Ledger, cluster: int) -> str:
     ledger.settle()
     return ledger.db.one("SELECT id FROM clusters WHERE number = ?", cluster)
 
 
-def _record(db: store.Database, model: Model) -> None:
-    values = {"model": model.name, "fingerprint": model.fingerprint, "linked": model.has("linker")}
+def _differs(db: store.Database, model: Model) -> bool:
+    return db.setting("fingerprint") not in (None, model.fingerprint)
+
+
+def _adopt(ledger: Ledger, run: Run) -> None:
+    db, model = ledger.db, run.model
+    if _differs(db, model):
+        from crosscoref.collection.adding import forget_weights
+
+        forget_weights(db, run)
+    ledger.linked = model.has("linker")
+    values = {"model": model.name, "fingerprint": model.fingerprint, "linked": ledger.linked}
     db.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())

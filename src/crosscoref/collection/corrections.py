@@ -2,19 +2,22 @@
 
 A merge pins its clusters' names to the result. A split makes two rivals, which never unite, and
 each claims its wordings: a mention that lands in the one, but is claimed by the other, moves over.
+Where both sides' wordings meet in a third cluster, the fewer go to their owner.
 """
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from sqlite3 import Row
 
 from crosscoref.chains.names import read_name
-from crosscoref.collection.ledger import Ledger, name_of, read_profile
+from crosscoref.collection.ledger import Ledger, name_of, phrasings, read_profile
 from crosscoref.collection.reading import SPANS
 from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.search import words
 from crosscoref.errors import CrosscorefError
+from crosscoref.inference.naming import Profile
 
 BY_HAND = 1.0  # as a link score
 
@@ -24,13 +27,14 @@ def merge(ledger: Ledger, clusters: list[int]) -> int:
     if len(set(db.column(f"SELECT kind FROM clusters WHERE number {AMONG}", clusters))) > 1:
         raise CrosscorefError("an event and an entity cannot be merged")
     db.run(f"DELETE FROM rivals WHERE cluster {AMONG} AND rival {AMONG}", clusters, clusters)
-    names = {name_of(p).words for cluster in clusters for p in ledger.profiles(cluster) if p.names}
+    names = {name for cluster in clusters for p in ledger.profiles(cluster) for name in _names(p)}
     for cluster in clusters:
         ledger.unite(clusters[0], cluster)
     kept = ledger.present(clusters[0])
     db.executemany("REPLACE INTO pins VALUES (?, ?)", ((_hash(name), kept) for name in names))
-    if _rivals(db, kept):  # the later correction wins, so they take nothing that was just merged
-        _claim(db, kept, (_key(span["wording"]) for span in _spans(db, kept)))
+    # The later correction wins, so no earlier split may take what was just merged.
+    strays = _strays(db, kept, _spans(db, kept)).values()
+    _claim(db, kept, (key for spans in strays for span in spans for key in _keys(span)))
     return kept
 
 
@@ -68,16 +72,53 @@ def hold_merges(ledger: Ledger, parts: list[int]) -> None:
 
 
 def hold_splits(ledger: Ledger) -> None:
-    db, changed = ledger.db, set(map(ledger.present, ledger.clusters))
-    for cluster in db.column(f"SELECT DISTINCT cluster FROM rivals WHERE cluster {AMONG}", changed):
-        claims = f"SELECT key, cluster FROM claims WHERE cluster {AMONG} ORDER BY cluster"
-        owner = dict(db.run(claims, _rivals(db, cluster))) | dict(db.run(claims, [cluster]))
-        spans, claimed = _spans(db, cluster), defaultdict(list)
+    db = ledger.db
+    if not db.one("SELECT 1 FROM rivals"):
+        return
+    for cluster in sorted(set(map(ledger.present, ledger.clusters))):
+        spans = _spans(db, cluster)
+        own = set(db.column("SELECT key FROM claims WHERE cluster = ?", cluster))
+        for rival, strays in sorted(_strays(db, cluster, spans).items()):
+            following = (s for s in _with_pronouns(strays, spans) if own.isdisjoint(_keys(s)))
+            _move(ledger, [*dict.fromkeys([*strays, *following])], rival)
+
+
+def _strays(db: Database, cluster: int, spans: list[Row]) -> dict[int, list[Row]]:
+    """The mentions that splits take from a cluster, by where they belong."""
+    claims = db.run(
+        f"""SELECT key, cluster FROM claims JOIN clusters c ON c.number = cluster
+        WHERE key {AMONG} AND kind = (SELECT kind FROM clusters WHERE number = ?)
+        ORDER BY cluster = ?, cluster""",  # its own claims come last, and so prevail
+        *({key for span in spans for key in _keys(span)}, cluster, cluster),
+    ).fetchall()
+
+    def claimed(claimants: Container[int]) -> dict[int, list[Row]]:
+        owner, found = {key: c for key, c in claims if c in claimants}, defaultdict(list)
         for span in spans:
-            claimed[next((owner[key] for key in _keys(span) if key in owner), None)].append(span)
-        for rival in sorted(filter(None, claimed.keys() - {cluster})):
-            free = {*claimed[rival], *claimed[None]}
-            _move(ledger, [s for s in _with_pronouns(claimed[rival], spans) if s in free], rival)
+            if claimant := next((owner[key] for key in _keys(span) if key in owner), None):
+                found[claimant].append(span)
+        return found
+
+    takers, present = set(_rivals(db, cluster)), {claimant for _, claimant in claims}
+    for a, b in db.run(f"SELECT * FROM rivals WHERE cluster < rival AND rival {AMONG}", present):
+        if a in present and len(sides := claimed((a, b))) == 2:
+            fewer = b if len(sides[b]) <= len(sides[a]) else a
+            takers |= {fewer} if _reaches(db, fewer, sides[fewer]) else set()
+    return {c: own for c, own in claimed(takers | {cluster}).items() if c != cluster}
+
+
+def _reaches(db: Database, cluster: int, spans: list[Row]) -> bool:
+    """A name means the same in any story, but "the attack" only in the cluster's own."""
+    stories = set(db.column("SELECT story FROM parts WHERE cluster = ?", cluster))
+    here = db.column(f"SELECT story FROM parts WHERE number {AMONG}", {s["part"] for s in spans})
+    return any(span["name"] for span in spans) or not stories or not stories.isdisjoint(here)
+
+
+def _names(profile: Profile) -> set[tuple[str, ...]]:
+    """A surname beside a full name is left out: in another story it is someone else's."""
+    names = {read_name(text, profile.type).words for text in profile.names}
+    full = {name for name in names if len(name) > 1}
+    return full if full and profile.type == "person" else names
 
 
 def _hash(parts: Sequence[str]) -> int:
@@ -85,14 +126,14 @@ def _hash(parts: Sequence[str]) -> int:
     return int.from_bytes(digest[:7])
 
 
+@lru_cache(maxsize=1 << 16)
 def _key(wording: str) -> int:
     """Wordings are the same if `find` reads them alike."""
     return _hash(words(wording) or [wording])
 
 
 def _keys(span: Row) -> list[int]:
-    """Of its wording, and then of the name in that."""
-    return [_key(text) for text in (span["wording"], span["name"]) if text] or [_key("")]
+    return [*map(_key, phrasings(span))]
 
 
 def _spans(db: Database, cluster: int) -> list[Row]:

@@ -13,27 +13,32 @@ from crosscoref.collection.ledger import Ledger
 from crosscoref.collection.reading import SPANS
 from crosscoref.collection.store import Database, storable
 from crosscoref.documents.readers import Columns, as_documents
-from crosscoref.documents.records import to_line
 from crosscoref.documents.types import Document, Mention
 from crosscoref.inference.borrowing import borrow
 
-# A place in a list or a pipe is no id: tomorrow's first text would replace today's.
-_POSITION = re.compile(r"(stdin|/dev/stdin|/(dev|proc/self)/fd/\d+)(:\d+)?")
+# A place in a list, a table or a pipe is no id: tomorrow's first row would replace today's.
+_PLACE = re.compile(r"stdin|/dev/stdin|/(dev|proc/self)/fd/\d+|.*:\d+", re.S)
+_NO_ID = "(no id) "
 
 
-class _Piped(Columns):
+class Unnumbered(Columns):
+    """Marks the documents that have neither an id nor a file of their own, for `identified`."""
+
     def document(self, item: Any, place: str, default_id: str) -> Document:
-        listed = place == f"document {default_id}"
-        return super().document(item, place, f"stdin:{default_id}" if listed else default_id)
+        placed = place == f"document {default_id}" or _PLACE.fullmatch(default_id)
+        if placed and isinstance(item, Document) and item.id == default_id == place:
+            item = replace(item, id="")  # a web page from a pipe
+        return super().document(item, place, _NO_ID + default_id if placed else default_id)
 
 
-def identified(items: Any, columns: Columns) -> Iterator[Document]:
-    """A document that has no id, and no file, is known by its content."""
+def identified(items: Any, columns: Unnumbered) -> Iterator[Document]:
+    """A document that has no id is known by its content."""
     seen = Counter[str]()
-    for document in as_documents(items, _Piped(**vars(columns))):
+    for document in as_documents(items, columns):
         id_ = document.id
-        if _POSITION.fullmatch(id_):
-            id_ = hashlib.sha256(to_line(replace(document, id="")).encode()).hexdigest()[:16]
+        if id_.startswith(_NO_ID):
+            content = json.dumps([document.text, document.group, document.extra], sort_keys=True)
+            id_ = hashlib.sha256(content.encode()).hexdigest()[:16]
             seen[id_] += 1
             id_ += f"-{seen[id_]}" * (seen[id_] > 1)
         group = document.group and storable(document.group)
@@ -86,8 +91,12 @@ def with_spans(db: Database, number: int) -> Document:
 
 
 def lend(db: Database, original: int, copy: int) -> None:
-    borrowed = borrow(with_spans(db, copy), with_spans(db, original)).mentions or ()
-    rows = (m.extra | {"document": copy, "start": m.start, "end": m.end} for m in borrowed)
+    document = borrow(with_spans(db, copy), with_spans(db, original))
+    rows = (
+        m.extra
+        | {"document": copy, "start": m.start, "end": m.end, "text": document.text[m.start : m.end]}
+        for m in document.mentions or ()
+    )
     db.insert("spans", ({k: v for k, v in row.items() if k != "cluster"} for row in rows))
 
 

@@ -30,6 +30,11 @@ def name_keys(name: Name) -> set[str]:
     return name.keys | {f"={' '.join(name.words)}"}
 
 
+def phrasings(span: Row) -> list[str]:
+    """What a mention goes by, the most particular first."""
+    return [text for text in (span["wording"], span["text"], span["name"]) if text]
+
+
 def members(db: Database, story: int, before: int = sys.maxsize) -> list[int]:
     """The documents that stand for a story, oldest first. Copies are not among them."""
     own = """SELECT number FROM documents WHERE story = ? AND borrowed = 0 AND number < ?
@@ -111,9 +116,7 @@ class Ledger:
             db.run("UPDATE parts SET profile = ? WHERE number = ?", stored, part)
             if len(own) == 1:
                 db.run("UPDATE spans SET link = NULL WHERE part = ?", part)
-            used = {
-                word for s in spans for text in (s["wording"], s["name"]) for word in words(text)
-            }
+            used = {word for span in spans for text in phrasings(span) for word in words(text)}
             db.run("DELETE FROM words WHERE part = ?", part)
             db.executemany("INSERT INTO words VALUES (?, ?)", ((word, part) for word in used))
         return db.column(f"SELECT number FROM parts WHERE number {AMONG}", changed)

@@ -1,6 +1,7 @@
 """A collection as a `Result`: all of it, or only what one question needs."""
 
 import json
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -17,8 +18,8 @@ from crosscoref.documents.types import ENTITY, ROLES, Document, Mention
 from crosscoref.inference.found import Found
 from crosscoref.inference.naming import Identity, finish
 from crosscoref.resolve.result import Result
-from crosscoref.syntax.spans import NO_FILLER
 
+log = logging.getLogger(__name__)
 FOUND = [name for name in Found._fields if name not in ("cluster", "roles")]  # columns of `spans`
 SPANS = "SELECT s.*, p.cluster FROM spans s JOIN parts p ON p.number = s.part"
 _DOCUMENTS = """SELECT d.*, stories.id AS story_id, stories.title, o.id AS original_id
@@ -53,7 +54,10 @@ def excerpt(db: Database, query: str, *, events: bool) -> Result:
     """Answers `find` for this query as `everything` would and, with `events`, `timeline` too."""
     former = {}
     if number := cluster_number(db, query):
-        former = {query.strip(): db.one("SELECT id FROM clusters WHERE number = ?", number)}
+        present = db.one("SELECT id FROM clusters WHERE number = ?", number)
+        if present != query.strip():
+            former[query.strip()] = present
+            log.info("%s is now part of %s.", query.strip(), present)
     clusters = _with_words(db, former.get(query.strip(), query)) | ({number} if number else set())
     if events:
         filling = f"""SELECT q.cluster FROM parts p JOIN spans s ON s.part = p.number
@@ -111,7 +115,7 @@ def _resolved(db: Database, documents: Iterator[tuple[Row, Collection[Row]]]) ->
             given = [m for m in document.mentions if (m.start, m.end, m.kind) in read]
             document = replace(document, mentions=given)
         found = [
-            as_found(s, s["cluster"], [cluster.get(s[role], NO_FILLER) for role in ROLES])
+            as_found(s, s["cluster"], [cluster.get(s[role], -1) for role in ROLES])
             for s in sorted(spans, key=lambda span: span["number"])
         ]
         document = finish(

@@ -60,7 +60,8 @@ CREATE TABLE spans (
     kind TEXT NOT NULL,
     score REAL,
     link REAL,
-    wording TEXT NOT NULL,
+    text TEXT NOT NULL,
+    wording TEXT NOT NULL,  -- as a label would have it
     rank INTEGER NOT NULL,
     name TEXT NOT NULL,
     type TEXT NOT NULL,
@@ -75,9 +76,8 @@ CREATE TABLE spans (
 CREATE INDEX spans_by_part ON spans (part);
 
 CREATE VIEW mentions AS
-SELECT d.id AS document, s.start, s.end, substr(d.text, s.start + 1, s.end - s.start) AS text,
-    s.kind, c.id AS cluster, c.label, stories.id AS story, s.score,
-    nullif(s.date, '') AS date, nullif(s.status, '') AS status
+SELECT d.id AS document, s.start, s.end, s.text, s.kind, c.id AS cluster, c.label,
+    stories.id AS story, s.score, nullif(s.date, '') AS date, nullif(s.status, '') AS status
 FROM spans s
 JOIN documents d ON d.number = s.document
 JOIN stories ON stories.number = d.story
@@ -88,6 +88,7 @@ JOIN clusters c ON c.number = p.cluster;
 CREATE TABLE chains (
     document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
     kind TEXT NOT NULL,
+    layout INTEGER NOT NULL,  -- a hash of its columns' names
     data BLOB NOT NULL,
     PRIMARY KEY (document, kind)
 );
@@ -128,6 +129,7 @@ CREATE TABLE claims (  -- the wordings that a cluster takes from its rivals
     key INTEGER NOT NULL,
     PRIMARY KEY (cluster, key)
 ) WITHOUT ROWID;
+CREATE INDEX claims_by_key ON claims (key);
 
 CREATE TABLE pins (  -- the names that a merge gave to a cluster
     key INTEGER PRIMARY KEY,

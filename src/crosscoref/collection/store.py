@@ -98,17 +98,25 @@ def transaction(path: Path, *, write: bool = False, thorough: bool = False) -> I
             raise sqlite3.DatabaseError(fault.splitlines()[-1])
         yield db
         db.commit()
+        if write and db.setting("unscrubbed"):
+            _scrub(db, path)
 
 
-def scrub(path: Path) -> None:
+def ask_for_scrub(db: Database) -> None:
+    """It follows this transaction or, if the process is killed first, the next that writes."""
+    db.run("REPLACE INTO settings VALUES ('unscrubbed', 1)")
+
+
+def _scrub(db: Database, path: Path) -> None:
     """Leaves no trace of deleted rows, which linger in the log and in the slack of pages."""
     try:
-        with _connected(path, "rw") as db:
-            db.run("VACUUM")
-            if db.one("PRAGMA wal_checkpoint(TRUNCATE)"):
-                log.warning("%s: the removed text stays on disk until its readers close it", path)
-    except CrosscorefError as error:
-        log.warning("%s; the removal holds, but traces of it may stay until the next", error)
+        db.run("VACUUM")
+        if db.one("PRAGMA wal_checkpoint(TRUNCATE)"):
+            log.warning("%s: the removed text stays on disk until its readers close it", path)
+        db.run("DELETE FROM settings WHERE name = 'unscrubbed'")
+    except sqlite3.DatabaseError as error:
+        cause = _cause(error)
+        log.warning("%s: traces of removed text stay until its next change: %s", path, cause)
 
 
 def _is_blank(db: Database) -> bool:

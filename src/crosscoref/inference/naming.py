@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from crosscoref.chains.names import read_name, stands_for
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document, Mention
 from crosscoref.inference.found import Found
 
@@ -68,6 +67,8 @@ def _commonest(counts: Counter[str]) -> str:
 
 def usual_name(names: Counter[str], type_: str) -> str:
     """The commonest full form of the commonest name: "General Motors" among many a "GM"."""
+    from crosscoref.chains.names import read_name, stands_for  # `find` must not wait for NumPy
+
     read, uses = {text: read_name(text, type_) for text in names}, Counter[tuple[str, ...]]()
     for text, count in names.items():
         uses[read[text].words] += count
