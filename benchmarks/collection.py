@@ -117,7 +117,9 @@ def medians(times: list[tuple[float, float]]) -> dict:
 
 
 if __name__ == "__main__":
-    part, model, *place = [*sys.argv[1:], "fast"][: max(len(sys.argv) - 1, 2)]
-    with tempfile.TemporaryDirectory() as scratch:
-        parts = {"batches": batches, "growth": growth, "timed_add": timed_add}
-        parts[part](model, Path(*place or [scratch]))
+    part, model = sys.argv[1], sys.argv[2] if sys.argv[2:] else "fast"
+    if part == "timed_add":
+        timed_add(model, Path(sys.argv[3]))
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            {"batches": batches, "growth": growth}[part](model, Path(scratch))

@@ -27,10 +27,7 @@ def passages(db: Database, numbers: list[int], *, marked: bool = False) -> Itera
 
 def keep(db: Database, numbers: list[int], blocks: list[Resolved]) -> list[int]:
     """Stores these documents' rows. Returns the chain of each of the blocks' mentions."""
-    sizes = (1 + max((m.cluster for m in block.mentions), default=0) for block in blocks)
-    # A chain whose mentions were all too weakly linked has a row, but no mention of its number.
-    rows = (1 + max((t["cluster"].max() for t in b.summaries.values()), default=0) for b in blocks)
-    bases = [0, *accumulate(int(max(pair)) for pair in zip(sizes, rows, strict=True))]
+    bases = [0, *accumulate(map(_n_chains, blocks))]
     tables = defaultdict(list)
     for block, base in zip(blocks, bases, strict=False):
         for number in {m.document for m in block.mentions}:
@@ -90,6 +87,12 @@ def renew(db: Database, number: int, blocks: list[Resolved]) -> None:
     update = "UPDATE spans SET chain = ? WHERE document = ? AND (start, end, kind) = (?, ?, ?)"
     for m, chain in zip(found, keep(db, [number], blocks), strict=True):
         db.run(update, chain, number, m.start, m.end, m.kind)
+
+
+def _n_chains(block: Resolved) -> int:
+    """A chain whose mentions were all too weakly linked has a row, but no mention of its number."""
+    rows = (int(table["cluster"].max()) for table in block.summaries.values())
+    return 1 + max([0, *rows, *(m.cluster for m in block.mentions)])
 
 
 def _layout(table: Table) -> int:

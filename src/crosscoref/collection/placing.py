@@ -35,20 +35,11 @@ def place(
 ) -> dict[int, list[int]]:
     """Returns, by story, the documents to resolve. `left`: the story of each that is replaced."""
     db, first = ledger.db, ledger.db.next_number("documents")
-    rows: list[dict[str, Any]] = [{"original": None, "borrowed": True} for _ in documents]
-    rest, candidates = [], set()
-    for index, (document, day) in enumerate(zip(documents, dates, strict=True)):
-        source = _original(db, document.text, day) if model.manifest.format > 1 else None
-        rows[index] |= {"original": source["number"]} if source else {}
-        # A copy with its own group or mentions must be resolved as it was given.
-        given = source and (source["given_group"], source["given_mentions"])
-        if source and given == (document.group, "null") and document.mentions is None:
-            rows[index]["story"] = source["story"]
-            continue
-        rest.append(index)
-        if document.group is None and not one:
-            candidates.update(_voted(db, _terms(model, document.text), "story"))
-    earlier, unsorted = sorted(candidates), Spool(documents[index] for index in rest)
+    rows = [_as_copy(db, model, d, day) for d, day in zip(documents, dates, strict=True)]
+    rest = [index for index, row in enumerate(rows) if "story" not in row]
+    unsorted = Spool(documents[index] for index in rest)
+    loose = (d.text for d in unsorted if d.group is None and not one)
+    earlier = sorted({s for text in loose for s in _voted(db, _terms(model, text), "story")})
     samples = [_sample(db, story) for story in earlier]
     pile = sort_pile(model, unsorted, [dates[index] for index in rest], one=one, earlier=samples)
     new, moved = dict[int, list[int]](), dict[int, int]()
@@ -113,12 +104,19 @@ def _voted(db: Database, keys: Iterable[int], column: str) -> list[int]:
     return [candidate for candidate, _ in votes.most_common(_CANDIDATES)]
 
 
-def _original(db: Database, text: str, day: date | None) -> Any:
-    for number in _voted(db, signature(text), "number"):
-        row = db.run("SELECT * FROM documents WHERE number = ?", number).fetchone()
-        if is_copy(text, day, row["text"], day_of(row)):
-            return row
-    return None
+def _as_copy(db: Database, model: Model, document: Document, day: date | None) -> dict[str, Any]:
+    """The start of its row: its stored original, and a story if it can borrow from that."""
+    row: dict[str, Any] = {"original": None, "borrowed": True}
+    if model.manifest.format == 1:  # as in `resolve`, it looks for no copies
+        return row
+    for number in _voted(db, signature(document.text), "number"):
+        source = db.run("SELECT * FROM documents WHERE number = ?", number).fetchone()
+        if is_copy(document.text, day, source["text"], day_of(source)):
+            # A copy with its own group or mentions must be resolved as it was given.
+            plain = document.mentions is None and source["given_mentions"] == "null"
+            borrows = plain and document.group == source["given_group"]
+            return row | {"original": number} | ({"story": source["story"]} if borrows else {})
+    return row
 
 
 def _sample(db: Database, story: int) -> Sample:
