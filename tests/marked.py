@@ -45,7 +45,7 @@ RESULT = Result(
             "b",
             "The [takeover|v1 arg0=e1 date=2019] pleased [O’Hara|e4]. [Acme Corp|e1], which was "
             "[founded|v3 arg1=e1 date=1987] long ago, may [close|v4 arg0=e1 status=possible] "
-            "a [U.S.|e5] plant of [the firm|e1 link_score=0.2].",
+            "a [U.S.|e5] plant of [the firm|e1 link_score=0.55].",
             document_date="2019-05-01",
             **_TITLE,
         ),

@@ -99,4 +99,4 @@ def test_the_sentence_around_a_mention(before, sentence, after):
 def test_an_endless_sentence_is_cut_between_words():
     text = "seventeen " * 500
     start, end = sentence_range(text, 2500, 2509)
-    assert set(text[start:end].split()) == {"seventeen"} and end - start < 500
+    assert set(text[start:end].split()) == {"seventeen"} and end - start < 1000

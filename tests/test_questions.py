@@ -116,7 +116,7 @@ def test_the_commands_load_no_heavy_library(source):
 def test_the_tables(source):
     mentions = RESULT.to_frame()
     assert list(mentions.columns[12:15]) == ["time", "link_score", "type"]
-    assert mentions.set_index("text").link_score.dropna().to_dict() == {"the firm": 0.2}
+    assert mentions.set_index("text").link_score.dropna().to_dict() == {"the firm": 0.55}
     deal = RESULT.to_frame("clusters").set_index("id").loc["v1"]
     assert (deal.participants, deal.documents, deal.sources) == ("Acme Corp; Bolt", 3, 2)
     story = ["story-1", "Acme buys Bolt", 3, 2, "2019-04-03", "2019-05-01", 4, 5]

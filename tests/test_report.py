@@ -193,6 +193,7 @@ def test_titles_dates_types_and_weak_links(show):
     page = show()
     expect(page.locator("#stories .row").first).to_contain_text("2019-04-03 to 2019-05-01")
     expect(page.locator("article").last).to_contain_text("copy of a")
+    expect(page.locator("#clusters [data-cluster=v1]")).to_contain_text("Acme Corp, Bolt · 2019")
     expect(page.locator("#documents .weak")).to_have_text(["the firm"])
 
     def colours(selector):

@@ -4,7 +4,7 @@ import re
 
 from crosscoref.documents.types import Range
 
-_REACH = 240  # characters on either side
+_REACH = 400  # characters on either side
 _ABBREVIATIONS = (
     "Mr Mrs Ms Dr Prof Gen Gov Sen Rep Rev Lt Sgt Capt Col Det St Mt Jr Sr No Inc Corp Co Ltd "
     "Jan Feb Aug Sept Oct Nov Dec vs"

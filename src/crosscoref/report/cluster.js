@@ -7,7 +7,7 @@ function facts(parts) {
   const names = new Set(parts.flatMap((part) => part.names ?? []));
   names.delete(cluster.label);
   const about = [cluster.type ?? cluster.kind, cluster.date, doubt(cluster), counted(mentions.length, "mention")];
-  const summary = make("p", "quiet", joined(...about, counted(parts.length, "story", "stories"), cluster.id));
+  const summary = make("p", "", note(...about, counted(parts.length, "story", "stories"), cluster.id));
   return names.size ? [summary, make("p", "quiet", `Also named ${[...names].slice(0, 12).join("; ")}`)] : [summary];
 }
 
@@ -48,12 +48,11 @@ function drawTimeline(list, parts) {
   list.append(...facts(parts));
   fill(list, eventsOf(parts), 100, (event) => {
     const { mention, from, to } = event.example, { text } = mention.doc;
-    const who = new Set(event.roles.filter(({ role }) => !(role in ROLE_NAMES)).map(({ entity }) => entity));
     const place = event.roles.find(({ role }) => role === "location")?.entity;
     const when = event.date ? make("time", "", event.date) : note(event.reported ? `reported ${event.reported}` : "undated");
     const button = row(event.id, () => jumpTo(mention), when, make("span", "what",
       make("b", "", event.label), doubt(event) ? make("span", "status", event.status) : "",
-      make("span", "", [...who].map((entity) => entity.label).join(", ")),
+      make("span", "", participants(event)),
       make("span", "sentence", text.slice(from, mention.start), markOf(mention), text.slice(mention.end, to)),
       note(place && `place: ${place.label}`, counted(event.sources, "source"), parts.length > 1 && mention.story.title)));
     button.classList.add("dated");

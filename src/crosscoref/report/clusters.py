@@ -13,7 +13,7 @@ from crosscoref.documents.types import Document
 from crosscoref.report.page import asset, data_block, write_page
 
 _SCRIPTS = ("text", "data", "lists", "stories", "cluster", "navigation")  # they share one scope
-_WEAK = 0.5  # a link that scores less is drawn as weak
+_WEAK = 0.6  # drawn as weak below this; the default threshold leaves no link under 0.5
 
 
 def write_report(documents: Sequence[Document], path: Path) -> None:

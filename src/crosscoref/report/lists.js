@@ -10,7 +10,9 @@ function make(tag, className, ...children) {
   return element;
 }
 
-const note = (...parts) => make("span", "quiet", joined(...parts));
+// A line breaks between the parts of a note, rather than within one.
+const note = (...parts) => make("span", "quiet", ...parts.filter(Boolean).flatMap((part, n, all) =>
+  (n + 1 < all.length ? [make("span", "fact", `${part} ·`), " "] : make("span", "fact", part))));
 const tinted = (tag, cluster, text) => make(tag, `${cluster.kind} ${cluster.type ?? ""}`.trim(), text);
 
 // The key finds the item again once its list has been redrawn.

@@ -33,13 +33,15 @@ const recurs = (cluster) => state.singletons || cluster.mentions.length > 1 || s
 const listed = (cluster) => ofType(cluster) && (searching() ? clusterMatches(cluster, state.q) : recurs(cluster));
 const marked = (cluster) => cluster.id === state.cluster || (ofType(cluster) && recurs(cluster)) || listed(cluster);
 const doubt = (event) => event.status !== "stated" && event.status;
+const participants = (event) =>
+  [...new Set(event.roles.filter(({ role }) => !(role in ROLE_NAMES)).map(({ entity }) => entity))].map(({ label }) => label).join(", ");
 
 function drawClusters(list, story) {
   const clusters = story.clusters.filter(listed);
   fill(list, clusters, 100, (cluster) => {
     const documents = new Set(cluster.mentions.map((mention) => mention.doc)).size;
     const size = `${counted(cluster.mentions.length, "mention")}, ${counted(documents, "document")}`;
-    const button = clusterRow(cluster, cluster.id, cluster.date, doubt(cluster), size);
+    const button = clusterRow(cluster, cluster.id, participants(cluster), cluster.date, doubt(cluster), size);
     button.dataset.cluster = cluster.id;
     return button;
   }, "No cluster of this story matches.", clusters.findIndex((cluster) => cluster.id === state.cluster));
