@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from math import nan
 
 from crosscoref.chains.grammar import PRONOUNS
 from crosscoref.documents.types import ENTITY, EVENT
@@ -12,7 +13,8 @@ _VAGUE = ("it", "this", "who")
 
 
 def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
-    """A chain gets one kind, and a vague pronoun with no chain goes."""
+    """A chain gets one kind, and a vague pronoun with no chain goes. The linker has seen few
+    events, so it leaves those with different heads to the scorer."""
     sizes, votes = Counter(span.chain for span in spans), defaultdict(float)
     for span in (span for span in spans if parsed.pos[span.head] != "PRON"):
         votes[span.chain] += 1.5 if span.kind == EVENT else -1 - 9 * bool(span.name)
@@ -21,8 +23,15 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
         vague = parsed.pos[span.head] == "PRON" and PRONOUNS.get(span.lemma, "it") in _VAGUE
         return vague and sizes[span.chain] == 1
 
-    return [
-        replace(span, kind=EVENT if votes[span.chain] > 0 else ENTITY)
-        for span in spans
-        if not dangles(span)
-    ]
+    firsts: dict[tuple[int, str], int] = {}  # by chain and lemma
+    latest: dict[int, int] = {}  # the part of each chain that a pronoun would continue
+
+    def revised(number: int, span: Span) -> Span:
+        if votes[span.chain] <= 0:
+            return replace(span, kind=ENTITY)
+        if parsed.pos[span.head] != "PRON" or span.chain not in latest:
+            latest[span.chain] = firsts.setdefault((span.chain, span.lemma), number)
+        link = span.link if latest[span.chain] != number else nan
+        return replace(span, kind=EVENT, chain=latest[span.chain], link=link)
+
+    return [revised(number, span) for number, span in enumerate(spans) if not dangles(span)]

@@ -29,8 +29,10 @@ log = logging.getLogger(__name__)
 @cache
 def load_spacy() -> "Language":
     import spacy
+    from thinc.api import use_ops
 
-    return spacy.load(locate(), exclude=["senter"])
+    with use_ops("numpy", use_blis=False):  # NumPy's own products are twice as fast
+        return spacy.load(locate(), exclude=["senter"])
 
 
 def locate(url: str = RELEASE_URL) -> Path:

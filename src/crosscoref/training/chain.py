@@ -12,7 +12,7 @@ from tqdm import tqdm
 from crosscoref import hardware
 from crosscoref import settings as sections
 from crosscoref.clustering.linkage import average_linkage
-from crosscoref.documents.types import KINDS
+from crosscoref.documents.types import EVENT, KINDS
 from crosscoref.evaluation.metrics import conll_f1, count
 from crosscoref.features.article import Article, Story
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
@@ -61,7 +61,7 @@ def train_chain_scorer(
             scorer.networks[kind] = network = _fit(features, settings, rng, run, kind)
             dev_features = {e: scorer.pair_features(kind, e.pairs, lexicon) for e in held_out[kind]}
             bias, f1 = _best_bias(network, dev_features)
-            network.bias += bias
+            network.bias += bias + settings.eagerness * (kind == EVENT)
             run.summary[f"held_out_dev_{kind}"] = round(f1, 2)
     return scorer.half().float().eval()  # as it will be saved
 

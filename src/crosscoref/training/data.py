@@ -69,7 +69,7 @@ def head_labels(
     corpus = CORPORA.get(document.corpus, CORPORA["ecbplus"])
 
     def label(span: Span, gold: Mention | None) -> int:
-        complete = corpus.every_phrase if is_nominal(article.parsed, span) else corpus.every_event
+        complete = corpus.every_phrase and is_nominal(article.parsed, span)
         cluster = gold.cluster if gold else article.key(span)
         return numbers.setdefault(cluster, len(numbers)) if gold or complete else UNLABELLED
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -103,6 +103,7 @@ def chains_of(article: Article) -> list[Chain]:
     return list(chains.values())
 
 
+@lru_cache(maxsize=2**16)
 def _stem(lemma: str) -> str:
     """So that "shooting" meets "shoot", and "approval" "approve"."""
     return re.sub(r"(?<=\w{3})(ings?|e?s|ed|e|ation|ion|ment|al|ly)$", "", lemma)
@@ -126,8 +127,21 @@ def _gender(c: Chain) -> str:
     return "he" if used["he"] else "she" if used["she"] else ""
 
 
+def _named_filler(c: Chain, role: str) -> Chain | None:
+    """One that can tell events apart: not a headline's "Teen", nor one chain in both roles."""
+    filler = c.filler(role)
+    if not filler or c.filler("arg0") is c.filler("arg1"):
+        return None
+    known = any(span.name and c.p.entity[span.head] for span in filler.spans)
+    return filler if known or len(filler.name.split()) > 1 else None
+
+
 def _filler_name(role: str) -> Callable[[Chain], str]:
-    return lambda c: filler.name if (filler := c.filler(role)) else ""
+    return lambda c: filler.name if (filler := _named_filler(c, role)) else ""
+
+
+def _filler_type(role: str) -> Callable[[Chain], str]:
+    return lambda c: filler.first.type if (filler := _named_filler(c, role)) else ""
 
 
 BAGS: dict[str, Callable[[Chain], list[str]]] = {
@@ -156,6 +170,8 @@ TEXTS: dict[str, Callable[[Chain], str]] = {
     "time": lambda c: stated_time(c.p, c.first.head) if c.first.kind == "event" else "",
     "actor": _filler_name("arg0"),
     "target": _filler_name("arg1"),
+    "actor type": _filler_type("arg0"),
+    "target type": _filler_type("arg1"),
 }
 TRAITS: dict[str, Callable[[Chain], float]] = {
     "pronoun": lambda c: not c.worded,
@@ -194,6 +210,9 @@ def describe(chains: list[Chain]) -> Table:
     for name, number in (TRAITS | _NUMBERS).items():
         table[f"number/{name}"] = np.array([*map(number, chains)], dtype=np.float32)
     heads = np.array([chain.first.head for chain in chains])
+    stems, uses = [*map(_stem, p.lemma)], Counter(map(_stem, p.lemma))
+    table["number/uses"] = np.log([uses[stems[head]] for head in heads], dtype="f4")
+    table["number/in lead"] = np.array([stems[head] in stems[:_LEAD] for head in heads], "f4")
     # A long document comes in passages; adding their offsets keeps their positions apart.
     origin = (digest(article.id) << 24) + int(p.start[0])
     return (

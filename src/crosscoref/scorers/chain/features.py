@@ -38,6 +38,13 @@ def _dated(p: Pairs) -> Columns:
     return [(a > 0) & (a == b)]
 
 
+def _meaning(p: Pairs) -> Columns:
+    """Roughly what kind of event they are, since some kinds happen once and some all the time."""
+    main = 8 * p.table["vector/chain"][:, [1, 4], -16:].astype("f4")  # "sense" and "static"
+    main = main.reshape(len(main), -1).T  # [32, n_chains]
+    return [*(main[:, p.left] + main[:, p.right])]
+
+
 _SHARED: dict[str, Feature] = {
     "vectors": lambda p: p.cosines("chain"),
     "lemma": lambda p: (
@@ -68,5 +75,7 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "time": _same_text("time"),
         "date": _dated,
         "confidence": lambda p: p.each("confidence"),
+        "salience": lambda p: p.each("uses") + p.count("in lead"),
+        "meaning": _meaning,
     },
 }

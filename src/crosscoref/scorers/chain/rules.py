@@ -104,7 +104,10 @@ def event_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
     same_verb = lemma[:, None] == lemma
     others = np.zeros_like(same_verb)
     for role in ("actor", "target"):
-        differ = name_relations(table, role) == DIFFERENT
+        # A firm and its spokesman, or a town and its resident, may well stand for each other.
+        differ = (name_relations(table, role) == DIFFERENT) & (
+            table[f"text/{role} type"][:, None] == table[f"text/{role} type"]
+        )
         others |= differ & _between(table[f"text/{role}"], _spelt_apart)
     agree = (overlap("arg0") > 0) & (overlap("content") > SAME_CONTENT)
     never = (
