@@ -18,6 +18,7 @@ class _Chain:
     name: Name  # its fullest
     figures: frozenset[str]
     gender: str  # he, she, it or ""
+    several: bool  # it has a plural noun, or a bare number
     rivals: set[int] = field(default_factory=set)  # mentions that may not join it
 
     def admits(self, other: "_Chain") -> bool:
@@ -26,17 +27,22 @@ class _Chain:
             relation(self.name, other.name) != DIFFERENT
             and (a <= b or b <= a)
             and (self.gender == other.gender or not (self.gender and other.gender))
+            and not ((self.several and other.single) or (other.several and self.single))
             and self.rivals.isdisjoint(other.members)
         )
+
+    @property
+    def single(self) -> bool:
+        return bool(self.name.words) and not self.name.words[-1].endswith("s")
 
 
 def decode(g: Grammar, antecedents: np.ndarray, logits: np.ndarray) -> tuple[list[int], np.ndarray]:
     """From each mention's antecedents and their logits, [n_mentions, k]. Returns the first mention
     of its chain, and how surely it belongs there or NaN if it is alone, each [n_mentions]."""
     genders = [p if p in ("he", "she", "it") else "" for p in g.pronouns]
-    chains = [
-        _Chain([n], *own) for n, own in enumerate(zip(g.names, g.figures, genders, strict=True))
-    ]
+    several = [not s.name and g.parsed.tag[s.head] in ("NNS", "CD") for s in g.spans]
+    facts = zip(g.names, g.figures, genders, several, strict=True)
+    chains = [_Chain([n], *own) for n, own in enumerate(facts)]
     scores = np.full(len(chains), np.nan)
     for a, b in g.apart:
         chains[a].rivals.add(b)
@@ -49,6 +55,7 @@ def decode(g: Grammar, antecedents: np.ndarray, logits: np.ndarray) -> tuple[lis
         scores[[a, b]] = np.where(np.isnan(scores[[a, b]]), score, scores[[a, b]])
         large.name = max(large.name, small.name, key=lambda name: len(name.words))
         large.figures, large.gender = large.figures | small.figures, large.gender or small.gender
+        large.several |= small.several
         large.members += small.members
         large.rivals |= small.rivals
         for member in small.members:

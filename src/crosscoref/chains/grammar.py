@@ -139,7 +139,8 @@ class Grammar:
         other = self.spans[self.at[governor]]
         measured = (span.type in MEASURES) != (other.type in MEASURES) or p.pos[span.head] == "NUM"
         placed = (span.type == "location" and not other.name) and p.word[span.first - 1] == "("
-        if relation == "appos" and not measured and not placed:
+        listed = span.name and any(p.dep[child] == "conj" for child in p.children[span.head])
+        if relation == "appos" and not (measured or placed or listed):
             yield self.at[governor]
         described = p.pos[span.head] == "NOUN" or is_title(p, span.head)
         before_name = other.name and span.stop == other.first and not (span.name or measured)

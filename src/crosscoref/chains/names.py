@@ -19,11 +19,14 @@ UNNAMED, SAME, ACRONYM, SHORT, DIFFERENT = range(5)
 
 _LEGAL = frozenset("inc corp corporation co company ltd limited plc llc ag sa nv gmbh".split())
 # Words that say what something is, and that writers drop once they have said it.
-_GENERIC = frozenset(
-    "group holdings industries international systems technologies technology motor motors "
-    "airlines airways aviation aerospace computer electronics communications bank financial "
-    "foods energy labs laboratories pharmaceuticals party club fc city state province republic "
-    "peoples kingdom of".split()
+_TRADES = frozenset(  # written with or without an "s"
+    "holding system motor airline airway computer electronic communication food lab "
+    "pharmaceutical".split()
+)
+_GENERIC = _TRADES.union(
+    (f"{trade}s" for trade in _TRADES),
+    "group industries international technologies technology aviation aerospace bank financial "
+    "energy laboratories party club fc city state province republic peoples kingdom of".split(),
 )
 _LINKING = frozenset("of and for the on in de".split())
 _USUAL = {
@@ -60,6 +63,8 @@ def read_name(text: str, type_: str) -> Name:
     while len(words) > 1 and (words[-1] in _LEGAL or words[-1] == "and"):
         words.pop()
     words = _USUAL.get(" ".join(words), " ".join(words)).split()
+    if len(words) > 1 and words[-1].removesuffix("s") in _TRADES:
+        words[-1] = words[-1].removesuffix("s")
     forms = [f for own in (words, whole) for f in (own, [w for w in own if w not in _LINKING])]
     initials = {"".join(word[0] for word in form) for form in forms if len(form) > 1}
     short = len(words) == 1 and any(w.isupper() and w.casefold() == words[0] for w in written)

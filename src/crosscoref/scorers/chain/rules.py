@@ -74,12 +74,15 @@ def entity_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
     alike = (person[:, None] == person) | (length > 1)
     sure = ((related == SAME) & alike) | stands | stands.T
     measure, day = table["number/measure"], table["number/published"]
+    # The "steel" of "steel prices" is not Altamont Steel, nor are "rivals" one firm.
+    generic = (length == 0) & (table["number/modifier"] + table["number/plural"] > 0)
     deictic = np.isin(table["text/lemma"], ("today", "yesterday", "tomorrow", "tonight"))
     never = (
         (related == DIFFERENT)
         | _between(table["text/figures"], _figures_clash)
         | _between(table["text/gender"], str.__ne__)
         | (measure[:, None] != measure)
+        | ((length > 0)[:, None] & generic)
         | (
             deictic[:, None]
             & (table["id/lemma"][:, None] == table["id/lemma"])
