@@ -1,6 +1,7 @@
 """Names, mentions from the parse, and the rules that hold whatever a model scores."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -11,11 +12,13 @@ from crosscoref.chains import names
 from crosscoref.chains.decoding import decode
 from crosscoref.chains.grammar import Grammar, with_names
 from crosscoref.chains.inputs import _antecedents
+from crosscoref.chains.linker import NEVER
+from crosscoref.chains.tidying import tidy
 from crosscoref.clustering.linkage import renumber
 from crosscoref.inference.aliases import by_alias
 from crosscoref.inference.naming import Profile, usual_name
 from crosscoref.mentions.candidates import with_entities
-from crosscoref.scorers.chain.joining import join_chains
+from crosscoref.scorers.chain.joining import FACTS, join_chains
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place
 
@@ -38,6 +41,7 @@ def grammar_of(text):
         ("Ida Marsh", "Ida B. Marsh", "person", names.SHORT),
         ("Ida Marsh", "Tom Marsh", "person", names.DIFFERENT),
         ("Nordvik", "Nordvik Airlines", "organisation", names.SHORT),
+        ("Nordvik Systems", "Nordvik System Inc.", "organisation", names.SAME),
         ("Nordvik", "Nordvik 300", "", names.DIFFERENT),
         ("Route 9", "Route 19", "location", names.DIFFERENT),
         ("Virginia", "West Virginia", "location", names.DIFFERENT),
@@ -76,7 +80,7 @@ def test_no_scores_can_join_different_names_numbers_or_genders(seed):
     )
     antecedents = _antecedents(grammar)
     logits = np.random.default_rng(seed).normal(5, 3, antecedents.shape)
-    chains, _ = decode(grammar, antecedents, logits)
+    chains, _ = decode(grammar, antecedents, np.where(antecedents < 0, NEVER, logits))
     chain = dict(zip(found, chains, strict=True))
     assert len(set(chains)) < len(chains) - 3
     for apart in (
@@ -85,6 +89,20 @@ def test_no_scores_can_join_different_names_numbers_or_genders(seed):
         ("she", "He"),
     ):
         assert all(chain[a] != chain[b] for a, b in combinations(apart, 2))
+
+
+def test_no_score_joins_a_plural_or_an_age_to_one_named_bearer():
+    grammar, found = grammar_of("Ida Marsh left. The bakers wept. Only 51 stayed.")
+    antecedents = _antecedents(grammar)
+    chains, _ = decode(grammar, antecedents, np.where(antecedents < 0, NEVER, 9.0))
+    assert found == ["Ida Marsh", "bakers", "51"] and chains == [0, 1, 1]
+
+
+def test_an_event_chain_is_parted_by_its_words_and_keeps_its_pronoun():
+    grammar, found = grammar_of("The strike began. The walkout spread. It ended the strike.")
+    assert found == ["strike", "walkout", "It", "strike"]
+    spans = [replace(span, kind="event", chain=0, link=0.9) for span in grammar.spans]
+    assert [span.chain for span in tidy(grammar.parsed, spans)] == [0, 1, 1, 0]
 
 
 def test_antecedents_are_bounded_and_reach_a_distant_name():
@@ -100,10 +118,9 @@ def test_with_a_perfect_scorer_joining_blocks_loses_no_link(limit):
     vectors, blocks = rng.normal(size=(40, 2, 8)), []
     for _ in range(8):
         truth = rng.integers(0, 40, 50)
-        texts = ("name", "figures", "gender", "time", "actor", "target")
         blocks.append(
             {"truth": truth, "cluster": renumber(truth), "vector/chain": vectors[truth]}
-            | {f"text/{name}": np.full(50, "") for name in texts}
+            | {f"text/{name}": np.full(50, "") for name in FACTS}
             | {"number/earliest": np.zeros(50), "number/latest": np.ones(50)}
         )
 

@@ -13,6 +13,7 @@ from crosscoref.scorers.table import Table, concatenate, take
 AT_ONCE = 2400  # chains
 _STANDING_IN = 3  # chains that stand for a cluster, if there are too many to compare
 _ROUNDS = 4
+FACTS = ("name", "figures", "gender", "time", "actor", "target", "actor type", "target type")
 
 
 def join_chains(
@@ -53,13 +54,12 @@ def join_chains(
 
 def _facts(table: Table, clusters: list[np.ndarray]) -> Table:
     """Each chain with what its whole cluster knows, so that a few can be held to its rules."""
-    texts = ("name", "figures", "gender", "time", "actor", "target")
     facts = {
         name: table[name].copy()
-        for name in (*(f"text/{t}" for t in texts), "number/earliest", "number/latest")
+        for name in (*(f"text/{t}" for t in FACTS), "number/earliest", "number/latest")
     }
     for rows in (rows for rows in clusters if len(rows) > _STANDING_IN):
-        for name in (f"text/{text}" for text in texts):
+        for name in (f"text/{text}" for text in FACTS):
             facts[name][rows] = fullest(facts[name][rows].tolist(), "")
         facts["number/earliest"][rows] = facts["number/earliest"][rows].max()
         facts["number/latest"][rows] = facts["number/latest"][rows].min()
