@@ -106,6 +106,7 @@ similarity:  # our scorer
   min_steps: 300  # as for the tagger
   folds: 5
   without: []  # any of context, static, words, syntax, position, learned, joint
+  growth: 0.4  # after the first round, logits gain this times the log of the larger cluster's size
 
 barhom:
   hidden: 128  # published: 4261

@@ -12,8 +12,10 @@ import pytest
 from crosscoref import Resolver
 from crosscoref.documents.conll import read_pair
 from crosscoref.documents.types import Mention
+from crosscoref.errors import CrosscorefError
 from crosscoref.evaluation import metrics
 from crosscoref.experiments import results
+from crosscoref.experiments.compare import compare
 from crosscoref.experiments.plan import plan
 from crosscoref.experiments.variants import differences, nest
 from crosscoref.features.article import Article
@@ -227,6 +229,11 @@ def test_other_corpora_are_scored_and_change_nothing_else(pipeline, encoder, tmp
         path,
         "gvc-dev",
     ]
+    output = str(pipeline.folder / "data/output")
+    found = compare(output, output, "gvc-dev", None, singletons=True)
+    assert found["event"].a == found["event"].b > 0
+    with pytest.raises(CrosscorefError, match="no split 'gvc'; choose from dev, test, /"):
+        compare(output, output, "gvc", None, singletons=True)
     for name, message in {"gum-train": "also in train", "gvc": "no path, nor one of"}.items():
         with pytest.raises(SystemExit, match=message):
             pipeline.run(values | {"corpus.score_on": [name]})

@@ -123,6 +123,7 @@ class Similarity(Network):
     min_steps: Natural
     folds: Annotated[int, Field(ge=2)]
     without: list[Family]
+    growth: Annotated[float, Field(ge=0)]
 
 
 class Barhom(Network):

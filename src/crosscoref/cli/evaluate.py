@@ -76,7 +76,7 @@ def compare(
     ],
     b: Annotated[str, Argument(help="Another.")],
     split: Annotated[
-        Literal["dev", "test"], Option(help="For experiments and data/output.")
+        str, Option(help="For experiments and data/output: dev, test, or one of corpus.score_on.")
     ] = "test",
     key: Annotated[Path | None, Option(help="The labelled corpus, for .jsonl outputs.")] = None,
     singletons: Annotated[bool, Option(help=_SINGLETONS)] = True,

@@ -4,6 +4,8 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
+LARGE = 32  # items; ECB+ has too few larger clusters to learn from
+
 
 def renumber(labels: np.ndarray) -> np.ndarray:
     """Number clusters from 0, in order of first appearance."""
@@ -25,6 +27,15 @@ def cohesion(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
         inner = scores[np.ix_(rows, rows)]
         means[rows] = (inner.sum(1) - inner.diagonal()) / (len(rows) - 1)
     return means
+
+
+def larger_size(labels: np.ndarray) -> np.ndarray:
+    """The log of the size of each pair's larger cluster, [n, n].
+
+    A mean over a large cluster is diluted by its odd members, so a scorer may add some of this.
+    """
+    size = np.log(np.bincount(labels)[labels].clip(max=LARGE), dtype=np.float32)
+    return np.maximum(size, size[:, None])
 
 
 def average_linkage(

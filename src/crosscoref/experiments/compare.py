@@ -37,14 +37,19 @@ def _runs(name: str, split: str, key: Path | None) -> list[Counts]:
             raise CrosscorefError(f"{path}: scoring it needs --key, a labelled corpus")
         return [_score_output(path, key)]
     if path.exists():
-        return [read_json((path if path.is_dir() else path.parent) / "topics.json")[split]]
-    known = repository.experiments()
-    commits = [c for n, c in known.items() if re.fullmatch(rf"{re.escape(name)}(-seed\d+)?", n)]
-    if not commits:
-        raise CrosscorefError(
-            f"{name}: no such output or experiment; there are: {', '.join(known) or 'none'}"
-        )
-    return [repository.json_at(commit, "metrics/topics.json")[split] for commit in commits]
+        runs = [read_json((path if path.is_dir() else path.parent) / "topics.json")]
+    else:
+        known, seeds = repository.experiments(), re.compile(rf"{re.escape(name)}(-seed\d+)?")
+        commits = [commit for own, commit in known.items() if seeds.fullmatch(own)]
+        if not commits:
+            raise CrosscorefError(
+                f"{name}: no such output or experiment; there are: {', '.join(known) or 'none'}"
+            )
+        runs = [repository.json_at(commit, "metrics/topics.json") for commit in commits]
+    for splits in ([own for own in run if own != "format"] for run in runs):
+        if split not in splits:
+            raise CrosscorefError(f"{name}: no split {split!r}; choose from {', '.join(splits)}")
+    return [run[split] for run in runs]
 
 
 def _score_output(path: Path, key: Path) -> Counts:

@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from crosscoref import hardware
 from crosscoref.clustering.joint import Clusters, Task, by_average_linkage
+from crosscoref.clustering.linkage import larger_size
 from crosscoref.documents.types import KINDS, OTHER_KIND
 from crosscoref.features.article import Story, keys_of, mentions_of
 from crosscoref.scorers.pair_encoder import PairEncoder
@@ -53,7 +54,8 @@ class CrossEncoderScorer:
             if kind not in read:  # once, in the first round
                 pairs = uncertain(logits, self.margin)
                 read[kind] = pairs, self.encoder.read(mentions_of(story, kind), pairs)
-            return expit(self.blends[kind](logits, *read[kind]))
+            blended = self.blends[kind](logits, *read[kind])
+            return expit(blended + self.base.growth * larger_size(clusters[kind]))
 
         return Task({kind: keys_of(story, kind) for kind in KINDS}, by_average_linkage(scores))
 

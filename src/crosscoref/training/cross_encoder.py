@@ -9,14 +9,14 @@ from tqdm import tqdm
 
 from crosscoref import hardware
 from crosscoref.documents.types import KINDS
-from crosscoref.features.article import keys_of, mentions_of
+from crosscoref.features.article import mentions_of
 from crosscoref.scorers.cross_encoder import Blend, CrossEncoderScorer, uncertain
 from crosscoref.scorers.pair_encoder import PairEncoder, Text
 from crosscoref.scorers.pairs import Pairs
 from crosscoref.settings import CrossEncoder, Similarity
 from crosscoref.training.data import Labelled
 from crosscoref.training.epochs import Run, adam, batches
-from crosscoref.training.selection import Scored, held_out_f1, of_kind, smoothed_best
+from crosscoref.training.selection import held_out_f1, of_kind, smoothed_best
 from crosscoref.training.similarity import SimilarityTrainer
 
 log = logging.getLogger(__name__)
@@ -115,7 +115,7 @@ def _tune(
 
     def f1(weight: float, shift: float) -> float:
         tried = blend._replace(weight=weight, shift=shift)
-        scored = (Scored(keys_of(e.story, kind), tried(*rest)) for e, *rest in stories)
+        scored = (trainer.scored(e, kind, tried(*rest)) for e, *rest in stories)
         found = ((story.keys, story.clusters(0)) for story in scored)
         return held_out_f1(found, gold, singletons=not trainer.predicted)
 

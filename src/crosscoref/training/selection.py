@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from crosscoref.clustering.joint import Keep, reported
-from crosscoref.clustering.linkage import average_linkage
+from crosscoref.clustering.linkage import average_linkage, larger_size
 from crosscoref.documents.types import MentionKey
 from crosscoref.evaluation.metrics import conll_f1, count
 
@@ -20,12 +20,17 @@ class Scored(NamedTuple):
     start: np.ndarray | None = None
     # Logits and thresholds of the rounds before, whose merges the last cannot undo.
     earlier: Sequence[tuple[np.ndarray, float]] = ()
+    growth: float = 0  # if any, one more round adds this much of `larger_size` to the logits
 
     def clusters(self, bias: float) -> np.ndarray:
         labels = self.start
         for logits, threshold in self.earlier:
             labels = average_linkage(expit(logits + bias), threshold, labels)
-        return average_linkage(expit(self.logits + bias), 0.5, labels)
+        labels = average_linkage(expit(self.logits + bias), 0.5, labels)
+        if not self.growth:
+            return labels
+        grown = self.logits + bias + self.growth * larger_size(labels)
+        return average_linkage(expit(grown), 0.5, labels)
 
 
 def held_out_f1(

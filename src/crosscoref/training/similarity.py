@@ -1,6 +1,7 @@
 """Trains the similarity scorer by stacking: each part learns from held-out scores of the last."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ from crosscoref.clustering.linkage import average_linkage
 from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, CorpusDocument, MentionKey
 from crosscoref.errors import CrosscorefError
 from crosscoref.features.article import Story, keys_of
+from crosscoref.scorers.chain.lexicon import Lexicon, word_pairs
 from crosscoref.scorers.pairs import Pairs
 from crosscoref.scorers.similarity.joint_features import LIKELY
 from crosscoref.scorers.similarity.model import EVERY, FirstPass, Reading, SimilarityScorer
@@ -105,7 +107,8 @@ class SimilarityTrainer:
 
         stories = in_folds(train.stories())
         normalizer = Normalizer.fit(stories, list(KINDS))
-        self.scorer = SimilarityScorer(normalizer, list(settings.without)).to(self.device)
+        self.scorer = SimilarityScorer(normalizer, list(settings.without), settings.growth)
+        self.scorer.to(self.device)
 
         def examples(split: Labelled, stories: list[Story], weight: float = 1) -> list[Example]:
             return [
@@ -152,6 +155,9 @@ class SimilarityTrainer:
         """Held-out logits of the second pass, [n_mentions, n_mentions]."""
         return self.readings[example].logits(kind, example.others(kind, LIKELY))
 
+    def scored(self, example: Example, kind: str, logits: np.ndarray) -> Scored:
+        return Scored(keys_of(example.story, kind), logits, growth=self.settings.growth)
+
     def _with(self, kind: str) -> list[Example]:
         return [example for example in self.training if kind in example.tables]
 
@@ -195,12 +201,33 @@ class SimilarityTrainer:
                 descend(optimizer, self._loss(logits, same, weight / max(weight.sum(), 1), folds))
         self.scorer.parts[f"{kind} metric"] = metric.eval()
 
+    def _lexicons(self, kind: str) -> dict[int | None, Lexicon]:
+        """For each fold, one that has not seen it; under None, that of all."""
+        topics = defaultdict(list)
+        for example in (e for e in self.held_out["train"] if kind in e.tables):
+            pairs = Pairs.every(example.tables[kind])
+            topic = self.splits["train"].documents[example.story[0].id].topic
+            topics[example.fold, topic].append((word_pairs(pairs), example.targets(kind, pairs)[0]))
+        votes = [
+            (fold, (np.concatenate([keys for keys, _ in own]), np.concatenate([s for _, s in own])))
+            for (fold, _), own in topics.items()
+        ]
+        return {
+            unseen: Lexicon.count([own for fold, own in votes if fold != unseen])
+            for unseen in (None, *range(self.n_members))
+        }
+
     def _fit_first(self, kind: str) -> None:
         found = {}
+        lexicons = self._lexicons(kind) if f"{kind} metric" in self.scorer.parts else {}
         for example in (*self.training, *self.held_out["dev"]):
             if kind in example.tables:
+                if lexicons:
+                    self.scorer.lexicons[kind] = lexicons[example.fold]
                 pairs = self.scorer.candidates(kind, example.tables[kind])
                 found[example] = pairs, self.scorer.first_features(kind, pairs, example.members)
+        if lexicons:
+            self.scorer.lexicons[kind] = lexicons[None]
         network = self._fit_network(kind, "first", self._with(kind), found.__getitem__)
         for example, (pairs, features) in found.items():
             example.first[kind] = FirstPass(
@@ -220,7 +247,7 @@ class SimilarityTrainer:
 
         network = self._fit_network(kind, "second", self._with(kind), inputs)
         scored = [
-            Scored(keys_of(e.story, kind), self.logits(e, kind))
+            self.scored(e, kind, self.logits(e, kind))
             for examples in self.held_out.values()
             for e in examples
             if kind in e.tables

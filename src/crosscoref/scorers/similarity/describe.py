@@ -68,6 +68,22 @@ def _phrase(p: Parsed, s: Span) -> list[int]:
     return [*_own(s), *(t for c in p.children[s.head] if p.dep[c] in close for t in p.subtree(c))]
 
 
+def _modifiers(p: Parsed, s: Span) -> list[int]:
+    """Those outside the mention: "second" in "a second attack"."""
+    kinds = ("amod", "compound", "nummod", "advmod", "prt")
+    return [t for t in p.children[s.head] if p.dep[t] in kinds and t not in _own(s)]
+
+
+def _preposition(p: Parsed, s: Span) -> list[int]:
+    if p.pos[s.first] == "ADP":
+        return [s.first]
+    return [int(p.head[s.head])] if p.dep[s.head] in ("pobj", "pcomp") else []
+
+
+def _in_headline(p: Parsed, s: Span) -> bool:
+    return p.word[p.sentences[p.sentence[s.head]][1] - 1] not in (".", '"', "'")
+
+
 def _initials(p: Parsed, s: Span) -> str:
     capitals = [word for word in p.word[s.first : s.stop] if word[0].isupper()]
     if len(capitals) == 1 and capitals[0].isupper():
@@ -90,6 +106,8 @@ MENTION_BAGS: dict[str, Callable[[Parsed, Span], list[str]]] = {
     "phrase": lambda p, s: terms(p, _phrase(p, s)),
     "phrase numbers": lambda p, s: _numbers(p, _phrase(p, s)),
     "phrase names": lambda p, s: _names(p, _phrase(p, s)),
+    "modifiers": lambda p, s: terms(p, _modifiers(p, s)),
+    "preposition": lambda p, s: terms(p, _preposition(p, s)),
     "weekday": lambda p, s: [w for w in terms(p, _own(s)) if w in _DAYS],
     "dependents": lambda p, s: terms(p, _dependents(p, s)),
     "subtree": lambda p, s: terms(p, p.subtree(s.head)),
@@ -99,6 +117,8 @@ MENTION_BAGS: dict[str, Callable[[Parsed, Span], list[str]]] = {
 TEXT_BAGS = {"words": terms, "names": _names}  # of each sentence, and of each document
 LABELS: dict[str, Callable[[Parsed, Span], str]] = {
     "lemma": lambda p, s: s.lemma,
+    "stem": lambda p, s: s.lemma.lower(),
+    "prefix": lambda p, s: s.lemma.lower()[:4],
     "text": _text,
     "initials": _initials,
     "tag": lambda p, s: p.tag[s.head],
@@ -120,6 +140,9 @@ TRAITS: dict[str, Callable[[Parsed, Span], float]] = {
     "subject": lambda p, s: p.dep[s.head].startswith("nsubj"),
     "reports": lambda p, s: any(p.dep[t] == "ccomp" for t in p.children[s.head]),
     **{name: _pronoun(name) for name in _PRONOUNS},
+    "modifier": lambda p, s: p.dep[s.head] in ("compound", "amod", "nmod"),
+    "in relative clause": lambda p, s: p.dep[s.head] in ("relcl", "acl"),
+    "in headline": _in_headline,
 }
 _PLACES: dict[str, Callable[[Parsed, Span], float]] = {
     "length": lambda p, s: np.log(s.stop - s.first),

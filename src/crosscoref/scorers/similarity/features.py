@@ -5,8 +5,27 @@ A model stores the names of those that it was trained on, so add new ones, but c
 
 from operator import methodcaller
 
-from crosscoref.scorers.pairs import Feature
+import numpy as np
+
+from crosscoref.scorers.pairs import Columns, Feature, Pairs
 from crosscoref.scorers.similarity.describe import PLACES, TRAITS
+from crosscoref.scorers.table import BUCKETS, weighted
+
+
+def _mentioned_in(p: Pairs, bag: str) -> Columns:
+    """How much of one mention lies in a bag of the other: if it is named beside it, they differ."""
+    tokens = p.table["bag/tokens"]
+    return p.extremes((tokens.multiply(tokens) @ p.table[f"bag/{bag}"].sign().T).toarray())
+
+
+def _rare_in_story(p: Pairs, *bags: str) -> Columns:
+    """Cosines that discount the words which most of the story's sentences have."""
+    first = np.unique(p.table["id/sentence"], return_index=True)[1]
+    counts = np.bincount(p.table["bag/sentence words"][first].indices, minlength=BUCKETS)
+    rarity = np.log((len(first) + 2) / (counts + 1))
+    rows = (weighted(p.table[f"bag/{bag}"], rarity) for bag in bags)
+    return [p.of((own @ own.T).toarray()) for own in rows]
+
 
 FEATURES: dict[str, dict[str, Feature]] = {
     "context": {
@@ -37,6 +56,9 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "sentence names": lambda p: p.agreement("sentence names", "sentence"),
         "document": lambda p: p.overlap("document words", "passage"),
         "document names": lambda p: p.overlap("document names", "passage"),
+        "prefix": lambda p: p.same("prefix"),
+        "beside": lambda p: _mentioned_in(p, "window") + _mentioned_in(p, "sentence words"),
+        "rare in story": lambda p: _rare_in_story(p, "sentence words", "window", "subtree"),
     },
     "syntax": {
         "labels": lambda p: p.same("tag") + p.same("entity type") + p.same("dependency"),
@@ -48,6 +70,7 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "siblings": lambda p: p.same("governor"),
         "arguments": lambda p: p.agreement("arg0") + p.agreement("arg1"),
         "place and time": lambda p: p.agreement("location") + p.agreement("time"),
+        "modifiers": lambda p: p.agreement("modifiers") + p.agreement("preposition"),
     },
     "position": {
         "together": lambda p: p.same("document") + p.same("sentence"),

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
-from crosscoref.clustering.linkage import average_linkage
+from crosscoref.clustering.linkage import LARGE, average_linkage
 from crosscoref.documents.types import ROLES
 from crosscoref.scorers.pairs import Columns, Pairs, gram, stack
 
@@ -114,6 +116,57 @@ def _rivals(s: Surroundings) -> Columns:
     return s.pairs.extremes(s.own.scores - s.own.best_in_sentence[:, s.own.sentence])
 
 
+def _each(s: Surroundings, values: np.ndarray) -> Columns:
+    """[n] to the lesser and the greater of each pair."""
+    a, b = values[s.pairs.left], values[s.pairs.right]
+    return [np.minimum(a, b), np.maximum(a, b)]
+
+
+def _documents(s: Surroundings) -> Columns:
+    """Has either a better match in the other's document, or anywhere? Do the documents match?"""
+    scores, document = s.own.scores, s.own.document
+    best = s.own.best_in(document, document.max() + 1)  # [n, n_documents]
+    matched = _averaging(_indicator(document).T) @ best
+    return [
+        *s.pairs.extremes(scores - best[:, document]),
+        *s.pairs.extremes(scores - best.max(1, keepdims=True)),
+        *s.pairs.extremes(matched[document][:, document]),
+        *_each(s, best.mean(1)),
+    ]
+
+
+def _side_by_side(s: Surroundings) -> Columns:
+    """Two likely clusters that keep appearing in one sentence or document are two things."""
+    columns = []
+    for unit in (s.own.sentence, s.own.document):
+        found = (_indicator(s.own.likely).T @ _indicator(unit)).sign()
+        shared = (found @ found.T).toarray()
+        own = shared.diagonal().copy()
+        np.fill_diagonal(shared, 0)
+        columns += map(s.of_likely, (shared / np.minimum(own, own[:, None]), np.log1p(shared)))
+    return columns
+
+
+def _membership(s: Surroundings) -> Columns:
+    """Each mention's mean score with the other's likely cluster, and with its own."""
+    likely = s.own.likely
+    size = np.bincount(likely)[likely].astype(np.float32)
+    totals = _indicator(likely).T @ (s.own.scores - np.eye(len(likely), dtype=np.float32))
+    means = totals[likely].T / np.maximum(size - (likely[:, None] == likely), 1)
+    sizes = _each(s, np.log(size.clip(max=LARGE)))
+    return [*s.pairs.extremes(means), *_each(s, means.diagonal()), *sizes]
+
+
+def _pooled(s: Surroundings) -> Columns:
+    """Cosines, with each mention replaced by the mean of those that it matches."""
+    matches = _averaging(sparse.csr_matrix(s.own.scores**3 * (s.own.scores > 0.2)))
+    table, views = s.pairs.table, ("vector/whitened", "vector/window")
+    vectors = (_unit(matches @ table[n][:, -1].astype("f4")) for n in table if n.startswith(views))
+    bags = (normalize(matches @ table[f"bag/{n}"]) for n in ("tokens", "phrase", "window"))
+    cosines = chain((gram(v, v) for v in vectors), ((b @ b.T).toarray() for b in bags))
+    return list(map(s.pairs.of, cosines))
+
+
 def _alignment(s: Surroundings, side: Side) -> Columns:
     """How well do the other mentions of the two sentences match?"""
     matched = side.in_sentence @ side.best_in_sentence  # [n_sentences, n_sentences]
@@ -158,6 +211,10 @@ SECOND: dict[str, Callable[[Surroundings], Columns]] = {
     "own/sentence alignment": lambda s: _alignment(s, s.own),
     "joint/role fillers": _fillers,
     "joint/sentence alignment": lambda s: _alignment(s, s.other),
+    "own/documents": _documents,
+    "own/side by side": _side_by_side,
+    "own/membership": _membership,
+    "context/pooled": _pooled,
 }
 
 

@@ -13,11 +13,12 @@ from torch import Tensor, nn
 
 from crosscoref import hardware
 from crosscoref.clustering.joint import Clusters, Task, by_average_linkage
-from crosscoref.clustering.linkage import cohesion
+from crosscoref.clustering.linkage import cohesion, larger_size
 from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND
 from crosscoref.features.article import Story, keys_of, role_links
 from crosscoref.files import read_json
 from crosscoref.scorers.base import Joined
+from crosscoref.scorers.chain.lexicon import Lexicon
 from crosscoref.scorers.pairs import Pairs, stack
 from crosscoref.scorers.similarity.describe import describe
 from crosscoref.scorers.similarity.features import FIRST, ROUGH
@@ -54,15 +55,18 @@ class FirstPass:
 
 
 class SimilarityScorer(nn.Module):
-    def __init__(self, normalizer: Normalizer, without: list[str], features: Names = KNOWN) -> None:
+    def __init__(
+        self, normalizer: Normalizer, without: list[str], growth: float, features: Names = KNOWN
+    ) -> None:
         super().__init__()
-        self.normalizer, self.without = normalizer, without
+        self.normalizer, self.without, self.growth = normalizer, without, growth
         self.features = {
             part: [name for name in names if name.partition("/")[0] not in without]
             for part, names in features.items()
         }
         # Named "<kind> rough", "<kind> metric", "<kind> first" and "<kind> second".
         self.parts: Any = nn.ModuleDict()
+        self.lexicons: Any = nn.ModuleDict()  # by kind
 
     @property
     def kinds(self) -> list[str]:
@@ -102,7 +106,10 @@ class SimilarityScorer(nn.Module):
         learned = self.parts[f"{kind} metric"](self.metric_input(pairs.table), members)
         logits, prior = (hardware.to_numpy(part.mean(0)) for part in learned)
         a, b = prior[pairs.left], prior[pairs.right]
-        return np.hstack([features, stack([pairs.of(logits), np.minimum(a, b), np.maximum(a, b)])])
+        columns = [pairs.of(logits), np.minimum(a, b), np.maximum(a, b)]
+        if kind in self.lexicons:
+            columns += self.lexicons[kind].features(pairs)
+        return np.hstack([features, stack(columns)])
 
     def first_pass(self, kind: str, table: Table) -> FirstPass:
         pairs = self.candidates(kind, table)
@@ -111,7 +118,7 @@ class SimilarityScorer(nn.Module):
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
         """By the first pass alone, as the mentions' surroundings are gone."""
-        bias = float(self.parts[f"{kind} second"].bias)
+        bias = float(self.parts[f"{kind} second"].bias) + self.growth
         return merge_blocks(
             blocks, lambda table: expit(self.first_pass(kind, table).matrix + bias), threshold
         )
@@ -130,6 +137,8 @@ class SimilarityScorer(nn.Module):
             "kind": "similarity",
             "features": self.features,
             "without": self.without,
+            "growth": self.growth,
+            "lexicons": {kind: len(lexicon.keys) for kind, lexicon in self.lexicons.items()},
             "vectors": self.normalizer.shapes,
             "parts": {name: part.sizes for name, part in self.parts.items()},
         }
@@ -139,7 +148,9 @@ class SimilarityScorer(nn.Module):
     def load(cls, folder: Path) -> "SimilarityScorer":
         config, state = load_weights(folder / "scorer")
         features = config.get("features") or read_json(Path(__file__).with_name("format-1.json"))
-        scorer = cls(Normalizer(config["vectors"]), config["without"], features)
+        growth = config.get("growth", 0)
+        scorer = cls(Normalizer(config["vectors"]), config["without"], growth, features)
+        scorer.lexicons.update({kind: Lexicon(n) for kind, n in config.get("lexicons", {}).items()})
         for name, sizes in config["parts"].items():
             scorer.parts[name] = (Metric if name.endswith("metric") else PairNetwork)(*sizes)
         scorer.load_state_dict(state)
@@ -188,7 +199,8 @@ class Reading:
         last: dict[str, np.ndarray] = {}
 
         def scores(kind: str, clusters: Clusters) -> np.ndarray:
-            last[kind] = expit(self.logits(kind, clusters[OTHER_KIND[kind]]))
+            logits = self.logits(kind, clusters[OTHER_KIND[kind]])
+            last[kind] = expit(logits + self.scorer.growth * larger_size(clusters[kind]))
             return last[kind]
 
         def summary(kind: str, labels: np.ndarray) -> Table | None:
