@@ -61,7 +61,10 @@ def test_a_program_written_for_the_first_release_runs(tmp_path):
 def test_a_pipeline_model_opens_whole(kind, tmp_path):
     load_scorer(FIXTURES / "pipeline-1" / kind).save(tmp_path)
     for path in (FIXTURES / "pipeline-1" / kind).iterdir():
-        assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+        saved = (tmp_path / path.name).read_bytes()
+        assert (
+            saved.replace(b',\n    "paraphrases": false', b"") == path.read_bytes()
+        )  # added since
 
 
 def test_pipeline_outputs_open():
