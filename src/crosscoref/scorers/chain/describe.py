@@ -144,6 +144,15 @@ def _filler_type(role: str) -> Callable[[Chain], str]:
     return lambda c: filler.first.type if (filler := _named_filler(c, role)) else ""
 
 
+def _amount(c: Chain) -> str:
+    """What was lost, paid or raised, as "4.8 billion"."""
+    filler = c.filler("arg1")
+    if not filler or filler.first.type != "amount" or len(filler.figures) != 1:
+        return ""
+    unit = c.p.lemma[filler.first.stop - 1]
+    return f"{filler.figures[0]} {'' if unit[0].isdigit() else unit[:20]}"
+
+
 BAGS: dict[str, Callable[[Chain], list[str]]] = {
     "heads": lambda c: [span.lemma for span in c.worded],
     "words": lambda c: c.words,
@@ -170,6 +179,7 @@ TEXTS: dict[str, Callable[[Chain], str]] = {
     "time": lambda c: stated_time(c.p, c.first.head) if c.first.kind == "event" else "",
     "actor": _filler_name("arg0"),
     "target": _filler_name("arg1"),
+    "amount": _amount,
     "actor type": _filler_type("arg0"),
     "target type": _filler_type("arg1"),
 }

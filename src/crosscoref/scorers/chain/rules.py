@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
+from math import isclose
 
 import numpy as np
 
@@ -116,6 +117,7 @@ def event_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
     never = (
         (table["number/latest"][:, None] < table["number/earliest"])
         | (undated[:, None] & _between(table["text/time"], _times_clash))
+        | _between(table["text/amount"], _amounts_clash)
         | (negated[:, None] != negated)
         | (saying[:, None] & saying & ~agree)
         | (same_verb & others)
@@ -131,6 +133,12 @@ def _spelt_apart(a: str, b: str) -> bool:
     """Early reports misspell names, and shorten them: "Dan Marsh" may be "Daniel Marsh"."""
     digits = re.findall(r"\d+", a) != re.findall(r"\d+", b)
     return digits or SequenceMatcher(None, a.lower(), b.lower()).quick_ratio() < 0.8
+
+
+def _amounts_clash(a: str, b: str) -> bool:
+    """By more than rounding, and in one unit."""
+    (x, unit), (y, other) = (amount.split(" ", 1) for amount in (a, b))
+    return unit == other and not isclose(float(x), float(y), rel_tol=0.2)
 
 
 def _times_clash(a: str, b: str) -> bool:
