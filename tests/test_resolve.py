@@ -165,6 +165,34 @@ def test_two_blocks_at_a_time_give_the_same_clusters(fast, small_blocks):
     assert found[0] == found[1]
 
 
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_second_process_gives_the_same_clusters(fast, small_blocks, monkeypatch, killed):
+    before, expected, helped = torch.get_num_threads(), list(fast.resolve(RECORDS).documents), []
+
+    class Awaited(runners.Helper):
+        def start(self, threads):
+            if not self._process:
+                super().start(threads)
+                assert self._busy.acquire(timeout=300)
+                self._busy.release()
+
+        def resolved(self, *block):
+            if killed:
+                self._process.kill()
+            helped.append((super().resolved(*block), self._process))
+            return helped[-1][0]
+
+    monkeypatch.setattr(runners, "Helper", Awaited)
+    monkeypatch.setattr(runners, "HELPED_FROM", 0)
+    torch.set_num_threads(2)
+    try:
+        assert list(fast.resolve(RECORDS).documents) == expected
+    finally:
+        torch.set_num_threads(before)
+    assert any(took for took, _ in helped) != killed
+    assert helped[0][1].poll() is not None
+
+
 def test_a_killed_run_goes_on_from_its_finished_work(fast, small_blocks, tmp_path, monkeypatch):
     calls, resolve_block, limit = [], runners.resolve_block, None
 

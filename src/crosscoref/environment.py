@@ -1,6 +1,9 @@
-"""Folders that the environment names."""
+"""Folders that the environment names, and how the interpreter runs."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from crosscoref.errors import CrosscorefError
@@ -23,3 +26,14 @@ def cache() -> Path:
     """Where downloads that are not pipeline outputs are kept."""
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "crosscoref"
     return Path(os.environ.get("CROSSCOREF_CACHE") or default)
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """The libraries make a million objects, which the garbage collector would walk many times."""
+    before = gc.get_threshold()
+    gc.set_threshold(100_000, 1)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)

@@ -11,6 +11,7 @@ import torch
 from crosscoref.errors import CrosscorefError
 
 log = logging.getLogger(__name__)
+PRECISIONS = ["auto", "float32", "bfloat16", "int8"]
 
 
 def device() -> torch.device:
@@ -48,8 +49,10 @@ def _can_run(card: torch.device) -> bool:
 def precision(on: torch.device) -> torch.dtype:
     """16-bit floats where the hardware multiplies them natively; emulation would be slower."""
     name = os.environ.get("CROSSCOREF_PRECISION", "auto")
-    if name not in ("auto", "float32"):
-        raise CrosscorefError(f"CROSSCOREF_PRECISION: choose auto or float32, not {name!r}")
+    if name not in PRECISIONS:
+        raise CrosscorefError(f"CROSSCOREF_PRECISION: choose from {PRECISIONS}, not {name!r}")
+    if name == "bfloat16":
+        return torch.bfloat16
     if name == "auto" and on.type == "cuda" and torch.cuda.get_device_capability(on) >= (8, 0):
         return torch.bfloat16
     if name == "auto" and on.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
@@ -59,8 +62,9 @@ def precision(on: torch.device) -> torch.dtype:
 
 def prefers_int8(on: torch.device) -> bool:
     """For frozen encoders, on CPUs with 8-bit products but no 16-bit ones."""
-    wanted = os.environ.get("CROSSCOREF_PRECISION") != "float32" and on.type == "cpu"
-    return wanted and precision(on) == torch.float32 and torch.cpu._is_vnni_supported()
+    name = os.environ.get("CROSSCOREF_PRECISION", "auto")
+    native = name == "auto" and precision(on) == torch.float32 and torch.cpu._is_vnni_supported()
+    return on.type == "cpu" and (native or name == "int8")
 
 
 def mixed_precision(on: torch.device) -> torch.autocast:

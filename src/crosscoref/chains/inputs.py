@@ -163,7 +163,7 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
         lemma,
         lemma & latest,
         np.log(np.bincount(lemmas)[lemmas][antecedents]) / 2,
-        np.einsum("nd,nkd->nk", static, static[antecedents]),
+        np.stack([np.einsum("nd,nd->n", static, static[rows]) for rows in antecedents.T], 1),
         *(names == kind for kind in (SAME, ACRONYM, SHORT, DIFFERENT)),
         generic,
         fewer,

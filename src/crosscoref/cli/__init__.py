@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -7,6 +9,7 @@ import sys
 import typer
 
 from crosscoref.cli import collection, evaluate, experiment, questions, resolve
+from crosscoref.environment import collecting_seldom
 from crosscoref.errors import CrosscorefError
 
 app = typer.Typer(
@@ -44,9 +47,11 @@ def main() -> None:
     handler.setFormatter(_Messages())
     log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)
+    atexit.register(gc.freeze)  # or it would walk every object once more, to free none
     try:
         try:
-            app()
+            with collecting_seldom():
+                app()
         finally:
             sys.stdout.flush()  # so that a full disk is reported here
     except CrosscorefError as error:

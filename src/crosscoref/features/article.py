@@ -27,6 +27,8 @@ class Article:
         return self.id, span.start, span.end, span.kind
 
     def word_vector(self, tokens: list[int] | range) -> np.ndarray:
+        if len(tokens) == 1:
+            return self.words[self.parsed.word[tokens[0]]].copy()
         return np.mean([self.words[self.parsed.word[token]] for token in tokens], axis=0)
 
 

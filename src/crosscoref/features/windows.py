@@ -38,8 +38,8 @@ class Encoding:
         sizes = bounds[:, 1] - bounds[:, 0]
         offsets = np.cumsum(sizes) - sizes
         rows = np.arange(sizes.sum()) + np.repeat(bounds[:, 0] - offsets, sizes)
-        table = torch.tensor(self.vectors.reshape(n_subwords, -1)).float()
-        means = embedding_bag(torch.tensor(rows), table, torch.tensor(offsets), mode="mean")
+        table = torch.from_numpy(self.vectors.reshape(n_subwords, -1)[rows]).float()
+        means = embedding_bag(torch.arange(len(rows)), table, torch.tensor(offsets), mode="mean")
         return means.numpy().reshape(len(ranges), n_layers, dim)
 
 

@@ -99,6 +99,8 @@ def _parts(story: Story) -> Iterator[Story]:
 
 
 def _between(article: Article, first: int, stop: int) -> Article:
+    if (first, stop) == (0, len(article.spans)):
+        return article
     spans = [
         replace(s, roles=tuple(n - first if first <= n < stop else NO_FILLER for n in s.roles))
         for s in article.spans[first:stop]

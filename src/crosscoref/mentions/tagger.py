@@ -56,7 +56,7 @@ def _symbols(article: Article, first: int, stop: int) -> Tensor:
             f"tag {p.tag[t]}",
             f"dep {p.dep[t]}",
             f"entity {p.entity[t]}",
-            f"head {np.clip(p.head[t] - t, -3, 3)}",
+            f"head {min(max(int(p.head[t]) - t, -3), 3)}",
             f"case {p.word[t][0].isupper()} {t > 0 and p.end[t - 1] == p.start[t]}",
         )
         for t in range(first, stop)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from crosscoref.files import atomic
+from crosscoref.files import blaming
 from crosscoref.inference.blocks import Resolved
 from crosscoref.inference.found import Found
 from crosscoref.scorers.table import pack, unpack
@@ -24,7 +24,9 @@ class Journal:
         self.folder = folder
 
     def put(self, key: str, parts: list[Resolved]) -> None:
-        with atomic(self.folder / key) as scratch, zipfile.ZipFile(scratch, "w") as file:
+        """In place, since `get` refuses a part of a file, and `atomic` lists the whole folder."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with blaming(self.folder / key), zipfile.ZipFile(self.folder / key, "w") as file:
             file.writestr("parts", json.dumps([(p.mentions, [*p.summaries]) for p in parts]))
             for number, part in enumerate(parts):
                 for kind, table in part.summaries.items():

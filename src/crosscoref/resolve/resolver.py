@@ -7,6 +7,7 @@ from typing import Any, Literal
 from crosscoref.documents.dates import document_dates
 from crosscoref.documents.readers import Columns, as_documents
 from crosscoref.documents.spool import Spool
+from crosscoref.environment import collecting_seldom
 from crosscoref.inference.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
@@ -21,6 +22,7 @@ class Resolver:
         """ "accurate", "fast", or the folder of an exported model."""
         return cls(Model(model))
 
+    @collecting_seldom()
     def resolve(
         self,
         documents: Any,

@@ -98,7 +98,7 @@ class Run:
                 cluster = self.workers, self.scheduler
                 finished = run_on_dask(model, thresholds, unfinished(), advance, *cluster)
             else:
-                finished = run_here(model, thresholds, unfinished(), journal, advance)
+                finished = run_here(model, thresholds, unfinished(), journal, advance, characters)
             for work, resolved in finished:
                 journal.put(work.key, resolved)
         return keys

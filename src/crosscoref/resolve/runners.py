@@ -1,8 +1,9 @@
-"""Runs stories in this process, two blocks at a time."""
+"""Runs stories on this machine, two blocks at a time."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
@@ -11,11 +12,13 @@ import torch
 from crosscoref import hardware
 from crosscoref.inference.blocks import Passage, Resolved, join_blocks, resolve_block
 from crosscoref.inference.model import Model
+from crosscoref.resolve.helper import Helper
 from crosscoref.resolve.journal import Journal, work_key
 
 T = TypeVar("T")
 U = TypeVar("U")
 _AHEAD = 4  # blocks begun before the oldest is waited for
+HELPED_FROM = 150_000  # characters; for less, a second process would not repay its loading
 
 
 class Work(NamedTuple):
@@ -34,11 +37,16 @@ def run_here(
     stories: Iterable[Work],
     journal: Journal,
     advance: Advance,
+    characters: int,
 ) -> Finished:
-    def resolve(task: tuple[Work, int]) -> tuple[Work, int, list[Resolved]]:
+    helper, threads = Helper(model, thresholds, journal), torch.get_num_threads()
+
+    def resolve(task: tuple[Work, int], here: bool = False) -> tuple[Work, int, list[Resolved]]:
+        """With no result, if the helper has left it in the journal."""
         work, number = task
         key, alone = work_key(work.key, number), work.whole and len(work.blocks) == 1
-        if not (done := journal.get(key)):
+        done = journal.get(key)
+        if not done and (here or not helper.resolved(key, work.blocks[number], alone)):
             done = resolve_block(model, work.blocks[number], thresholds, alone)
             if not alone:
                 journal.put(key, done)
@@ -46,20 +54,23 @@ def run_here(
 
     def tasks() -> Iterator[tuple[Work, int]]:
         for work in stories:
-            model.load()
+            model.load()  # first, so that what must be downloaded is downloaded here
+            if characters >= HELPED_FROM and threads > 1 and hardware.device().type == "cpu":
+                helper.start(threads // 2)
             yield from ((work, number) for number in range(len(work.blocks)))
 
     resolved: list[Resolved] = []
-    for work, number, done in _two_at_a_time(resolve, tasks()):
-        resolved += done
-        advance(work.blocks[number])
-        if number + 1 == len(work.blocks):
-            if work.whole:
-                resolved = [Resolved(join_blocks(model, resolved, thresholds[-1]), {})]
-            yield work, resolved
-            for finished in range(len(work.blocks)):
-                journal.forget(work_key(work.key, finished))
-            resolved = []
+    with closing(helper):
+        for work, number, done in _two_at_a_time(resolve, tasks()):
+            resolved += done or resolve((work, number), here=True)[2]
+            advance(work.blocks[number])
+            if number + 1 == len(work.blocks):
+                if work.whole:
+                    resolved = [Resolved(join_blocks(model, resolved, thresholds[-1]), {})]
+                yield work, resolved
+                for finished in range(len(work.blocks)):
+                    journal.forget(work_key(work.key, finished))
+                resolved = []
 
 
 def _two_at_a_time(function: Callable[[T], U], tasks: Iterator[T]) -> Iterator[U]:

@@ -1,8 +1,8 @@
 """The date that a sentence gives an event, read against the day of publication."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from itertools import accumulate
 
 from crosscoref.roles.clauses import carrier, dependents, first_conjunct, is_verb, lemmas
@@ -43,7 +43,7 @@ def stated_time(parsed: Parsed, head: int) -> str:
 
 def _time_of(parsed: Parsed, head: int) -> tuple[Time, int] | None:
     """An event's own time, or else its clause's, and the word that it attaches to."""
-    times = list(_times(parsed, *parsed.sentences[parsed.sentence[head]]))
+    times = _times(parsed, *parsed.sentences[parsed.sentence[head]])
     token: int | None = head
     only_before = len(parsed)
     while times and token is not None:
@@ -63,9 +63,10 @@ def _are_twins(parsed: Parsed, first: int, second: int) -> bool:
     return second == first + 2 and parsed.lemma[first + 1] == "and"
 
 
-def _times(parsed: Parsed, first: int, stop: int) -> Iterator[tuple[Time, int, set[int]]]:
+@lru_cache(maxsize=8)  # a sentence's events ask in turn
+def _times(parsed: Parsed, first: int, stop: int) -> list[tuple[Time, int, set[int]]]:
     """A sentence's times, each with its first token and the words that it dates."""
-    words = parsed.word[first:stop]
+    words, times = parsed.word[first:stop], []
     starts = [0, *accumulate(len(word) + 1 for word in words)]
     for found in EXPRESSION.finditer(" ".join(words)):
         a, b = (first + bisect_left(starts, offset) for offset in found.span())
@@ -74,7 +75,9 @@ def _times(parsed: Parsed, first: int, stop: int) -> Iterator[tuple[Time, int, s
         anchored = not (found["which"] and a > first and parsed.lemma[a - 1] == "the")
         if (named or b - a > 2) and anchored and (time := read_time(found)):
             roots = [t for t in range(a, b) if not a <= parsed.head[t] < b]
-            yield time, a, {owner for root in roots for owner in _owners(parsed, root, time)}
+            owners = {owner for root in roots for owner in _owners(parsed, root, time)}
+            times.append((time, a, owners))
+    return times
 
 
 def _owners(parsed: Parsed, token: int, time: Time) -> list[int]:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from crosscoref.documents.types import CorpusDocument, Range
 from crosscoref.syntax.parsed import NUMBER_COLUMNS, STRING_COLUMNS, Parsed
 from crosscoref.syntax.segments import cut, paragraphs
-from crosscoref.syntax.spacy_model import load_spacy
+from crosscoref.syntax.spacy_model import load_spacy, numpy_blas
 
 LONGEST_PIECE = 8000  # characters; bounds the parser's memory
 LONGEST_SENTENCE = 150  # tokens; text without punctuation still gets sentences
@@ -72,7 +72,8 @@ def _parse(text: str, pieces: list[list[Range]], *, whole_sentences: bool) -> Pa
     pieces = [piece for piece in pieces if piece]
     rows: list[tuple[Any, ...]] = []
     sentence = -1
-    docs = load_spacy().pipe(_docs(text, pieces, whole_sentences), batch_size=32)
+    with numpy_blas().limit(limits=1):
+        docs = list(load_spacy().pipe(_docs(text, pieces, whole_sentences), batch_size=32))
     for piece, doc in zip(pieces, docs, strict=True):
         base, length = len(rows), 0
         for (start, end), t in zip(piece, doc, strict=True):

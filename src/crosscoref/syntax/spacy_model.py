@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
+from threadpoolctl import ThreadpoolController
 
 from crosscoref import environment
 from crosscoref.download import download
@@ -33,6 +34,12 @@ def load_spacy() -> "Language":
 
     with use_ops("numpy", use_blis=False):  # NumPy's own products are twice as fast
         return spacy.load(locate(), exclude=["senter"])
+
+
+@cache
+def numpy_blas() -> ThreadpoolController:
+    """spaCy's products are too small to share, and its idle threads would spin on busy cores."""
+    return ThreadpoolController().select(prefix="libscipy_openblas")
 
 
 def locate(url: str = RELEASE_URL) -> Path:

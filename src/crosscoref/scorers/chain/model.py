@@ -1,5 +1,6 @@
 """Scores pairs of chains: rules first, and a small network for what they leave open."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from crosscoref.scorers.chain.features import FEATURES
 from crosscoref.scorers.chain.joining import join_chains
 from crosscoref.scorers.chain.lexicon import Lexicon
 from crosscoref.scorers.chain.rules import entity_rules, event_rules
-from crosscoref.scorers.pairs import Pairs, gram, stack
+from crosscoref.scorers.pairs import Columns, Pairs, gram, stack
 from crosscoref.scorers.similarity.networks import PairNetwork
 from crosscoref.scorers.table import BUCKETS, Table, concatenate, weighted
 from crosscoref.weights import load_weights, save_weights
@@ -27,6 +28,7 @@ from crosscoref.weights import load_weights, save_weights
 SIZE = 96  # of each vector that is kept of a chain
 SURE, NEVER = 0.97, -1e9  # as scores: no mean that includes the second passes a threshold
 ALIKE = 0.3  # the cosine, of heads or of sentences, from which a pair is worth scoring
+_ROWS = 8192  # pairs whose features are stacked at once; they fit the CPU's cache
 
 
 class ChainScorer(nn.Module):
@@ -62,21 +64,26 @@ class ChainScorer(nn.Module):
         sure, never = (entity_rules if kind == ENTITY else event_rules)(table)
         sure |= table["id/chain"][:, None] == table["id/chain"]  # parted by a block's edge
         vectors, worded = table["vector/chain"], table["number/pronoun"] == 0
-        alike = np.max([gram(view, view) for view in vectors.swapaxes(0, 1)], 0) > ALIKE
-        alike |= (table["bag/words"] @ table["bag/words"].T).toarray() > 0
+        alike = (table["bag/words"] @ table["bag/words"].T).toarray() > 0
+        for view in vectors.swapaxes(0, 1):
+            alike |= gram(view, view) > ALIKE
         left, right = np.nonzero(np.triu(alike & ~sure & ~never & worded & worded[:, None], 1))
         return np.where(never, NEVER, SURE * sure).astype("f4"), Pairs(table, left, right)
 
     def pair_features(self, kind: str, pairs: Pairs, lexicon: Lexicon) -> np.ndarray:
+        return stack(self._columns(kind, pairs, lexicon))
+
+    def _columns(self, kind: str, pairs: Pairs, lexicon: Lexicon) -> Columns:
         columns = (column for name in self.features[kind] for column in FEATURES[kind][name](pairs))
-        return stack([*columns, *lexicon.features(pairs)])
+        return [*columns, *lexicon.features(pairs)]
 
     def scores(self, kind: str, table: Table) -> np.ndarray:
         """[n_chains, n_chains]"""
         scores, pairs = self.open_pairs(kind, table)
         if len(pairs) and kind in self.networks:
-            features = self.pair_features(kind, pairs, self.lexicons[kind])
-            learned = expit(self.networks[kind].logits(features))
+            columns = self._columns(kind, pairs, self.lexicons[kind])
+            parts = (stack(c[n : n + _ROWS] for c in columns) for n in range(0, len(pairs), _ROWS))
+            learned = expit(np.concatenate([*map(self.networks[kind].logits, parts)]))
             # Names go first, so that what a name gathers cannot keep it from its own.
             scores += pairs.matrix(np.minimum(learned, SURE - 0.01))
         return scores
@@ -95,8 +102,12 @@ class ChainScorer(nn.Module):
             links[kind] = np.array([span.link for _, _, span in mentions])
         merged = {kind: np.arange(len(table["id/chain"])) for kind, table in tables.items()}
 
+        @cache  # no round changes a score
+        def linked(kind: str, threshold: float) -> np.ndarray:
+            return average_linkage(scores[kind], threshold)
+
         def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
-            merged[kind] = average_linkage(scores[kind], threshold)  # no round changes a score
+            merged[kind] = linked(kind, threshold)
             labels, weak = merged[kind][rows[kind]], links[kind] <= threshold
             return np.where(weak, len(merged[kind]) + np.arange(len(weak)), labels)
 
