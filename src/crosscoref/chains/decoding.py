@@ -9,7 +9,7 @@ from crosscoref.chains.grammar import Grammar
 from crosscoref.chains.names import DIFFERENT, Name, relation
 
 SURE = 0.95  # the score of a link that grammar or an equal name makes
-EAGERNESS = 0.5  # added to every antecedent's logit
+EAGERNESS = 1.0  # added to every antecedent's logit
 
 
 @dataclass(eq=False)

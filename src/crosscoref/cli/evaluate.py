@@ -60,7 +60,7 @@ def evaluate(
     from crosscoref.experiments.articles import score_articles
     from crosscoref.experiments.results import record
 
-    line = "{:<16}{:<14}{:<8}{:>9}{:>12}{:>13}"
+    line = "{:<15} {:<14}{:<8}{:>9}{:>12}{:>13}"
     print(line.format("Model", "Set", "Kind", "CoNLL F1", "Same lemma", "Heads found"))
     for model in models:
         for row in score_articles(model, [name.strip() for name in sets.split(",")]):

@@ -103,7 +103,7 @@ def event_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
     def overlap(bag: str) -> np.ndarray:
         return (table[f"bag/{bag}"] @ table[f"bag/{bag}"].T).toarray()
 
-    negated, saying = table["number/negated"], table["number/saying"] > 0
+    negated, saying = table["number/negated"], table["number/saying"] + table["number/reports"] > 0
     lemma, undated = table["id/lemma"], table["number/earliest"] == 0
     same_verb = lemma[:, None] == lemma
     others = np.zeros_like(same_verb)
