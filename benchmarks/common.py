@@ -14,11 +14,12 @@ import torch
 from crosscoref import hardware
 from crosscoref.datasets.ecbplus import read_ecbplus
 from crosscoref.datasets.fetch import fetch_ecbplus, unpack
-from crosscoref.documents.types import KINDS, CorpusDocument
-from crosscoref.evaluation.protocol import chains, evaluate, key_chains
+from crosscoref.documents.types import CorpusDocument
 from crosscoref.files import read_json, write_json
 
 RESULTS = Path(__file__).parent / "results"
+MODELS = ("fast", "accurate")
+PRECISIONS = ("float32", "bfloat16", "int8")
 
 
 def ecbplus(split: str) -> list[CorpusDocument]:
@@ -48,18 +49,6 @@ def synthetic(
                 sentences.append(rng.choice(pool))
                 length += len(sentences[-1].split())
             yield {"id": f"{story}-{number}", "text": " ".join(sentences), "truth": str(story)}
-
-
-def scores(gold: list, found: dict) -> dict:
-    """CoNLL F1 with and without singletons, by kind."""
-    return {
-        kind: {
-            name: round(figures["conll_f1"], 1)
-            for name, figures in evaluate(key, chains(gold, found, kind))["cross_document"].items()
-        }
-        for kind in KINDS
-        if (key := key_chains(gold, kind))
-    }
 
 
 def save(name: str, figures: dict[str, object]) -> None:

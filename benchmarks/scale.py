@@ -3,6 +3,7 @@
 python benchmarks/scale.py [CASE...]
 """
 
+import os
 import resource
 import subprocess
 import sys
@@ -13,37 +14,41 @@ from sklearn.metrics import v_measure_score
 from crosscoref import Resolver
 from crosscoref.documents.readers import as_documents
 from crosscoref.documents.spool import Spool
-from crosscoref.stories.groups import group_documents
+from crosscoref.inference.pile import sort_pile
 
 from common import save, synthetic
 
 # Documents, documents a story, and words a document.
 CASES = {
-    "200-documents": (200, 10, 100),
-    "2000-documents": (2000, 10, 100),
-    "one-story": (500, 500, 200),
+    "many-stories": (250, 10, 100),
+    "many-stories-x10": (2500, 10, 100),
+    "one-story": (125, 125, 200),
+    "one-story-x10": (1250, 1250, 200),
     "one-document": (1, 1, 100_000),
-    "grouping": (50_000, 10, 300),
+    "grouping": (20_000, 10, 300),
 }
 
 
 def run(case: str) -> None:
     documents = Spool(as_documents(synthetic(*CASES[case])))
     figures = {"documents": len(documents), "words": sum(len(d.text.split()) for d in documents)}
-    if case == "grouping":
-        started = time.perf_counter()
-        groups = group_documents(document.text for document in documents).tolist()
-    else:
-        resolver = Resolver.load("fast")
+    resolver = Resolver.load("fast")
+    if case != "grouping":
         resolver.resolve("Loading the weights is not timed.")
-        started = time.perf_counter()
-        result = resolver.resolve(
-            documents, groups="one" if case == "one-story" else "auto", progress=False
-        )
+    started, used = time.perf_counter(), sum(os.times()[:4])
+    if case == "grouping":
+        pile = sort_pile(resolver.model, documents, [None] * len(documents), one=False)
+        story = {index: name for name, members in pile.stories.items() for index in members}
+        groups = [story[original] for original in pile.original]
+    else:
+        one = case.startswith("one-story")
+        result = resolver.resolve(documents, groups="one" if one else "auto", progress=False)
         groups = [document.group for document in result.documents]
     figures["seconds"] = round(time.perf_counter() - started, 1)
-    unit = 1 if sys.platform == "darwin" else 1024
-    figures["peak_gb"] = round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9, 2)
+    figures["cpu_seconds"] = round(sum(os.times()[:4]) - used, 1)
+    both = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+    peak = sum(resource.getrusage(process).ru_maxrss for process in both)
+    figures["peak_gb"] = round(peak * (1 if sys.platform == "darwin" else 1024) / 1e9, 1)
     figures["stories"] = len(set(groups))
     figures["v_measure"] = round(v_measure_score([d.extra["truth"] for d in documents], groups), 3)
     save("scale", {case: figures})

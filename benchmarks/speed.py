@@ -1,7 +1,13 @@
 """Raw text to clusters on ECB+'s 206 test articles, beside a plain roberta-large pass."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
+from functools import partial
+from statistics import median
+from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -11,14 +17,15 @@ from torch import nn
 from crosscoref import Resolver
 from crosscoref.features.transformer import load_tokenizer, pretrained
 from crosscoref.features.windows import encode_documents
+from crosscoref.inference.model import Model
 from crosscoref.scorers.barhom import KindScorer, Layout, Phase
 from crosscoref.syntax.parser import parse_text
 from crosscoref.training.barhom import train_pairs
 from crosscoref.training.epochs import adam, descend
 
-from common import ecbplus, save, scores
+from common import MODELS, PRECISIONS, RESULTS, ecbplus, save
 
-SAMPLED = 16  # roberta-large reads one document in this many, and our bare encoders two
+SAMPLED = 16  # bare encoders read one document in this many
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -52,22 +59,34 @@ def roberta_large(texts: list[str]) -> dict[str, float]:
     }
 
 
-def ours(name: str, gold: list, parsed: list, baseline: float) -> dict[str, object]:
-    """Timed and scored in one run. Names stay within stories, as ECB+ annotates them."""
-    resolver, records = Resolver.load(name), [{"id": d.id, "text": d.text} for d in gold]
-    resolver.resolve(records[:1], progress=False)  # loads the weights
-    started = time.perf_counter()
-    result = resolver.resolve(records, link_names=False)
-    whole = time.perf_counter() - started
-    encoders = zip(resolver.model.encoders, resolver.model.manifest.encoders, strict=True)
-    sample = parsed[:: SAMPLED // 2]
-    floor = seconds(lambda: [encode_documents(e, sample, spec.window) for e, spec in encoders])
-    return {
-        "seconds": round(whole, 1),
-        "encoders_alone": round(floor * sum(map(len, parsed)) / sum(map(len, sample)), 1),
-        "times_faster": round(baseline / whole, 1),
-        "conll_f1": scores(gold, {d.id: d.mentions for d in result.documents}),
-    }
+def ours(name: str, texts: list[str], baseline: float) -> dict[str, float]:
+    """The second process starts, and loads its own copy of the model, within the timed call."""
+    resolver = Resolver.load(name)
+    resolver.resolve(texts[:1], progress=False)  # loads the weights
+    whole = seconds(lambda: resolver.resolve(texts))
+    return {"seconds": round(whole, 1), "times_faster": round(baseline / whole, 1)}
+
+
+def encoders(name: str, precision: str, texts: list[str]) -> float:
+    """Seconds in a model's encoders alone: the better of two passes, scaled from the sample."""
+    with patch.dict(os.environ, CROSSCOREF_PRECISION=precision):
+        model = Model(name)
+        pairs = list(zip(model.encoders, model.manifest.encoders, strict=True))
+    sample = [*map(parse_text, texts[::SAMPLED])]
+
+    def encode() -> object:
+        return [encode_documents(encoder, sample, spec.window) for encoder, spec in pairs]
+
+    share = len("".join(texts[::SAMPLED])) / len("".join(texts))
+    return round(min(seconds(encode), seconds(encode)) / share, 1)
+
+
+def first_result(name: str) -> float:
+    """From the command to its end, for three short articles: the median of three runs."""
+    articles = sorted((RESULTS.parents[1] / "examples/news").iterdir())[:3]
+    command = [sys.executable, "-m", "crosscoref", "resolve", *articles, "--model", name]
+    run = partial(subprocess.run, command, check=True, capture_output=True)
+    return round(median(seconds(run) for _ in range(3)), 1)
 
 
 def barhom() -> dict[str, float]:
@@ -107,17 +126,14 @@ def barhom() -> dict[str, float]:
 
 
 def main() -> None:
-    gold = ecbplus("test")
-    texts, parsed = [document.text for document in gold], []
+    texts = [document.text for document in ecbplus("test")]
     baseline = roberta_large(texts)
-    parse_text(texts[0])
-    spacy = seconds(lambda: parsed.extend(map(parse_text, texts)))
-    figures = {"words": sum(len(text.split()) for text in texts), "roberta_large": baseline}
-    figures |= {"spacy_seconds": round(spacy, 1)}
-    figures |= {
-        name: ours(name, gold, parsed, baseline["seconds"]) for name in ("fast", "accurate")
-    }
-    save("speed", figures | {"barhom_pairs_a_second": barhom()})
+    save("speed", {"words": sum(len(text.split()) for text in texts), "roberta_large": baseline})
+    for name in MODELS:
+        figures = ours(name, texts, baseline["seconds"]) | {"first_result": first_result(name)}
+        alone = {precision: encoders(name, precision, texts) for precision in PRECISIONS}
+        save("speed", {name: figures | {"encoders_alone": alone}})
+    save("speed", {"barhom_pairs_a_second": barhom()})
 
 
 if __name__ == "__main__":
