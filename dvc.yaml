@@ -341,7 +341,7 @@ stages:
       - data/corpus/gold.test.parquet
       - data/corpus/gold.others.parquet
       - data/clusters.parquet
-      - src/crosscoref/datasets/store.py
+      - src/crosscoref/datasets
       - src/crosscoref/documents
       - src/crosscoref/evaluation
       - src/crosscoref/mentions/store.py

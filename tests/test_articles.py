@@ -85,13 +85,14 @@ def test_events_have_dates_status_and_named_participants(fast):
         assert all(("link_score" in m.extra) == (len(own) > 1) for m in own)
 
 
-def test_copies_take_their_originals_story_and_clusters(fast, news):
+def test_copies_take_their_originals_story_and_clusters(fast):
     text = NEWS["merger-1.txt"]
-    records = [{"id": name, "text": text} for name, text in NEWS.items()]
-    copies = [{"id": f"z{n}", "text": text} for n in range(50)]
-    copies.append({"id": "reprint", "text": f"By Ida Marsh\n\n{text}", "date": "2030-01-01"})
+    records = [{"id": name, "text": text, "date": "2024-03-06"} for name, text in NEWS.items()]
+    copies = [{"id": f"z{n}", "text": text, "date": "2024-03-06"} for n in range(50)]
+    copies.append({"id": "reprint", "text": f"By Ida Marsh\n\n{text}", "date": "2024-03-07"})
+    alone = fast.resolve(records).documents
     found = {d.id: d for d in fast.resolve(records + copies).documents}
-    assert [found[name].mentions for name in NEWS] == [d.mentions for d in news.documents]
+    assert [found[name].mentions for name in NEWS] == [d.mentions for d in alone]
 
     def seen(d):
         return d.group, [(d.text[m.start : m.end], m.cluster) for m in d.mentions]

@@ -349,8 +349,11 @@ def test_a_stored_collection_opens_and_grows_with_its_own_format_1_model(stored,
     check_stored(news := Collection(stored, FIXTURES / "model-1"))
     news.add(articles("merger-2"))
     check_stored(news)
-    assert len(encoded) == 1
     assert any(len(event.documents) == 2 for event in news.result().events)
+    # Stored tables that lack a newer column are made again, but only once.
+    encoded.clear()
+    news.add(articles("merger-3"))
+    assert len(encoded) == 1
 
 
 def test_a_stored_collection_moves_to_todays_weights_with_its_ids_and_corrections(stored):

@@ -106,7 +106,8 @@ def test_experiments(repo):
         assert mean == pytest.approx(float(row["conll_f1"]), abs=0.02)
         assert row["precision"] == "float32" and "encoder" in row["encoders"]
     assert "test.event" in run(repo, "dvc metrics diff default default-topics --all")
-    assert json.loads(run(repo, "crosscoref compare default default --json"))["event"]["high"] == 0
+    compared = json.loads(run(repo, "crosscoref compare default default --json"))["event"]
+    assert compared["a"] == compared["b"] > 0 and compared["high"] is None  # too few topics
 
     (repo / "empty.tsv").write_text("document\tcluster\n")
     arguments = [

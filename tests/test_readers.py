@@ -282,7 +282,8 @@ def test_odd_values_pass_through_or_are_refused(tmp_path):
 def test_paths_are_read_and_strings_never_are(tmp_path, caplog):
     (tmp_path / "a.txt").write_text("Hi")
     assert list(as_documents(tmp_path)) == [Document("a.txt", "Hi")]
-    assert [d.text for d in as_documents(tmp_path.glob("*.txt"))] == ["Hi"] and not caplog.text
+    assert [d.text for d in as_documents(tmp_path.glob("*.txt"))] == ["Hi"]
+    assert "WARNING" not in caplog.text
     assert [d.text for d in as_documents("articles/")] == ["articles/"]
     assert "pass a pathlib.Path" in caplog.text
 

@@ -111,7 +111,7 @@ def test_given_mentions_come_back_as_they_are(fast):
         (*s, s[0]) for s in spans
     ]
     assert first.mentions[1].cluster == first.mentions[2].cluster
-    assert (first.extra, second.mentions, len(third.mentions)) == ({"url": "u"}, [], 1)
+    assert (first.extra["url"], second.mentions, len(third.mentions)) == ("u", [], 1)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,10 @@ from crosscoref.scorers.table import Table, concatenate, take
 AT_ONCE = 2400  # chains
 _STANDING_IN = 3  # chains that stand for a cluster, if there are too many to compare
 _ROUNDS = 4
-FACTS = ("name", "figures", "gender", "time", "actor", "target", "actor type", "target type")
+FACTS = (
+    *("name", "figures", "gender", "time", "amount"),
+    *("actor", "target", "actor type", "target type"),
+)
 
 
 def join_chains(
