@@ -4,23 +4,19 @@ from crosscoref.files import read_json
 
 from pages import DOCS, KINDS, fill, table
 
-SPEED, SCALE, ACCURACY = (
+SPEED, SCALE, ACCURACY, COLLECTION = (
     read_json(DOCS.parent / f"benchmarks/results/{name}.json")
-    for name in ("speed", "scale", "accuracy")
+    for name in ("speed", "scale", "accuracy", "collection")
 )
 MODELS = ("accurate", "fast")
-
-
-def both(scores: dict, protocol: str) -> str:
-    return " / ".join(str(scores[kind][protocol]) for kind in KINDS if kind in scores)
 
 
 def speed() -> str:
     rows = [["roberta-large in fp32, encoding alone", SPEED["roberta_large"]["seconds"], 1, ""]]
     for name in MODELS:
-        figures = (SPEED[name][key] for key in ("seconds", "times_faster", "encoders_alone"))
+        figures = (SPEED[name][key] for key in ("seconds", "times_faster", "first_result"))
         rows.append([f"`{name}`, text to clusters", *figures])
-    return table("Work | Seconds | Times faster | Its encoders alone, s", rows)
+    return table("Work | Seconds | Times faster | Three short articles, s", rows)
 
 
 def training() -> str:
@@ -30,6 +26,21 @@ def training() -> str:
         ["Ours, at width 128 and batch 512", rates["width_128_batch_512"], rates["times_faster"]],
     ]
     return table("Barhom's scorer | Training pairs a second | Times faster", rows)
+
+
+def precision() -> str:
+    rows = [
+        [f"`{model}`", f"`{name}`", SPEED[model]["encoders_alone"][name], *scores.values()]
+        for model in MODELS
+        for name, scores in ACCURACY["precision"][model].items()
+    ]
+    sets = "GUM | MEANTIME events | MEANTIME entities | GVC"
+    return table(f"Model | Precision | Encoder alone, s | {sets}", rows)
+
+
+def blocks() -> str:
+    rows = [[f"{value:,}" for value in row.values()] for row in ACCURACY["blocks"]]
+    return table("Characters a block | Chains joined at once | Events | Entities", rows)
 
 
 def scale() -> str:
@@ -42,34 +53,41 @@ def scale() -> str:
     return table("Case | Documents | Words | Stories found | Seconds | Peak memory, GB", rows)
 
 
-def candidates() -> str:
-    labels = {
-        "rough_pairs_kept": "Pairs that the rough score keeps, in gold stories",
-        "rough_links_kept": "True links that it keeps",
-        "links_kept_bucket_900": "True links found with all of dev as one story, in blocks",
-        "links_kept_bucket_200": "The same with buckets of 200, as if the story were larger",
-    }
+def million() -> str:
+    rates = [SPEED["words"] / SPEED[name]["seconds"] / SPEED["machine"]["cores"] for name in MODELS]
+    hours = [500 * 1e6 / rate / 3600 for rate in rates]
     rows = [
-        [text, *(ACCURACY["candidates"][k][key] for k in KINDS)] for key, text in labels.items()
+        ["Words a second a core", *(f"{rate:,.0f}" for rate in rates)],
+        ["Core-hours", *(f"{own:.0f}" for own in hours)],
+        ["Hours on 64 cores", *(f"{own / 64:.1f}" for own in hours)],
     ]
-    return table("Percent | Events | Entities", rows)
+    return table(" | `accurate` | `fast`", rows)
 
 
-def as_used() -> str:
-    protocols = ("without_singletons", "with_singletons")
-    rows = [[f"`{m}`", *(both(SPEED[m]["conll_f1"], p) for p in protocols)] for m in MODELS]
-    return table("Model | No singletons | With singletons", rows)
+def batches() -> str:
+    rows = []
+    for corpus in ("gvc", "meantime"):
+        found = COLLECTION[corpus]
+        orders = [figures for name, figures in found.items() if name.startswith("seed")]
+        for kind in (kind for kind in KINDS if kind in found["resolve"]):
+            each = (", ".join(str(order[key]) for order in orders) for key in (kind, "ids_kept"))
+            rows.append([f"{corpus.upper()} dev, {kind}", found["resolve"][kind], *each])
+    return table("Set | One `resolve` | Five batches | First batch's ids kept, %", rows)
 
 
-def transfer() -> str:
+def growth() -> str:
     rows = [
-        [f"`{corpus}`", *(both(found[name], "with_singletons") for name in ("lemma", *MODELS))]
-        for corpus, found in ACCURACY.items()
-        if "lemma" in found
+        [
+            f"{int(size):,}",
+            *(found[key] for key in ("mb", "seconds", "peak_gb")),
+            max(query["seconds"] for query in found["find"].values()),
+        ]
+        for size, found in COLLECTION["growth"].items()
+        if size.isdigit()
     ]
-    return table("Corpus | Same lemma | `accurate` | `fast`", rows)
+    return table("Articles | File, MB | Adding 50, s | Peak memory, GB | Slowest `find`, s", rows)
 
 
 if __name__ == "__main__":
-    fill(DOCS / "scaling.md", speed, training, scale, candidates)
-    fill(DOCS / "results.md", as_used, transfer)
+    fill(DOCS / "scaling.md", speed, training, precision, blocks, scale, million)
+    fill(DOCS / "collections.md", batches, growth)

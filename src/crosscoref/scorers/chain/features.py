@@ -41,8 +41,8 @@ def _dated(p: Pairs) -> Columns:
 def _meaning(p: Pairs) -> Columns:
     """Roughly what kind of event they are, since some kinds happen once and some all the time."""
     main = 8 * p.table["vector/chain"][:, [1, 4], -16:].astype("f4")  # "sense" and "static"
-    main = main.reshape(len(main), -1).T  # [32, n_chains]
-    return [*(main[:, p.left] + main[:, p.right])]
+    main = main.reshape(len(main), -1).T.copy()  # [32, n_chains]
+    return [column[p.left] + column[p.right] for column in main]
 
 
 _SHARED: dict[str, Feature] = {

@@ -16,9 +16,7 @@ def word_pairs(pairs: Pairs) -> np.ndarray:
 
 class Lexicon(nn.Module):
     keys: Tensor  # [n_keys], ascending
-    votes: (
-        Tensor  # [n_keys, 2]: the topics that have the pair, and the sum of their shares of links
-    )
+    votes: Tensor  # [n_keys, 2]: the topics that have the pair, and their summed shares of links
 
     def __init__(self, n_keys: int) -> None:
         super().__init__()
