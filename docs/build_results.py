@@ -101,7 +101,7 @@ def headline() -> str:
     return f"""{table("Model | Gold mentions, with singletons | Predicted mentions, without", rows)}
 
 Only ECB+'s validated sentences are scored, not whole articles, and test scores were visible during
-development. Our rows are variants trained on ECB+ alone, not the models that ship."""
+development. Our rows train on ECB+ alone, and its dev split guided our choices."""
 
 
 def findings() -> str:

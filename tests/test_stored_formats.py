@@ -18,20 +18,22 @@ from helpers import partition
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-def test_an_output_opens_whole(tmp_path):
-    stored = Result.load(FIXTURES / "output-1.jsonl")
+@pytest.mark.parametrize("model", [1, 2])
+def test_an_output_opens_whole(tmp_path, model):
+    stored = Result.load(FIXTURES / f"output-{model}.jsonl")
     assert any(event.participants and len(event.documents) > 1 for event in stored.events)
     stored.save(tmp_path / "again.jsonl")
     before, after = (
         [json.loads(line) for line in path.read_text().splitlines()]
-        for path in (FIXTURES / "output-1.jsonl", tmp_path / "again.jsonl")
+        for path in (FIXTURES / f"output-{model}.jsonl", tmp_path / "again.jsonl")
     )
     assert before == after
 
 
-def test_an_exported_model_gives_the_same_clusters():
-    stored = Result.load(FIXTURES / "output-1.jsonl").documents
-    again = Resolver.load(FIXTURES / "model-1").resolve(
+@pytest.mark.parametrize("model", [1, 2])
+def test_an_exported_model_gives_the_same_clusters(model):
+    stored = Result.load(FIXTURES / f"output-{model}.jsonl").documents
+    again = Resolver.load(FIXTURES / f"model-{model}").resolve(
         {"id": d.id, "text": d.text} for d in stored
     )
     assert partition(again.documents) == partition(stored)
@@ -49,7 +51,7 @@ def test_an_exported_model_gives_the_same_clusters():
 def test_a_model_computes_only_the_features_that_it_lists(monkeypatch):
     monkeypatch.setitem(similarity.FIRST, "words/new", lambda pairs: pairs.same("lemma"))
     monkeypatch.setitem(similarity.KNOWN, "first", list(similarity.FIRST))
-    test_an_exported_model_gives_the_same_clusters()
+    test_an_exported_model_gives_the_same_clusters(1)
 
 
 def test_a_program_written_for_the_first_release_runs(tmp_path):

@@ -15,7 +15,7 @@ _VAGUE = ("it", "this", "who")
 def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
     """A chain gets one kind, and a vague pronoun with no chain goes. The linker has seen few
     events, so it leaves those with different heads to the scorer."""
-    sizes, votes = Counter(span.chain for span in spans), defaultdict(float)
+    sizes, votes = Counter(span.chain for span in spans), defaultdict[int, float](float)
     for span in (span for span in spans if parsed.pos[span.head] != "PRON"):
         votes[span.chain] += 1.5 if span.kind == EVENT else -1 - 9 * bool(span.name)
 

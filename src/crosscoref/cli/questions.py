@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from crosscoref.documents.folders import check_targets
-from crosscoref.errors import CrosscorefError
+from crosscoref.errors import CrosscorefError, counted
 
 if TYPE_CHECKING:
     from crosscoref.documents.clusters import Cluster
@@ -78,7 +78,7 @@ def timeline(
     if as_json:
         _print_json(events)
     else:
-        _print([f"{entity.label} ({entity.id}): {_counted(len(events), 'event')}"])
+        _print([f"{entity.label} ({entity.id}): {counted(len(events), 'event')}"])
         for sentence, together in groupby(events, key=lambda event: event.sentence):
             quoted = (" " * 21 + line for line in textwrap.wrap(sentence, 79))
             _print(["", *map(_entry, together), *quoted])
@@ -120,17 +120,13 @@ def export(
         sys.stdout.buffer.writelines(line.encode() for line in lines)
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _label(cluster: "Cluster") -> str:
     doubt = cluster.status not in (None, "stated")
     return f"{cluster.label} [{cluster.status}]" if doubt else cluster.label
 
 
 def _found(c: "Cluster") -> str:
-    sizes = f"{_counted(len(c), 'mention')} in {_counted(len(c.documents), 'document')}"
+    sizes = f"{counted(len(c), 'mention')} in {counted(len(c.documents), 'document')}"
     others = ", ".join([name for name in c.names if name != c.label][:3])
     facts = [c.date, ", ".join(p.label for p in c.participants), others and f"also {others}", sizes]
     return f"{c.type or c.kind:<12}  {_label(c)}  ({'; '.join(filter(None, facts))})"
@@ -140,7 +136,7 @@ def _entry(event: "Cluster") -> str:
     when = event.date or (f"reported {event.reported}" if event.reported else "undated")
     who = ", ".join(entity.label for entity in event.participants)
     facts = [who, f"place: {event.place.label}" if event.place else ""]
-    facts += [_counted(len(event.sources), "source"), event.id]
+    facts += [counted(len(event.sources), "source"), event.id]
     return f"{when:<19}  {_label(event)}  ({'; '.join(filter(None, facts))})"
 
 

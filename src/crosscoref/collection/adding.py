@@ -14,6 +14,7 @@ from crosscoref.collection.reading import FOUND
 from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import ENTITY, ROLES, Document
+from crosscoref.errors import counted
 from crosscoref.inference.blocks import Resolved, join_blocks
 from crosscoref.inference.found import Found
 from crosscoref.inference.naming import Key
@@ -39,7 +40,7 @@ def add(
     keys = run.work_through(
         (chains.passages(db, numbers) for numbers in stories.values()),
         journal,
-        f"Reading {len(documents):,} documents",
+        f"Reading {counted(len(documents), 'document')}",
         sum(len(documents[n - first].text) for numbers in stories.values() for n in numbers),
         whole=False,
     )
@@ -48,7 +49,7 @@ def add(
         stale |= chains.unusable(db, members(db, story, before=first), journal.get(key))
     if stale:
         _read_again(db, run, journal, sorted(stale))
-    with run.bar(f"Adding to {len(stories):,} stories", len(stories)) as bar:
+    with run.bar(f"Adding to {counted(len(stories), 'story')}", len(stories)) as bar:
         for (story, numbers), key in zip(stories.items(), keys, strict=True):
             _extend(ledger, run, story, numbers, journal.get(key))
             bar.update()
@@ -68,7 +69,7 @@ def forget_weights(db: Database, run: Run) -> None:
     db.run("DELETE FROM chains")
     db.run("UPDATE documents SET encoded = 0 WHERE encoded")
     numbers = db.column("SELECT number FROM documents")
-    with run.bar(f"Indexing {len(numbers):,} documents for new weights", len(numbers)) as bar:
+    with run.bar("Indexing documents for new weights", len(numbers)) as bar:
         for number in numbers:
             index_document(db, run.model, number)
             bar.update()
@@ -78,7 +79,7 @@ def _read_again(db: Database, run: Run, journal: Journal, numbers: list[int]) ->
     keys = run.work_through(
         (chains.passages(db, [number], marked=True) for number in numbers),
         journal,
-        f"Reading {len(numbers):,} earlier documents",
+        f"Reading {counted(len(numbers), 'earlier document')}",
         db.one(f"SELECT sum(length(text)) FROM documents WHERE number {AMONG}", numbers),
         whole=False,
     )

@@ -15,7 +15,7 @@ from crosscoref.documents.pages import LONGEST_PAGE, page_record
 from crosscoref.documents.records import FORMAT_FIELD, MAX_CHARACTERS, from_record, to_record
 from crosscoref.documents.rows import frame_rows, json_values, parquet_rows, table_values
 from crosscoref.documents.types import Document
-from crosscoref.errors import CrosscorefError
+from crosscoref.errors import CrosscorefError, counted
 from crosscoref.files import blaming, open_text
 
 log = logging.getLogger(__name__)
@@ -152,7 +152,7 @@ class _Reader:
             id_ = (file.relative_to(folder) if alone else file).as_posix()
             yield from self._file(file, str(file), id_)
         endings = ", ".join(sorted({file.suffix.lower() for file in files}))
-        log.info("%s: read %d file%s (%s)", folder, len(files), "s" * (len(files) > 1), endings)
+        log.info("%s: read %s (%s)", folder, counted(len(files), "file"), endings)
         for note in notes:
             level = logging.INFO if note.startswith("hidden") else logging.WARNING
             log.log(level, "%s: skipped %s", folder, note)

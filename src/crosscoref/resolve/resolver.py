@@ -8,6 +8,7 @@ from crosscoref.documents.dates import document_dates
 from crosscoref.documents.readers import Columns, as_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.environment import collecting_seldom
+from crosscoref.errors import counted
 from crosscoref.inference.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
@@ -69,7 +70,7 @@ class Resolver:
             keys = run.work_through(
                 (blocks_of((spool[i], dates[i]) for i in members) for members in stories),
                 journal,
-                f"Resolving {len(spool):,} documents in {len(stories):,} stories",
+                f"Resolving {counted(len(spool), 'document')} in {counted(len(stories), 'story')}",
                 sum(len(spool[index].text) for members in stories for index in members),
             )
             for index, document in assemble(

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import torch
@@ -82,7 +83,7 @@ def _new_scorer(articles: list[Article], rng: np.random.Generator) -> ChainScore
         variance, directions = torch.linalg.eigh((x.T @ x / len(x)).double())
         variance, directions = variance[-SIZE:].float(), directions[:, -SIZE:].float()
         weight = (directions / deviation[:, None] * (variance.clamp(min=0) + 1) ** -0.25).T
-        layer = scorer.shorten[name]
+        layer = cast(torch.nn.Linear, scorer.shorten[name])
         layer.weight.zero_()[: len(weight)] = weight
         layer.bias.copy_(-layer.weight @ mean)
     seen = bags(terms(a.parsed, range(len(a.parsed))) for a in articles)
@@ -126,9 +127,8 @@ def _lexicon(examples: list[Example]) -> Lexicon:
     topics = defaultdict(list)
     for example in examples:
         topics[example.topic].append((word_pairs(example.pairs), example.same))
-    return Lexicon.count(
-        [tuple(map(np.concatenate, zip(*own, strict=True))) for own in topics.values()]
-    )
+    columns = (zip(*own, strict=True) for own in topics.values())
+    return Lexicon.count([(np.concatenate(keys), np.concatenate(same)) for keys, same in columns])
 
 
 def _held_out_features(scorer: ChainScorer, kind: str, examples: list[Example]) -> Features:
@@ -148,10 +148,9 @@ def _fit(
         # So that long chains do not dominate.
         size = np.bincount(e.labels)[e.labels].astype("f4") ** -0.25
         left, right = e.pairs.left, e.pairs.right
-        same = e.same
-        rate = np.where(same, 1, settings.negatives)
-        keep = rng.random(len(same)) < rate
-        columns.append((features[keep], same[keep], (size[left] * size[right] / rate)[keep]))
+        chance = np.where(e.same, 1, settings.negatives)
+        keep = rng.random(len(chance)) < chance
+        columns.append((features[keep], e.same[keep], (size[left] * size[right] / chance)[keep]))
     device = hardware.device()
     x, same, weight = (
         torch.tensor(np.concatenate(p), dtype=torch.float32).to(device)

@@ -69,7 +69,7 @@ class Chain:
     def filler(self, role: str) -> "Chain | None":
         filled = (n for span in self.spans if (n := span.roles[ROLES.index(role)]) >= 0)
         span = next((self.article.spans[number] for number in filled), None)
-        return span and self.others[span.chain, span.kind]
+        return self.others[span.chain, span.kind] if span else None
 
     def filler_words(self, *roles: str) -> list[str]:
         fillers = filter(None, map(self.filler, roles))

@@ -137,7 +137,7 @@ def _documents(s: Surroundings) -> Columns:
 
 def _side_by_side(s: Surroundings) -> Columns:
     """Two likely clusters that keep appearing in one sentence or document are two things."""
-    columns = []
+    columns: Columns = []
     for unit in (s.own.sentence, s.own.document):
         found = (_indicator(s.own.likely).T @ _indicator(unit)).sign()
         shared = (found @ found.T).toarray()
