@@ -96,7 +96,7 @@ chain:  # our scorer of chains, for whole articles
   epochs: 4
   min_steps: 300
   negatives: 0.3  # the share of negative pairs kept
-  eagerness: 0.75  # added to events' logits; whole articles have more links than ECB+'s sentences
+  eagerness: variant or 0.75  # added to events' logits; whole articles have more links than ECB+'s sentences
 
 similarity:  # our scorer
   hidden: 64

@@ -13,7 +13,7 @@ from crosscoref.chains.decoding import decode
 from crosscoref.chains.grammar import Grammar, with_names
 from crosscoref.chains.inputs import _antecedents
 from crosscoref.chains.linker import NEVER
-from crosscoref.chains.tidying import tidy
+from crosscoref.chains.tidying import part_events, tidy
 from crosscoref.clustering.linkage import renumber
 from crosscoref.inference.aliases import by_alias
 from crosscoref.inference.naming import Profile, usual_name
@@ -103,6 +103,33 @@ def test_an_event_chain_is_parted_by_its_words_and_keeps_its_pronoun():
     assert found == ["strike", "walkout", "It", "strike"]
     spans = [replace(span, kind="event", chain=0, link=0.9) for span in grammar.spans]
     assert [span.chain for span in tidy(grammar.parsed, spans)] == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("second", "parted"),
+    [
+        ({}, False),
+        ({"date": "2009"}, False),
+        ({"date": "2008"}, True),
+        ({"status": "negated"}, True),
+        ({"roles": (0, -1)}, False),
+        ({"roles": (2, -1)}, True),
+    ],
+)
+def test_an_event_leaves_a_chain_that_its_facts_deny(second, parted):
+    grammar, found = grammar_of("Corvane feared a strike. Pellam had a strike. It ended.")
+    assert found == ["Corvane", "strike", "Pellam", "strike", "It"]
+    event = {"kind": "event", "chain": 1, "link": 0.9}
+    facts = [
+        {"name": "Corvane", "chain": 0},
+        event | {"date": "2009-06", "roles": (0, -1)},
+        {"name": "Pellam", "chain": 2},
+        event | second,
+        event,
+    ]
+    spans = [replace(span, **own) for span, own in zip(grammar.spans, facts, strict=True)]
+    chains = [span.chain for span in part_events(grammar.parsed, spans)]
+    assert chains == ([0, 1, 2, 3, 3] if parted else [0, 1, 2, 1, 1])
 
 
 def test_antecedents_are_bounded_and_reach_a_distant_name():

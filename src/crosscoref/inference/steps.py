@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from crosscoref.chains.linker import Linker
-from crosscoref.chains.tidying import tidy
+from crosscoref.chains.tidying import part_events, tidy
 from crosscoref.documents.types import ENTITY, EVENT, Mention
 from crosscoref.features.article import Article
 from crosscoref.mentions.candidates import with_entities
@@ -44,4 +44,5 @@ def label(
         return replace(event, date=day or "", status=status(p, event.head))
 
     spans = label_roles(p, article.spans, (learned.labeller(article),) if learned else rules)
-    return replace(article, spans=[dated(s) if s.kind == EVENT else s for s in spans])
+    spans = [dated(span) if span.kind == EVENT else span for span in spans]
+    return replace(article, spans=part_events(p, spans))
