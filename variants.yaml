@@ -32,17 +32,15 @@ variants:
     chain.eagerness: 0.75
   cross-encoder:
     scorer.kind: cross-encoder
-  best:  # needs a GPU
+  best:
     like: cross-encoder
     cross_encoder.name: FacebookAI/roberta-base
     cross_encoder.frozen: 0.33
     cross_encoder.sentences: true
-    cross_encoder.both_orders: true
-    cross_encoder.margin: 0.49
+    cross_encoder.context: 8
+    cross_encoder.margin: 0.35
     cross_encoder.fade: 0.5
-    cross_encoder.pairs: 60000
-    cross_encoder.epochs: 2
-    cross_encoder.batch_size: 128
+    cross_encoder.pairs: 10000
 
   lemma:
     scorer.kind: lemma

@@ -45,13 +45,12 @@ def test_pairs_of_ids_give_what_the_tokenizers_own_pairs_do(encoder):
 
 
 def test_a_restored_network_reads_alike_and_reads_nothing_twice(encoder):
-    options = {"sentences": True, "both_orders": True}
-    network = PairEncoder(encoder, frozen=0.5, **options).eval()
+    network = PairEncoder(encoder, frozen=0.5, sentences=True).eval()
     mentions = mentions_of([article(f"{'very ' * 200}old Ann Lee sold a farm {'and so ' * 99}on.")])
     assert all(1 in parts for _, parts in network.texts(mentions))  # a cut keeps the mention
-    pairs = np.array([[0, 1], [1, 0], [1, 2]])
+    pairs = np.array([[0, 1], [0, 1], [1, 2]])
     before = network.read(mentions, pairs[:1])
-    state, restored = network.learned(), PairEncoder(encoder, **options).eval()
+    state, restored = network.learned(), PairEncoder(encoder, sentences=True).eval()
     assert {name.split(".")[3] for name in state if name.startswith("encoder")} == {"1"}
     restored.restore(state)
     assert restored.read(mentions, pairs[2:]) == pytest.approx(network.read(mentions, pairs[2:]))

@@ -156,7 +156,6 @@ class CrossEncoder(Section):
     frozen: Share
     context: Natural
     sentences: bool
-    both_orders: bool
     fade: Share
     pairs: Count
     epochs: Count

@@ -63,11 +63,10 @@ class PairEncoder(nn.Module):
         revision: str | None = None,
         context: int = 16,
         sentences: bool = False,
-        both_orders: bool = False,
         frozen: float = 0,
     ) -> None:
         super().__init__()
-        self.context, self.sentences, self.both_orders = context, sentences, both_orders
+        self.context, self.sentences = context, sentences
         self.tokenizer = tokenizer = load_tokenizer(name, revision)
         markers = [*_MARKERS][: 4 if sentences else 2]
         tokenizer.add_tokens(markers, special_tokens=True)
@@ -84,7 +83,7 @@ class PairEncoder(nn.Module):
             self.encoder.requires_grad_(False)
             layers[n_frozen:].requires_grad_(True)
         self.about: dict[str, object] = {"name": name, "revision": cached_revision(name, revision)}
-        self.about |= {"context": context, "sentences": sentences, "both_orders": both_orders}
+        self.about |= {"context": context, "sentences": sentences}
         inputs = (4 if sentences else 3) * config.hidden_size
         self.head = nn.Sequential(nn.Linear(inputs, 128), nn.ReLU(), nn.Linear(128, 1))
         # The special tokens before, between and after two texts.
@@ -143,21 +142,20 @@ class PairEncoder(nn.Module):
             return np.zeros(0, "f4")
         texts = self.texts(mentions)
         digests = [hashlib.sha256(text.tobytes()).digest()[:8] for text in texts]
-        asked = np.concatenate([pairs, pairs[:, ::-1]]) if self.both_orders else pairs
         keys = [
             int.from_bytes(hashlib.sha256(digests[i] + digests[j]).digest()[:7])
-            for i, j in asked.tolist()
+            for i, j in pairs.tolist()
         ]
         new = {
             k: (texts[i], texts[j])
-            for k, (i, j) in zip(keys, asked.tolist(), strict=True)
+            for k, (i, j) in zip(keys, pairs.tolist(), strict=True)
             if k not in self.known
         }
         order = sorted(new, key=lambda key: new[key][0].size + new[key][1].size)
         size = 512 if hardware.device_of(self).type == "cuda" else 64
         for some in (order[start : start + size] for start in range(0, len(order), size)):
             self.known.update(zip(some, self([new[key] for key in some]).tolist(), strict=True))
-        return np.array([self.known[key] for key in keys], "f4").reshape(-1, len(pairs)).mean(0)
+        return np.array([self.known[key] for key in keys], "f4")
 
     def learned(self) -> State:
         """All that the pretrained encoder does not give."""

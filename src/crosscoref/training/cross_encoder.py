@@ -30,7 +30,7 @@ def train_cross_encoder(
 ) -> CrossEncoderScorer:
     trainer = SimilarityTrainer(train, dev, similarity, run)
     base, rng = trainer.fit(), run.reseed(1)
-    options = settings.model_dump(include={"name", "context", "sentences", "both_orders", "frozen"})
+    options = settings.model_dump(include={"name", "context", "sentences", "frozen"})
     encoder = PairEncoder(**options).to(hardware.device())
     blends = dict.fromkeys(KINDS, Blend(0))
     texts: list[tuple[Text, Text]] = []
