@@ -96,7 +96,7 @@ chain:  # our scorer of chains, for whole articles
   epochs: 4
   min_steps: 300
   negatives: 0.3  # the share of negative pairs kept
-  eagerness: variant or 0.75  # added to events' logits; whole articles have more links than ECB+'s sentences
+  eagerness: 1.0  # added to the logits, since a mean over clusters is below their best links
 
 similarity:  # our scorer
   hidden: 64

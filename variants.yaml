@@ -24,12 +24,10 @@ variants:
     features.layers: [0.0, 0.25, 0.5, 0.75]
     tagger.folds: 1
     tagger.epochs: 12
-    chain.eagerness: 0.25
   news-fast:  # ships as `fast`
     like: news
     features.context: sentence-transformers/all-MiniLM-L6-v2
     features.layers: [0.0, 0.33, 0.67, 1.0]
-    chain.eagerness: 0.75
   cross-encoder:
     scorer.kind: cross-encoder
   best:

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from crosscoref import hardware
 from crosscoref import settings as sections
 from crosscoref.clustering.linkage import average_linkage
-from crosscoref.documents.types import EVENT, KINDS
+from crosscoref.documents.types import KINDS
 from crosscoref.evaluation.metrics import conll_f1, count
 from crosscoref.features.article import Article, Story
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
@@ -24,7 +24,6 @@ from crosscoref.scorers.similarity.networks import PairNetwork
 from crosscoref.scorers.table import BUCKETS, bags, terms
 from crosscoref.training.data import UNLABELLED, Labelled, head_labels
 from crosscoref.training.epochs import Run, adam, batches, descend
-from crosscoref.training.selection import BIASES, smoothed_best
 
 SAMPLED = 400  # articles from which the vectors' directions are found
 MEMBERS, FOLDS = 3, 10
@@ -61,9 +60,8 @@ def train_chain_scorer(
             features = _held_out_features(scorer, kind, examples[kind])
             scorer.networks[kind] = network = _fit(features, settings, rng, run, kind)
             dev_features = {e: scorer.pair_features(kind, e.pairs, lexicon) for e in held_out[kind]}
-            bias, f1 = _best_bias(network, dev_features)
-            network.bias += bias + settings.eagerness * (kind == EVENT)
-            run.summary[f"held_out_dev_{kind}"] = round(f1, 2)
+            network.bias += settings.eagerness
+            run.summary[f"held_out_dev_{kind}"] = round(_f1(network, dev_features), 2)
     return scorer.half().float().eval()  # as it will be saved
 
 
@@ -177,18 +175,14 @@ def _fit(
     return network.eval()
 
 
-def _best_bias(network: PairNetwork, examples: Features) -> tuple[float, float]:
-    """By CoNLL F1 over the gold mentions that were found, without singletons."""
-    logits = [network.logits(x) if len(x) else np.zeros(0) for x in examples.values()]
-
-    def f1(bias: float) -> float:
-        counts = np.zeros((4, 2, 2))
-        for e, own in zip(examples, logits, strict=True):
-            scores = e.ruled + e.pairs.matrix(np.minimum(expit(own + bias), SURE - 0.01))
-            found = average_linkage(scores, 0.5)
-            key = {n: label for n, (_, label) in enumerate(e.mentions)}
-            response = {n: found[row] for n, (row, _) in enumerate(e.mentions)}
-            counts += count(key, response, singletons=False)
-        return float(conll_f1(counts))
-
-    return smoothed_best(BIASES, [f1(bias) for bias in BIASES])
+def _f1(network: PairNetwork, examples: Features) -> float:
+    """CoNLL F1 over the gold mentions that were found, without singletons."""
+    counts = np.zeros((4, 2, 2))
+    for e, features in examples.items():
+        logits = network.logits(features) if len(features) else np.zeros(0)
+        scores = e.ruled + e.pairs.matrix(np.minimum(expit(logits), SURE - 0.01))
+        found = average_linkage(scores, 0.5)
+        key = {n: label for n, (_, label) in enumerate(e.mentions)}
+        response = {n: found[row] for n, (row, _) in enumerate(e.mentions)}
+        counts += count(key, response, singletons=False)
+    return float(conll_f1(counts))
