@@ -96,6 +96,7 @@ chain:  # our scorer of chains, for whole articles
   epochs: 4
   min_steps: 300
   negatives: 0.3  # the share of negative pairs kept
+  repeats: variant or 1  # how often the events of corpus.also count
   eagerness: 1.0  # added to the logits, since a mean over clusters is below their best links
 
 similarity:  # our scorer

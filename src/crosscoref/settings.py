@@ -116,6 +116,7 @@ class Linker(Network):
 class Chain(Network):
     min_steps: Natural
     negatives: Annotated[float, Field(gt=0, le=1)]
+    repeats: Count
     eagerness: float
 
 

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from crosscoref import hardware
 from crosscoref import settings as sections
 from crosscoref.clustering.linkage import average_linkage
-from crosscoref.documents.types import KINDS
+from crosscoref.documents.types import EVENT, KINDS
 from crosscoref.evaluation.metrics import conll_f1, count
 from crosscoref.features.article import Article, Story
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
@@ -35,6 +35,7 @@ class Example:
     """The labelled chains of one kind in one story."""
 
     topic: str
+    added: bool  # by `corpus.also`
     labels: np.ndarray  # [n_chains]
     ruled: np.ndarray  # [n_chains, n_chains]
     pairs: Pairs
@@ -94,7 +95,7 @@ def _new_scorer(articles: list[Article], rng: np.random.Generator) -> ChainScore
 def _examples(scorer: ChainScorer, split: Labelled) -> dict[str, list[Example]]:
     examples: dict[str, list[Example]] = {kind: [] for kind in KINDS}
     for story in tqdm(split.stories(), "Comparing chains", unit="story", mininterval=2, delay=2):
-        topic = split.documents[story[0].id].topic
+        first = split.documents[story[0].id]
         labelled = _labelled(story, split)
         for kind in KINDS:
             chains = [[c for c in own if c.first.kind == kind] for own in labelled]
@@ -103,7 +104,8 @@ def _examples(scorer: ChainScorer, split: Labelled) -> dict[str, list[Example]]:
                 ruled, pairs = scorer.open_pairs(kind, scorer.table(chains))
                 labels = np.array([Counter(own).most_common(1)[0][0] for own in votes])
                 mentions = [(row, label) for row, own in enumerate(votes) for label in own]
-                examples[kind].append(Example(topic, labels, ruled, pairs, mentions))
+                example = Example(first.topic, bool(first.corpus), labels, ruled, pairs, mentions)
+                examples[kind].append(example)
     return examples
 
 
@@ -147,8 +149,11 @@ def _fit(
         size = np.bincount(e.labels)[e.labels].astype("f4") ** -0.25
         left, right = e.pairs.left, e.pairs.right
         chance = np.where(e.same, 1, settings.negatives)
-        keep = rng.random(len(chance)) < chance
-        columns.append((features[keep], e.same[keep], (size[left] * size[right] / chance)[keep]))
+        for _ in range(settings.repeats if e.added and kind == EVENT else 1):
+            keep = rng.random(len(chance)) < chance
+            columns.append(
+                (features[keep], e.same[keep], (size[left] * size[right] / chance)[keep])
+            )
     device = hardware.device()
     x, same, weight = (
         torch.tensor(np.concatenate(p), dtype=torch.float32).to(device)
