@@ -19,6 +19,7 @@ from crosscoref.inference.aliases import by_alias
 from crosscoref.inference.naming import Profile, usual_name
 from crosscoref.mentions.candidates import with_entities
 from crosscoref.scorers.chain.joining import FACTS, join_chains
+from crosscoref.scorers.chain.rules import entity_rules
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place
 
@@ -181,6 +182,23 @@ def test_short_names_join_across_stories_only_if_they_have_one_bearer():
     assert not joined(
         (person, "Ida Marsh"), (person, "Marsh"), (person, "Marsh"), (person, "Tom Marsh")
     )
+
+
+@pytest.mark.parametrize(
+    ("names", "joined"),
+    [
+        (["Corvane", "Corvane Dredging"], True),
+        (["Corvane", "Corvane Dredging", "Corvane Trust"], False),
+        (["Corvane", "Corvane Store", "Corvane"], False),
+    ],
+)
+def test_a_firms_first_word_stands_for_its_usual_name(names, joined):
+    n = len(names)
+    table = {f"text/{column}": np.full(n, "") for column in ("lemma", "figures", "gender")}
+    numbers = "person", "measure", "published", "modifier", "plural"
+    table |= {f"number/{column}": np.zeros(n) for column in numbers} | {"id/lemma": np.arange(n)}
+    table |= {"text/name": np.array(names), "text/type": np.full(n, "organisation")}
+    assert entity_rules(table)[0][0, 1] == joined
 
 
 def test_a_label_is_the_usual_full_name():

@@ -22,7 +22,7 @@ def with_entities(parsed: Parsed, events: list[Mention]) -> list[Mention]:
             mentions.append(event or entity)
 
     named = phrases(parsed)
-    for phrase in (phrase for phrase in named if parsed.entity[phrase.first]):
+    for phrase in (phrase for phrase in named if any(parsed.entity[phrase.first : phrase.stop])):
         add(phrase.first, phrase.stop)
     for event in events:
         add(*parsed.tokens_over(event.start, event.end), event)

@@ -91,9 +91,12 @@ class RoleModel(nn.Module):
             predicates, chances.tolist(), columns.tolist(), strict=True
         ):
             first = parsed.sentences[parsed.sentence[predicate]][0]
-            ranked = sorted(zip(chance, column, ROLES, strict=True))
-            # A token fills one role, its likeliest.
-            roles = {first + place: role for p, place, role in ranked if p > self.threshold}
+            # A token fills one role, its likeliest, and a subject is not where it happens.
+            roles = {
+                first + place: role
+                for p, place, role in sorted(zip(chance, column, ROLES, strict=True))
+                if p > self.threshold and (role, parsed.dep[first + place]) != ("location", "nsubj")
+            }
             found.append({role: token for token, role in roles.items()})
         return found
 

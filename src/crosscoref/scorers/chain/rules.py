@@ -1,6 +1,7 @@
 """Pairs of chains that may never merge, and pairs that need no model. Each [n_chains, n_chains]."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from math import isclose
@@ -12,6 +13,7 @@ from crosscoref.chains.names import (
     DIFFERENT,
     SAME,
     SHORT,
+    Name,
     read_name,
     relations,
     stands_for,
@@ -39,6 +41,7 @@ _OPPOSITES = [
         "marry marriage / divorce",
         "ban forbid / allow permit",
         "import / export",
+        "build rebuild repair / destroy demolish collapse",
     )
 ]
 
@@ -72,6 +75,7 @@ def entity_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
         if (related[np.ix_(stands[row], stands[row])] == DIFFERENT).any():
             related[row, stands[row]] = related[stands[row], row] = DIFFERENT  # it is ambiguous
             stands[row] = False
+    stands |= _first_words(names, related) & ~stands.any(1, keepdims=True)
     alike = (person[:, None] == person) | (length > 1)
     sure = ((related == SAME) & alike) | stands | stands.T
     measure, day = table["number/measure"], table["number/published"]
@@ -91,6 +95,19 @@ def entity_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
         )
     )
     return sure, never | never.T
+
+
+def _first_words(names: list[Name], related: np.ndarray) -> np.ndarray:
+    """Whether the row is a firm's first word, and the column the only firm that it can be.
+    The full name must be the usual one, or "Apple" would be the Apple Store."""
+    firms = [name.words if name.type == "organisation" else () for name in names]
+    counts, found = Counter(firms), np.zeros(related.shape, bool)
+    for row in (row for row, words in enumerate(firms) if len(words) == 1):
+        longer = np.flatnonzero(related[row] == SHORT)
+        if len(bearers := {firms[column] for column in longer}) == 1:
+            full, short = bearers.pop(), firms[row]
+            found[row, longer] = full[:-1] == short and counts[full] >= counts[short]
+    return found
 
 
 def _figures_clash(a: str, b: str) -> bool:
