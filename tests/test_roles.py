@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from crosscoref.datasets.propbank import fetch_propbank, read_propbank
-from crosscoref.documents.types import ENTITY, EVENT, Mention
+from crosscoref.documents.types import ENTITY, EVENT, ROLES, Mention
 from crosscoref.download import blob_hash
 from crosscoref.errors import CrosscorefError
 from crosscoref.features.article import Article
@@ -130,3 +131,15 @@ def test_a_role_stays_empty_if_unsure_or_of_the_wrong_type(trained, types, thres
     spans = [span("sold", EVENT), *(span(words, ENTITY, type_) for words, type_ in phrases)]
     labeller = model.labeller(replace(article, spans=spans))
     assert label_roles(article.parsed, spans, (labeller,))[0].roles == expected
+
+
+def test_a_name_whose_words_are_offered_two_roles_takes_the_likelier(monkeypatch):
+    parsed = parse_text("Corvane Dredging sold it.")
+    spans = [place(parsed, Mention(17, 21, EVENT)), place(parsed, Mention(0, 16, ENTITY))]
+    logits = torch.full((1, 1 + len(parsed), len(ROLES)), -9.0)
+    logits[0, 0] = 0
+    logits[0, 1, ROLES.index("location")], logits[0, 2, ROLES.index("arg0")] = 1, 3
+    monkeypatch.setattr(RoleModel, "forward", lambda *_: logits)
+    monkeypatch.setattr("crosscoref.roles.learned.token_vectors", lambda _: None)
+    labeller = RoleModel(1, 1, 2).labeller(Article("a", parsed, spans))
+    assert labeller(parsed, spans[0], {1: spans[1]}) == {"arg0": 1}

@@ -80,7 +80,7 @@ class RoleModel(nn.Module):
 
     @torch.inference_mode()
     def arguments(self, article: Article, predicates: list[int]) -> list[dict[str, int]]:
-        """For each predicate token, the head token of each role that is likely enough."""
+        """For each predicate token, the head token of each likely role, likeliest first."""
         if not predicates:
             return []
         parsed = article.parsed
@@ -91,12 +91,10 @@ class RoleModel(nn.Module):
             predicates, chances.tolist(), columns.tolist(), strict=True
         ):
             first = parsed.sentences[parsed.sentence[predicate]][0]
-            # A token fills one role, its likeliest, and a subject is not where it happens.
-            roles = {
-                first + place: role
-                for p, place, role in sorted(zip(chance, column, ROLES, strict=True))
-                if p > self.threshold and (role, parsed.dep[first + place]) != ("location", "nsubj")
-            }
+            roles: dict[int, str] = {}
+            for p, place, role in sorted(zip(chance, column, ROLES, strict=True), reverse=True):
+                if p > self.threshold:
+                    roles.setdefault(first + place, role)  # a token fills one role
             found.append({role: token for token, role in roles.items()})
         return found
 

@@ -100,7 +100,8 @@ def entity_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
 def _first_words(names: list[Name], related: np.ndarray) -> np.ndarray:
     """Whether the row is a firm's first word, and the column the only firm that it can be.
     The full name must be the usual one, or "Apple" would be the Apple Store."""
-    firms = [name.words if name.type == "organisation" else () for name in names]
+    typed = {name.words for name in names if name.type == "organisation"}
+    firms = [name.words if name.words in typed else () for name in names]
     counts, found = Counter(firms), np.zeros(related.shape, bool)
     for row in (row for row, words in enumerate(firms) if len(words) == 1):
         longer = np.flatnonzero(related[row] == SHORT)
