@@ -18,7 +18,7 @@ run: setup
 	.venv/bin/crosscoref resolve examples/news -o data/examples.jsonl --html data/examples.html
 
 test: setup
-	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	.venv/bin/ruff check .

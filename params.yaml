@@ -139,13 +139,13 @@ linear:
   ridge: 1.0
 
 cross_encoder:
-  name: variant or sentence-transformers/all-MiniLM-L6-v2
-  frozen: variant or 0.0  # the share of its layers, from the lowest, that are not fine-tuned
-  context: variant or 16  # tokens on each side of a mention
-  sentences: variant or false  # true: also the rest of its sentence, with participants marked
-  margin: variant or 0.3  # pairs that `similarity` scores within this of 0.5 are read again
-  fade: variant or 0.0  # 0 learns a correction to that score; 1 learns to do without it
-  pairs: variant or 6000  # the most pairs in an epoch
+  name: sentence-transformers/all-MiniLM-L6-v2
+  frozen: 0.0  # the share of its layers, from the lowest, that are not fine-tuned
+  context: 16  # tokens on each side of a mention
+  sentences: false  # true: also the rest of its sentence, with participants marked
+  margin: 0.3  # pairs that `similarity` scores within this of 0.5 are read again
+  fade: 0.0  # 0 learns a correction to that score; 1 learns to do without it
+  pairs: 6000  # the most pairs in an epoch
   epochs: 1
   batch_size: 32
   learning_rate: 0.00005

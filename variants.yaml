@@ -32,15 +32,6 @@ variants:
     chain.repeats: 1  # more did worse on dev
   cross-encoder:
     scorer.kind: cross-encoder
-  best:
-    like: cross-encoder
-    cross_encoder.name: FacebookAI/roberta-base
-    cross_encoder.frozen: 0.33
-    cross_encoder.sentences: true
-    cross_encoder.context: 8
-    cross_encoder.margin: 0.35
-    cross_encoder.fade: 0.5
-    cross_encoder.pairs: 10000
 
   lemma:
     scorer.kind: lemma

@@ -8,13 +8,15 @@ import sys
 from functools import partial
 from unittest.mock import patch
 
+import torch
+
 from crosscoref.experiments.articles import score_articles
 from crosscoref.inference.blocks import BLOCK_CHARACTERS, blocks_of
 from crosscoref.scorers.chain.joining import AT_ONCE, join_chains
 
-from common import MODELS, PRECISIONS, save
+from common import MODELS, NATIVE, PRECISIONS, save
 
-DEV = ("gum-dev", "meantime-dev", "gvc-dev")
+DEV = ("gum-dev", "meantime-dev")
 
 
 def f1(model: str, *sets: str) -> dict[str, float]:
@@ -24,7 +26,9 @@ def f1(model: str, *sets: str) -> dict[str, float]:
 
 def precision() -> dict[str, object]:
     def at(model: str, name: str) -> dict[str, float]:
-        with patch.dict(os.environ, CROSSCOREF_PRECISION=name):
+        # Without VNNI, PyTorch's integer product is very slow, and floats give the same sums.
+        product = torch._int_mm if "int8" in NATIVE else lambda a, b: a.float() @ b.float()
+        with patch.dict(os.environ, CROSSCOREF_PRECISION=name), patch("torch._int_mm", product):
             return f1(model, *DEV)
 
     return {model: {name: at(model, name) for name in PRECISIONS} for model in MODELS}

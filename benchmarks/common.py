@@ -20,6 +20,8 @@ from crosscoref.files import read_json, write_json
 RESULTS = Path(__file__).parent / "results"
 MODELS = ("fast", "accurate")
 PRECISIONS = ("float32", "bfloat16", "int8")
+_HAS = True, torch.cpu._is_avx512_bf16_supported(), torch.cpu._is_vnni_supported()
+NATIVE = [name for name, has in zip(PRECISIONS, _HAS, strict=True) if has]  # on this processor
 
 
 def ecbplus(split: str) -> list[CorpusDocument]:

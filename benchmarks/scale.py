@@ -20,11 +20,11 @@ from common import save, synthetic
 
 # Documents, documents a story, and words a document.
 CASES = {
-    "many-stories": (250, 10, 100),
-    "many-stories-x10": (2500, 10, 100),
-    "one-story": (125, 125, 200),
-    "one-story-x10": (1250, 1250, 200),
-    "one-document": (1, 1, 100_000),
+    "many-stories": (100, 10, 100),
+    "many-stories-x10": (1000, 10, 100),
+    "one-story": (60, 60, 200),
+    "one-story-x10": (600, 600, 200),
+    "one-document": (1, 1, 50_000),
     "grouping": (20_000, 10, 300),
 }
 

@@ -23,7 +23,7 @@ from crosscoref.syntax.parser import parse_text
 from crosscoref.training.barhom import train_pairs
 from crosscoref.training.epochs import adam, descend
 
-from common import MODELS, PRECISIONS, RESULTS, ecbplus, save
+from common import MODELS, NATIVE, RESULTS, ecbplus, save
 
 SAMPLED = 16  # bare encoders read one document in this many
 
@@ -131,7 +131,7 @@ def main() -> None:
     save("speed", {"words": sum(len(text.split()) for text in texts), "roberta_large": baseline})
     for name in MODELS:
         figures = ours(name, texts, baseline["seconds"]) | {"first_result": first_result(name)}
-        alone = {precision: encoders(name, precision, texts) for precision in PRECISIONS}
+        alone = {precision: encoders(name, precision, texts) for precision in NATIVE}
         save("speed", {name: figures | {"encoders_alone": alone}})
     save("speed", {"barhom_pairs_a_second": barhom()})
 

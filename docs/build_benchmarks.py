@@ -12,11 +12,21 @@ MODELS = ("accurate", "fast")
 
 
 def speed() -> str:
-    rows = [["roberta-large in fp32, encoding alone", SPEED["roberta_large"]["seconds"], 1, ""]]
+    rows = [["roberta-large in fp32, encoding alone", SPEED["roberta_large"]["seconds"], 1, "", ""]]
     for name in MODELS:
         figures = (SPEED[name][key] for key in ("seconds", "times_faster", "first_result"))
-        rows.append([f"`{name}`, text to clusters", *figures])
-    return table("Work | Seconds | Times faster | Three short articles, s", rows)
+        encoder = SPEED[name]["encoders_alone"]["float32"]
+        rows.append([f"`{name}`, text to clusters", *figures, encoder])
+    return table("Work | Seconds | Times faster | Three short articles, s | Encoder alone, s", rows)
+
+
+def pace() -> str:
+    accurate, fast = (SPEED[name]["times_faster"] for name in MODELS)
+    return (
+        f"On two cores, `fast` gets from text to clusters {fast} times as quickly as roberta-large "
+        f"merely reads\nthe same articles, and `accurate` {accurate} times. "
+        "[Speed and scale](docs/scaling.md) has the method."
+    )
 
 
 def training() -> str:
@@ -30,17 +40,16 @@ def training() -> str:
 
 def precision() -> str:
     rows = [
-        [f"`{model}`", f"`{name}`", SPEED[model]["encoders_alone"][name], *scores.values()]
+        [f"`{model}`", f"`{name}`", *scores.values()]
         for model in MODELS
         for name, scores in ACCURACY["precision"][model].items()
     ]
-    sets = "GUM | MEANTIME events | MEANTIME entities | GVC"
-    return table(f"Model | Precision | Encoder alone, s | {sets}", rows)
+    return table("Model | Precision | GUM | MEANTIME entities | MEANTIME events", rows)
 
 
 def blocks() -> str:
     rows = [[f"{value:,}" for value in row.values()] for row in ACCURACY["blocks"]]
-    return table("Characters a block | Chains joined at once | Events | Entities", rows)
+    return table("Characters a block | Chains joined at once | Entities | Events", rows)
 
 
 def scale() -> str:
@@ -91,3 +100,4 @@ def growth() -> str:
 if __name__ == "__main__":
     fill(DOCS / "scaling.md", speed, training, precision, blocks, scale, million)
     fill(DOCS / "collections.md", batches, growth)
+    fill(DOCS.parent / "README.md", pace)

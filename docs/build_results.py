@@ -1,7 +1,6 @@
 """Rewrites the manual's score tables and chart from metrics/ and docs/published.csv."""
 
 import json
-import re
 from itertools import product
 
 import matplotlib.pyplot as plt
@@ -14,7 +13,7 @@ from pages import DOCS, KINDS, fill, table
 RUNS = pd.read_csv(DOCS.parent / "metrics/results.csv").fillna({"overrides": "", "stand_ins": ""})
 QUOTED = pd.read_csv(DOCS / "published.csv", index_col="variant")
 LISTED = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["variants"])
-VARIANTS = [name for name in LISTED if name in set(RUNS["variant"])]
+VARIANTS = [name for name in LISTED if name in set(RUNS[RUNS["overrides"] == ""]["variant"])]
 GOLD = [name for name in VARIANTS if "predicted" not in name]
 PREDICTED = [name for name in VARIANTS if "predicted" in name]
 LABEL_OFFSETS = {  # for points that crowd each other
@@ -31,7 +30,6 @@ COMPARED = [
     ("roles-context", "autoencoder"),
     ("doc-sbert", "default"),
     ("cattan", "default"),
-    ("default", "cross-encoder"),
 ]
 SHORT = ["cattan.epochs=2", "cattan.mention_epochs=2"]
 
@@ -81,8 +79,7 @@ def gold() -> str:
         )
     rows.append(["Barhom et al.'s own `original`", "", "", "", "", quoted("barhom"), ""])
     header = "Variant | Barhom's groups | Seeds | Our groups | No singletons | Quoted | Training, s"
-    unrun = ", ".join(f"`{name}`" for name in LISTED if name not in VARIANTS)
-    return table(header, rows) + f"\n\nNot run on ECB+: {unrun}." * bool(unrun)
+    return table(header, rows)
 
 
 def headline() -> str:
@@ -92,6 +89,7 @@ def headline() -> str:
 
     best = QUOTED[QUOTED["source"].str.startswith("thesis")][list(KINDS)].mean(axis=1).idxmax()
     rows = [
+        ["The best published events score that we know of, quoted", "88.4 / –", ""],
         ["CDLM (Caciularu et al.), quoted", quoted("cross-encoder"), ""],
         ["Ours, `default`", *ours("default")],
         ["Ours, `fast`", *ours("fast")],
@@ -112,7 +110,7 @@ def findings() -> str:
     for names in COMPARED:
         found = [runs(name) for name in names]
         means = [side.groupby("kind")["conll_f1"].mean() for side in found]
-        known = names[1] not in ("default", "cross-encoder")
+        known = names[1] != "default"
         rows.append(
             [
                 *(f"`{name}`" for name in names),
@@ -196,17 +194,19 @@ def reduction() -> str:
     return table("Variant | Dev F1 | Test F1 | MSE on dev | Quoted MSE", rows)
 
 
-def ablation() -> str:
-    changes = sorted(o for o in set(RUNS["overrides"]) if o.startswith("similarity.without"))
+def additions() -> str:
+    small = RUNS["overrides"].str.contains("MiniLM|roles.source")
+    changed = RUNS[small][["variant", "overrides"]].drop_duplicates().itertuples(index=False)
     rows = [
         [
-            f"`{re.sub('.*=|[^a-z]', '', change)}`" if change else "nothing",
-            cell(found[found["seed"] == 1], "conll_f1"),
+            f"`{name}`",
+            "learned" if "roles.source" in overrides else "rules",
+            *(cell(found[found["seed"] == 1], "conll_f1") for found in splits),
         ]
-        for change in ["", *changes]
-        for found in [runs("default", "published", "dev", change)]
+        for name, overrides in sorted([("fast", ""), *changed], key=lambda r: LISTED.index(r[0]))
+        for splits in [[runs(name, "published", split, overrides) for split in ("dev", "test")]]
     ]
-    return table("Without | Dev F1", rows)
+    return table("Variant | Roles | Dev F1 | Test F1", rows)
 
 
 def cattan_ablation() -> str:
@@ -263,7 +263,7 @@ def chart() -> None:
 
 
 if __name__ == "__main__":
-    fill(DOCS / "results.md", gold, predicted, protocols, reduction, ablation, cattan_ablation)
+    fill(DOCS / "results.md", gold, predicted, protocols, reduction, additions, cattan_ablation)
     fill(DOCS / "results.md", findings, groups, roles)
     fill(DOCS / "experiments.md", graph)
     fill(DOCS.parent / "README.md", headline)

@@ -16,6 +16,11 @@ settings.load_profile("seeded")
 os.environ["CROSSCOREF_PRECISION"] = "float32"
 
 
+def pytest_collection_modifyitems(items):
+    """The two long files first, so that two workers finish together."""
+    items.sort(key=lambda item: item.path.name not in ("test_dvc.py", "test_variants.py"))
+
+
 @pytest.fixture(scope="session")
 def mirror():
     folder = Path(os.environ.get("CROSSCOREF_MIRROR", "no-mirror"))

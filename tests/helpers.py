@@ -35,6 +35,7 @@ SMALL = {
     "chain.min_steps": 100,
     "similarity.hidden": 16,
     "similarity.folds": 2,
+    "similarity.min_steps": 100,
     "barhom.hidden": 16,
     "barhom.epochs": 2,
     "barhom.batch_size": 32,

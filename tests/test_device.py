@@ -69,7 +69,7 @@ def test_the_check_can_fail():
 
 @pytest.mark.parametrize(
     "variant",
-    ["paraphrase", "autoencoder", "cattan-predicted", "fast-predicted", "news", "best"],
+    ["paraphrase", "autoencoder", "cattan-predicted", "fast-predicted", "news", "cross-encoder"],
 )
 def test_training_and_clustering_keep_tensors_on_one_device(
     pipeline, encoder, variant, monkeypatch
@@ -77,7 +77,8 @@ def test_training_and_clustering_keep_tensors_on_one_device(
     values = small(
         variant, encoder, seed=7, barhom__epochs=1, cattan__epochs=1, cattan__mention_epochs=1
     )
-    values |= {"similarity.min_steps": 20, "tagger.min_steps": 40}
+    values |= {"similarity.min_steps": 20, "tagger.min_steps": 40, "cross_encoder.frozen": 0.5}
+    values |= {"cross_encoder.sentences": True, "cross_encoder.fade": 0.5}
     pipeline.run(values, "embed_document")
     monkeypatch.setattr(hardware, "device", lambda: FAR)
     with TwoDevices() as mode:

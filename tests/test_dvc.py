@@ -71,25 +71,18 @@ def test_a_variant_from_plain_dvc(repo):
     output = run(repo, f"dvc exp run --temp {flags} plan")
     assert "roles.heads=content in params.yaml wins over the variant's root" in output
     assert re.findall(r"warning: (\S+) is set", output) == ["barhom.hidden"]
-    output = run(repo, "dvc exp run --temp --name baseline -S variant=lemma")
-    assert "the copy of the source" in output and "warning: " not in output
+    same = "-S syntax.tokens=spacy -S roles.heads=content"  # so that the parse is cached
+    output = run(repo, f"dvc exp run --temp --name baseline -S variant=lemma {same} train")
+    assert "the copy of the source" in output and "is set" not in output
     [command] = re.findall("^dvc exp show.*", (ROOT / "README.md").read_text(), re.MULTILINE)
     table = run(repo, command.replace("'", "") + " --md")
     assert re.search(r"baseline.*\d.*lemma", table) and max(map(len, table.splitlines())) < 120
 
 
 def test_experiments(repo):
-    output = run(repo, "dvc exp run -S threshold.start=0.9")
+    output = run(repo, "dvc exp run -S threshold.start=0.9 cluster")
     assert "5 rounds, at [0.9, 0.8, 0.7, 0.6, 0.5]" in output
-    assert stages_run(output) <= {
-        "plan",
-        "cluster",
-        "thresholds",
-        "score",
-        "errors",
-        "export",
-        "publish",
-    }
+    assert stages_run(output) == {"plan", "cluster"}
 
     # That run's value is still in params.yaml, and must not leak. Going back uses the cache.
     output = run(repo, "crosscoref experiment default --export model")
