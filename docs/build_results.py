@@ -89,7 +89,7 @@ def headline() -> str:
 
     best = QUOTED[QUOTED["source"].str.startswith("thesis")][list(KINDS)].mean(axis=1).idxmax()
     rows = [
-        ["The best published events score that we know of, quoted", "88.4 / –", ""],
+        ["ACCI (Yao et al. 2025), events only, quoted", quoted("acci"), ""],
         ["CDLM (Caciularu et al.), quoted", quoted("cross-encoder"), ""],
         ["Ours, `default`", *ours("default")],
         ["Ours, `fast`", *ours("fast")],
