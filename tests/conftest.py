@@ -17,8 +17,9 @@ os.environ["CROSSCOREF_PRECISION"] = "float32"
 
 
 def pytest_collection_modifyitems(items):
-    """The two long files first, so that two workers finish together."""
-    items.sort(key=lambda item: item.path.name not in ("test_dvc.py", "test_variants.py"))
+    """The long files first, so that two workers finish together."""
+    long = "test_dvc", "test_variants", "test_resolve", "test_stored_formats", "test_device"
+    items.sort(key=lambda item: (*long, item.path.stem).index(item.path.stem))
 
 
 @pytest.fixture(scope="session")
