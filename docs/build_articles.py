@@ -8,6 +8,7 @@ from pages import DOCS, fill, table
 
 MODELS = ("accurate", "fast")
 SCORES = pd.read_csv(DOCS.parent / "metrics/articles.csv", index_col=["set", "kind", "model"])
+SCORES = SCORES.sort_index()
 ROLES, STORIES = (
     read_json(DOCS.parent / f"benchmarks/results/{name}.json") for name in ("roles", "stories")
 )

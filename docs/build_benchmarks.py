@@ -88,8 +88,8 @@ def growth() -> str:
     rows = [
         [
             f"{int(size):,}",
-            *(found[key] for key in ("mb", "seconds", "peak_gb")),
-            max(query["seconds"] for query in found["find"].values()),
+            *(found[key] for key in ("mb", "cpu_seconds", "peak_gb")),
+            max(query["cpu_seconds"] for query in found["find"].values()),
         ]
         for size, found in COLLECTION["growth"].items()
         if size.isdigit()

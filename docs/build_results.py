@@ -173,9 +173,6 @@ def protocols() -> str:
                     rows.append(
                         ["*quoted*", *(quoted(name, s, kinds) for s in ("_within", "", "_topics"))]
                     )
-    rows.append(
-        ["`default`, all of test as one group", "", cell(runs("default", "none"), "conll_f1"), ""]
-    )
     return table("Variant | Within documents | Across documents | Gold topics as groups", rows)
 
 
