@@ -73,7 +73,8 @@ def test_a_variant_from_plain_dvc(repo):
     assert re.findall(r"warning: (\S+) is set", output) == ["barhom.hidden"]
     same = "-S syntax.tokens=spacy -S roles.heads=content"  # so that the parse is cached
     output = run(repo, f"dvc exp run --temp --name baseline -S variant=lemma {same} train")
-    assert "the copy of the source" in output and "is set" not in output
+    assert "the copy of the source" in output
+    assert all("wins over" in line for line in re.findall("warning: .*", output))
     [command] = re.findall("^dvc exp show.*", (ROOT / "README.md").read_text(), re.MULTILINE)
     table = run(repo, command.replace("'", "") + " --md")
     assert re.search(r"baseline.*\d.*lemma", table) and max(map(len, table.splitlines())) < 120
