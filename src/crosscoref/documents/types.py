@@ -7,7 +7,8 @@ from typing import Any
 EVENT, ENTITY = "event", "entity"
 KINDS = (ENTITY, EVENT)  # the order in which the joint loop merges them
 OTHER_KIND = {ENTITY: EVENT, EVENT: ENTITY}
-ROLES = ("arg0", "arg1", "location", "time")
+ROLES = ("arg0", "arg1", "location", "time")  # those that scorers compare
+ALL_ROLES = (*ROLES, "arg2", "amount")
 SPLITS = ("train", "dev", "test")
 
 Range = tuple[int, int]
