@@ -21,11 +21,7 @@ app = typer.Typer(
 )
 for command in (
     resolve.resolve,
-    collection.add,
-    collection.remove,
-    collection.merge,
-    collection.split,
-    collection.upgrade,
+    *collection.COMMANDS,
     questions.find,
     questions.timeline,
     questions.export,

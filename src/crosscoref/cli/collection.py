@@ -73,3 +73,6 @@ def upgrade(
     """Move a collection to another model, keeping its ids and corrections."""
     _existing(db, model).upgrade(progress=True)
     print("It is up to date.")
+
+
+COMMANDS = (add, remove, merge, split, upgrade)
