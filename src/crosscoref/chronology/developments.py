@@ -1,0 +1,171 @@
+"""Developments as resolved documents hold them, and the choice of those to show."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import count
+from typing import Any
+
+from crosscoref.chronology.finding import find_developments
+from crosscoref.chronology.types import Development, Finding, Quote
+from crosscoref.documents.fields import originals, text_field
+from crosscoref.documents.types import Document
+from crosscoref.errors import CrosscorefError
+
+FIELDS = ("developments", "crosscoref_developments")  # the second, if a user has taken the first
+_QUOTED = ("date", "dated_by", "reported", "events", "score")  # stored with the quotation alone
+_WORTH_SHOWING = 0.15
+
+
+def new_ids(first: int = 1) -> Iterator[str]:
+    return (f"d{number}" for number in count(first))
+
+
+def with_developments(documents: Iterable[Document], findings: Iterable[Finding]) -> list[Document]:
+    """Each document lists its own sentence for each development, in place of any earlier list."""
+    entries = defaultdict(list)
+    for development, quotes in findings:
+        for id_, start, end in quotes:
+            entry = {"id": development.id, "start": start, "end": end}
+            if id_ == development.document:
+                entry |= {name: getattr(development, name) for name in _QUOTED}
+            entries[id_].append(entry)
+
+    def stored(document: Document) -> Document:
+        extra = {k: v for k, v in document.extra.items() if not (k in FIELDS and _are_entries(v))}
+        free = [name for name in FIELDS if name not in extra] if document.id in entries else []
+        return replace(document, extra=extra | dict.fromkeys(free[:1], entries.get(document.id)))
+
+    return [*map(stored, documents)]
+
+
+def findings_of(documents: Iterable[Document]) -> list[Finding]:
+    """All that are stored, by date. An output that stores none gets them by the plain recipe."""
+    documents = documents if isinstance(documents, Sequence) else list(documents)
+    quotes, quoted, copied = defaultdict(list), {}, {}
+    for document in documents:
+        copied[document.id] = text_field(document, "duplicate_of")
+        for entry in _entries(document):
+            key, quote = (document.group, entry["id"]), Quote(document.id, *_span(entry))
+            quotes[key].append(quote)
+            if "score" in entry:
+                fields = {name: entry[name] for name in ("id", *_QUOTED)} | quote._asdict()
+                quoted[key] = fields | {"sentence": document.text[slice(*_span(entry))]}
+    findings, original = [], originals(copied)
+    for key, fields in quoted.items():
+        own = [quote.document for quote in quotes[key]]
+        sources = list(dict.fromkeys(original[id_] for id_ in own))
+        development = Development(story=key[0], documents=own, sources=sources, **fields)
+        findings.append(Finding(development, quotes[key]))
+    if not quotes:
+        stories, ids = defaultdict(list), new_ids()
+        for document in documents:
+            stories[document.group].append(document)
+        findings = [f for story in stories.values() for f in find_developments(story, None, ids)]
+    return sorted(findings, key=lambda finding: _order(finding.development))
+
+
+def developments_of(documents: Iterable[Document]) -> list[Development]:
+    return [finding.development for finding in findings_of(documents)]
+
+
+def evidence(documents: Iterable[Document], development: Development) -> list[Quote]:
+    """Each of its documents' own sentence. For many developments, use `findings_of` once."""
+    return next((f.evidence for f in findings_of(documents) if f.development == development), [])
+
+
+def weights(developments: Iterable[Development], documents: Iterable[Document]) -> dict[str, float]:
+    """By id. Unlike scores, they compare across stories: a story weighs by its sources."""
+    sizes = Counter(d.group for d in documents if not text_field(d, "duplicate_of"))
+    return {d.id: d.score * math.log2(2 + sizes[d.story]) for d in developments}
+
+
+def select(
+    developments: Iterable[Development],
+    documents: Sequence[Document],
+    *,
+    top: int | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+) -> list[Development]:
+    """By date, of those first reported from `since` to `until`: the `top` weightiest in all, or
+    else as many as suit each story. Of `documents`, only groups, dates and copies are read."""
+    if top is not None and top < 1:
+        raise CrosscorefError(f"top must be at least 1, not {top}")
+    since, until = checked_date(since, "since"), checked_date(until, "until")
+    found = [d for d in developments if within(d.reported, since, until)]
+    weight = weights(found, documents)
+    found.sort(key=lambda d: (-weight[d.id], _order(d)))
+    if top is not None:
+        return sorted(found[:top], key=_order)
+    sizes = Counter(
+        d.group
+        for d in documents
+        if not text_field(d, "duplicate_of")
+        and within(text_field(d, "document_date"), since, until)
+    )
+    chosen, taken = [], Counter[str | None]()
+    for d in found:
+        room = taken[d.story] < round(2 * math.sqrt(sizes[d.story])) - 1
+        if not taken[d.story] or (room and d.score >= _WORTH_SHOWING):
+            chosen.append(d)
+            taken[d.story] += 1
+    return sorted(chosen, key=_order)
+
+
+def checked_date(value: str | date | None, name: str) -> str | None:
+    """A year, month or day, in ISO 8601."""
+    if value is None:
+        return None
+    text = value.isoformat()[:10] if isinstance(value, date) else str(value)
+    try:
+        if re.fullmatch(r"[0-9]{4}(-[0-9]{2}){0,2}", text):
+            return date.fromisoformat(f"{text}-01-01"[:10]).isoformat()[: len(text)]
+    except ValueError:
+        pass
+    raise CrosscorefError(f"{name}: {text!r} is not a date; write 2024-03-01, 2024-03 or 2024")
+
+
+def within(day: str | None, since: str | None, until: str | None) -> bool:
+    """Both ends are included, and either may be a whole month or year."""
+    if not day:
+        return not (since or until)
+    return (not since or day >= since) and (not until or day[: len(until)] <= until)
+
+
+def date_order(when: str | None, reported: str | None) -> tuple[bool, str]:
+    """A key for sorting, with the undated last. A year or month sorts at its end, or at its first
+    report if that falls within it."""
+    if when and len(when) < 10:
+        when = reported if reported and reported.startswith(when) else f"{when}~"
+    return not (when or reported), when or reported or ""
+
+
+def _order(d: Development) -> tuple[Any, ...]:
+    return date_order(d.date, d.reported), d.reported or "", len(d.id), d.id
+
+
+def _span(entry: dict[str, Any]) -> tuple[int, int]:
+    return entry["start"], entry["end"]
+
+
+def _entries(document: Document) -> list[dict[str, Any]]:
+    return next(filter(_are_entries, map(document.extra.get, FIELDS)), None) or []
+
+
+def _are_entries(value: Any) -> bool:
+    """Whether a field has just the form that we give it, and so is not a user's."""
+    forms = ({"id", "start", "end"}, {"id", "start", "end", *_QUOTED})
+    return (isinstance(value, list) and len(value) > 0) and all(
+        isinstance(entry, dict)
+        and entry.keys() in forms
+        and re.fullmatch(r"d[0-9]+", str(entry["id"]))
+        and all(isinstance(offset, int) for offset in _span(entry))
+        and isinstance(entry.get("score", 0), int | float)
+        and isinstance(entry.get("events", []), list)
+        and all(isinstance(entry.get(name), str | None) for name in _QUOTED[:3])
+        for entry in value
+    )
