@@ -8,6 +8,7 @@ from marked import RESULT, marked
 from crosscoref import Result
 from crosscoref.documents.clusters import agreed_date
 from crosscoref.documents.sentences import sentence_range
+from crosscoref.documents.tabulate import TABLES
 
 
 def event_of(*notes):
@@ -48,12 +49,36 @@ def test_the_date_is_as_exact_as_the_mentions_agree(dates, agreed):
         (["arg0=e2 arg1=e1", "arg0=e2 arg1=e3"], ["e2"], None),
         (["arg0=e1 arg1=e2", "arg0=e2 arg1=e1"], ["e1", "e2"], None),
         (["arg0=e9 arg1=v1"], [], None),
+        (["arg0=e2,e1 arg2=e4 amount=e3"], ["e2", "e1", "e4"], None),
+        (["arg0=e1,e2 location=e3,e4", "arg0=e2,e1,e1", "arg0=e3,e2"], ["e1", "e2"], "e3"),
     ],
 )
 def test_a_role_needs_a_majority(notes, participants, place):
     event = event_of(*notes)
     assert [entity.id for entity in event.participants] == participants
     assert (event.place and event.place.id) == place
+
+
+@pytest.mark.parametrize(
+    ("notes", "date", "quoted"),
+    [
+        (["arg0=e1", "date=2019", "date=2019-04-02"], "2019-04-02", 2),
+        (["", "date=2019-04-02 status=possible", "arg0=e1"], "2019-04-02", 1),
+        (["date=1984 link_score=0.51", "link_score=0.9", "link_score=0.9"], None, 1),
+        (["date=1984 link_score=0.51", "date=2019 link_score=0.9"], "2019", 1),
+        (["link_score=0.55", "date=2019 link_score=0.55"], "2019", 1),
+    ],
+)
+def test_a_weak_link_sets_no_date_and_the_quotation_states_it(notes, date, quoted):
+    event = event_of(*notes)
+    assert (event.date, event.example) == (date, event.mentions[quoted])
+
+
+def test_an_undated_event_is_quoted_from_its_first_report():
+    later = marked("later", "[Acme|e1] [bought|v1 arg0=e1].", document_date="2019-05-01")
+    first = marked("first", "A [deal|v1].", document_date="2019-04-01")
+    [event] = Result([later, first]).events
+    assert (event.reported, event.sentence) == ("2019-04-01", "A deal.")
 
 
 def test_a_copy_breaks_no_tie():
@@ -65,8 +90,10 @@ def test_a_copy_breaks_no_tie():
 
 @pytest.mark.parametrize("value", [None, True, 7, float("nan"), "soon", ["a"], {"arg0": [1]}])
 def test_a_users_own_values_are_not_taken_for_ours(value, tmp_path):
-    own = dict.fromkeys(("type", "date", "status", "link_score", "roles", "name"), value)
-    about = dict.fromkeys(("story_title", "duplicate_of", "document_date"), value)
+    own = dict.fromkeys(
+        ("type", "date", "status", "link_score", "roles", "name", "more_roles", "known_id"), value
+    )
+    about = dict.fromkeys(("story_title", "duplicate_of", "document_date", "developments"), value)
     result = Result(
         [
             replace(d, extra=about, mentions=[replace(m, extra=own) for m in d.mentions])
@@ -76,7 +103,7 @@ def test_a_users_own_values_are_not_taken_for_ours(value, tmp_path):
     for c in result.events + result.entities:
         assert (c.type, c.date, c.status, c.reported, c.roles) == (None, None, None, None, [])
         assert c.sources == c.documents
-    for table in ("mentions", "clusters", "stories", "edges"):
+    for table in TABLES:
         result.save(tmp_path / "out.parquet", table)
     result.save_html(tmp_path / "out.html")
 

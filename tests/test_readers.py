@@ -8,13 +8,13 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from crosscoref.answers.writers import write_documents
 from crosscoref.documents import rows
 from crosscoref.documents.conll import read_conll
 from crosscoref.documents.readers import Columns, as_documents, read_documents
 from crosscoref.documents.records import MAX_CHARACTERS, to_line, to_record
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document, Mention
-from crosscoref.documents.writers import write_documents
 from crosscoref.errors import CrosscorefError
 
 from helpers import crosscoref

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from crosscoref.chronology.types import Development
     from crosscoref.collection.collection import Collection
     from crosscoref.documents.clusters import Cluster
     from crosscoref.documents.types import Document, Mention
@@ -11,11 +12,21 @@ if TYPE_CHECKING:
     from crosscoref.resolve.resolver import Resolver
     from crosscoref.resolve.result import Result
 
-__all__ = ["Cluster", "Collection", "CrosscorefError", "Document", "Mention", "Resolver", "Result"]
+__all__ = [
+    "Cluster",
+    "Collection",
+    "CrosscorefError",
+    "Development",
+    "Document",
+    "Mention",
+    "Resolver",
+    "Result",
+]
 _MODULES = {
     "Cluster": "documents.clusters",
     "Collection": "collection.collection",
     "CrosscorefError": "errors",
+    "Development": "chronology.types",
     "Document": "documents.types",
     "Mention": "documents.types",
     "Resolver": "resolve.resolver",

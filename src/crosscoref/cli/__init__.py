@@ -22,9 +22,7 @@ app = typer.Typer(
 for command in (
     resolve.resolve,
     *collection.COMMANDS,
-    questions.find,
-    questions.timeline,
-    questions.export,
+    *questions.COMMANDS,
     evaluate.score,
     evaluate.evaluate,
     experiment.experiment,

@@ -1,17 +1,24 @@
-"""`crosscoref find`, `timeline` and `export`"""
+"""`crosscoref chronology`, `find`, `timeline`, `show` and `export`"""
 
 import gc
 import json
 import logging
 import sys
-import textwrap
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from crosscoref.cli.printing import (
+    beside,
+    development_lines,
+    named_sources,
+    print_lines,
+    story_name,
+)
 from crosscoref.documents.folders import check_targets
 from crosscoref.errors import CrosscorefError, counted
 
@@ -23,7 +30,12 @@ log = logging.getLogger(__name__)
 Source = Annotated[
     Path, Argument(help="A collection, JSON Lines that resolve wrote, or - for stdin.")
 ]
-AsJson = Annotated[bool, Option("--json", help="Print an array of clusters.")]
+AsJson = Annotated[bool, Option("--json", help="Print a JSON array.")]
+Top = Annotated[int | None, Option(metavar="N", help="Keep the N weightiest.")]
+Since = Annotated[
+    str | None, Option(metavar="DATE", help="First reported on this day or later, as 2024-03-01.")
+]
+Until = Annotated[str | None, Option(metavar="DATE", help="First reported on this day or earlier.")]
 
 
 def open_source(source: Path, query: str | None = None, *, events: bool = False) -> "Result":
@@ -50,18 +62,61 @@ def open_source(source: Path, query: str | None = None, *, events: bool = False)
     return result
 
 
+def chronology(
+    source: Source,
+    story_or_name: Annotated[
+        str | None,
+        Argument(help="A story's id, an entity's name or id, or words of a story's title."),
+    ] = None,
+    top: Top = None,
+    since: Since = None,
+    until: Until = None,
+    as_json: AsJson = False,
+) -> None:
+    """List what happened, in order, with its sources."""
+    from crosscoref.chronology.developments import weights
+    from crosscoref.documents.clusters import Cluster
+
+    result = open_source(source)
+    about = None if story_or_name is None else result._subject(story_or_name)
+    entity = about if isinstance(about, Cluster) else None
+    found = result.developments(entity or story_or_name, top=top, since=since, until=until)
+    if as_json:
+        _print_json(map(vars, found))
+        return
+    if not found:
+        period = (since or until) and " was first reported in that period"
+        log.info("No development%s.", period or " was found")
+        return
+    weight, stories = weights(found, result.documents), defaultdict(list)
+    for development in found:
+        stories[development.story].append(development)
+    if entity:
+        sections = {f"{entity.label} ({entity.id})": found}
+    elif top and len(stories) > 1:
+        sections = {counted(len(stories), "story"): found}
+    else:
+        ranked = sorted(stories, key=lambda story: -sum(weight[d.id] for d in stories[story]))
+        sections = {story_name(story, result.story_titles): stories[story] for story in ranked}
+    for number, (title, own) in enumerate(sections.items()):
+        print_lines([*["", ""] * (number > 0), f"{title}: {counted(len(own), 'development')}"])
+        print_lines(development_lines(own, result.story_titles))
+
+
 def find(
     source: Source,
     query: Annotated[str, Argument(help="Words of a name or a mention, or a cluster's id.")],
     as_json: AsJson = False,
 ) -> None:
     """List the events and entities that match a query."""
+    from crosscoref.answers.questions import cluster_record
+
     clusters = open_source(source, query).find(query)
     if as_json:
-        _print_json(clusters)
+        _print_json(map(cluster_record, clusters))
     elif clusters:
         width = max(len(cluster.id) for cluster in clusters)
-        _print(f"{cluster.id:<{width}}  {_found(cluster)}" for cluster in clusters)
+        print_lines(f"{cluster.id:<{width}}  {_found(cluster)}" for cluster in clusters)
     else:
         log.info("No cluster matches %r.", query)
 
@@ -69,19 +124,55 @@ def find(
 def timeline(
     source: Source,
     name_or_id: Annotated[str, Argument(help="An entity's name, or its cluster's id.")],
+    top: Top = None,
+    since: Since = None,
+    until: Until = None,
+    everything: Annotated[bool, Option("--all", help="List verbs of saying too.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List the events that an entity took part in, by date."""
+    from crosscoref.answers.questions import cluster_record, is_saying, weightiest
+
     result = open_source(source, name_or_id, events=True)
     entity = result.entity(name_or_id)
-    events = result.timeline(entity)
+    events = result.timeline(entity, since=since, until=until)
     if as_json:
-        _print_json(events)
-    else:
-        _print([f"{entity.label} ({entity.id}): {counted(len(events), 'event')}"])
-        for sentence, together in groupby(events, key=lambda event: event.sentence):
-            quoted = (" " * 21 + line for line in textwrap.wrap(sentence, 79))
-            _print(["", *map(_entry, together), *quoted])
+        _print_json(map(cluster_record, weightiest(events, top)))
+        return
+    listed = [event for event in events if everything or not is_saying(event)]
+    shown, folded = weightiest(listed, top), len(events) - len(listed)
+    count = f"{len(shown):,} of " * (len(shown) < len(listed)) + counted(len(listed), "event")
+    rest = f", and {counted(folded, 'verb')} of saying (see --all)" * (folded > 0)
+    print_lines([f"{entity.label} ({entity.id}): {count}{rest}"])
+    for (document, sentence), group in groupby(shown, key=_quotation):
+        together = list(group)
+        sources = named_sources(document, (id_ for event in together for id_ in event.sources))
+        quoted = beside([], sentence, f"[{sources}]", indent=21)
+        print_lines(["", *map(_entry, together), *quoted])
+
+
+def show(
+    source: Source,
+    id: Annotated[str, Argument(help="The id of a cluster, a story or a development.")],
+    as_json: AsJson = False,
+) -> None:
+    """Print the sentences of a cluster, a story or a development, by date."""
+    sentences = open_source(source).evidence(id.strip())
+    if as_json:
+        _print_json(sentence._asdict() for sentence in sentences)
+        return
+    documents = [list(own) for _, own in groupby(sentences, key=lambda s: s.document)]
+    shown = {own[0].document: [s.sentence for s in own] for own in documents}
+    sizes = f"{counted(len(sentences), 'sentence')} in {counted(len(documents), 'document')}"
+    print_lines([f"{id}: {sizes}"])
+    for first, *_ in documents:
+        own, original = shown[first.document], first.duplicate_of
+        about = f"a copy of {original}" if original else first.headline
+        title = f"{first.document}: {about}" if about else first.document
+        repeated = [about, *shown.get(original or "", ())]
+        print_lines(["", *beside([first.date or "undated"], title)])
+        for sentence in (sentence for sentence in own if sentence not in repeated):
+            print_lines(beside([" " * 12 + "-"], sentence, indent=14))
 
 
 def export(
@@ -97,13 +188,14 @@ def export(
     ] = None,
     html: Annotated[Path | None, Option(help="Write the report to this file.")] = None,
     table: Annotated[
-        str | None, Option(help="mentions, clusters, stories or edges; CSV on standard output.")
+        str | None,
+        Option(help="mentions, clusters, stories, edges, developments or facts. CSV without -o."),
     ] = None,
 ) -> None:
     """Write resolved documents as a table, a graph or a report."""
+    from crosscoref.answers.writers import csv_lines, writer_for
     from crosscoref.documents.records import to_line
     from crosscoref.documents.tabulate import table_named
-    from crosscoref.documents.writers import csv_lines, writer_for
 
     piped = str(output) == "-" or (not output and (table or not html))
     file, chosen = None if piped else output, table_named(table) if table else None
@@ -120,6 +212,9 @@ def export(
         sys.stdout.buffer.writelines(line.encode() for line in lines)
 
 
+COMMANDS = (chronology, find, timeline, show, export)
+
+
 def _label(cluster: "Cluster") -> str:
     doubt = cluster.status not in (None, "stated")
     return f"{cluster.label} [{cluster.status}]" if doubt else cluster.label
@@ -128,27 +223,23 @@ def _label(cluster: "Cluster") -> str:
 def _found(c: "Cluster") -> str:
     sizes = f"{counted(len(c), 'mention')} in {counted(len(c.documents), 'document')}"
     others = ", ".join([name for name in c.names if name != c.label][:3])
-    facts = [c.date, ", ".join(p.label for p in c.participants), others and f"also {others}", sizes]
+    facts = [c.date, ", ".join(p.label for p in c.participants), others and f"also {others}"]
+    facts += [c.known_id and f"known as {c.known_id}", sizes]
     return f"{c.type or c.kind:<12}  {_label(c)}  ({'; '.join(filter(None, facts))})"
 
 
 def _entry(event: "Cluster") -> str:
     when = event.date or (f"reported {event.reported}" if event.reported else "undated")
     who = ", ".join(entity.label for entity in event.participants)
-    facts = [who, f"place: {event.place.label}" if event.place else ""]
+    named = (("place", event.place), ("amount", event.amount))
+    facts = [who, *(f"{role}: {entity.label}" for role, entity in named if entity)]
     facts += [counted(len(event.sources), "source"), event.id]
     return f"{when:<19}  {_label(event)}  ({'; '.join(filter(None, facts))})"
 
 
-def _print(lines: Iterable[str]) -> None:
-    """A document's control characters must not reach the terminal."""
-    encoding = sys.stdout.encoding or "utf-8"
-    for line in lines:
-        plain = "".join(c if c.isprintable() else " " for c in line)
-        print(plain.encode(encoding, "replace").decode(encoding))
+def _quotation(event: "Cluster") -> tuple[str, str]:
+    return event.example.document if event.example else "", event.sentence
 
 
-def _print_json(clusters: list["Cluster"]) -> None:
-    from crosscoref.documents.questions import cluster_record
-
-    print(json.dumps(list(map(cluster_record, clusters)), indent=2))
+def _print_json(records: Iterable[dict[str, Any]]) -> None:
+    print(json.dumps(list(records), indent=2))

@@ -3,16 +3,20 @@
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from crosscoref.cli.options import Options, Paths, with_options
-from crosscoref.documents.types import ENTITY, EVENT, Document
+from crosscoref.cli.printing import development_lines, print_lines
+from crosscoref.documents.types import ENTITY, EVENT
 
-_SHOWN = 8  # clusters of each kind in the summary
+if TYPE_CHECKING:
+    from crosscoref.resolve.result import Result
+
+_SHOWN = 5  # developments, and clusters of each kind, in the summary
 
 
 @with_options
@@ -30,9 +34,9 @@ def resolve(
     html: Annotated[Path | None, Option(help="Also write a report to this file.")] = None,
 ) -> None:
     """Cluster the events and entities in your documents."""
+    from crosscoref.answers.writers import writer_for
     from crosscoref.documents.folders import check_targets
     from crosscoref.documents.records import to_line
-    from crosscoref.documents.writers import writer_for
     from crosscoref.resolve.resolver import Resolver
 
     piped = str(output) == "-"
@@ -52,31 +56,28 @@ def resolve(
         result.save_html(html)
     if work_dir:
         shutil.rmtree(work_dir, ignore_errors=True)
-    stream = sys.stderr if piped else sys.stdout
-    encoding = stream.encoding or "utf-8"
-    print(_summary(result.documents).encode(encoding, "replace").decode(encoding), file=stream)
+    print_lines(_summary(result), sys.stderr if piped else sys.stdout)
 
 
-def _summary(documents: Sequence[Document]) -> str:
+def _summary(result: "Result") -> Iterator[str]:
+    if developments := result.developments(top=_SHOWN):
+        yield "The weightiest developments (`crosscoref chronology` lists more):"
+        yield from development_lines(developments, result.story_titles)
+        yield ""
     mentions: Counter[tuple[str, str | None, str]] = Counter()
     spread: Counter[tuple[str, str | None, str]] = Counter()
-    groups = set()
-    for document in documents:
+    for document in result.documents:
         clusters = [(m.kind, m.cluster, m.extra["cluster_label"]) for m in document.mentions or ()]
         mentions.update(clusters)
         spread.update(set(clusters))
-        groups.add(document.group)
-    lines = [
-        f"Documents: {len(documents):,}   Stories: {len(groups):,}   Mentions: {mentions.total():,}"
-    ]
+    sizes = f"Documents: {len(result.documents):,}   Stories: {len(result.story_titles):,}"
+    yield f"{sizes}   Mentions: {mentions.total():,}"
     ranked = sorted(
         (c for c in spread if spread[c] > 1), key=lambda c: (-spread[c], -mentions[c], c)
     )
     for kind, title in ((EVENT, "events"), (ENTITY, "entities")):
         chosen = [cluster for cluster in ranked if cluster[0] == kind]
-        lines += ["", f"Cross-document {title}: {len(chosen):,}"]
+        yield from ("", f"Cross-document {title}: {len(chosen):,}")
         for cluster in chosen[:_SHOWN]:
-            label = "".join(c if c.isprintable() else " " for c in cluster[2])[:36]
             size = f"{mentions[cluster]:>4} mentions in {spread[cluster]} documents"
-            lines.append(f"  {cluster[1]:<7}{label:<37}{size}")
-    return "\n".join(lines)
+            yield f"  {cluster[1]:<7}{cluster[2][:36]:<37}{size}"

@@ -5,11 +5,21 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from crosscoref.documents.fields import STATUSES, cluster_id, originals, roles_of, text_field
+from crosscoref.documents.fields import (
+    STATUSES,
+    cluster_id,
+    fillers_of,
+    fills,
+    is_weak,
+    originals,
+    text_field,
+)
 from crosscoref.documents.sentences import sentence_range
-from crosscoref.documents.types import ENTITY, ROLES, Document, Mention
+from crosscoref.documents.types import ALL_ROLES, ENTITY, Document, Mention
 
-_ARGUMENTS = ROLES[:2]
+ARGUMENTS = ("arg0", "arg1", "arg2")  # the roles of participants
+_CIRCUMSTANCES = ("location", "time", "amount")
+Member = tuple[Document, Mention]
 
 
 class Occurrence(NamedTuple):
@@ -22,7 +32,7 @@ class Occurrence(NamedTuple):
 
 @dataclass(eq=False)
 class Cluster:
-    """One event or entity. An event's participants, place and time are entity clusters."""
+    """One event or entity. An event's participants, place, time and amount are entity clusters."""
 
     id: str
     kind: str
@@ -39,6 +49,8 @@ class Cluster:
     reported: str | None = None  # the earliest date of its documents
     roles: list[tuple[str, "Cluster"]] = field(default_factory=list)
     example: Occurrence | None = None  # the mention that shows it best
+    amount: "Cluster | None" = None
+    known_id: str | None = None  # its entry in the user's list of names
     _text: str = ""  # of the example's document
 
     @property
@@ -48,10 +60,7 @@ class Cluster:
     @property
     def sentence(self) -> str:
         """The one that holds `example`."""
-        if not self.example:
-            return ""
-        start, end = sentence_range(self._text, self.example.start, self.example.end)
-        return " ".join(self._text[start:end].split())
+        return sentence_of(self._text, self.example) if self.example else ""
 
     def __len__(self) -> int:
         return len(self.mentions)
@@ -63,7 +72,7 @@ class Cluster:
 
 def clusters_of(documents: Iterable[Document]) -> list[Cluster]:
     """Those in the most documents first."""
-    members: dict[str, list[tuple[Document, Mention]]] = defaultdict(list)
+    members: dict[str, list[Member]] = defaultdict(list)
     copied, dates = {}, {}
     for document in documents:
         copied[document.id] = text_field(document, "duplicate_of")
@@ -87,6 +96,11 @@ def clusters_of(documents: Iterable[Document]) -> list[Cluster]:
     return sorted(clusters.values(), key=lambda c: (-len(c.documents), -len(c), c.label, c.id))
 
 
+def sentence_of(text: str, mention: Mention | Occurrence) -> str:
+    start, end = sentence_range(text, mention.start, mention.end)
+    return " ".join(text[start:end].split())
+
+
 def agreed_date(dates: Iterable[str]) -> str | None:
     """The most exact date that none of these contradicts."""
     dates, agreed = set(dates), None
@@ -102,7 +116,7 @@ def _occurrence(document: Document, m: Mention) -> Occurrence:
     return Occurrence(document.id, m.start, m.end, document.text[m.start : m.end], m.score)
 
 
-def _cluster(id_: str, members: list[tuple[Document, Mention]]) -> Cluster:
+def _cluster(id_: str, members: list[Member]) -> Cluster:
     mentions, first = [_occurrence(*member) for member in members], members[0][1]
     return Cluster(
         id_, first.kind, text_field(first, "cluster_label") or mentions[0].text, mentions
@@ -114,8 +128,10 @@ def _values(mentions: list[Mention], name: str) -> list[str]:
 
 
 def _describe_entity(entity: Cluster, mentions: list[Mention]) -> None:
-    types = _values(mentions, "type")
-    entity.type = max(sorted(set(types)), key=types.count, default=None)
+    entity.type, entity.known_id = (
+        max(sorted(set(values)), key=values.count, default=None)
+        for values in (_values(mentions, "type"), _values(mentions, "known_id"))
+    )
     if names := [" ".join(name.split()) for name in _values(mentions, "name")]:
         counts = Counter(names)
         entity.names = sorted(counts, key=lambda name: (-counts[name], -len(name), name))
@@ -124,41 +140,50 @@ def _describe_entity(entity: Cluster, mentions: list[Mention]) -> None:
 def _describe_event(
     event: Cluster, mentions: list[Mention], clusters: Mapping[str, Cluster]
 ) -> None:
-    event.date = agreed_date(_values(mentions, "date"))
+    firm = [m for m in mentions if not is_weak(m)]
+    event.date = agreed_date(_values(firm or mentions, "date"))
     if statuses := _values(mentions, "status"):
         event.status = max(STATUSES, key=statuses.count)
-    filled = list(filter(None, map(roles_of, mentions)))
+    if not (filled := list(filter(None, map(fillers_of, mentions)))):
+        return
 
     def majority(ballots: list[list[str]]) -> list[Cluster]:
         """The entities on more than half of the ballots."""
-        named = [id_ for ballot in ballots for id_ in ballot]
-        won = sorted(id_ for id_ in set(named) if 2 * named.count(id_) > len(ballots))
+        votes = Counter(id_ for ballot in ballots for id_ in dict.fromkeys(ballot))
+        won = (id_ for id_, count in votes.items() if 2 * count > len(ballots))
         return [clusters[id_] for id_ in won if id_ in clusters and clusters[id_].kind == ENTITY]
 
-    roles = {
-        role: entity
-        for role in ROLES
-        if (ballots := [[f[role]] for f in filled if role in f])
+    roles = [
+        (role, entity)
+        for role in ALL_ROLES
+        if (ballots := [f[role] for f in filled if role in f])
         for entity in majority(ballots)
-    }
-    actors = [roles[role] for role in _ARGUMENTS if role in roles]
+    ]
+    actors = [entity for role, entity in roles if role in ARGUMENTS]
     # "A met B" and "B met A" disagree on the roles, but not on who took part.
-    ballots = [[*ids] for f in filled if (ids := {f[role] for role in _ARGUMENTS if role in f})]
+    ballots = [ids for f in filled if (ids := [i for role in ARGUMENTS for i in f.get(role, ())])]
     others = [entity for entity in majority(ballots) if entity not in actors]
     event.participants = list(dict.fromkeys(actors + others))
-    event.place, event.time = roles.get("location"), roles.get("time")
-    event.roles = [*roles.items(), *(("participant", entity) for entity in others)]
+    event.place, event.time, event.amount = map(dict(roles[::-1]).get, _CIRCUMSTANCES)
+    event.roles = [*roles, *(("participant", entity) for entity in others)]
 
 
-def _choose_example(cluster: Cluster, members: list[tuple[Document, Mention]]) -> None:
+def _choose_example(cluster: Cluster, members: list[Member]) -> None:
     """The first of the mentions that bear out most of what is said of the cluster."""
-    fillers = {entity.id for _, entity in cluster.roles}
 
-    def merit(member: tuple[Document, Mention]) -> tuple[int, ...]:
+    def bears_out_date(document: Document, m: Mention) -> bool:
+        """An event without a date is shown with the day of its first report."""
+        if cluster.date:
+            return (text_field(m, "date") or "").startswith(cluster.date)
+        return cluster.kind == ENTITY or text_field(document, "document_date") == cluster.reported
+
+    def merit(member: Member) -> tuple[int, ...]:
         document, m = member
         return (
+            bears_out_date(document, m),
             text_field(m, "status") == cluster.status,
-            len(fillers.intersection(roles_of(m).values())),
+            not is_weak(m),
+            sum(fills(m, entity.id) for _, entity in cluster.roles),
             document.text[m.start : m.end] == cluster.label,
         )
 

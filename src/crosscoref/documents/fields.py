@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from crosscoref.documents.types import ROLES, Document, Mention
+from crosscoref.documents.types import ALL_ROLES, Document, Mention
 
 TYPES = ("person", "organization", "place", "time", "amount", "other")
 STATUSES = ("stated", "negated", "possible")
+WEAK = 0.6  # a link score below this; the default threshold leaves no link under 0.5
 _DATE = r"[0-9]{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12][0-9]|3[01]))?)?"
 _FORMS = {
     "type": re.compile("|".join(TYPES)),
@@ -32,11 +33,30 @@ def link_score(mention: Mention) -> float | None:
     return float(value) if 0 <= value <= 1 else None
 
 
+def is_weak(mention: Mention) -> bool:
+    return (score := link_score(mention)) is not None and score < WEAK
+
+
 def roles_of(mention: Mention) -> dict[str, str]:
+    """Each role's first filler."""
     roles = mention.extra.get("roles")
     if not isinstance(roles, dict):
         return {}
-    return {role: roles[role] for role in ROLES if isinstance(roles.get(role), str)}
+    return {role: roles[role] for role in ALL_ROLES if isinstance(roles.get(role), str)}
+
+
+def fillers_of(mention: Mention) -> dict[str, list[str]]:
+    """Each role's fillers: both of "Ann and Bob"."""
+    fillers = {role: [id_] for role, id_ in roles_of(mention).items()}
+    if isinstance(more := mention.extra.get("more_roles"), dict):
+        for role, ids in fillers.items():
+            if isinstance(more.get(role), list):
+                ids[:] = dict.fromkeys(id_ for id_ in ids + more[role] if isinstance(id_, str))
+    return fillers
+
+
+def fills(mention: Mention, entity: str) -> bool:
+    return any(entity in ids for ids in fillers_of(mention).values())
 
 
 def cluster_id(document: Document, mention: Mention) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from crosscoref.answers.rows import story_values
 from crosscoref.documents.clusters import Cluster, clusters_of
 from crosscoref.documents.fields import cluster_id, link_score, originals, text_field
 from crosscoref.documents.sentences import sentence_range
-from crosscoref.documents.tabulate import TABLES, story_values
+from crosscoref.documents.tabulate import TABLES
 from crosscoref.documents.types import Document
 from crosscoref.report.page import asset, data_block, write_page
 

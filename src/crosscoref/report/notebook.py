@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from html import escape
 
+from crosscoref.answers.rows import cluster_values
 from crosscoref.documents.clusters import Cluster
-from crosscoref.documents.tabulate import TABLES, cluster_values
+from crosscoref.documents.tabulate import TABLES
 
 _SHOWN = 10  # clusters of each kind
 

@@ -1,24 +1,35 @@
 """What `Resolver.resolve` returns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crosscoref.documents import questions
+from crosscoref.answers import evidence, questions
+from crosscoref.answers.questions import Day
+from crosscoref.answers.rewriting import resolved_text
+from crosscoref.answers.rows import rows
+from crosscoref.answers.writers import write_documents
+from crosscoref.chronology.developments import findings_of, select
+from crosscoref.chronology.types import Development, Finding
 from crosscoref.documents.clusters import Cluster, clusters_of
+from crosscoref.documents.fields import text_field
 from crosscoref.documents.readers import read_documents
 from crosscoref.documents.tabulate import table_named
 from crosscoref.documents.types import ENTITY, EVENT, Document
-from crosscoref.documents.writers import write_documents
+from crosscoref.errors import CrosscorefError
 from crosscoref.report.clusters import write_report
 from crosscoref.report.notebook import overview
 
 if TYPE_CHECKING:
     import pandas as pd
+    from spacy.language import Language
+    from spacy.tokens import Doc
 
 
 class Result:
+    _former: Mapping[str, str] = {}  # a collection's present id for each that was merged away
+
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents  # in the order given, each with its group and mentions
 
@@ -37,6 +48,11 @@ class Result:
         """Those in the most documents first."""
         return [cluster for cluster in self._clusters if cluster.kind == ENTITY]
 
+    @cached_property
+    def story_titles(self) -> dict[str | None, str]:
+        """By the story's id. Empty for one that has none."""
+        return {d.group: text_field(d, "story_title") or "" for d in self.documents}
+
     def find(self, query: str) -> list[Cluster]:
         """The clusters with this id, or with these words in their names or mentions; best first."""
         return questions.find(self._clusters, query)
@@ -45,17 +61,62 @@ class Result:
         """The entity that matches best."""
         return questions.entity_named(self._clusters, name_or_id)
 
-    def timeline(self, entity: str | Cluster) -> list[Cluster]:
-        """The events in which an entity, or the one of this name or id, has a role; by date."""
+    def timeline(
+        self, entity: str | Cluster, *, top: int | None = None, since: Day = None, until: Day = None
+    ) -> list[Cluster]:
+        """The events in which an entity, or the one of this name or id, has a role; by date.
+
+        top: keep this many, those with the most sources.
+        since, until: the first and last day, month or year of their first report.
+        """
         chosen = self.entity(entity.id if isinstance(entity, Cluster) else entity)
-        return questions.timeline(self._clusters, chosen)
+        return questions.weightiest(questions.timeline(self._clusters, chosen, since, until), top)
+
+    def developments(
+        self,
+        story_or_name: str | Cluster | None = None,
+        *,
+        top: int | None = None,
+        since: Day = None,
+        until: Day = None,
+    ) -> list[Development]:
+        """What happened in a story, to an entity, or in all stories; by date.
+
+        story_or_name: a story's id, an entity or its name or id, or else words of a story's title.
+        top: keep this many, the weightiest. By default, as many as suit each story.
+        since, until: the first and last day, month or year of their first report.
+        """
+        found = [finding.development for finding in self._findings]
+        about = self._subject(story_or_name) if isinstance(story_or_name, str) else story_or_name
+        if isinstance(about, Cluster):
+            found = questions.entity_developments(self._clusters, found).get(about.id, [])
+        elif about:
+            found = [development for development in found if development.story in about]
+        return select(found, self.documents, top=top, since=since, until=until)
+
+    def evidence(self, id: str) -> list[evidence.Sentence]:
+        """The sentences of the cluster, story or development with this id, by date."""
+        id = self._former.get(id, id)
+        return evidence.sentences_of(id, self.documents, lambda: self._findings)
+
+    def resolved_text(self, document_id: str) -> str:
+        """The document's text, with labels in place of pronouns and short names."""
+        if (number := self._numbers.get(str(document_id))) is None:
+            raise CrosscorefError(f"no document has the id {document_id!r}")
+        return resolved_text(self.documents[number], self._by_id)
+
+    def to_spacy(self, nlp: "Language | None" = None) -> "Iterator[Doc]":
+        """Each document, tokenised by `nlp` or as English, with `doc.spans[cluster_id]`."""
+        from crosscoref.answers.spacy_docs import spacy_docs
+
+        return spacy_docs(self.documents, nlp)
 
     def to_frame(self, table: str = "mentions") -> "pd.DataFrame":
-        """The table of mentions, clusters, stories or edges."""
+        """The table of mentions, clusters, stories, edges, developments or facts."""
         import pandas as pd
 
         chosen = table_named(table)
-        return pd.DataFrame(list(chosen.rows(self.documents)), columns=list(chosen.columns))
+        return pd.DataFrame(list(rows(chosen, self.documents)), columns=list(chosen.columns))
 
     def save(self, path: str | Path, table: str | None = None) -> None:
         """As .jsonl, .csv, .tsv, .parquet, .conll or .graphml, by the name's ending."""
@@ -70,6 +131,22 @@ class Result:
 
     def _repr_html_(self) -> str:
         return overview(len(self.documents), self.events, self.entities)
+
+    def _subject(self, query: str) -> Cluster | list[str | None]:
+        query = self._former.get(query.strip(), query.strip())
+        return questions.subject(query, self.story_titles, lambda: self._clusters)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {document.id: number for number, document in enumerate(self.documents)}
+
+    @cached_property
+    def _findings(self) -> list[Finding]:
+        return findings_of(self.documents)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Cluster]:
+        return {cluster.id: cluster for cluster in self._clusters}
 
     @cached_property
     def _clusters(self) -> list[Cluster]:

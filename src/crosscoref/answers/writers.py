@@ -10,8 +10,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from crosscoref.answers.graph import graphml_lines
+from crosscoref.answers.rows import rows
 from crosscoref.documents.conll import conll_lines
-from crosscoref.documents.graph import graphml_lines
 from crosscoref.documents.records import to_line
 from crosscoref.documents.tabulate import Table, table_named
 from crosscoref.documents.tokens import word_tokens
@@ -29,7 +30,7 @@ def csv_lines(documents: Iterable[Document], table: Table, delimiter: str = ",")
         risky = isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value)
         return f"'{value}" if risky else value
 
-    for cells in chain([[*table.columns]], ([*row.values()] for row in table.rows(documents))):
+    for cells in chain([[*table.columns]], ([*row.values()] for row in rows(table, documents))):
         line = io.StringIO()
         csv.writer(line, delimiter=delimiter).writerow(map(inert, cells))
         yield line.getvalue()
@@ -42,8 +43,8 @@ def _write_parquet(documents: Iterable[Document], table: Table, path: Path) -> N
 
     types = {int: pa.int32(), float: pa.float64(), str: pa.string()}
     schema = pa.schema({name: types[kind] for name, kind in table.columns.items()})
-    rows = table.rows(documents)
-    chunks = iter(lambda: list(islice(rows, 50_000)), [])
+    records = rows(table, documents)
+    chunks = iter(lambda: list(islice(records, 50_000)), [])
     write_batches(path, schema, (pa.RecordBatch.from_pylist(chunk, schema) for chunk in chunks))
 
 
@@ -83,7 +84,7 @@ def writer_for(path: Path, table: str | None = None) -> Writer:
 
     def json_lines(documents: Iterable[Document]) -> Iterable[str]:
         if table:
-            return (json.dumps(row) + "\n" for row in chosen.rows(documents))
+            return (json.dumps(row) + "\n" for row in rows(chosen, documents))
         return map(to_line, documents)
 
     writers: dict[str, Writer] = {

@@ -5,27 +5,37 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from typing import Any
 
-from crosscoref.documents.clusters import clusters_of
-from crosscoref.documents.tabulate import TABLES, cluster_values
+from crosscoref.answers.evidence import support
+from crosscoref.answers.rows import cluster_values
+from crosscoref.documents.clusters import clusters_of, sentence_of
+from crosscoref.documents.tabulate import TABLES
 from crosscoref.documents.types import Document
+
+# Nodes have a sentence too, and a key's id must be unique.
+_EDGE_KEYS = {"role": "role", "edge_sentence": "sentence", "document": "document"}
 
 
 def graphml_lines(documents: Iterable[Document]) -> Iterator[str]:
-    table, clusters = TABLES["clusters"], clusters_of(documents)
+    documents = list(documents)
+    table, clusters, supporting = TABLES["clusters"], clusters_of(documents), support(documents)
+    fillers = {entity for event in clusters for _, entity in event.roles}
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    keys = [("node", name, kind) for name, kind in table.columns.items() if name != "id"]
-    for owner, name, kind in [*keys, ("edge", "role", str)]:
+    keys = [("node", name, name, kind) for name, kind in table.columns.items() if name != "id"]
+    keys += [("edge", id_, name, str) for id_, name in _EDGE_KEYS.items()]
+    for owner, id_, name, kind in keys:
         type_ = "int" if kind is int else "string"
-        yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{type_}"/>\n'
+        yield f'<key id="{id_}" for="{owner}" attr.name="{name}" attr.type="{type_}"/>\n'
     yield '<graph edgedefault="directed">\n'
-    for cluster in clusters:
+    for cluster in (c for c in clusters if c.roles or c in fillers):
         row = table.row(cluster_values(cluster))
         yield f'<node id="{_xml(row.pop("id"))}">{_data(row)}</node>\n'
     for event in clusters:
         for role, entity in event.roles:
             ends = f'source="{_xml(event.id)}" target="{_xml(entity.id)}"'
-            yield f"<edge {ends}>{_data({'role': role})}</edge>\n"
+            document, mention = supporting(event, entity)
+            values = role, sentence_of(document.text, mention), document.id
+            yield f"<edge {ends}>{_data(dict(zip(_EDGE_KEYS, values, strict=True)))}</edge>\n"
     yield "</graph>\n</graphml>\n"
 
 

@@ -1,0 +1,90 @@
+"""The sentences that bear out a cluster, a story or a development."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from crosscoref.chronology.types import Finding
+from crosscoref.documents.clusters import Cluster, Member
+from crosscoref.documents.fields import cluster_id, fills, text_field
+from crosscoref.documents.sentences import sentence_range
+from crosscoref.documents.types import Document, Range
+from crosscoref.errors import CrosscorefError
+
+_HEADLINE = re.compile(
+    r"\s*(\S.{0,200}?)(?<![a-z\d]\.)(?<!\.[\"”])(?<!\s)[^\S\n]*\n(?:\s*\n\s*\S|[A-Z])"
+)
+
+
+class Sentence(NamedTuple):
+    document: str
+    date: str | None  # the document's, as are the next two
+    headline: str | None
+    duplicate_of: str | None
+    start: int
+    end: int
+    sentence: str
+
+
+def headline(document: Document) -> str | None:
+    """A short first line that is no full sentence."""
+    found = _HEADLINE.match(document.text)
+    return found[1] if found else text_field(document, "title")
+
+
+def sentence_ranges(text: str) -> Iterator[Range]:
+    """All of them, without the white space between."""
+    end = 0
+    while found := re.compile(r"\S").search(text, end):
+        start, (_, end) = found.start(), sentence_range(text, found.start(), found.end())
+        yield _trimmed(text, start, end)
+
+
+def _trimmed(text: str, start: int, end: int) -> Range:
+    return end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
+
+
+def sentences_of(
+    id_: str, documents: Sequence[Document], findings: Callable[[], list[Finding]]
+) -> list[Sentence]:
+    """Of the cluster with this id, or else the story, or else the development."""
+
+    def of_cluster(d: Document) -> Iterable[Range]:
+        own = (m for m in d.mentions or () if cluster_id(d, m) == id_)
+        return (_trimmed(d.text, *sentence_range(d.text, m.start, m.end)) for m in own)
+
+    def quoted(ranges: Callable[[Document], Iterable[Range]]) -> list[Sentence]:
+        found = [_sentence(d, *range_) for d in documents for range_ in sorted(set(ranges(d)))]
+        return sorted(found, key=lambda s: (not s.date, s.date or "", bool(s.duplicate_of)))
+
+    if found := quoted(of_cluster) or quoted(
+        lambda d: sentence_ranges(d.text) if d.group == id_ else ()
+    ):
+        return found
+    quotes = [quote for f in findings() if f.development.id == id_ for quote in f.evidence]
+    if not quotes:
+        raise CrosscorefError(
+            f"no cluster, story or development has the id {id_!r}; `find` and `chronology` list ids"
+        )
+    return quoted(lambda d: ((q.start, q.end) for q in quotes if q.document == d.id))
+
+
+def _sentence(d: Document, start: int, end: int) -> Sentence:
+    day, original = text_field(d, "document_date"), text_field(d, "duplicate_of")
+    return Sentence(d.id, day, headline(d), original, start, end, d.text[start:end])
+
+
+def support(documents: Iterable[Document]) -> Callable[[Cluster, Cluster | None], Member]:
+    """Gives an event's example or, if that lacks a given entity, a mention that has it."""
+    members = defaultdict(list)
+    for document in documents:
+        for mention in document.mentions or ():
+            members[cluster_id(document, mention)].append((document, mention))
+
+    def supporting(event: Cluster, entity: Cluster | None) -> Member:
+        own = (pair for pair in members[event.id] if entity is None or fills(pair[1], entity.id))
+        example = event.example[:3] if event.example else None
+        return max(own, key=lambda pair: (pair[0].id, pair[1].start, pair[1].end) == example)
+
+    return supporting

@@ -1,0 +1,131 @@
+"""What people ask of clusters: which match a query, and what an entity took part in."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from typing import Any
+
+from crosscoref.chronology.developments import checked_date, date_order, within
+from crosscoref.chronology.types import Development
+from crosscoref.documents.clusters import Cluster
+from crosscoref.documents.search import match
+from crosscoref.documents.types import ENTITY
+from crosscoref.errors import CrosscorefError
+
+log = logging.getLogger(__name__)
+Day = str | date | None
+_SAYING = frozenset(
+    "say says said saying tell tells told telling adds added adding states stated stating noted "
+    "noting commented remarked explained explaining replied quoted argued insisted stressed "
+    "according".split()
+)
+
+
+def _matches(clusters: Iterable[Cluster], query: str) -> list[tuple[int, Cluster]]:
+    ranked = [
+        (rank, c)
+        for c in clusters
+        if (rank := match(query, [c.id], [c.label, *c.names], (m.text for m in c.mentions)))
+        is not None
+    ]
+    return sorted(ranked, key=lambda pair: pair[0])
+
+
+def find(clusters: Iterable[Cluster], query: str) -> list[Cluster]:
+    """The closest matches first, and equally close ones in the order given."""
+    return [cluster for _, cluster in _matches(clusters, query)]
+
+
+def entity_named(clusters: Iterable[Cluster], query: str) -> Cluster:
+    """The first entity that `find` gives. Warns if others match as closely."""
+    matches = _matches(clusters, query)
+    if matches and matches[0][0] == 0 and matches[0][1].kind != ENTITY:
+        raise CrosscorefError(f"{query!r} is an event; a timeline needs an entity")
+    entities = [(rank, cluster) for rank, cluster in matches if cluster.kind == ENTITY]
+    if not entities:
+        raise CrosscorefError(f"no entity matches {query!r}")
+    best, *rivals = (cluster for rank, cluster in entities if rank == entities[0][0])
+    if rivals:
+        shown = ", ".join(f"{c.id} {c.label!r}" for c in rivals[:3]) + ", …" * (len(rivals) > 3)
+        log.warning("%r is taken as %s %r; it also matches %s", query, best.id, best.label, shown)
+    return best
+
+
+def is_saying(event: Cluster) -> bool:
+    return event.label.lower() in _SAYING
+
+
+def by_date(events: Iterable[Cluster]) -> list[Cluster]:
+    """Else by first report, with the undated last. Those of one sentence stay together."""
+    return sorted(events, key=lambda e: (date_order(e.date, e.reported), e.example or ()))
+
+
+def timeline(
+    clusters: Sequence[Cluster], entity: Cluster, since: Day = None, until: Day = None
+) -> list[Cluster]:
+    """The events in which the entity has a role, of those first reported in this period."""
+    period = checked_date(since, "since"), checked_date(until, "until")
+    events = (c for c in clusters if any(filler is entity for _, filler in c.roles))
+    return by_date(event for event in events if within(event.reported or event.date, *period))
+
+
+def weightiest(events: list[Cluster], top: int | None) -> list[Cluster]:
+    """Those with the most sources, facts before doubts and sayings last, in the order given."""
+    if top is not None and top < 1:
+        raise CrosscorefError(f"top must be at least 1, not {top}")
+
+    def weight(e: Cluster) -> tuple[int, ...]:
+        return not is_saying(e), len(e.sources), e.status == "stated", bool(e.date), len(e)
+
+    kept = set(sorted(events, key=weight, reverse=True)[:top])
+    return [event for event in events if event in kept]
+
+
+def subject(
+    query: str, titles: dict[str | None, str], clusters: Callable[[], list[Cluster]]
+) -> Cluster | list[str | None]:
+    """The story of this id, the entity of this name or id, or the stories with these words in
+    their titles. Failing those, any entity that `find` would give."""
+    if query in titles:
+        return [query]
+    entities = [c for c in clusters() if c.kind == ENTITY]
+    named = [c for c in entities if match(query, [c.id], c.names, ()) is not None]
+    stories = [id_ for id_, title in titles.items() if match(query, (), [title], ()) is not None]
+    if not (named or stories or find(entities, query)):
+        raise CrosscorefError(f"no story or entity matches {query!r}")
+    return stories if stories and not named else entity_named(named or entities, query)
+
+
+def entity_developments(
+    clusters: Iterable[Cluster], developments: Iterable[Development]
+) -> dict[str, list[Development]]:
+    """By entity: those whose quotation mentions it, or in whose events it has a role."""
+    mentioned, fillers, found = defaultdict(list), {}, defaultdict(list)
+    for cluster in clusters:
+        fillers[cluster.id] = {entity.id for _, entity in cluster.roles}
+        for m in cluster.mentions if cluster.kind == ENTITY else ():
+            mentioned[m.document].append((m.start, cluster.id))
+    for d in developments:
+        quoted = {id_ for start, id_ in mentioned[d.document] if d.start <= start < d.end}
+        for id_ in quoted.union(*(fillers.get(event, ()) for event in d.events)):
+            found[id_].append(d)
+    return found
+
+
+def cluster_record(cluster: Cluster) -> dict[str, Any]:
+    """As `--json` prints it."""
+
+    def brief(entity: Cluster | None) -> dict[str, str] | None:
+        return {"id": entity.id, "label": entity.label} if entity else None
+
+    names = "id kind label documents sources type names date status reported sentence".split()
+    return {name: getattr(cluster, name) for name in names} | {
+        "mentions": len(cluster),
+        "participants": list(map(brief, cluster.participants)),
+        "place": brief(cluster.place),
+        "time": brief(cluster.time),
+        "amount": brief(cluster.amount),
+        "known_id": cluster.known_id,
+        "document": cluster.example.document if cluster.example else None,
+    }

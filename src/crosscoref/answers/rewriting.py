@@ -1,0 +1,93 @@
+"""A document's text with labels in place of pronouns and short names. It needs no parser."""
+
+import re
+from collections.abc import Mapping
+
+from crosscoref.documents.clusters import Cluster
+from crosscoref.documents.fields import cluster_id, fillers_of, is_weak, text_field
+from crosscoref.documents.search import words
+from crosscoref.documents.types import ENTITY, Document, Mention
+
+Edit = tuple[int, int, str]  # start, end, and what goes there
+_POSSESSIVE = frozenset("his hers its their theirs".split())
+_REPLACED = _POSSESSIVE | frozenset("he him she her it they them".split())
+_PRONOUNS = _REPLACED | frozenset(
+    "i me my we us our you your who whom whose which that this these those himself herself itself "
+    "themselves".split()
+)
+_CONTRACTIONS = {"re": " are", "ve": " have", "ll": " will"}
+# After "her", these show that no noun of hers follows.
+_NO_NOUN = re.compile(
+    r"\s*(?:[^\w\s$£€\"“‘']|[\"']\s|\Z|(?:a|an|the|this|that|these|those|some|any|no|to|of|in|on|at"
+    r"|by|for|from|with|into|about|as|after|before|over|out|up|down|off|away|and|or|but|if|when"
+    r"|while|because|since|until|so|not|what|why|how|he|she|it|they|we|i|you|his|her|its|their|is"
+    r"|was|has|had|will|would|again|too|there|here|today|yesterday|tomorrow"
+    r"|(?:last|next) (?:night|week|month|year))(?![\w'’-]))",
+    re.I,
+)
+# A speech of several paragraphs opens each, and closes only the last.
+_QUOTATION = re.compile(
+    r"""(?:“|``|(?<![\w.,!?])"(?=\S))(?:(?!\n\s*[\n"“]|'')[^"”])*(?:["”]|'')?"""
+    r"""|(?<![\w.,!?])['‘](?=[^\W\d])(?:(?!\n\s*\n).){1,2000}?(?<!\s)['’](?!\w)""",
+    re.S,
+)
+
+
+def resolved_text(document: Document, clusters: Mapping[str, Cluster]) -> str:
+    """Weak links and quotations are left alone."""
+    text, edits = document.text, []
+    quotations = [found.span() for found in _QUOTATION.finditer(text)]
+    for m in document.mentions or ():
+        if m.kind == ENTITY and not is_weak(m) and not any(a < m.end <= b for a, b in quotations):
+            edit = _pronoun if text[m.start : m.end].lower() in _REPLACED else _short_name
+            edits.append(edit(document, m, clusters[cluster_id(document, m)]))
+    pieces, done = [], 0
+    for start, end, new in sorted(filter(None, edits)):
+        if start >= done:
+            pieces += text[done:start], new
+            done = end + (new.endswith(".") and text[end : end + 1] == ".")  # not "Inc.."
+    return "".join([*pieces, text[done:]])
+
+
+def _pronoun(document: Document, m: Mention, entity: Cluster) -> Edit | None:
+    text, label, word = document.text, entity.label, document.text[m.start : m.end]
+    if label.lower() in _PRONOUNS and not label.isupper():  # "US" and "WHO" are names
+        return None
+    if not entity.names and any(other.text == label.lower() for other in entity.mentions):
+        label = re.sub(r"^(?:an? |the )?", "the ", label.lower())
+    if word[0].isupper():
+        label = label[0].upper() + label[1:]
+    if word.lower() in _POSSESSIVE or (word.lower() == "her" and _owns(document, m)):
+        return m.start, m.end, _possessive(label, entity)
+    if short := re.compile(r"['’](re|ve|ll|d)\b").match(text, m.end):  # "'d" is "had" or "would"
+        return (m.start, short.end(), label + _CONTRACTIONS[short[1]]) if short[1] != "d" else None
+    return m.start, m.end, label
+
+
+def _owns(document: Document, her: Mention) -> bool:
+    """Not if the verb just before has her as its object, as in "gave her flowers"."""
+    verbs = (fillers_of(m) for m in document.mentions or () if m.end + 1 == her.start)
+    is_object = any(her.cluster in f.get("arg1", []) + f.get("arg2", []) for f in verbs)
+    return not (is_object or _NO_NOUN.match(document.text, her.end))
+
+
+def _possessive(label: str, entity: Cluster) -> str:
+    plural = label.endswith("s") and not (entity.type == "person" and entity.names)
+    return label if label.endswith(("'s", "’s")) else label + ("'" if plural else "'s")
+
+
+def _short_name(document: Document, m: Mention, entity: Cluster) -> Edit | None:
+    text, label, name = document.text, entity.label, text_field(m, "name")
+    if not name or (start := text.find(name, m.start, m.end)) < 0:
+        return None
+    end, full, short = start + len(name), words(label), words(name)
+    clipped = all(any(word.startswith(part) for word in full) for part in short)
+    initials = name.isupper() and len(short) == 1 and len(full) > 1 and name[0] == label[0]
+    if len("".join(short)) >= len("".join(full)) or not (clipped or initials):
+        return None
+    spelled_out = label in text[max(end - len(label), 0) : start + len(label)]
+    if spelled_out or text[start - 1 : start] + text[end : end + 1] in ("()", "<>", "[]"):
+        return None  # the text is just giving the short form
+    if owner := re.compile(r"['’]s\b|(?<=s)['’](?=\s)").match(text, end):
+        return start, owner.end(), _possessive(label, entity)
+    return start, end, label

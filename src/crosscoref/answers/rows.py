@@ -1,0 +1,110 @@
+"""Resolved documents as the rows of each table in `documents/tabulate.py`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from crosscoref.answers.evidence import support
+from crosscoref.answers.questions import by_date
+from crosscoref.chronology.developments import developments_of
+from crosscoref.documents.clusters import ARGUMENTS, Cluster, clusters_of
+from crosscoref.documents.fields import fillers_of, link_score, originals, roles_of, text_field
+from crosscoref.documents.tabulate import TABLES, Table
+from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document
+
+Rows = Iterator[Sequence[Any]]
+
+
+def rows(table: Table, documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
+    return map(table.row, _VALUES[table.name](documents))
+
+
+def _mentions(documents: Iterable[Document]) -> Rows:
+    for d in documents:
+        for m in d.mentions or ():
+            roles = roles_of(m)
+            yield (
+                *(d.id, d.group, m.start, m.end, d.text[m.start : m.end], m.kind, m.cluster),
+                *(m.extra.get("cluster_label"), m.score, *map(roles.get, ROLES)),
+                *(link_score(m), *map(m.extra.get, ("type", "name", "date", "status"))),
+                *map(d.extra.get, ("story_title", "duplicate_of", "document_date")),
+                *(roles.get("arg2"), roles.get("amount")),
+                *map(m.extra.get, ("more_roles", "known_id")),
+            )
+
+
+def _labels(entities: Iterable[Cluster]) -> str | None:
+    return "; ".join(entity.label for entity in entities) or None
+
+
+def cluster_values(c: Cluster) -> Sequence[Any]:
+    place, time, amount = (
+        _labels(entity for role, entity in c.roles if role == wanted)
+        for wanted in ("location", "time", "amount")
+    )
+    return (
+        *(c.id, c.kind, c.label, c.type, "; ".join(c.names) or None, c.date, c.status, c.reported),
+        *(len(c), len(c.documents), len(c.sources)),
+        *(_labels(c.participants), place, time, c.sentence, amount, c.known_id),
+    )
+
+
+def _stories(documents: Iterable[Document]) -> Rows:
+    members = defaultdict(list)
+    for document in documents:
+        members[document.group or ""].append(document)
+    for group in sorted(members, key=lambda group: (-len(members[group]), group)):
+        yield story_values(members[group], clusters_of(members[group]))
+
+
+def story_values(documents: list[Document], clusters: list[Cluster]) -> Sequence[Any]:
+    """Without a `story_title`, a story is known by its leading clusters."""
+    entities, events = ([c.label for c in clusters if c.kind == kind] for kind in (ENTITY, EVENT))
+    titles = Counter(title for d in documents if (title := text_field(d, "story_title")))
+    group, leading = documents[0].group, " · ".join(dict.fromkeys(entities[:2] + events[:1]))
+    dates = [date for d in documents if (date := text_field(d, "document_date"))]
+    sources = originals({d.id: text_field(d, "duplicate_of") for d in documents}).values()
+    return (
+        *(group, max(titles, key=titles.__getitem__, default=leading or group)),
+        *(len(documents), len(set(sources)), min(dates, default=None), max(dates, default=None)),
+        *(len(events), len(entities)),
+    )
+
+
+def _edges(documents: Iterable[Document]) -> Rows:
+    for event in clusters_of(documents):
+        for role, entity in event.roles:
+            yield event.id, role, entity.id, event.label, entity.label, event.date, event.status
+
+
+def _developments(documents: Iterable[Document]) -> Rows:
+    for development in developments_of(documents):
+        values = (getattr(development, name) for name in TABLES["developments"].columns)
+        yield ["; ".join(value) if isinstance(value, list) else value for value in values]
+
+
+def _facts(documents: Iterable[Document]) -> Rows:
+    documents = list(documents)
+    supporting = support(documents)
+    for event in by_date(c for c in clusters_of(documents) if c.kind == EVENT):
+        document, mention = supporting(event, None)
+        own, filled = fillers_of(mention), defaultdict(list)
+        for role, entity in event.roles:
+            if role == "participant":  # the mentions disagree, so the quoted one decides
+                role = next((r for r in ARGUMENTS if entity.id in own.get(r, ())), role)
+            filled[role].append(entity)
+        yield (
+            *(event.id, event.date, event.status, event.label),
+            *(_labels(filled[role]) for role in (*ARGUMENTS, "amount", "location")),
+            *(event.sentence, document.id, len(event.sources), document.group),
+        )
+
+
+_VALUES: dict[str, Callable[[Iterable[Document]], Rows]] = {
+    "mentions": _mentions,
+    "clusters": lambda documents: map(cluster_values, clusters_of(documents)),
+    "stories": _stories,
+    "edges": _edges,
+    "developments": _developments,
+    "facts": _facts,
+}

@@ -1,0 +1,61 @@
+"""Answers as text for a terminal."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import zip_longest
+from typing import TYPE_CHECKING, TextIO
+
+from crosscoref.errors import counted
+
+if TYPE_CHECKING:
+    from crosscoref.chronology.types import Development
+
+_NAMED = 3  # sources
+
+
+def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
+    """A document's control characters must not reach the terminal."""
+    encoding = (stream or sys.stdout).encoding or "utf-8"
+    for line in lines:
+        plain = "".join(c if c.isprintable() else " " for c in line)
+        print(plain.encode(encoding, "replace").decode(encoding), file=stream)
+
+
+def beside(margin: list[str], *paragraphs: str, indent: int = 12) -> Iterator[str]:
+    """Paragraphs, wrapped to the terminal, with the lines of `margin` to their left."""
+    width = max(min(shutil.get_terminal_size((100, 0)).columns, 100) - indent, 20)
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    lines = [line for text in paragraphs for line in wrapper.wrap(" ".join(text.split()))]
+    for left, right in zip_longest(margin, lines, fillvalue=""):
+        yield f"{left:<{indent}}{right}".rstrip()
+
+
+def named_sources(quoted: str, sources: Iterable[str]) -> str:
+    """The quoted document comes first."""
+    ids = sorted(dict.fromkeys(sources), key=lambda id_: id_ != quoted)
+    more = f" and {len(ids) - _NAMED:,} more" * (len(ids) > _NAMED)
+    return f"{counted(len(ids), 'source')}: {', '.join(ids[:_NAMED])}{more}"
+
+
+def development_lines(
+    developments: list["Development"], titles: Mapping[str | None, str]
+) -> Iterator[str]:
+    """Each after a blank line. If they are of several stories, each names its own."""
+    mixed = len({d.story for d in developments}) > 1
+    for d in developments:
+        margin = [d.date or "undated", *["(reported)"] * bool(d.date and d.dated_by == "report")]
+        late = d.reported and d.date and not d.reported.startswith(d.date[:7])
+        notes = [
+            d.id,
+            named_sources(d.document, d.sources),
+            late and f"first reported {d.reported}",
+        ]
+        story = [f"in {story_name(d.story, titles)}"] * mixed
+        yield ""
+        yield from beside(margin, d.sentence, f"[{'; '.join(filter(None, notes))}]", *story)
+
+
+def story_name(id_: str | None, titles: Mapping[str | None, str]) -> str:
+    return f"{titles[id_]} ({id_})" if titles.get(id_) else id_ or "no story"
