@@ -1,11 +1,9 @@
 """Finds copies and reprints, which must count once as evidence.
 
 A missed copy is only resolved on its own, while a false one loses what it alone says. So a text
-that changes a name, a number or a "not" is no copy, however much else it shares.
+that changes one word of substance is no copy, however much else it shares.
 """
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
@@ -13,19 +11,13 @@ from zlib import crc32
 
 import numpy as np
 
-_SHORT = 60  # words; a shorter text is a copy only word for word, and only within days
-_SHORTEST_EXCERPT = 20
+from crosscoref.stories.reprints import reprinted, words_of
+
+_SHORT = 60  # words; a shorter text is a copy only within days
+_SHORTEST = 20  # and one shorter than this, only word for word
 _NEAR_DAYS = 3
-_SHARED = 0.75  # of a copy, the least that its original must hold
-_KEPT = 0.3  # of an original, the least that a copy must keep
-_WORDS_PER_CHANGE = 300  # a long reprint may restyle a name or a number this often
+_KEPT = 0.3  # of either text, the least that the two must share
 _KEYS, _POSTINGS, _CANDIDATES = 8, 8, 4
-_CREDIT = re.compile(
-    r"^[ \t]*(?:By|BY)(?:,? (?:[A-Z][\w.'’-]*|and)){1,10}[ \t\r]*$|\([A-Z]\w+\)(?= ?[—–-])", re.M
-)
-_WORD = re.compile(r"(?<![\w-])-\d+|\w+|[$€£¥%]")
-_SENTENCE_END = re.compile(r"[.!?][\"'”’]?\s|\n\s*\n|\s[—–-]+\s|—")
-_FACT = re.compile(r"[A-Z\d$€£¥-]|(?:no|not|never|t|yesterday|today|tomorrow)$")
 
 
 def originals(texts: Iterable[str], dates: Iterable[date | None]) -> list[int]:
@@ -45,7 +37,7 @@ def originals(texts: Iterable[str], dates: Iterable[date | None]) -> list[int]:
         if previous is not None and documents[previous] == (text, day):
             found[number] = found[previous]
             continue
-        words = _words(text)
+        words = words_of(text)
         previous, shingles = number, _shingles(words)
         keys = _keys(words, shingles)
         votes = Counter(other for key in keys for other in index.get(key, ()))
@@ -53,7 +45,7 @@ def originals(texts: Iterable[str], dates: Iterable[date | None]) -> list[int]:
         votes.update(dict.fromkeys(index.get(keys[0], ()), len(keys)))
         for other, _ in votes.most_common(_CANDIDATES):
             # Most candidates fail this, which spares reading them again.
-            alike = len(words) < _SHORT or _covered(shingles, kept[other]).mean() >= _SHARED
+            alike = len(words) < 3 or _share(shingles, kept[other]) >= _KEPT
             if alike and is_copy(text, day, *documents[other]):
                 found[number] = other
                 break
@@ -66,7 +58,7 @@ def originals(texts: Iterable[str], dates: Iterable[date | None]) -> list[int]:
 
 def signature(text: str) -> list[int]:
     """Up to 17 keys of 63 bits, the same on any machine. A copy shares some with its original."""
-    words = _words(text)
+    words = words_of(text)
     return _keys(words, _shingles(words))
 
 
@@ -77,29 +69,19 @@ def _keys(words: list[str], shingles: np.ndarray) -> list[int]:
 
 
 def is_copy(text: str, day: date | None, original: str, original_day: date | None) -> bool:
-    mine, theirs = _words(text), _words(original)
-    if not _KEPT * len(theirs) <= len(mine) <= len(theirs) / _SHARED or not mine:
+    mine, theirs = ([word.lower() for word in words_of(own)] for own in (text, original))
+    if not mine:
         return text == original
-    if min(len(mine), len(theirs)) < _SHORT:
-        if day and original_day and abs((day - original_day).days) > _NEAR_DAYS:
-            return False
-        inner, outer = sorted((f" {' '.join(words)} ".lower() for words in (mine, theirs)), key=len)
-        return inner == outer or (inner.count(" ") > _SHORTEST_EXCERPT and inner in outer)
-    a, b = _shingles(mine), _shingles(theirs)
-    shared, kept = _covered(a, b), _covered(b, a)
-    if shared.mean() < _SHARED:
+    shared = len(mine) if mine == theirs else reprinted(text, original)
+    if shared < _SHORT and day and original_day and abs((day - original_day).days) > _NEAR_DAYS:
         return False
-    if shared[-1]:  # what follows in the original was cut, perhaps within a sentence
-        kept[np.flatnonzero(kept)[-1] :] = True
-    return max(_changes(text, shared), _changes(original, kept)) <= len(mine) // _WORDS_PER_CHANGE
+    return mine == theirs or shared >= max(_SHORTEST, _KEPT * len(mine), _KEPT * len(theirs))
 
 
-def _plain(text: str) -> str:
-    return _CREDIT.sub("", unicodedata.normalize("NFKC", text))
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(_plain(text))
+def related(a: str, b: str) -> bool:
+    """Whether one may be a version of the other: half of the shorter is in the longer."""
+    short, long = sorted((_shingles(words_of(text)) for text in (a, b)), key=len)
+    return a == b or _share(short, long) >= 0.5
 
 
 def _shingles(words: list[str]) -> np.ndarray:
@@ -111,19 +93,6 @@ def _shingles(words: list[str]) -> np.ndarray:
     return mixed >> np.uint64(1)
 
 
-def _covered(shingles: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """Which words lie in a run of three that the other text has too: [n_words]."""
-    other = np.sort(other)
-    found = np.searchsorted(other, shingles, "right") > np.searchsorted(other, shingles)
-    return np.convolve(found, [1, 1, 1]) > 0
-
-
-def _changes(text: str, covered: np.ndarray) -> int:
-    """Facts of its own in sentences that it mostly shares. A new headline or footer has none."""
-    count = first = 0
-    for words in map(_WORD.findall, _SENTENCE_END.split(_plain(text))):
-        shared = covered[first : first + len(words)]
-        first += len(words)
-        if len(words) > 5 and shared.mean() >= 0.5:
-            count += sum(bool(_FACT.match(w)) for w, s in zip(words, shared, strict=False) if not s)
-    return count
+def _share(shingles: np.ndarray, other: np.ndarray) -> float:
+    own = set(shingles.tolist())
+    return len(own.intersection(other.tolist())) / max(len(own), 1)
