@@ -125,6 +125,10 @@ def open_text(
 
 
 def _encoding(head: bytes, name: str) -> str:
+    if head.lstrip().startswith(b"<"):
+        found = chardet.detect(head, max_bytes=_SAMPLE, compat_names=False)
+        if (declared := found["encoding"]) and found["mime_type"] == "text/html":
+            return "cp1252" if declared == "iso8859-1" else declared  # as browsers read it
     # Behind spaces, "BMW" and "OTTO" are not taken for the signatures of a bitmap and a font.
     head = b"  " + head if head[:2].isalpha() else head
     encoding = chardet.detect(

@@ -1,12 +1,27 @@
 """Saved web pages, without their menus, advertisements and comments."""
 
+import json
+import re
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 from importlib.util import find_spec
+from typing import Any
 
+from crosscoref.documents.dates import dateline, day_of
 from crosscoref.errors import CrosscorefError
 
 ADVICE = "install the `web` extra"
 LONGEST_PAGE = 50_000_000  # characters; a page saved as one file holds its images
+_COMMENTS = re.compile(
+    r"(?i)(?:^|[\s/])(?:(?:reader|user|article|post|story|blog)s?[_-]*)?comments?"
+    r"(?:[_-]*(?:list|section|area|thread|container|wrapper|body))?(?!\S)"
+)
+_COMMENTS_HEADING = re.compile(r"(?i)(\d+ |reader\S* )?comments\W*\d*\W*|\d+ (responses|replies)")
+_PUBLISHED = re.compile(r"(?i)(?!.*(last|unpub)).*(publish|publication|pub.?date|issued)")
+_ASIDES = "//aside|//nav|//script|//style|//figure|//*[contains(@class, 'sidebar')]"
+_BLOCKS = {"p", "div", "li", "br", "h1", "h2", "h3", "header", "footer", "section", "dd", "tr"}
 
 
 def can_read_pages() -> bool:
@@ -24,15 +39,78 @@ def page_record(html: str, name: str) -> dict[str, str]:
     with warnings.catch_warnings(action="ignore"):  # of proxies, which are never used
         import trafilatura
 
+    if (tree := trafilatura.load_html(html)) is None:
+        return {"text": ""}
+    _drop(_comments(tree))
     page = trafilatura.extract_with_metadata(
-        html,
-        include_comments=False,
-        # An extensive search would take any year on the page for the date.
-        date_extraction_params={"original_date": True, "extensive_search": False},
+        tree, include_comments=False, date_extraction_params={"extensive_search": False}
     )
     if not page:
         return {"text": ""}
     lines = trafilatura.xml.xmltotxt(page.body, False).split("\n")
     paragraphs = [line.strip() for line in lines if line.strip() not in ("", page.title)]
-    record = {"text": "\n\n".join(filter(None, [page.title, *paragraphs]))}
-    return record | {name: value for name in ("title", "date") if (value := getattr(page, name))}
+    text = "\n\n".join(filter(None, [page.title, *paragraphs]))
+    fields = {"title": page.title, "date": next(filter(None, _dates(tree, page.url)), None)}
+    return {"text": text} | {name: str(value) for name, value in fields.items() if value}
+
+
+def _comments(tree: Any) -> Iterator[Any]:
+    """The extractor knows only some of their names."""
+    for element in tree.xpath("//body//*"):
+        if _COMMENTS.search(" ".join(element.get(a, "") for a in ("id", "class", "itemtype"))):
+            yield element
+    # Above the article, such a heading is only a link.
+    for heading in tree.xpath("(//p[string-length() > 80])[2]/following::*[self::h2 or self::h3]"):
+        if _COMMENTS_HEADING.fullmatch(heading.text_content().strip()):
+            yield from (heading, *heading.xpath("following-sibling::*"))
+
+
+def _drop(elements: Any) -> None:
+    for element in list(elements):
+        if element.getparent() is not None and not element.xpath(".//h1"):
+            element.drop_tree()
+
+
+def _dates(tree: Any, url: str | None) -> Iterator[date | None]:
+    """What the page says of its own publication, the surest first.
+
+    The extractor's date is not used: it may be a logo's or a sidebar's, or have today's day.
+    """
+    metas = [
+        (meta.get("property") or meta.get("name") or meta.get("itemprop", ""), meta.get("content"))
+        for meta in tree.xpath("//head//meta[@content]")
+    ]
+    yield from (day_of(value) for name, value in metas if _PUBLISHED.match(name))
+    for script in tree.xpath("//script[@type='application/ld+json']/text()"):
+        with suppress(ValueError, AttributeError, TypeError, RecursionError):
+            data = json.loads(script, strict=False)
+            for item in data if isinstance(data, list) else data.get("@graph", [data]):
+                if re.search("Article|Posting|WebPage", str(item.get("@type"))):
+                    yield day_of(str(item.get("datePublished")))
+    _drop(tree.xpath(_ASIDES))
+    for headline in tree.xpath("(//article//h1)[1]") or tree.xpath("(//h1)[last()]"):
+        scope = [tree, *headline.xpath("ancestor::main|ancestor::article")][-1]
+        _drop(scope.xpath(".//article"))
+        for element in scope.xpath(".//*[@itemprop='datePublished']"):
+            yield day_of(element.get("content") or element.get("datetime") or element.text or "")
+        lines = _lines(scope, headline)
+        first = [line for line in lines if re.search("(?i)(first|originally) published", line)]
+        yield dateline("\n\n".join(first)) or dateline("\n\n".join(lines))
+    yield from (day_of(value) for name, value in metas if re.fullmatch(r"(?i)(\w+\.)?date", name))
+    yield from map(day_of, re.findall(r"/(\d{4}/\w{2,3}/\d\d)/", url or ""))
+
+
+def _lines(scope: Any, headline: Any) -> list[str]:
+    """The lines from the headline on, or all those of an <article>, with its times spelled out."""
+    for element in scope.xpath(".//*"):
+        if element.tag == "time" and (day := day_of(element.get("datetime", ""))):
+            element.text = str(day)
+            del element[:]
+        # Neighbouring labels, as a name and a date, are set apart by their style alone.
+        touching = element.getnext() is not None and not (element.tail or "").strip()
+        edge = "\u2029" if element.tag in _BLOCKS else ""
+        element.text = edge + "\u2028" * (element is headline) + (element.text or "")
+        element.tail = (edge or " | " * touching) + (element.tail or "")
+    above, _, below = scope.text_content().partition("\u2028")
+    lines = (above * (scope.tag == "article") + below).split("\u2029")
+    return [" ".join(line.split()) for line in lines if line.strip()]
