@@ -7,14 +7,22 @@ from functools import lru_cache
 
 # The report's script, report/text.js, folds text in the same way.
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
+# Letters that Unicode does not split into a plain letter and an accent.
+_LETTERS = str.maketrans("łøđðħı", "loddhi") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
 _INSIDE_WORDS = re.compile(r"(?<=\w)['’‘ʼ`](s\b)?|(?<=\b[a-z])\.(?=[a-z]\b)")
 
 
 @lru_cache(maxsize=1 << 16)
-def words(text: str) -> tuple[str, ...]:
+def words(text: str, possessive: bool = False) -> tuple[str, ...]:
     """Without case, accents, possessive endings, apostrophes, or the stops of "U.S."."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return tuple(re.findall(r"[^\W_]+", _INSIDE_WORDS.sub("", plain)))
+    plain = _INSIDE_WORDS.sub(r"\1" if possessive else "", plain.translate(_LETTERS))
+    return tuple(re.findall(r"[^\W_]+", plain))
+
+
+def spellings(texts: Iterable[str]) -> set[tuple[str, ...]]:
+    """The words by which texts are found. "McDonald's" is typed with and without its ending."""
+    return {words(text, possessive) for text in texts for possessive in (False, True)}
 
 
 def match(
@@ -23,12 +31,12 @@ def match(
     """How closely a cluster matches, from 0, the closest, or None if it does not.
 
     `names` includes the label. Unless the query is an id, a cluster can match only if each of the
-    query's `words` starts one of its own, so an index of those finds every candidate.
+    query's `words` starts a word of its `spellings`, so an index of those finds every candidate.
     """
     if query.strip() in ids:
         return 0
     wanted = words(query)
-    named, worded = set(map(words, names)), set(map(words, wordings))
+    named, worded = spellings(names), spellings(wordings)
     own = {word for phrase in named | worded for word in phrase}
     if not wanted or not all(any(word.startswith(w) for word in own) for w in wanted):
         return None
