@@ -1,5 +1,6 @@
 """Nothing that a user has is lost: folders, outputs, and the documents that wait on disk."""
 
+import json
 import logging
 import pickle
 import subprocess
@@ -12,6 +13,7 @@ from crosscoref import CrosscorefError, Document, Mention, Result
 from crosscoref.documents.folders import check_targets
 from crosscoref.documents.readers import read_documents
 from crosscoref.documents.spool import Spool
+from crosscoref.documents.tabulate import TABLES
 from crosscoref.files import write_text
 
 from helpers import crosscoref, error_line
@@ -57,6 +59,18 @@ def test_a_folder_of_outputs_alone_is_read(tmp_path):
     assert list(read_documents([tmp_path])) == RESULT.documents
 
 
+@pytest.mark.parametrize("table", TABLES)
+def test_our_tables_are_no_documents_in_json_lines_either(tmp_path, table):
+    columns = TABLES[table].columns
+    row = {name: 'a, "b": ' if kind is str else None for name, kind in columns.items()}
+    write_text(tmp_path / "table.jsonl", json.dumps(row) + "\n")
+    with pytest.raises(CrosscorefError, match=r"skipped earlier outputs: table\.jsonl"):
+        list(read_documents([tmp_path]))
+    RESULT.save(tmp_path / "written.jsonl", table)
+    write_text(tmp_path / "mine.jsonl", '{"id": "w", "kind": "wire", "text": "Bob lost."}\n')
+    assert [document.id for document in read_documents([tmp_path])] == ["w"]
+
+
 def test_only_our_own_output_may_be_replaced_in_an_input_folder(pile):
     RESULT.save(pile / "edges.csv", "edges")
     check_targets([pile / name for name in (*OUTPUTS, "edges.csv", "new.jsonl")], [pile])
@@ -99,6 +113,32 @@ def test_a_full_disk_gets_one_line(tmp_path):
 
     done = crosscoref("resolve", tmp_path / "a.txt", "--model", "fast", preexec_fn=limit)
     assert error_line(done).endswith(": File too large\n")
+
+
+def test_a_full_disk_keeps_the_earlier_weights_and_checkpoint(tmp_path):
+    resource = pytest.importorskip("resource")
+    import torch
+
+    from crosscoref.training.epochs import Run, adam, fit
+    from crosscoref.weights import save_weights
+
+    parts = torch.nn.ModuleDict({"a": torch.nn.Linear(100, 100)})
+    arguments = parts, adam(parts.parameters(), 0.1), lambda _: {"a": {}}, Run(0, tmp_path)
+    saves = (
+        lambda _: save_weights(tmp_path / "weights", {}, parts.state_dict()),
+        lambda epochs: fit(*arguments, name="run", epochs=epochs, patience=9),
+    )
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    for save in saves:
+        save(1)
+        before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+        with pytest.raises(CrosscorefError, match=r"safetensors: could not be .*too large"):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, limits[1]))
+            try:
+                save(2)
+            finally:
+                resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 def test_a_result_can_be_pickled_and_read_from_threads():

@@ -20,10 +20,17 @@ def save_weights(stem: Path, config: dict[str, Any], state: State, *, half: bool
         name: (value.half() if half and value.is_floating_point() else value).cpu().contiguous()
         for name, value in state.items()
     }
-    with atomic(stem.with_suffix(".safetensors")) as scratch:
-        save_file(tensors, scratch)
-        scratch.chmod(0o644)
+    save_tensors(stem.with_suffix(".safetensors"), tensors)
     write_json(stem.with_suffix(".json"), {"format": 1, **config})
+
+
+def save_tensors(path: Path, tensors: State, metadata: dict[str, str] | None = None) -> None:
+    with atomic(path) as scratch:
+        try:
+            save_file(tensors, scratch, metadata)
+        except SafetensorError as error:  # which is what a full disk raises, too
+            raise CrosscorefError(f"{path}: could not be written: {first_line(error)}") from None
+        scratch.chmod(0o644)
 
 
 def read_config(path: Path) -> dict[str, Any]:

@@ -21,10 +21,13 @@ FORMATS = {
 }
 _OUTPUTS = "earlier outputs"
 # How our JSON Lines, reports and tables begin. Later releases add columns only at the end.
+_DOCUMENTS = rf'\{{"id": .*, "{FORMAT_FIELD}": \d+\}}\r?\n'
+_HEADERS = [list(table.columns)[:8] for table in TABLES.values()]
 _OURS = (
-    rf'\{{"id": .*, "{FORMAT_FIELD}": \d+\}}\r?\n',
+    _DOCUMENTS,
     r"<!doctype html>\s[\s\S]{0,300}default-src 'none'; style-src 'unsafe-inline'; script-src",
-    *("[,\t]".join(list(table.columns)[:8]) for table in TABLES.values()),
+    *map("[,\t]".join, _HEADERS),
+    *(rf'\{{"{first}": ' + "".join(f'(?>.*?, "{c}": )' for c in rest) for first, *rest in _HEADERS),
 )
 
 
@@ -38,18 +41,22 @@ def list_folder(
             found[reason].append(path)
     if "" not in found and _OUTPUTS in found:  # alone in a folder, they are there to be read
         for path in found.pop(_OUTPUTS):
-            found["" if FORMATS[path.suffix.lower()] == "json" else _OUTPUTS].append(path)
+            found["" if re.match(_DOCUMENTS, _head(path)) else _OUTPUTS].append(path)
     return found.pop("", []), found
 
 
 def is_output(path: Path) -> bool:
     """Whether crosscoref wrote this file."""
+    if path.suffix.lower() != ".parquet":
+        return re.match("|".join(_OURS), _head(path)) is not None
     with path.open("rb") as file:
-        if path.suffix.lower() != ".parquet":
-            head = (file.read(1000) + file.readline(1 << 28)).decode("utf-8-sig", "replace")
-            return any(re.match(pattern, head) for pattern in _OURS)
         file.seek(max(path.stat().st_size - 100_000, 0))
         return b'crosscoref\x18\r{"format": ' in file.read()  # the footer's metadata
+
+
+def _head(path: Path) -> str:
+    with path.open("rb") as file:
+        return (file.read(1000) + file.readline(1 << 28)).decode("utf-8-sig", "replace")
 
 
 def check_targets(targets: Collection[Path], inputs: Collection[Path]) -> None:

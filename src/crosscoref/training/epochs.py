@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import nn
 
-from crosscoref.files import atomic
+from crosscoref.weights import save_tensors
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -141,8 +141,7 @@ def _save(
         for group, state in states.items()
         for key, value in state.items()
     }
-    with atomic(path) as scratch:
-        save_file(tensors, scratch, {"history": json.dumps(history)})
+    save_tensors(path, tensors, {"history": json.dumps(history)})
 
 
 def _restore(
