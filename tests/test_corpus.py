@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from crosscoref.datasets import fetch
+from crosscoref.datasets import corpora, fetch
+from crosscoref.datasets.corefud import read_corefud
 from crosscoref.datasets.detokenize import detokenize
 from crosscoref.datasets.ecbplus import read_ecbplus
 from crosscoref.datasets.labelled import read_labelled
@@ -251,8 +252,53 @@ def test_split_folders_at_any_depth_and_corefud(tmp_path):
     assert read["c0"].group == read["c1"].group
 
 
-@pytest.mark.parametrize("texts", [True, False])
-def test_ucdcr_with_its_documents_or_its_contexts_alone(tmp_path, texts):
+def conllu(path, fields, *cells):
+    """One sentence with an empty node, and the brackets of each of its six nodes."""
+    nodes = ["1 Talks 3", "2 there 1", "3 failed 0", "3.1 _ _", "4 on 5", "5 pay 1"]
+    lines = [f"# newdoc id = d\n# global.Entity = {fields}"]
+    for (number, word, parent), cell in zip(map(str.split, nodes), cells, strict=True):
+        lines.append("\t".join([number, word, word, *"___", parent, *"__", f"Entity={cell}"]))
+    (path / "a.conllu").write_text("\n".join(lines))
+    [d] = read_corefud(path / "a.conllu")
+    return [(d.text[m.start : m.end], m.extra["lemma"], m.kind, m.cluster) for m in d.mentions]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cells", "expected"),
+    [
+        ("etype-eid", "(event-e1 e1) _ _ _ _", ("Talks there", "talks", "event", "e1")),
+        ("entity-GRP", "(event-1 event-1) _ _ _ _", ("Talks there", "talks", "event", "d/1")),
+        ("eid-head-etype", "(e1-2-event e1) _ _ _ _", ("Talks there", "there", "event", "e1")),
+        ("eid-etype-head", "_ _ _ (e1--2 _ e1)", ("on pay", "on", "entity", "e1")),
+        ("eid-etype-head", "_ _ _ (e1--1 _ e1)", ("on pay", "pay", "entity", "e1")),
+        ("eid-head", "(e1[1/2]-1) _ _ _ (e1[2/2]-1 e1[2/2])", ("Talks", "talks", "entity", "e1")),
+        ("eid-head", "(e1[1/2]-3) _ _ _ (e1[2/2]-3 e1[2/2])", ("on pay", "pay", "entity", "e1")),
+        ("eid", "_ (e1[1/2]) _ (e1[2/2]) _ _", ("there", "there", "entity", "e1")),
+    ],
+)
+def test_corefud_by_its_declared_fields(tmp_path, caplog, fields, cells, expected):
+    assert conllu(tmp_path, fields, *cells.split()) == [expected] and not caplog.text
+
+
+def test_corefud_says_what_it_cannot_read(tmp_path, caplog):
+    assert conllu(tmp_path, "eid-head", *"_ _ _ (e1-1) _ _".split()) == []
+    assert "left out 1 zero mention" in caplog.text
+    for cell, cause in (("(e1-2)", "has no word 2"), ("(e1[1/2]-1)", "never closes")):
+        with pytest.raises(CrosscorefError, match=rf"a\.conllu:3: .*{cause}"):
+            conllu(tmp_path, "eid-head", cell, *"_____")
+
+
+@pytest.mark.parametrize("name", ["meantime", "gvc"])
+def test_a_vanished_corpus_says_how_to_supply_it(server, tmp_path, monkeypatch, no_mirror, name):
+    monkeypatch.setattr(corpora, "GITHUB", server.url)
+    monkeypatch.setenv("CROSSCOREF_CACHE", str(tmp_path))
+    advice = rf"as {name}/val/entity_mentions\.json, and set CROSSCOREF_MIRROR"
+    with pytest.raises(CrosscorefError, match=advice):
+        corpora.load_corpus(name, "dev")
+
+
+@pytest.mark.parametrize(("texts", "inclusive"), [(True, False), (False, False), (False, True)])
+def test_ucdcr_with_its_documents_or_its_contexts_alone(tmp_path, texts, inclusive):
     sentences = [["Ann", "Lee", "won", "."], ["Nobody", "came", "."], ["She", "left", "."]]
     words = [(s, n, word) for s, own in enumerate(sentences) for n, word in enumerate(own)]
 
@@ -265,7 +311,7 @@ def test_ucdcr_with_its_documents_or_its_contexts_alone(tmp_path, texts):
             "tokens_number": numbers,
             "mention_context": [word for _, _, word in words[first:stop]],
             "context_start_end_global_id": [first, stop - 1],
-            "mention_sentence_start_end": [base, base + len(sentences[sentence])],
+            "mention_sentence_start_end": [base, base + len(sentences[sentence]) - inclusive],
             "tokens_number_context": [base + n for n in numbers],
         }
 

@@ -21,6 +21,8 @@ def test_templates_add_up_by_their_predicates(tmp_path):
         "{a0} die at {a1}\t{a0} pass away at {a1}\t7\t3",
         "{a0} have pass in {a1}\t{a1} Die {a0}\t2\t5",
         "{a0} be arrest in {a1}\t{a1} arrest {a0}\t9\t9",
+        "{a0} {a1}\t{a0} die at {a1}\t4\t4",
+        "\t{a0} die at {a1}\t4\t4",
         "",
     ]
     (tmp_path / "rules.tsv").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
@@ -31,7 +33,7 @@ def test_templates_add_up_by_their_predicates(tmp_path):
     assert features[0, 2] == pytest.approx([1, *np.log([3, 10, 6])])
 
 
-@pytest.mark.parametrize("line", ["a\tb\t1", "a\tb\tmany\t1", "{a0}\tb\t1\t1", "a\tb\t-3\t1"])
+@pytest.mark.parametrize("line", ["a\tb\t1", "a\tb\tmany\t1", "a\tb\t-3\t1"])
 def test_a_bad_rule_is_named(tmp_path, line):
     (tmp_path / "rules.tsv").write_text(f"buy\tacquire\t1\t1\n{line}\n")
     with pytest.raises(CrosscorefError, match=r"rules\.tsv:2: expected two predicates"):

@@ -1,5 +1,6 @@
 """Reads CorefUD: CoNLL-U whose last column has `Entity=` brackets, as in GUM (Zeldes 2017)."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,9 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from crosscoref.documents.types import ENTITY, EVENT, CorpusDocument, Mention, Range, distinct
-from crosscoref.errors import CrosscorefError
+from crosscoref.errors import CrosscorefError, counted
 from crosscoref.files import read_text
 
+log = logging.getLogger(__name__)
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 
 
@@ -23,6 +25,7 @@ class _Draft:
     sentences: list[Range] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     types: dict[str, str] = field(default_factory=dict)  # by cluster
+    zeros: int = 0  # mentions of empty nodes alone
 
 
 def read_corefud(path: Path) -> list[CorpusDocument]:
@@ -38,6 +41,8 @@ def read_corefud(path: Path) -> list[CorpusDocument]:
             draft.text += "\n\n" if any(key.startswith("newpar") for key in comments) else gap
         gap = _add_words(draft, rows)
         _add_mentions(draft, rows, fields, path)
+    if zeros := sum(draft.zeros for draft in drafts):
+        log.warning("%s: left out %s, having no text", path, counted(zeros, "zero mention"))
     return [
         CorpusDocument(
             d.id, d.text, distinct(d.mentions), d.tokens, d.sentences, d.sentences, "", d.id, d.id
@@ -81,30 +86,57 @@ def _add_words(draft: _Draft, rows: dict[int, list[str]]) -> str:
 
 
 def _add_mentions(draft: _Draft, rows: dict[int, list[str]], fields: list[str], path: Path) -> None:
-    words = [row for row in rows.values() if row[0].isdecimal()]
-    ranges, opened, seen = draft.tokens[-len(words) :], defaultdict(list), 0
-    for line, row in rows.items():
-        first, seen = seen, seen + row[0].isdecimal()
-        cell = re.search(r"(?:^|\|)Entity=([^|]+)", row[9])
+    lines = [line for line, row in rows.items() if row[0].isdecimal()]
+    ranges = dict(zip(lines, draft.tokens[-len(lines) :], strict=True))
+    for values, parts in _mentions(rows, fields, path):
+        # GUM numbers each document's clusters afresh; CorefUD's `eid` holds across them.
+        cluster = values["id"] if "eid" in fields else f"{draft.id}/{values['id']}"
+        type_ = draft.types.setdefault(cluster, values.get("etype") or values.get("entity", ""))
+        nodes = [line for part in parts for line in part]
+        if not (words := [line for line in nodes if line in ranges]):
+            draft.zeros += 1
+            continue
+        # The head's number counts the empty nodes too, and runs on through the parts.
+        numbered = {str(number): line for number, line in enumerate(nodes, 1)}
+        if (given := values.get("head")) and given not in numbered:
+            raise CrosscorefError(f"{path}:{nodes[0]}: the mention has no word {given} for a head")
+        if (head := numbered.get(given or "", 0)) not in ranges:
+            numbers = {rows[line][0] for line in words}
+            head = next((line for line in words if rows[line][6] not in numbers), words[-1])
+        # Our mentions have no gaps, so a discontinuous one is known by the part with its head.
+        span = [ranges[line] for part in parts if head in part for line in part if line in ranges]
+        extra = {"type": type_, "head": ranges[head][0], "lemma": rows[head][2].lower()}
+        kind = EVENT if type_ == "event" else ENTITY
+        draft.mentions.append(Mention(span[0][0], span[-1][1], kind, cluster, extra=extra))
+
+
+def _mentions(
+    rows: dict[int, list[str]], fields: list[str], path: Path
+) -> Iterator[tuple[dict[str, str], list[list[int]]]]:
+    """Each mention's fields and parts. A part is the lines of its words and empty nodes."""
+    nodes = [line for line, row in rows.items() if "-" not in row[0]]
+    id_field = next((name for name in ("eid", "GRP") if name in fields), fields[0])
+    opened, unfinished = defaultdict(list), defaultdict(list)
+    for at, line in enumerate(nodes):
+        cell = re.search(r"(?:^|\|)Entity=([^|]+)", rows[line][9])
         for opens, single, closes in _BRACKET.findall(cell[1]) if cell else ():
             values = dict(zip(fields, (opens or closes).split("-"), strict=False))
-            id_, _, part = values[fields[0]].partition("[")
-            # GUM numbers each document's clusters afresh; CorefUD's `eid` holds across them.
-            cluster = id_ if fields[0] == "eid" else f"{draft.id}/{id_}"
+            # A closing bracket has the id alone, though early GUM repeats every field.
+            id_, _, count = values.get(id_field, opens or closes).partition("[")
+            part, _, total = (count.rstrip("]") or "1/1").partition("/")
             if opens:
-                opened[cluster].append((first, line))
-                draft.types.setdefault(cluster, values.get("etype", ""))
-            if closes and not opened[cluster]:
+                opened[id_].append((at, values))
+                if not single:
+                    continue
+            if not opened[id_]:
                 raise CrosscorefError(f"{path}:{line}: closes entity {id_}, which is not open")
-            inside = range(opened[cluster].pop()[0], seen) if single or closes else ()
-            # Zero mentions have no text, and a discontinuous one is known by its first part.
-            if inside and part[:1] in ("", "1"):
-                numbers = {words[word][0] for word in inside}
-                head = next((w for w in inside if words[w][6] not in numbers), inside[-1])
-                type_, lemma = draft.types[cluster], words[head][2].lower()
-                extra = {"type": type_, "head": ranges[head][0], "lemma": lemma}
-                kind = EVENT if type_ == "event" else ENTITY
-                span = ranges[inside[0]][0], ranges[inside[-1]][1]
-                draft.mentions.append(Mention(*span, kind, cluster, extra=extra))
-    for _, line in (still for found in opened.values() for still in found):
+            start, values = opened[id_].pop()
+            earlier = unfinished[id_].pop() if part != "1" and unfinished[id_] else []
+            parts = [*earlier, nodes[start : at + 1]]
+            if part == total:
+                yield values | {"id": id_}, parts
+            else:
+                unfinished[id_].append(parts)
+    starts = [nodes[start] for found in opened.values() for start, _ in found]
+    for line in starts + [parts[0][0] for found in unfinished.values() for parts in found]:
         raise CrosscorefError(f"{path}:{line}: opens an entity that its sentence never closes")

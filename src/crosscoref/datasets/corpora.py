@@ -13,6 +13,7 @@ from crosscoref.datasets.tne import read_tne
 from crosscoref.datasets.ucdcr import read_conll_corpus
 from crosscoref.documents.types import CorpusDocument
 from crosscoref.download import download
+from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_text
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -40,7 +41,13 @@ class Corpus:
 def _file(corpus: str, origin: str, name: str, blob: str | None = None) -> Path:
     """From the mirror, else downloaded once."""
     path = environment.mirrored(f"{corpus}/{name}") or environment.cache() / corpus / name
-    return path if path.exists() else download(f"{GITHUB}/{origin}/{name}", path, blob=blob)
+    try:
+        return path if path.exists() else download(f"{GITHUB}/{origin}/{name}", path, blob=blob)
+    except CrosscorefError as error:
+        raise CrosscorefError(
+            f"{error}; if you have the file from elsewhere, put it and those beside it in a folder "
+            f"as {corpus}/{name}, and set CROSSCOREF_MIRROR to that folder"
+        ) from None
 
 
 def _ecbplus(split: str) -> Documents:

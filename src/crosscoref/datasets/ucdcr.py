@@ -41,7 +41,9 @@ def read_ucdcr(folder: Path) -> list[CorpusDocument]:
     listed = _records(folder)
     tables = (place / _TEXTS for place in (folder, folder.resolve().parent))
     if not (path := next(filter(Path.exists, tables), None)):
-        return _documents({k: _from_contexts(k, own) for k, own in listed.items()}, listed, "")
+        inclusive = _ends_are_inclusive(listed)
+        texts = {key: _from_contexts(key, own, inclusive) for key, own in listed.items()}
+        return _documents(texts, listed, "")
     words: dict[str, Words] = defaultdict(dict)
     try:
         table = pq.read_table(path, columns=_COLUMNS, filters=[(_COLUMNS[0], "in", [*listed, ""])])
@@ -73,7 +75,19 @@ def _fields_of(key: str, source: Path) -> Iterator[None]:
         raise CrosscorefError(f"{source}: {cause}") from None
 
 
-def _from_contexts(key: str, records: Records) -> Words:
+def _ends_are_inclusive(listed: dict[str, Records]) -> bool:
+    """NewsWCL50 names a sentence's last token, and the others the next. The full stops tell."""
+    votes = 0
+    for key, records in listed.items():
+        for source, _, record in records:
+            with _fields_of(key, source):
+                for end in record.get("mention_sentence_start_end", ())[1:]:
+                    before, at, *_ = [*record["mention_context"][end - 1 : end + 1], "", ""]
+                    votes += (at == ".") - (before == ".")
+    return votes > 0
+
+
+def _from_contexts(key: str, records: Records, inclusive: bool) -> Words:
     """Lays the contexts over each other, and renumbers the records to match."""
     words: dict[int, str] = {}
     cuts, inside = set(), set()
@@ -85,8 +99,8 @@ def _from_contexts(key: str, records: Records) -> Words:
             numbers = record["tokens_number"] = [base + n for n in record["tokens_number_context"]]
             head = record.get("mention_head_id_context")
             record["mention_head_id"] = -1 if head is None else base + head
-            edges = (0, *record.get("mention_sentence_start_end", ()), len(context))
-            cuts |= {base + edge for edge in edges}
+            start, end = record.get("mention_sentence_start_end") or (0, len(context) - inclusive)
+            cuts |= {base + edge for edge in (0, start, end + inclusive, len(context))}
             inside |= {*range(min(numbers) + 1, max(numbers) + 1)}
     starts = sorted(cuts - inside)
     for _, _, record in records:

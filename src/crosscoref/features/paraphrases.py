@@ -24,16 +24,16 @@ def read_chirps(path: Path) -> Rules:
     with open_text(path) as lines:
         for number, line in ((n, line) for n, line in enumerate(lines, 1) if line.strip()):
             try:
-                first, second, instances, days = line.strip().split("\t")
+                first, second, instances, days = line.rstrip().split("\t")
                 a, b = sorted((_predicate(first), _predicate(second)))
                 if not (instances.strip().isdecimal() and days.strip().isdecimal()):
                     raise ValueError
                 old = rules.get((a, b), (0, 0, 0))
                 counts = old[0] + 1, old[1] + int(instances), max(old[2], int(days))
-            except (ValueError, IndexError):
+            except ValueError:
                 cause = "expected two predicates and two counts, parted by tabs"
                 raise CrosscorefError(f"{path}:{number}: {cause}") from None
-            if a != b:
+            if a and a != b:
                 rules[a, b] = counts
     if not rules:
         raise CrosscorefError(f"{path}: no rule joins two different predicates")
@@ -41,9 +41,9 @@ def read_chirps(path: Path) -> Rules:
 
 
 def _predicate(template: str) -> str:
-    """The head of a template: "arrest" of "{a0} be arrest in {a1}"."""
+    """The head of a template: "arrest" of "{a0} be arrest in {a1}". Some have no word."""
     words = [word for word in template.lower().split() if not word.startswith("{")]
-    return next((word for word in words if word not in _AUXILIARIES), words[0])
+    return min(words, key=_AUXILIARIES.__contains__, default="")
 
 
 def mine(chains: Iterable[tuple[str, list[str]]]) -> Rules:
