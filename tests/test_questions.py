@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 from crosscoref import CrosscorefError, Development, Document, Mention, Result
 from crosscoref.cli import app
+from crosscoref.cli.questions import open_source
 from crosscoref.documents.tabulate import TABLES
 
 from helpers import ROOT
@@ -204,6 +205,24 @@ def test_a_sentence_that_holds_several_events_is_quoted_once(source):
     Result([marked("d", "[Acme|e1] [rose|v7 arg0=e1] and [fell|v8 arg0=e1].")]).save(source)
     printed = run("timeline", source, "Acme")
     assert "v7" in printed and "v8" in printed and printed.count("Acme rose and fell.") == 1
+
+
+@pytest.mark.parametrize("result", [RESULT, RUNNING])
+def test_a_large_file_is_read_in_part_and_answers_the_same(tmp_path, monkeypatch, result):
+    result.save(path := tmp_path / "out.jsonl")
+    asked = ["find sold", "find acme", "find v1", "find ohara", "timeline bolt", "timeline e3"]
+    asked += ["chronology", "chronology leeds", "chronology buys", "show d1", "show e1"]
+
+    def answers():
+        return [run(command, path, *rest, "--json") for command, *rest in map(str.split, asked)]
+
+    expected = answers()
+    monkeypatch.setattr("crosscoref.cli.questions._LARGE", 0)
+    assert answers() == expected
+    assert [c.id for c in open_source(path, "leeds").entities] == ["e3"]
+    path.write_text(path.read_text(encoding="utf-8") * 2, encoding="utf-8")
+    with pytest.raises(CrosscorefError, match=r"out.jsonl:5: the id '\w+' is also at"):
+        run("find", path, "acme")
 
 
 def test_an_output_of_the_first_release_answers_too():

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
+_LARGE = 1_000_000  # bytes; a smaller file is read, and checked, whole
 Source = Annotated[
     Path, Argument(help="A collection, JSON Lines that resolve wrote, or - for stdin.")
 ]
@@ -38,21 +39,28 @@ Since = Annotated[
 Until = Annotated[str | None, Option(metavar="DATE", help="First reported on this day or earlier.")]
 
 
-def open_source(source: Path, query: str | None = None, *, events: bool = False) -> "Result":
-    """Of a collection, only what matches `query` is read, and the `events` that it is in."""
-    from crosscoref.collection import store
+def open_source(
+    source: Path, query: str | None = None, *, events: bool = False, developments: bool = False
+) -> "Result":
+    """Only the clusters that match `query` need be read, and the `events` that they are in."""
+    from crosscoref.answers.excerpt import excerpt
+    from crosscoref.collection import reading, store
     from crosscoref.resolve.result import Result
 
     if source.is_dir() or source.suffix.lower() in (".csv", ".tsv", ".parquet", ".conll"):
         raise CrosscorefError(
             f"{source}: expected the JSON Lines that `resolve -o` writes, or a collection"
         )
-    gc.set_threshold(100_000)  # all that is read stays in use, so collecting it is wasted time
+    gc.set_threshold(1_000_000)  # all that is read stays in use, so collecting it is wasted time
     if store.is_database(source):
-        from crosscoref.collection.reading import everything, excerpt
-
         with store.transaction(source) as db:
-            return everything(db) if query is None else excerpt(db, query, events=events)
+            if query is None or developments:
+                return reading.everything(db)
+            return reading.excerpt(db, query, events=events)
+    if query is not None and source.is_file() and source.stat().st_size > _LARGE:
+        documents = excerpt(source, query, events=events, developments=developments)
+        if documents:
+            return Result(documents)
     result = Result.load(source)
     if not result.documents:
         raise CrosscorefError(f"{source}: found no documents")
@@ -77,7 +85,7 @@ def chronology(
     from crosscoref.chronology.developments import weights
     from crosscoref.documents.clusters import Cluster
 
-    result = open_source(source)
+    result = open_source(source, story_or_name or "", events=True, developments=True)
     about = None if story_or_name is None else result._subject(story_or_name)
     entity = about if isinstance(about, Cluster) else None
     found = result.developments(entity or story_or_name, top=top, since=since, until=until)
@@ -157,7 +165,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print the sentences of a cluster, a story or a development, by date."""
-    sentences = open_source(source).evidence(id.strip())
+    sentences = open_source(source, id, developments=True).evidence(id.strip())
     if as_json:
         _print_json(sentence._asdict() for sentence in sentences)
         return
