@@ -2,7 +2,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from marked import RESULT, marked
+from marked import BID, FLOOD, QUIT, RECALLED, RESULT, RUNNING, SALE, marked
 from playwright.sync_api import expect, sync_playwright
 
 from crosscoref import Document, Mention, Result
@@ -10,9 +10,10 @@ from crosscoref.documents.search import words
 from crosscoref.evaluation.error_analysis import Judged, link_errors
 from crosscoref.report.errors import write_errors
 
-LONG = Result(
-    [marked(f"d{n:03}", f"{'Seventeen words. ' * 40}[Acme|e1] {'again ' * 40}") for n in range(130)]
-)
+_ARGUMENTS = "--disable-gpu --disable-background-networking".split()
+_WORDY = f"{'Seventeen words. ' * 20}[Acme|e1] [rose|v7 arg0=e1] {'again ' * 80}at last."
+LONG = Result([marked(f"d{n:03}", _WORDY) for n in range(130)])
+PHONE = 390
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def browser_page():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs chromium on the PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=chromium, args=_ARGUMENTS)
         yield browser.new_page()
         browser.close()
 
@@ -29,12 +30,13 @@ def browser_page():
 def show(browser_page, tmp_path):
     page, errors, path = browser_page, [], tmp_path / "report.html"
 
-    def open_page(result=RESULT, width=1400, address=""):
+    def open_page(result=RESULT, width=1400, address="#page=articles"):
         if isinstance(result, Result):
             result.save_html(path)
         else:
             write_errors(*result, path)
         page.set_viewport_size({"width": width, "height": 800})
+        page.goto("about:blank")
         page.goto(path.as_uri() + address)
         return page
 
@@ -61,6 +63,47 @@ def labels(page):
     return page.locator("#clusters .row > :first-child")
 
 
+def top(page, pane="main"):
+    return page.locator(pane).evaluate("pane => Math.round(pane.scrollTop)")
+
+
+@pytest.mark.parametrize("width", [1400, PHONE])
+def test_it_opens_on_the_chronology_one_step_from_every_source(show, width):
+    page = show(RUNNING, width, address="")
+    expect(page.locator(".outline h3")).to_contain_text(["Acme buys Bolt", "Heavy rain"])
+    expect(page.locator(".dated .quote")).to_have_text([BID, SALE, FLOOD])
+    expect(page.locator(".dated > :first-child")).to_have_text(
+        ["2019-03-01", "reported 2019-04-03", "2019-02"]
+    )
+    places = page.locator(".axis i").evaluate_all("dots => dots.map(dot => dot.style.left)")
+    assert places == ["0%", "100%"] and page.locator(".second:visible").count() == 0
+    page.locator(".dated").first.click()
+    expect(page.locator("#detail .quote:visible")).to_have_text([BID, RECALLED, BID])
+    expect(page.locator("#detail .source").nth(1)).to_contain_text("A sale2019-04-03")
+    page.locator("#detail .row").nth(1).click()
+    expect(page.locator(".target:focus")).to_have_text(RECALLED)
+    expect(page.locator(".target")).to_be_in_viewport()
+    page.click("#views [value=story]")
+    page.get_by_text("Add 1 lesser development").click()
+    expect(page.locator(".dated .quote")).to_have_text([BID, SALE, QUIT])
+    page.get_by_text("All stories").click()
+    expect(page.locator(".outline")).to_have_count(2)
+
+
+def test_an_entitys_page_has_its_developments_first_and_folds_sayings(show):
+    page = show(RUNNING, address="#story=story-1&cluster=e1&page=timeline")
+    expect(page.locator("#documents h4")).to_have_text(["Developments", "Events"])
+    expect(page.locator(".dated .quote")).to_have_text([BID, SALE])
+    expect(page.locator(".what:has(b) .fact:last-child")).to_have_text(
+        ["Acme bids for Bolt", "A sale"]
+    )
+    page.get_by_text("Add 1 verb of saying").click()
+    expect(page.locator(".dated b")).to_have_text(["offer", "bought", "said"])
+    page.locator(".dated").nth(1).click()
+    expect(page.locator("#detail .quote")).to_have_text([SALE])
+    expect(page.locator("#title")).to_have_text("Acme Corp: timeline")
+
+
 def test_a_click_shows_every_coreferent_and_says_its_story(show):
     page = show()
     page.locator("#documents [data-cluster=e1]").first.click()
@@ -79,7 +122,7 @@ def test_another_story_empties_the_coreferents(show):
     page = show()
     page.click("#clusters [data-cluster=v1]")
     expect(page.locator("#detail .row:not(:has(mark))")).to_have_text(
-        ["Acme Corpparticipant", "Boltparticipant", "Leedsplace"]
+        ["Acme Corpwho", "Boltwhat, or whom", "Leedswhere"]
     )
     page.locator("#stories .row").last.click()
     expect(page.locator("#detail .row")).to_have_count(0)
@@ -95,7 +138,7 @@ def test_reload_back_and_a_copied_link_keep_the_choices_and_the_form(show):
     link = page.url
 
     def as_chosen():
-        expect(page.locator("#title")).to_have_text("Flood in Leeds")
+        expect(page.locator("#documents .quote")).to_have_text(["A flood hit Leeds."])
         expect(page.locator("#detail h3")).to_have_text("flood")
         expect(page.locator("#search")).to_have_value("flood")
         expect(labels(page)).to_have_text(["flood"])
@@ -123,44 +166,103 @@ def test_reload_back_and_a_copied_link_keep_the_choices_and_the_form(show):
     expect(page.locator("#detail h3")).to_have_count(0)
 
 
-def test_an_address_that_names_nothing_opens_the_first_story(show):
-    page = show(address="#story=gone&cluster=constructor&doc=a&mention=99&type=x&page=timeline")
-    expect(page.locator("#documents h3")).to_have_text(["a", "b", "a-copy"])
-
-
-def test_a_far_jump_is_in_view_and_esc_returns_to_its_row(show):
-    page = show(LONG)
-    page.click("#clusters .row")
-    page.get_by_text("Show more (30 left)").click()
-    row = page.locator("#detail .row", has_text="d125")
-    before, after = row.inner_text().splitlines()[0].split("Acme")
-    assert set(before.lstrip("…").split()) == {"Seventeen", "words."}
-    assert set(after.rstrip("…").split()) == {"again"}
-    row.click()
+def test_a_broken_address_opens_the_front_page_and_esc_stays_there(show):
+    page = show(address="#%E0%A4%A")
+    here = page.url.partition("#")[0]
+    for broken in (
+        "story=gone&cluster=e1&doc=a&mention=1&page=timeline",
+        "page=constructor&type=x&pane=__proto__",
+        "development=length&pane=clusters&page=results",
+    ):
+        page.goto(f"{here}#{broken}")
+        expect(page.locator(".outline:visible")).to_have_count(2)
+    for position in ("length", "constructor", "-1", "99"):
+        page.goto(f"{here}#story=story-1&doc=a&mention={position}&sentence={position}")
+        expect(page.locator("#documents h3")).to_have_text(["a", "b", "a-copy"])
+    page = show(address="")
     for _ in range(2):
-        expect(page.locator("article", has_text="d125").locator(".target")).to_be_in_viewport()
-        page.reload()
-    page.go_back()
-    page.get_by_text("Show more (30 left)").click()
-    row.click()
-    page.locator("#stories .row").click()
-    for focused in (page.locator("#stories .row"), row):
+        page.locator(".dated").first.click()
+        expect(page.locator("#detail .row")).not_to_have_count(0)
         press(page, "Escape")
-        expect(focused).to_be_focused()
+        expect(page.locator("#detail .row")).to_have_count(0)
+        press(page, "Escape Escape")
+    assert page.url.startswith(here)
+
+
+def test_a_far_jump_keeps_the_order_and_back_and_reload_keep_the_place(show):
+    page = show(LONG)
+    page.click("#clusters [data-cluster=e1]")
+    page.get_by_text("Show more (30 left)").click()
+    page.locator("main").evaluate("pane => pane.scrollTo(0, 900)")
+    row = page.locator("#detail .row", has_text="d125")
+    expect(row.locator(".quote")).to_have_text(f"Acme rose {'again ' * 80}at last.")
+    row.click()
+    expect(page.locator("article", has_text="d125").locator(".target")).to_be_in_viewport()
+    assert page.locator("article h3").all_inner_texts() == [d.id for d in LONG.documents[:126]]
+    page.locator("main").evaluate("pane => pane.scrollBy(0, -3000)")
+    places = top(page), top(page, "aside")
+    page.reload()
+    assert (top(page), top(page, "aside")) == places
+    page.go_back()
+    expect(row).to_be_focused()
     expect(row).to_be_in_viewport()
+    assert top(page) == 900
+    page.get_by_text("Timeline: ").click()
+    expect(page.locator("article")).to_have_count(0)
+    page.go_back()
+    expect(page.locator("article").first).to_contain_text("d000")
+    assert top(page) == 900
 
 
-def test_search_takes_words_in_any_order_and_opens_a_singleton(show):
-    page = show()
-    search(page, "o'hara ZOE")
-    expect(page.locator("#count")).to_have_text("1 story")
-    expect(labels(page)).to_have_text(["Zoë O’Hara"])
+@pytest.mark.parametrize("width", [1400, PHONE])
+def test_search_gives_sentences_best_first(show, width):
+    page = show(width=width, address="")
+    bought, resigned = "Acme bought Bolt in Leeds.", "Ms. Zoë O’Hara did not resign."
+    for query, sentences in {
+        "leeds BOLT": [bought, "The takeover pleased O’Hara."],  # as words, then as participants
+        "o'hara ZOE": [resigned, "The takeover pleased O’Hara."],  # as a name behind a mention
+        "hit leeds": ["A flood hit Leeds."],
+        "pumps flood": ["A flood hit Leeds.", "Acme lent pumps."],
+        "v6": ["Acme lent pumps."],
+    }.items():
+        page.fill("#search", query)
+        expect(page.locator("#documents .quote:visible")).to_have_text(sentences)
     search(page, "pump")
-    press(page, "Enter ArrowDown Enter")
-    expect(page.locator("#documents .target:focus")).to_have_text("pumps")
+    expect(labels(page)).to_have_text(["pumps"])
+    press(page, "Enter")
+    expect(page.locator("#documents .target:focus")).to_have_text("Acme lent pumps.")
+
+
+def test_a_mistyped_query_leaves_the_cluster_open(show):
+    page = show()
+    page.click("#clusters [data-cluster=e1]")
     search(page, "zeppelin")
     expect(page.locator("#count")).to_have_text("0 stories")
-    expect(page.locator("article, #detail .row")).to_have_count(0)
+    expect(page.locator("#documents")).to_have_text("No sentence has these words.")
+    expect(page.locator("#detail h3")).to_have_text("Acme Corp")
+    page.fill("#search", "")
+    expect(page.locator("article")).to_have_count(3)
+    expect(page.locator("#detail h3")).to_have_text("Acme Corp")
+
+
+def test_a_filter_counts_what_it_hides_and_leaves_no_old_highlight(show):
+    text = "[Acme|e1] hired [Zoë|e4] and [Al|e9 type=person]. [Acme|e1] paid [Zoë|e4] [$5|e8]."
+    page = show(Result([marked("d", text)]), address="#cluster=e8")
+    expect(page.locator("#documents mark").last).to_have_text("$5")
+    page.click("#clusters [data-cluster=e1]")
+    expect(page.locator("#documents mark")).to_have_text(["Acme", "Zoë"] * 2)
+    page.select_option("#type", "person")
+    expect(labels(page)).to_have_text(["Zoë O’Hara"])
+    expect(page.locator("#clusters p")).to_contain_text("1 singleton hidden")
+    expect(page.locator("#documents mark")).to_have_text(["Zoë"] * 2)
+    page.check("#singletons")
+    expect(labels(page)).to_have_text(["Zoë O’Hara", "Al"])
+
+
+def test_a_dashed_mention_is_explained_on_a_phone(show):
+    page = show(width=PHONE)
+    page.click("#documents .weak")
+    expect(page.get_by_text("is an unsure link")).to_be_in_viewport()
 
 
 def test_a_hidden_or_covered_mention_can_be_jumped_to(show):
@@ -172,12 +274,17 @@ def test_a_hidden_or_covered_mention_can_be_jumped_to(show):
 
 def test_the_page_and_find_fold_words_alike(show):
     texts = ["Zoë O’Hara's U.S.-led ﬁrm", "Straße_9 a.m. 'so' Amazon.com", "İzmir 東京 3.5", "$"]
-    assert show().evaluate("texts => texts.map(words)", texts) == [list(words(t)) for t in texts]
+    texts += ["Łódź Ørsted Đà Ðór Ħamrun Diyarbakır Æon Œuvre Þór", "McDonald's"]
+    page = show()
+    for ending in (False, True):
+        folded = page.evaluate("([texts, s]) => texts.map(t => words(t, s))", [texts, ending])
+        assert folded == [list(words(text, ending)) for text in texts]
+    assert page.evaluate("""hasAll(searchable("At McDonald's"), ["mcdonalds", "mcdonald"])""")
 
 
 def test_each_pane_takes_one_press_of_tab(show):
     page = show(LONG)
-    page.click("#clusters .row")
+    page.click("#clusters [data-cluster=e1]")
     page.keyboard.press("/")
     stops = []
     for _ in range(6):
@@ -185,7 +292,7 @@ def test_each_pane_takes_one_press_of_tab(show):
         stops.append(page.evaluate("document.activeElement.closest('[id]').id"))
     assert stops == ["type", "singletons", "stories", "clusters", "documents", "detail"]
     assert page.locator(".list :is(button, [tabindex]):not([tabindex='-1'])").count() == 4
-    press(page, "Shift+Tab ArrowDown ArrowRight Enter")
+    press(page, "Shift+Tab ArrowDown ArrowRight ArrowRight Enter")
     expect(page.locator("article", has=page.locator(".target"))).to_contain_text("d002")
 
 
@@ -202,23 +309,20 @@ def test_titles_dates_types_and_weak_links(show):
 
     legend = colours("#legend > *")
     assert len(set(legend)) == len(legend) and set(colours("#documents mark")) <= set(legend)
-    page.select_option("#type", "person")
-    expect(labels(page)).to_have_text(["Zoë O’Hara"])
-    expect(page.locator("#documents mark")).to_have_count(3)
 
 
 def test_an_entitys_page_has_the_timeline_that_python_gives(show):
     page = show()
     page.click("#clusters [data-cluster=e1]")
-    page.get_by_text("Timeline: 4 events").click()
+    page.get_by_text(", 4 events").click()
     page.reload()
     events = RESULT.timeline("e1")
     expect(page.locator(".dated b")).to_have_text([event.label for event in events])
     expect(page.locator(".dated .sentence")).to_have_text([event.sentence for event in events])
-    expect(page.locator(".dated > :first-child")).to_have_text(
+    expect(page.locator(".dated:has(b) > :first-child")).to_have_text(
         ["1987", "2019-04-02", "reported 2019-05-01", "undated"]
     )
-    expect(page.locator(".dated").nth(1)).to_contain_text("2 sources")
+    expect(page.locator(".dated:has(b)").nth(1)).to_contain_text("2 sources")
     expect(page.locator(".dated .status")).to_have_text(["possible"])
     page.locator(".dated").last.click()
     expect(page.locator("#documents .target")).to_have_text("lent")
@@ -234,6 +338,9 @@ def test_the_layout_fits(show, width, panes):
     page.locator("#documents mark").first.click()
     page.locator("#detail .row", has_text="d007").click()
     expect(page.locator(".target:visible")).to_be_in_viewport()
+    page.click("#views [value=story]")
+    assert page.locator(".pane:visible").count() == min(panes, 3)
+    assert page.evaluate(size) == [width, 800]
 
 
 def test_markup_stays_text_and_offsets_count_code_points(show):
@@ -244,15 +351,20 @@ def test_markup_stays_text_and_offsets_count_code_points(show):
     page.locator("#documents mark").click()
     page.reload()
     expect(page.locator("#documents .target, #detail h3, #title")).to_have_text([markup] * 3)
+    search(page, "img")
+    expect(page.locator("#documents .quote")).to_have_text([document.text])
     assert page.locator("img").count() == 0 and not page.evaluate("window.ran")
 
 
-def test_only_one_story_is_drawn(show):
+def test_only_some_stories_are_drawn(show):
     page = show(
         Result([replace(RESULT.documents[3], id=f"d{n}", group=f"g{n}") for n in range(1000)])
     )
     assert page.locator("#count").inner_text() == "1,000 stories"
     assert page.locator("article").count() == 1 and page.locator("#stories .row").count() == 101
+    page.click("#views [value=story]")
+    page.get_by_text("All stories").click()
+    expect(page.locator(".outline")).to_have_count(10)
 
 
 def test_errors_have_headings_and_filters(show):
@@ -262,11 +374,16 @@ def test_errors_have_headings_and_filters(show):
     merged = list(link_errors([judged("a", "1", "x"), judged("b", "2", "x")]))
     missed = list(link_errors([judged("a", "1", "x"), judged("c", "1", "y")]))
     texts = {"a": "Acme rose", "b": "Bolt <img>", "c": "Acme fell"}
-    page = show(({"event": merged + missed, "entity": missed}, texts))
+    page = show(
+        ({"event": merged + missed, "entity": missed}, texts, {"a": "1", "b": "2", "c": "1"})
+    )
     expect(page.locator("h2")).to_have_text(["Event errors: 2", "Entity errors: 1"])
     page.select_option("[name=error]", "wrong merge")
     expect(page.locator("h2:visible")).to_have_text(["Event errors: 1"])
     page.select_option("[name=error]", "")
+    page.select_option("[name=topic]", "2")
+    expect(page.locator("output")).to_have_text("1 of 3 errors")
+    page.select_option("[name=topic]", "")
     page.fill("[name=words]", "FELL")
     expect(page.locator("output")).to_have_text("2 of 3 errors")
     expect(page.locator("th:visible").last).to_have_text("A mention that it lost")

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from crosscoref.chronology.types import Finding
 from crosscoref.documents.clusters import Cluster, Member
 from crosscoref.documents.fields import cluster_id, fills, text_field
-from crosscoref.documents.sentences import sentence_range
+from crosscoref.documents.sentences import _BREAK
 from crosscoref.documents.types import Document, Range
 from crosscoref.errors import CrosscorefError
 
@@ -33,12 +34,12 @@ def headline(document: Document) -> str | None:
     return found[1] if found else text_field(document, "title")
 
 
-def sentence_ranges(text: str) -> Iterator[Range]:
+def sentences_in(text: str) -> Iterator[Range]:
     """All of them, without the white space between."""
-    end = 0
-    while found := re.compile(r"\S").search(text, end):
-        start, (_, end) = found.start(), sentence_range(text, found.start(), found.end())
-        yield _trimmed(text, start, end)
+    breaks = [0, *(found.end() for found in _BREAK.finditer(text)), len(text)]
+    return (
+        _trimmed(text, start, end) for start, end in pairwise(breaks) if text[start:end].strip()
+    )
 
 
 def _trimmed(text: str, start: int, end: int) -> Range:
@@ -51,15 +52,16 @@ def sentences_of(
     """Of the cluster with this id, or else the story, or else the development."""
 
     def of_cluster(d: Document) -> Iterable[Range]:
-        own = (m for m in d.mentions or () if cluster_id(d, m) == id_)
-        return (_trimmed(d.text, *sentence_range(d.text, m.start, m.end)) for m in own)
+        own = [m.start for m in d.mentions or () if cluster_id(d, m) == id_]
+        ranges = sentences_in(d.text) if own else ()
+        return ((start, end) for start, end in ranges if any(start <= at < end for at in own))
 
     def quoted(ranges: Callable[[Document], Iterable[Range]]) -> list[Sentence]:
         found = [_sentence(d, *range_) for d in documents for range_ in sorted(set(ranges(d)))]
         return sorted(found, key=lambda s: (not s.date, s.date or "", bool(s.duplicate_of)))
 
     if found := quoted(of_cluster) or quoted(
-        lambda d: sentence_ranges(d.text) if d.group == id_ else ()
+        lambda d: sentences_in(d.text) if d.group == id_ else ()
     ):
         return found
     quotes = [quote for f in findings() if f.development.id == id_ for quote in f.evidence]

@@ -1,5 +1,5 @@
 "use strict";
-// Filters the errors by kind, error, cause, scope and words, and keeps the counts true.
+// Filters the errors by kind, error, cause, scope, topic and words, and keeps the counts true.
 const form = document.querySelector("form");
 
 function filter() {
@@ -8,7 +8,8 @@ function filter() {
   const shown = (part) => part.querySelectorAll("tbody tr:not([hidden])").length;
   for (const row of document.querySelectorAll("tbody tr")) {
     const sort = row.closest("details").dataset, text = row.textContent.toLowerCase();
-    row.hidden = chosen.some(({ name, value }) => sort[name] !== value) || !wanted.every((word) => text.includes(word));
+    const fits = ({ name, value }) => (name === "topic" ? [row.dataset.a, row.dataset.b] : [sort[name]]).includes(value);
+    row.hidden = !chosen.every(fits) || !wanted.every((word) => text.includes(word));
   }
   for (const part of document.querySelectorAll("details, section")) {
     part.querySelector(".count").textContent = shown(part);

@@ -15,24 +15,27 @@ _HEADINGS = {
     WRONG: "<th>A mention of the cluster</th><th>A mention that it wrongly took in</th>",
     MISSED: "<th>A mention of the gold chain</th><th>A mention that it lost</th>",
 }
+Errors = Mapping[str, list[LinkError]]  # by kind
 
 
 def write_errors(
-    errors: Mapping[str, list[LinkError]], texts: Mapping[str, str], path: Path
+    errors: Errors, texts: Mapping[str, str], topics: Mapping[str, str], path: Path
 ) -> None:
-    """`errors` is by kind, and `texts` by document."""
-    write_page(path, "crosscoref: errors on dev", _body(errors, texts), ["style.css"])
+    """`texts` and `topics` are by document."""
+    write_page(path, "crosscoref: errors on dev", _body(errors, texts, topics), ["style.css"])
 
 
-def _body(errors: Mapping[str, list[LinkError]], texts: Mapping[str, str]) -> Iterator[str]:
+def _body(errors: Errors, texts: Mapping[str, str], topics: Mapping[str, str]) -> Iterator[str]:
     sorts = defaultdict(list)
     for kind, found in errors.items():
         for e in found:
             sorts[kind, e.error, e.cause, e.scope].append(e)
     yield '<main class="sheet"><h1>Errors on dev</h1>\n'
     yield "<p>One error for each piece that a cluster wrongly took in, or a chain lost.</p>\n<form>"
-    for column, name in enumerate(_FILTERS):
-        options = "".join(f"<option>{v}</option>" for v in sorted({s[column] for s in sorts}))
+    choices = {name: sorted({s[column] for s in sorts}) for column, name in enumerate(_FILTERS)}
+    choices["topic"] = sorted(set(topics.values()) - {""}, key=lambda topic: (len(topic), topic))
+    for name, values in choices.items():
+        options = "".join(f'<option value="{v}">{v}</option>' for v in map(escape, values))
         yield f'<select name="{name}" aria-label="{name}">'
         yield f'<option value="">Any {name}</option>{options}</select>\n'
     yield '<input name="words" type="search" placeholder="Words or document" aria-label="Search">'
@@ -48,7 +51,8 @@ def _body(errors: Mapping[str, list[LinkError]], texts: Mapping[str, str]) -> It
             yield f"<table><thead><tr>{_HEADINGS[error]}</tr></thead><tbody>\n"
             for e in sorts[sort]:
                 cells = (_in_context(m, texts[m.document], kind) for m in (e.a, e.b))
-                yield f"<tr>{' '.join(cells)}</tr>\n"
+                a, b = (escape(topics[m.document]) for m in (e.a, e.b))
+                yield f'<tr data-a="{a}" data-b="{b}">{" ".join(cells)}</tr>\n'
             yield "</tbody></table></details>\n"
         yield "</section>\n"
     yield f"</main>\n<script>\n{asset('errors.js')}</script>\n"

@@ -24,28 +24,33 @@ function item(element, key, action) {
 }
 
 const row = (key, action, ...children) => item(make("button", "row", ...children), key, action);
-const chosenIn = (list) => list.querySelector(".target") ?? list.querySelector('[aria-current="true"]');
+function moreRow(key, action, text) {
+  const button = row(key, action, text);
+  button.classList.add("more");
+  return button;
+}
+
+const chosenIn = (list) => list.querySelector(".target") ?? list.querySelector('[data-key][aria-current="true"]');
 const itemIn = (list, key) => [...list.querySelectorAll(ITEMS)].find((element) => element.dataset.key === key);
 
-// Draws `size` items, or as many as it takes to include the one at `reach`.
+// Draws `size` items, or as many as it takes to include the one at `reach`. `draw` is also given the item before.
 function fill(list, items, size, draw, empty, reach = 0) {
   const extend = (from, to) => {
-    const drawn = items.slice(from, to).map(draw);
+    const drawn = items.slice(from, to).map((each, n) => draw(each, items[from + n - 1]));
     list.append(...drawn);
     if (to < items.length) {
-      const more = row("more", () => {
+      const more = moreRow("more", () => {
         more.remove();
         const [first] = extend(to, to + size);
         (first.querySelector(ITEMS) ?? first).focus({ preventScroll: true });
         tabStops();
         highlightQuery();
       }, `Show more (${(items.length - to).toLocaleString("en")} left)`);
-      more.classList.add("more");
       list.append(more);
     }
     return drawn;
   };
-  if (!items.length) list.append(make("p", "quiet", empty));
+  if (!items.length && empty) list.append(make("p", "quiet", empty));
   extend(0, Math.max(size, reach + 1));
 }
 

@@ -1,14 +1,17 @@
 // The address holds all that is chosen, and the page is drawn from that alone.
-const UNCHOSEN = { cluster: "", doc: "", mention: "", page: "" };
-const BLANK = { story: "", ...UNCHOSEN, q: "", type: "", singletons: "", pane: "" };
+const UNCHOSEN = { cluster: "", development: "", doc: "", mention: "", sentence: "", all: "" };
+const BLANK = { story: "", page: "", ...UNCHOSEN, q: "", type: "", singletons: "", pane: "" };
+const PAGES = new Map([["", "Chronology"], ["story", "Chronology"], ["articles", "Articles"], ["timeline", "Timeline"], ["results", "Results"]]);
 const drawnFor = new Map(); // list -> what it was last drawn from
-const views = new Map(); // depth in the history -> scroll positions and focus on leaving
-let state, depth = history.state?.depth ?? 0;
+let views = {}; // depth in the history -> scroll positions and focus on leaving
+let state, depth = history.state?.depth ?? 0, unmarked;
 let typing, typed = false, returning = false;
 
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   state = Object.fromEntries(Object.keys(BLANK).map((name) => [name, given.get(name) ?? ""]));
+  if (!PAGES.has(state.page) || (state.story && !index.stories.some(({ name }) => name === state.story))) state = { ...BLANK };
+  if (!state.page && (state.cluster || state.doc)) state.page = "articles";
   if (![...$("type").options].some((option) => option.value === state.type)) state.type = "";
   clearTimeout(typing);
   $("search").value = state.q;
@@ -16,45 +19,81 @@ function readAddress() {
   $("singletons").checked = Boolean(state.singletons);
 }
 
-// A list keeps its place and its focus for as long as its inputs stay the same.
+// A list keeps its place for as long as its inputs stay the same.
 function redraw(id, inputs, draw, force = false) {
-  const key = JSON.stringify(inputs), list = $(id);
-  if (drawnFor.get(id) === key && !force) return;
+  const key = JSON.stringify(inputs), list = $(id), same = drawnFor.get(id) === key;
+  if (same && !force) return;
+  const [length, top] = same ? [list.childElementCount, list.parentElement.scrollTop] : [0, 0];
   drawnFor.set(id, key);
   list.replaceChildren();
-  list.parentElement.scrollTop = 0;
   draw(list);
+  scrollBack(list, length, top);
+}
+
+function scrollBack(list, length, top) {
+  for (let more; list.childElementCount < length && (more = list.querySelector('[data-key="more"]'));) more.click();
+  list.parentElement.scrollTop = top;
+}
+
+// What the state names. A page that lacks its subject gives way to another.
+function chosen(numbers) {
+  const named = index.stories.findIndex((story) => story.name === state.story);
+  const number = named < 0 ? numbers[0] : named, story = number === undefined ? null : load(number);
+  const find = (items, wanted) => items?.find(({ id }) => id === wanted);
+  const cluster = find(story?.clusters, state.cluster), doc = find(story?.documents, state.doc);
+  if (state.page === "results" && !searching()) state.page = cluster ? "articles" : "";
+  if (state.page === "timeline" && cluster?.kind !== "entity") state.page = "articles";
+  if (!story && state.page !== "results") state.page = "";
+  if (!state.page && index.stories.length === 1 && story) state.page = "story";
+  if (story && state.page && state.page !== "results") state.story = story.name;
+  const at = (spans, position) => spans?.find((span) => String(span.position) === position);
+  const target = state.page === "articles" ? at(doc?.mentions, state.mention) ?? at(doc?.sentences, state.sentence) : null;
+  return { story, cluster, target, development: find(story?.developments, state.development) };
 }
 
 function render() {
-  const { q, type, singletons } = state, numbers = storiesMatching(q);
-  const named = index.stories.findIndex((story) => story.name === state.story);
-  const number = named < 0 ? numbers[0] : named, story = number === undefined ? null : load(number);
-  state.story = story?.name ?? "";
-  const cluster = story?.clusters.find(({ id }) => id === state.cluster);
+  const numbers = storiesMatching(state.q), { story, cluster, target, development } = chosen(numbers);
+  const { page, q, type, singletons, all } = state, number = story?.number;
   const parts = () => (cluster ? partsOf(story, cluster.id) : []); // may parse many stories
-  const onPage = state.page === "timeline" && cluster?.kind === "entity";
-  const target = onPage ? null : story?.documents.find((doc) => doc.id === state.doc)?.mentions[state.mention || NaN];
-  const targetMark = () => target && itemIn($("documents"), keyOf(target));
+  const targetElement = () => target && [...$("documents").querySelectorAll(target.cluster ? ITEMS : "[data-sentence]")]
+    .find(({ dataset }) => (dataset.key ?? dataset.sentence) === keyOf(target));
+  const current = page === "results" || !page ? index.stories.findIndex(({ name }) => name === state.story) : number;
+  const wasUnmarked = unmarked;
+  unmarked = cluster && !marked(cluster) ? cluster.id : null; // it is marked only while it is chosen
 
-  redraw("stories", [q], (list) => drawStories(list, numbers, number),
-    numbers.includes(number) && !itemIn($("stories"), state.story));
-  redraw("clusters", [number, q, type, singletons], (list) => story && drawClusters(list, story));
-  if (onPage) redraw("documents", [cluster.id], (list) => drawTimeline(list, parts()));
-  else redraw("documents", [number, q, type, singletons], (list) => story && drawDocuments(list, story, target), target && !targetMark());
-  redraw("detail", [cluster?.id], (list) => drawDetail(list, parts()));
+  $("app").classList.toggle("chronology", inChronology());
+  redraw("stories", [q], (list) => drawStories(list, numbers, current), numbers.includes(current) && !itemIn($("stories"), story.name));
+  if (!inChronology()) {
+    const stories = () => (page === "results" ? numbers.map(load) : [story]);
+    redraw("clusters", [page === "results" || number, q, type, singletons], (list) => drawClusters(list, stories()));
+  }
+  const [title, inputs, draw] = {
+    "": () => ["What happened", [q], (list) => drawFront(list, numbers)],
+    story: () => [story.title, [number, all], (list) => drawChronology(list, story)],
+    articles: () => [story.title, [number, q, type, singletons], (list) => drawDocuments(list, story, target)],
+    timeline: () => [`${cluster.label}: timeline`, [cluster.id, all], (list) => drawTimeline(list, parts())],
+    results: () => [`Search: ${q}`, [q], (list) => drawResults(list, numbers.map(load))],
+  }[page]();
+  redraw("documents", [page, ...inputs], draw, page === "articles" && (unmarked !== wasUnmarked || (target && !targetElement())));
+  redraw("detail", [development?.id ?? cluster?.id ?? inChronology(), Boolean(development)],
+    (list) => (development ? drawEvidence(list, development) : drawDetail(list, parts())));
 
-  $("title").textContent = onPage ? `${cluster.label}: timeline` : story?.title ?? "";
-  document.title = joined(cluster?.label, story?.title, "crosscoref");
-  const pane = lists.find((list) => list.id === state.pane) ?? $("documents");
+  $("title").textContent = title;
+  document.title = joined(page === "articles" && cluster?.label, page && title, "crosscoref");
+  const pane = lists.find((list) => list.id === state.pane && list.offsetParent) ?? $("documents");
   for (const list of lists) list.parentElement.classList.toggle("front", list === pane);
+  $("tabs").querySelector("[value=documents]").textContent = PAGES.get(page);
   const flag = (selector, test) => document.querySelectorAll(selector).forEach((e) => e.setAttribute("aria-current", test(e)));
   flag("#tabs button", (button) => button.value === pane.id);
-  flag("[data-story]", (button) => Number(button.dataset.story) === number);
+  flag("#views button", (button) => (button.value === "story") === inChronology());
+  flag("[data-story]", (button) => Number(button.dataset.story) === current);
   flag("[data-cluster]", (element) => element.dataset.cluster === state.cluster);
-  flag("#detail .row", (button) => Boolean(target) && button.dataset.key === keyOf(target));
+  flag("[data-development]", (element) => element.dataset.development === development?.id);
+  flag("#detail .row", (button) => Boolean(target) && button.dataset.key === keyOf(target.sentence ?? target));
   document.querySelector(".target")?.classList.remove("target");
-  targetMark()?.classList.add("target");
+  const element = targetElement();
+  element?.classList.add("target");
+  if (element && !target.cluster) element.tabIndex = -1;
   highlightQuery();
   tabStops();
 }
@@ -70,25 +109,29 @@ function reveal() {
 
 function leave() {
   const focused = document.activeElement;
-  views.set(depth, {
+  views[depth] = {
     tops: lists.map((list) => list.parentElement.scrollTop),
     lengths: lists.map((list) => list.childElementCount),
-    list: focused.closest(".list"),
+    list: focused.closest(".list")?.id,
     key: focused.dataset.key,
-  });
+    address: address(),
+  };
 }
 
-function restore({ tops, lengths, list: focused, key }) {
-  lists.forEach((list, n) => {
-    while (list.childElementCount < lengths[n] && list.lastElementChild?.dataset.key === "more") list.lastElementChild.click();
-    list.parentElement.scrollTop = tops[n];
-  });
-  if (focused) itemIn(focused, key)?.focus();
+// Returns to where this entry of the history was left, or else to what is chosen.
+function arrive() {
+  readAddress();
+  render();
+  const view = views[depth];
+  if (view?.address !== address()) return reveal();
+  lists.forEach((list, n) => scrollBack(list, view.lengths[n], view.tops[n]));
+  if (view.list) itemIn($(view.list), view.key)?.focus({ preventScroll: true });
 }
+
+const address = () => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
 
 // Each step is an entry in the browser's history, unless it replaces the last.
 function go(changes, focus = null, replace = false) {
-  const address = () => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
   const before = address();
   leave();
   state = { ...state, ...changes };
@@ -97,26 +140,27 @@ function go(changes, focus = null, replace = false) {
   if (replace || address() === before) history.replaceState({ depth }, "", address());
   else history.pushState({ depth: ++depth }, "", address());
   reveal();
-  if (focus) ($(focus).querySelector(".target") ?? $(focus).querySelector(ITEMS))?.focus();
+  if (focus) ($(focus).querySelector(".target") ?? $(focus).querySelector(ITEMS))?.focus({ preventScroll: true });
 }
 
 function back() {
   if (returning) return;
   returning = depth > 0;
-  if (returning) history.back();
+  if (returning) {
+    history.back();
+    setTimeout(() => (returning = false), 1000); // a long history loses its first entries
+  }
   // A copied link has no step before it, so Esc takes its choices off instead.
-  else if (state.doc || state.page) go({ ...UNCHOSEN, cluster: state.cluster, pane: "detail" }, "detail", true);
-  else if (state.cluster) go({ ...UNCHOSEN, pane: "" }, null, true);
+  else if (state.doc || state.page === "timeline") go({ doc: "", mention: "", sentence: "", page: "articles", pane: "detail" }, "detail", true);
+  else if (state.cluster || state.development) go({ ...UNCHOSEN, pane: "" }, null, true);
 }
 
 function readForm() {
   clearTimeout(typing);
-  const q = $("search").value, changes = { q, type: $("type").value, singletons: $("singletons").checked ? "1" : "" };
-  const retyped = q !== state.q;
-  if (retyped) {
-    const stays = storiesMatching(q).some((number) => index.stories[number].name === state.story);
-    Object.assign(changes, { pane: "stories" }, stays ? {} : { ...UNCHOSEN, story: "" });
-  }
+  const q = $("search").value, type = $("type").value, changes = { q, type, singletons: $("singletons").checked ? "1" : "" };
+  const retyped = q !== state.q, { cluster } = chosen(storiesMatching(state.q));
+  if (retyped && words(q).length) Object.assign(changes, { page: "results", pane: "documents" });
+  if (type !== state.type) Object.assign(changes, { pane: "clusters" }, cluster && !ofType(cluster, type) ? UNCHOSEN : {});
   go(changes, null, retyped && typed); // a query is one step, however it was typed
   typed = retyped;
 }
@@ -124,16 +168,20 @@ function readForm() {
 addEventListener("popstate", () => {
   leave();
   if (history.state) depth = history.state.depth;
-  else {
-    views.delete(++depth); // the address was edited by hand
-    history.replaceState({ depth }, "");
-  }
+  else history.replaceState({ depth: ++depth }, ""); // the address was edited by hand
   typed = returning = false;
-  readAddress();
-  render();
-  if (views.has(depth)) restore(views.get(depth));
-  else reveal();
+  arrive();
 });
+
+// Places outlast a reload, unless the browser allows no storage.
+try {
+  if (history.state) views = JSON.parse(sessionStorage.getItem(location.pathname) ?? "{}");
+  sessionStorage.removeItem(location.pathname);
+  addEventListener("pagehide", () => {
+    leave();
+    sessionStorage.setItem(location.pathname, JSON.stringify(views));
+  });
+} catch {}
 
 document.addEventListener("keydown", (event) => {
   const inSearch = event.target === $("search");
@@ -142,7 +190,8 @@ document.addEventListener("keydown", (event) => {
   else if (event.key === "Escape" && !(inSearch && $("search").value)) back();
   else if (event.key === "Enter" && inSearch) {
     if ($("search").value !== state.q) readForm();
-    ($("clusters").querySelector(ITEMS) ?? $("stories").querySelector(ITEMS))?.focus();
+    else if (searching()) go({ page: "results", pane: "documents" });
+    $("documents").querySelector(ITEMS)?.focus();
   } else return;
   event.preventDefault();
 });
@@ -153,7 +202,9 @@ $("search").oninput = () => {
 };
 $("type").onchange = $("singletons").onchange = readForm;
 for (const button of $("tabs").children) button.onclick = () => go({ pane: button.value });
+for (const button of $("views").children) {
+  button.onclick = () => openStory(state.story, state.story || button.value === "articles" ? button.value : "");
+}
+history.replaceState({ depth }, ""); // or a return to this entry would look like a new address
 drawHeader();
-readAddress();
-render();
-reveal();
+arrive();

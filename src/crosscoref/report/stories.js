@@ -11,15 +11,17 @@ function drawHeader() {
     make("span", "event", "event"),
     ...coloured.map((type) => make("span", `entity ${type}`, type)),
     index.types.length ? make("span", "entity other", "other entity") : make("span", "entity", "entity"),
-    make("span", "entity other weak", "weak link"),
+    make("span", "entity other weak", "unsure link"),
   );
 }
+
+const openStory = (story, page) => go({ ...UNCHOSEN, story, page, pane: "documents" });
 
 function drawStories(list, numbers, current) {
   $("count").textContent = counted(numbers.length, "story", "stories");
   fill(list, numbers, 100, (number) => {
     const { name, title, size, first, last } = index.stories[number];
-    const button = row(name, () => go({ ...UNCHOSEN, story: name, pane: "documents" }), title,
+    const button = row(name, () => openStory(name, inChronology() ? "story" : "articles"), title,
       note(period(first, last), counted(size, "document")));
     button.dataset.story = number;
     button.title = name;
@@ -28,64 +30,91 @@ function drawStories(list, numbers, current) {
 }
 
 const searching = () => words(state.q).length > 0;
-const ofType = (cluster) => ["", cluster.kind, cluster.type].includes(state.type);
-const recurs = (cluster) => state.singletons || cluster.mentions.length > 1 || shared.has(cluster.id);
-const listed = (cluster) => ofType(cluster) && (searching() ? clusterMatches(cluster, state.q) : recurs(cluster));
-const marked = (cluster) => cluster.id === state.cluster || (ofType(cluster) && recurs(cluster)) || listed(cluster);
+const ofType = (cluster, type = state.type) => ["", cluster.kind, cluster.type].includes(type);
+const recurs = (cluster) => Boolean(state.singletons) || cluster.mentions.length > 1 || shared.has(cluster.id);
+const marked = (cluster) => ofType(cluster) && recurs(cluster);
 const doubt = (event) => event.status !== "stated" && event.status;
 const participants = (event) =>
-  [...new Set(event.roles.filter(({ role }) => !(role in ROLE_NAMES)).map(({ entity }) => entity))].map(({ label }) => label).join(", ");
+  [...new Set(event.roles.filter(({ role }) => /^(arg|participant)/.test(role)).map(({ entity }) => entity))].map(({ label }) => label).join(", ");
 
-function drawClusters(list, story) {
-  const clusters = story.clusters.filter(listed);
+// Those of one type are listed with the named first. A search lists singletons too.
+function drawClusters(list, stories) {
+  const wanted = words(state.q), seen = new Set();
+  const all = stories.flatMap((story) => story.clusters).filter((c) => ofType(c) && !seen.has(c.id) && seen.add(c.id));
+  const clusters = all.filter((c) => (wanted.length ? clusterMatches(c, state.q, wanted) : recurs(c)));
+  const named = (c) => Boolean(state.type === c.type && c.names);
+  clusters.sort((a, b) => named(b) - named(a) || b.mentions.length - a.mentions.length);
+  const hidden = wanted.length ? 0 : all.length - clusters.length;
+  if (hidden) list.append(make("p", "quiet", `${counted(hidden, "singleton")} hidden: mentioned only once.`));
   fill(list, clusters, 100, (cluster) => {
     const documents = new Set(cluster.mentions.map((mention) => mention.doc)).size;
     const size = `${counted(cluster.mentions.length, "mention")}, ${counted(documents, "document")}`;
     const button = clusterRow(cluster, cluster.id, participants(cluster), cluster.date, doubt(cluster), size);
     button.dataset.cluster = cluster.id;
     return button;
-  }, "No cluster of this story matches.", clusters.findIndex((cluster) => cluster.id === state.cluster));
+  }, hidden ? "" : "No cluster matches.", clusters.findIndex((cluster) => cluster.id === state.cluster));
 }
 
 function clusterRow(cluster, key, ...notes) {
   const choose = () => {
-    const page = cluster.kind === "entity" ? state.page : ""; // from one timeline to the next
-    go({ ...UNCHOSEN, story: storyOf(cluster).name, cluster: cluster.id, page, pane: "detail" }, "detail");
+    // From one timeline to the next.
+    const page = state.page === "timeline" && cluster.kind === "event" ? "articles" : state.page;
+    go({ ...UNCHOSEN, story: cluster.story.name, cluster: cluster.id, page, pane: "detail" }, "detail");
   };
   return row(key, choose, tinted("span", cluster, cluster.label), note(...notes));
 }
 
 function drawDocuments(list, story, target) {
   const wanted = words(state.q);
-  const found = story.documents.filter((doc) => !wanted.length || hasAll(documentWords(doc), wanted));
-  let documents = found.length ? found : story.documents;
-  if (target && !documents.slice(0, PAGE).includes(target.doc)) {
-    documents = [target.doc, ...documents.filter((doc) => doc !== target.doc)];
-  }
-  fill(list, documents, PAGE, (doc) => drawDocument(doc, target));
+  const found = story.documents.filter((doc) => !wanted.length || doc === target?.doc || documentMatches(doc, state.q, wanted));
+  const documents = found.length ? found : story.documents;
+  fill(list, documents, PAGE, (doc) => drawDocument(doc, target), "", documents.indexOf(target?.doc));
 }
 
 function drawDocument(doc, target) {
   const text = make("p", "text");
   // Where mentions overlap, each character belongs to the one jumped to, or else to the shortest.
-  const owner = new Array(doc.text.length).fill(null);
-  const size = (m) => (m.doc.id === target?.doc.id && m.position === target.position ? 0 : m.end - m.start);
-  const mentions = doc.mentions.filter((m) => marked(m.cluster)).sort((a, b) => size(b) - size(a));
-  for (const m of mentions) owner.fill(m, m.start, m.end);
-  for (let start = 0, end = 1; start < owner.length; end++) {
-    if (end < owner.length && owner[end] === owner[start]) continue;
-    const piece = doc.text.slice(start, end);
-    text.append(owner[start] ? drawMention(owner[start], piece) : piece);
-    start = end;
-  }
+  const size = (m) => (m === target ? 0 : m.end - m.start);
+  const mentions = doc.mentions.filter(({ cluster }) => marked(cluster) || cluster.id === state.cluster).sort((a, b) => size(b) - size(a));
+  doc.sentences.forEach((sentence, n) => {
+    const element = make("span", "", ...pieces(sentence, mentions, drawMention));
+    element.dataset.sentence = keyOf(sentence);
+    text.append(doc.text.slice(doc.sentences[n - 1]?.end, sentence.start), element);
+  });
   return make("article", "", make("h3", "", doc.id), note(doc.date, doc.original && `copy of ${doc.original}`), text);
 }
 
-const placeOf = ({ story, doc, position, cluster }) =>
-  ({ story: story.name, cluster: cluster.id, doc: doc.id, mention: String(position), page: "" });
-const keyOf = (mention) => `${mention.doc.id}/${mention.position}`;
+// A sentence as plain text and marks. A later mention covers an earlier one.
+function pieces({ doc, start: from, end: to }, mentions, draw) {
+  const owner = new Array(to - from).fill(null), found = [];
+  for (const m of mentions) if (m.end > from) owner.fill(m, Math.max(m.start - from, 0), m.end - from);
+  for (let start = 0, end = 1; start < owner.length; end++) {
+    if (end < owner.length && owner[end] === owner[start]) continue;
+    const piece = doc.text.slice(from + start, from + end);
+    found.push(owner[start] ? draw(owner[start], piece) : piece);
+    start = end;
+  }
+  return found;
+}
 
-function markOf(mention, text = wording(mention)) {
+// A span is a mention, which has a cluster, or a sentence.
+const keyOf = (span) => `${span.doc.id}/${span.cluster ? "" : "s"}${span.position}`;
+const placeOf = ({ doc, position, cluster }) => ({
+  story: doc.story.name, page: "articles", doc: doc.id, mention: "", sentence: "",
+  ...(cluster ? { cluster: cluster.id, development: "", mention: String(position) } : { sentence: String(position) }),
+});
+const jumpTo = (span, also) => go({ ...also, ...placeOf(span), pane: "documents" }, "documents");
+const articleOf = (doc) => doc.headline ?? doc.id;
+
+// A whole sentence, under its article's headline and date unless the row before has said those.
+function quoteRow(sentence, mentions, action, previous = null, ...notes) {
+  const { doc } = sentence, about = note(doc.date, doc.headline && doc.id, doc.original && `copy of ${doc.original}`, ...notes);
+  const source = doc === previous?.doc ? "" : make("span", "source", make("b", "", articleOf(doc)), about);
+  const weak = mentions.some(isWeak) ? note("unsure link") : "";
+  return row(keyOf(sentence), action, source, make("span", "quote", ...pieces(sentence, mentions, markOf)), weak);
+}
+
+function markOf(mention, text) {
   const mark = tinted("mark", mention.cluster, text);
   mark.classList.toggle("weak", isWeak(mention));
   return mark;
@@ -98,17 +127,4 @@ function drawMention(mention, text) {
   mark.setAttribute("role", "button");
   mark.title = joined(cluster.label, cluster.type ?? cluster.kind, doubt(cluster), link !== null && `link score ${link}`);
   return mark;
-}
-
-// Underlines the query's words without touching the elements.
-function highlightQuery() {
-  const wanted = state.page ? [] : words(state.q), ranges = [];
-  const walker = document.createTreeWalker($("documents"), NodeFilter.SHOW_TEXT);
-  for (let node; wanted.length && (node = walker.nextNode());) {
-    for (const { 0: token, index: at } of node.data.matchAll(/[\p{L}\p{N}]\S*(?<=[\p{L}\p{N}])|[\p{L}\p{N}]/gu)) {
-      if (!wanted.some((word) => hasAll(searchable(token), [word]))) continue;
-      ranges.push(new StaticRange({ startContainer: node, startOffset: at, endContainer: node, endOffset: at + token.length }));
-    }
-  }
-  CSS.highlights?.set("found", new Highlight(...ranges));
 }
