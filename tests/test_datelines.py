@@ -128,6 +128,7 @@ SAN JOSE, Calif., March 4, 2021 (Wire) - A mill burned.
 LEEDS (March 4, 2021) — A mill burned.
 St. Paul, Minn. (March 4, 2021) – A mill burned.
 ŁÓDŹ, Poland, March 4, 2021 (AFP) - A mill burned.
+SA\u0303O PAULO, March 4, 2021 (Wire) - A mill burned.
 Rio de Janeiro, March 4, 2021 – A mill burned.
 LONDON and NEW YORK, March 4, 2021 /PRNewswire/ -- A mill burned.
 TORONTO, March 04, 2021 (GLOBE NEWSWIRE) -- A mill burned.
@@ -141,6 +142,14 @@ MOSCOW, March 4, 2021. /TASS/. A mill burned.
 Mumbai, March 4, 2021: A mill burned.
 LEEDS, March 4, 2021 - eBay sold a mill.
 Leeds, 4 March 2021 - The paper mill on the river Tarn, which has stood¶empty for years, burned.
+GENEVA/NEW YORK, 4 March 2021 – A mill burned.
+LEEDS, March 4, 2021. A mill burned.
+LEEDS, England (March 4, 2021) A mill burned.
+(March 4, 2021) A mill burned.
+Mill burns¶March 4, 2021 / 10:15 AM / Tarn News
+Mill burns¶**Published:** March 4, 2021
+Mill burns¶Written by Ann Lee on March 4, 2021
+Mill burns¶Correction, March 6, 2021: It was a mill.¶March 4, 2021
 4 March 2021, Rome - A mill burned.
 4 March 2021 | Geneva
 March 4, 2021 (LEEDS) — A mill burned.
@@ -162,6 +171,12 @@ March 4, 2021 - The Day the Mill Burned¶It was cold.
 However, March 4, 2021 (a Thursday) was cold.
 Remembering Tarn, March 4, 2021¶¶It was cold.
 Tarn Mill, March 4, 2021: What We Know¶¶It was cold.
+March 4, 2021 in Leeds was cold.
+Released March 4, 2021 in Japan, the game sold well.
+Created on March 4, 2021 by Congress, the fund is empty.
+Yesterday, March 4, 2021: A mill burned.
+Tarn Mill (March 4, 2021): A History
+Court Rules: March 4, 2021 (Thursday) Is Deadline
 Deadline - March 4, 2021
 Mill burns¶Deadline: March 4, 2021
 New Rules Published March 4, 2021

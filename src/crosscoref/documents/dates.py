@@ -44,37 +44,39 @@ _DATE = re.compile(
     re.I,
 )
 
-_WORD = r"[^\W\d_a-z][\w.'’-]*"
+_WORD = r"(?!Yesterday|Tomorrow)[^\W\d_a-z][\w\u0300-\u036f.'’/-]*"
 _NAME = rf"{_WORD}(?:,? (?:(?:and|&|of|for|d[aeiou]l?|v[ao]n|am|upon) )?{_WORD}){{0,9}}"
 _PLACE = rf"{_NAME}, {_NAME}|[^\da-z]+"  # with its region, or in capitals
 _DASH = r" ?(?:--?|[—–]) ?"
 _AGENCY = r"[(/] ?[A-Z][^()/]{1,30}[)/]"
 _STAMP = rf"(?i:{_CLOCK}|\d{{4}}),? "
-_UPDATED = r"(?:updated|modified)"
+_UPDATED = r"(?:updated?|modified|correct(?:ed|ion))"
 _LABEL = (
     r"(?i:(?:(?:this|article|story|was|first|originally|last|date) )*"
     rf"(?:published|posted|created|filed|issued|released|{_UPDATED})(?: time| by .{{1,40}}?)?"
     r"|(?:release |publication )?dated?|sent|(?:for immediate|news|press) release)"
-    r"(?i: on| at)? ?[:,—–-]?"
+    r"(?i: on| at)? ?[:,—–-]?\**"
 )
-_END = rf"\W*(?:$|[|•·]|(?i:(?:last )?{_UPDATED}|first published)\b)"
+_END = rf"\W*(?:$|[|•·]| / |(?i:(?:last )?{_UPDATED}|first published)\b)"
 _BREAK = rf"(?:{_DASH}| ?[:/] ?)(?![\s-]|[a-z]+\b|(?i:{_DATE.pattern}))"
-_SOURCE = rf"\.? ?{_AGENCY}(?! ?[a-z,])|,? (?i:by|in) (?!(?:the|an?) )"
+_SOURCE = rf"\.? ?{_AGENCY}(?! ?[a-z,])|,? (?i:by) (?:{_NAME}|\w+)(?:{_END}| in [A-Z])"
 # What stands before and after a dateline, and what its line must be so as not to be a headline.
 _FORMS = [
     (re.compile(before), re.compile(after), line)
     for before, after, line in (
         (r"\W*|\W*\w.*[|•·]", rf"{_END}|{_SOURCE}", "any"),
         (r"\W*", rf"(?:, {_NAME})?\)?(?={_DASH}){_BREAK}", "prose"),  # DATE, Rome - It
-        (rf"\W*{_LABEL}", rf"{_END}|{_SOURCE}|{_BREAK}|\. [A-Z]", "any"),
+        (rf"\W*{_LABEL}", rf"{_END}|{_SOURCE}|{_BREAK}|\. [A-Z]| in {_NAME}$", "any"),
         (rf".*(?:[^\w\s] ?(?=[A-Z])|{_STAMP}){_LABEL}|.* {_LABEL}(?<=:)", _END, "any"),
-        (rf"(?i:by):? {_NAME}(?: ?[,/—–-]| on)?", _END, "any"),
+        (rf"(?i:(?:written )?by):? {_NAME}(?: ?[,/—–-]| on)?", _END, "any"),
         (rf"(?i:on)|{_NAME}", _END, "timed"),  # Tarn Post DATE 10:15
         (rf"{_NAME}(?:,| [—–-])", _END, "later"),  # Ann Lee - DATE
         (rf"(?:New |San |Los )?{_WORD},|(?:{_PLACE})(?:,|{_DASH})", _END, "any"),  # Rome, DATE
-        (rf"{_NAME}(?:[,.:]|{_DASH})", rf"\.? ?{_AGENCY}(?! ?[a-z,])", "any"),  # Rome, DATE (AP)
+        (rf"{_NAME}(?:,|{_DASH})?(?<![\w:])", _SOURCE, "any"),  # Rome, DATE (AP)
         (rf"{_NAME}(?:,|{_DASH})", _BREAK, "prose"),  # Rome, DATE - It
-        (rf"{_NAME}(?:{_DASH}| )\((?:{_NAME}{_DASH})?", rf"\){_BREAK}", "any"),  # Rome (DATE) -
+        (rf"{_NAME}(?:{_DASH}| )\((?:{_NAME}{_DASH})?", rf"\){_BREAK}", "prose"),  # Rome (DATE) -
+        (rf"(?:(?:{_PLACE}) )?[(\[]", rf"[)\]](?:{_END}|{_BREAK}| [A-Z])", "any"),  # ROME (DATE) It
+        (rf"[A-Z]{{3}}[A-Z ]*(?:, {_NAME})?,", r"\.? [A-Z]", "prose"),  # ROME, DATE. It
         (rf"{_NAME}(?:{_DASH}| ){_AGENCY}(?:{_DASH})?", rf"{_END}|{_BREAK}", "any"),  # (AP) DATE
     )
 ]
