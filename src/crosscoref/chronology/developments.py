@@ -17,7 +17,7 @@ from crosscoref.errors import CrosscorefError
 
 FIELDS = ("developments", "crosscoref_developments")  # the second, if a user has taken the first
 _QUOTED = ("date", "dated_by", "reported", "events", "score")  # stored with the quotation alone
-_WORTH_SHOWING = 0.15
+_WORTH_SHOWING = 0.25
 
 
 def new_ids(first: int = 1) -> Iterator[str]:
@@ -109,7 +109,7 @@ def select(
     )
     chosen, taken = [], Counter[str | None]()
     for d in found:
-        room = taken[d.story] < round(2 * math.sqrt(sizes[d.story])) - 1
+        room = taken[d.story] < int(2.5 * math.sqrt(sizes[d.story])) - 1
         if not taken[d.story] or (room and d.score >= _WORTH_SHOWING):
             chosen.append(d)
             taken[d.story] += 1

@@ -9,7 +9,8 @@ from crosscoref.chronology.types import Finding, Quote
 def earlier_ids(findings: Sequence[Finding], earlier: Iterable[Finding]) -> dict[str, str]:
     """From a finding's id to that of the earlier one that it continues, one to one.
 
-    They are matched by their sentences, which outlast cluster ids. A quotation counts double.
+    They are matched by their sentences, which outlast cluster ids. A quotation counts double, and
+    one other sentence alone is not enough.
     """
     owners = defaultdict(list)
     for finding in earlier:
@@ -22,8 +23,8 @@ def earlier_ids(findings: Sequence[Finding], earlier: Iterable[Finding]) -> dict
                 shared[finding.development.id, id_] += weight * other
     matched: dict[str, str] = {}
     taken = set()
-    for (new, old), _ in shared.most_common():
-        if new not in matched and old not in taken:
+    for (new, old), weight in shared.most_common():
+        if weight > 1 and new not in matched and old not in taken:
             matched[new] = old
             taken.add(old)
     return matched

@@ -52,11 +52,20 @@ def evaluate(
     sets: Annotated[
         str, Option(help="Corpora with their splits.")
     ] = "gum-dev,meantime-dev,gvc-dev",
-    results: Annotated[Path, Option(help="The table that gets the scores.")] = Path(
-        "metrics/articles.csv"
-    ),
+    results: Annotated[
+        Path | None,
+        Option(
+            help="The table for the scores. [default: metrics/articles.csv or chronologies.csv]"
+        ),
+    ] = None,
+    chronologies: Annotated[
+        Path | None, Option(help="Score chronologies instead, on these labelled stories.")
+    ] = None,
 ) -> None:
     """Score models on whole articles, from raw text, beside the same-lemma baselines."""
+    if chronologies:
+        _evaluate_chronologies(models, chronologies, results or Path("metrics/chronologies.csv"))
+        return
     from crosscoref.experiments.articles import score_articles
     from crosscoref.experiments.results import record
 
@@ -64,9 +73,27 @@ def evaluate(
     print(line.format("Model", "Set", "Kind", "CoNLL F1", "Same lemma", "Heads found"))
     for model in models:
         for row in score_articles(model, [name.strip() for name in sets.split(",")]):
-            record(results, [row], tuple(row)[:3], tuple(row))
+            record(results or Path("metrics/articles.csv"), [row], tuple(row)[:3], tuple(row))
             baseline = max(float(row[f"same_lemma_in_{scope}"]) for scope in ("story", "document"))
             print(line.format(*[*row.values()][:4], baseline, row["heads_found"]), flush=True)
+
+
+def _evaluate_chronologies(models: list[str], labelled: Path, results: Path) -> None:
+    from crosscoref.datasets.chronologies import read_chronologies
+    from crosscoref.evaluation.chronologies import METHODS, score_method
+    from crosscoref.experiments.results import record
+    from crosscoref.resolve.resolver import Resolver
+
+    stories, line = read_chronologies(labelled), "{:<15} {:<18}{:>7}{:>7}{:>9}"
+    print(line.format("Model", "Rows", "Found", "Dated", "Sources"))
+    for model in models:
+        resolver = Resolver.load(model)
+        resolved = [list(resolver.resolve(story.documents).documents) for story in stories]
+        for name, method in METHODS.items():
+            scores = {k: str(v) for k, v in score_method(method, stories, resolved).items()}
+            row = {"model": model, "set": labelled.stem, "rows": name} | scores
+            record(results, [row], tuple(row)[:3], tuple(row))
+            print(line.format(model, name, *scores.values()), flush=True)
 
 
 def compare(

@@ -1,19 +1,19 @@
-"""The sentence around a mention, for quoting it where no parser is loaded."""
+"""Sentences, for quoting where no parser is loaded."""
 
 import re
+from collections.abc import Iterator
 
 from crosscoref.documents.types import Range
 
 _REACH = 400  # characters on either side
 _ABBREVIATIONS = (
     "Mr Mrs Ms Dr Prof Gen Gov Sen Rep Rev Lt Sgt Capt Col Det St Mt Jr Sr No Inc Corp Co Ltd "
-    "Jan Feb Aug Sept Oct Nov Dec vs"
+    "Jan Feb Aug Sept Oct Nov Dec vs Bros Maj Adm Cmdr Brig Cpl Supt Insp"
 )
-_NOT_SHORT = "".join(rf"(?<!\b{word}\.)" for word in ["[A-Z]", *_ABBREVIATIONS.split()])
-# A full stop before a capital, a blank line, or the end of a headline.
-_BREAK = re.compile(
-    rf"[.!?]{_NOT_SHORT}[\"'”’)]*(?=\s+[\"“‘(]?[A-Z0-9])|\n[^\S\n]*\n|\A.*\n(?=[A-Z])"
-)
+_NOT_SHORT = "".join(rf"(?<!\b{word}\.)" for word in ["[A-Zmv]", *_ABBREVIATIONS.split()])
+_STOP = re.compile(rf"[.!?]{_NOT_SHORT}[\"'”’)]*(?=\s+[\"“‘(]?[A-Z0-9])")  # before a capital
+# That, a blank line, or the end of a headline.
+_BREAK = re.compile(rf"{_STOP.pattern}|\n[^\S\n]*\n|\A.*\n(?=[A-Z])")
 
 
 def sentence_range(text: str, start: int, end: int) -> Range:
@@ -26,3 +26,12 @@ def sentence_range(text: str, start: int, end: int) -> Range:
         high = max(text.rfind(" ", end, high), end)
     first = max((at for at in breaks if at <= start), default=low)
     return first, min((at for at in breaks if at >= end), default=high)
+
+
+def sentence_ranges(text: str, start: int, end: int) -> Iterator[Range]:
+    """Those of one paragraph, without the space around them."""
+    for stop in [*(found.end() for found in _STOP.finditer(text, start, end)), end]:
+        if words := text[start:stop].strip():
+            first = text.index(words[0], start)
+            yield first, first + len(words)
+        start = stop

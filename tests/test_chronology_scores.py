@@ -1,0 +1,125 @@
+"""Labelled stories, the ranker's training, and the scores of chronologies."""
+
+import json
+import random
+import runpy
+from hashlib import sha256
+from types import SimpleNamespace
+
+import pytest
+
+from crosscoref import CrosscorefError, Resolver, Result
+from crosscoref.chronology.finding import find_developments
+from crosscoref.chronology.ranker import PLAIN
+from crosscoref.cli.evaluate import evaluate
+from crosscoref.datasets.chronologies import (
+    Labelled,
+    LabelledStory,
+    read_chronologies,
+    training_stories,
+)
+from crosscoref.evaluation.chronologies import Row, score_story
+from crosscoref.training.ranker import train_ranker
+from test_chronology import STORY
+
+
+def words(word, ids):
+    return [(d.id, at := d.text.rindex(word), at + len(word)) for d in STORY if d.id in ids]
+
+
+RECORD = {
+    "story": "mill",
+    "documents": [{"id": d.id, "date": d.extra["document_date"], "text": d.text} for d in STORY],
+    "developments": [
+        {"date": "2019-04-02", "words": words("fire", "abcd")},
+        {"date": "2019-04-08", "words": words("arrested", "de")},
+    ],
+}
+
+
+def test_a_worked_example():
+    gold = [
+        Labelled("2019-04-02", [("a", 5, 9), ("b", 0, 4)]),
+        Labelled("2019-05", [("a", 7, 9), ("c", 0, 4)]),
+    ]
+    # The first row names both, and must leave the first development to the second row.
+    rows = [Row("2019", "a", 0, 20, ["a"]), Row("2019-04-03", "b", 0, 20, ["a", "b"])]
+    assert score_story(gold, rows) == pytest.approx({"found": 1, "dated": 0.5, "sources": 5 / 6})
+    assert score_story(gold, []) == {"found": 0, "dated": 0, "sources": 0}
+
+
+def test_against_the_reference_scorer(beside_mirror):
+    oracle = runpy.run_path(str(beside_mirror("tools") / "score_chronology.py"))["score_story"]
+    draw, dates = random.Random(0), ["2019", "2019-04", "2019-04-30", "2019-05-01", "2019-05-02"]
+
+    def place():
+        return draw.choice("abc"), start := draw.randrange(900), start + draw.randrange(1, 900)
+
+    for _ in range(200):
+        gold = [Labelled(draw.choice(dates), [place(), place()]) for _ in range(draw.randint(1, 4))]
+        rows = [
+            Row(draw.choice([*dates, None]), *place(), draw.sample("abc", 2))
+            for _ in range(draw.randrange(6))
+        ]
+        expected = oracle([*map(vars, gold)], [row._asdict() for row in rows])
+        assert score_story(gold, rows) == pytest.approx(expected)
+
+
+def test_training_follows_the_labels():
+    """Even those of an editor who lists only share prices."""
+    story = LabelledStory("mill", [], [Labelled("2019-04-03", words("fell", "c"))])
+    ranker = train_ranker([story] * 50, [STORY] * 50)
+    found = [d for d, _ in find_developments(STORY, ranker, iter("123456789"))]
+    assert max(found, key=lambda d: d.score).document == "c"
+    assert train_ranker([], []) == PLAIN
+
+
+def test_evaluate_records_each_method(tmp_path, monkeypatch):
+    resolver = SimpleNamespace(resolve=lambda documents: Result(STORY))
+    monkeypatch.setattr(Resolver, "load", lambda model: resolver)
+    monkeypatch.chdir(tmp_path)
+    (labelled := tmp_path / "mill.jsonl").write_text(json.dumps(RECORD))
+    evaluate(["fast"], chronologies=labelled)
+    header, busiest, ours, largest, _ = (tmp_path / "metrics/chronologies.csv").read_text().splitlines()
+    assert header == "model,set,rows,found,dated,sources"
+    assert ours.startswith("fast,mill,developments,100.0,100.0,")
+    assert busiest == "fast,mill,busiest days,50.0,50.0,66.7"
+    assert largest.startswith("fast,mill,largest clusters,50.0,50.0,")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"developments": []}, "no developments"),
+        ({"developments": [{"date": "May", "words": []}]}, "'May' is not an ISO date"),
+        ({"developments": [{"date": "2019", "words": [["z", 0, 4]]}]}, "not in a document 'z'"),
+        ({"documents": [{"id": "a"}]}, "no 'text' field"),
+    ],
+)
+def test_bad_labels(tmp_path, change, cause):
+    (path := tmp_path / "bad.jsonl").write_text(f"\n{json.dumps(RECORD | change)}")
+    with pytest.raises(CrosscorefError, match=f"bad.jsonl:2: .*{cause}"):
+        read_chronologies(path)
+
+
+def test_texts_must_be_supplied_and_unchanged(tmp_path, monkeypatch):
+    text = "Fire\n\nA mill burned."
+    document = {"corpus": "wikinews", "id": "w", "sha256": sha256(text.encode()).hexdigest()[:12]}
+    gold = [{"date": "2019", "words": [["w", 6, 20]]}]
+    labels, texts = tmp_path / "labels.jsonl", tmp_path / "wikinews.jsonl"
+    labels.write_text(json.dumps({"story": "s", "documents": [document], "developments": gold}))
+    monkeypatch.setenv("CROSSCOREF_MIRROR", str(tmp_path))
+    assert training_stories(["tne"], labels) == []
+    with pytest.raises(CrosscorefError, match="put it in the folder that CROSSCOREF_MIRROR names"):
+        training_stories(path=labels)
+    texts.write_text(json.dumps({"id": "w", "title": "Fire", "text": "A mill burned."}))
+    assert training_stories(path=labels)[0].documents[0]["text"] == text
+    texts.write_text(json.dumps({"id": "w", "title": "Fire", "text": "A barn burned."}))
+    with pytest.raises(CrosscorefError, match="w is missing, or not the labelled text"):
+        training_stories(path=labels)
+
+
+def test_our_labels_fit_their_texts(beside_mirror):
+    beside_mirror("corpora")
+    stories = training_stories()
+    assert (len(stories), sum(len(story.developments) for story in stories)) == (26, 163)
