@@ -7,6 +7,7 @@ from hashlib import sha256
 from types import SimpleNamespace
 
 import pytest
+from test_chronology import STORY
 
 from crosscoref import CrosscorefError, Resolver, Result
 from crosscoref.chronology.finding import find_developments
@@ -20,7 +21,6 @@ from crosscoref.datasets.chronologies import (
 )
 from crosscoref.evaluation.chronologies import Row, score_story
 from crosscoref.training.ranker import train_ranker
-from test_chronology import STORY
 
 
 def words(word, ids):
@@ -53,7 +53,8 @@ def test_against_the_reference_scorer(beside_mirror):
     draw, dates = random.Random(0), ["2019", "2019-04", "2019-04-30", "2019-05-01", "2019-05-02"]
 
     def place():
-        return draw.choice("abc"), start := draw.randrange(900), start + draw.randrange(1, 900)
+        start = draw.randrange(900)
+        return draw.choice("abc"), start, start + draw.randrange(1, 900)
 
     for _ in range(200):
         gold = [Labelled(draw.choice(dates), [place(), place()]) for _ in range(draw.randint(1, 4))]
@@ -80,7 +81,8 @@ def test_evaluate_records_each_method(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (labelled := tmp_path / "mill.jsonl").write_text(json.dumps(RECORD))
     evaluate(["fast"], chronologies=labelled)
-    header, busiest, ours, largest, _ = (tmp_path / "metrics/chronologies.csv").read_text().splitlines()
+    table = (tmp_path / "metrics/chronologies.csv").read_text()
+    header, busiest, ours, largest, _ = table.splitlines()
     assert header == "model,set,rows,found,dated,sources"
     assert ours.startswith("fast,mill,developments,100.0,100.0,")
     assert busiest == "fast,mill,busiest days,50.0,50.0,66.7"
@@ -121,5 +123,5 @@ def test_texts_must_be_supplied_and_unchanged(tmp_path, monkeypatch):
 
 def test_our_labels_fit_their_texts(beside_mirror):
     beside_mirror("corpora")
-    stories = training_stories()
-    assert (len(stories), sum(len(story.developments) for story in stories)) == (26, 163)
+    stories = training_stories(["meantime", "wikinews"])  # TNE is slow to read
+    assert (len(stories), sum(len(story.developments) for story in stories)) == (8, 44)

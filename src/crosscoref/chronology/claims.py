@@ -1,5 +1,6 @@
 """Claims that something happened, and the groups of those that tell of one thing."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -79,7 +80,9 @@ def _needed(one: Group, other: Group) -> float:
         return 0.2 if named else 0.4
     if not a or (c - b <= _LATE and not late.date):
         return 0.4 if named else 0.6
-    return 0.7
+    # A recall may get its day wrong. Else the same words tell of the same thing, done again.
+    again = a == b and c == d and (c - b > _LATE or (one.led and other.led))
+    return math.inf if again else 0.7
 
 
 def _claims(article: list[Sentence], story: Story) -> Iterator[Claim]:
