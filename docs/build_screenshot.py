@@ -8,9 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Locator, sync_playwright
 
 from crosscoref import Result
+
+
+def sources(row: Locator) -> int:
+    return int(row.locator(".what .fact").first.inner_text().split()[0])
+
 
 result = Result.load(sys.argv[1])
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
@@ -18,6 +23,6 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     page = browser.new_page(viewport={"width": 1400, "height": 700})
     page.goto(path.as_uri())
-    page.locator("#clusters .row:has(.event)").first.click()
+    max(page.locator(".dated").all()[:5], key=sources).click()
     page.mouse.move(0, 0)
     page.screenshot(path=Path(__file__).with_name("report.png"))

@@ -177,6 +177,12 @@ def test_show_gives_sentences_by_date_with_their_documents(running):
         assert [texts[s["document"]][s["start"] : s["end"]] for s in found] == sentences
 
 
+def test_resolve_ends_with_the_weightiest_developments(running, monkeypatch):
+    monkeypatch.setattr("crosscoref.Resolver.resolve", lambda *arguments, **options: RUNNING)
+    printed = run("resolve", running, "--model", "fast")
+    assert printed.index(BID) < printed.index(SALE) < printed.index("Documents: 4   Stories: 2")
+
+
 def test_an_ambiguous_name_is_warned_of(caplog):
     result = Result([marked("d", "[Al Poe|e7] and [Jo Poe|e8] [won|v1 arg0=e8]. [Jo Poe|e8] left")])
     assert ids(result.timeline("Poe")) == "v1" and "e7 'Al Poe'" in caplog.text

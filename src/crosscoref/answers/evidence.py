@@ -1,9 +1,11 @@
 """The sentences that bear out a cluster, a story or a development."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from crosscoref.chronology.types import Finding
@@ -53,8 +55,8 @@ def sentences_of(
 
     def of_cluster(d: Document) -> Iterable[Range]:
         own = [m.start for m in d.mentions or () if cluster_id(d, m) == id_]
-        ranges = sentences_in(d.text) if own else ()
-        return ((start, end) for start, end in ranges if any(start <= at < end for at in own))
+        ranges = list(sentences_in(d.text)) if own else []
+        return (ranges[bisect_right(ranges, at, key=itemgetter(1))] for at in own)
 
     def quoted(ranges: Callable[[Document], Iterable[Range]]) -> list[Sentence]:
         found = [_sentence(d, *range_) for d in documents for range_ in sorted(set(ranges(d)))]

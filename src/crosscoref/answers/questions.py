@@ -90,7 +90,8 @@ def subject(
     if query in titles:
         return [query]
     entities = [c for c in clusters() if c.kind == ENTITY]
-    named = [c for c in entities if match(query, [c.id], c.names, ()) is not None]
+    names = {c: [c.label, *c.names] if c.names else [] for c in entities}
+    named = [c for c in entities if match(query, [c.id], names[c], ()) is not None]
     stories = [id_ for id_, title in titles.items() if match(query, (), [title], ()) is not None]
     if not (named or stories or find(entities, query)):
         raise CrosscorefError(f"no story or entity matches {query!r}")

@@ -1,12 +1,13 @@
 """A document's text with labels in place of pronouns and short names. It needs no parser."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
 
 from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.fields import cluster_id, fillers_of, is_weak, text_field
 from crosscoref.documents.search import words
-from crosscoref.documents.types import ENTITY, Document, Mention
+from crosscoref.documents.types import ENTITY, EVENT, Document, Mention
 
 Edit = tuple[int, int, str]  # start, end, and what goes there
 _POSSESSIVE = frozenset("his hers its their theirs".split())
@@ -35,12 +36,16 @@ _QUOTATION = re.compile(
 
 def resolved_text(document: Document, clusters: Mapping[str, Cluster]) -> str:
     """Weak links and quotations are left alone."""
-    text, edits = document.text, []
-    quotations = [found.span() for found in _QUOTATION.finditer(text)]
-    for m in document.mentions or ():
-        if m.kind == ENTITY and not is_weak(m) and not any(a < m.end <= b for a, b in quotations):
-            edit = _pronoun if text[m.start : m.end].lower() in _REPLACED else _short_name
-            edits.append(edit(document, m, clusters[cluster_id(document, m)]))
+    text, edits, mentions = document.text, [], document.mentions or ()
+    quoted = [at for found in _QUOTATION.finditer(text) for at in found.span()]  # start, end, ...
+    verbs = {m.end + 1: m for m in mentions if m.kind == EVENT}  # by the start of the next word
+    for m in mentions:
+        if m.kind == ENTITY and not is_weak(m) and bisect_left(quoted, m.end) % 2 == 0:
+            entity = clusters[cluster_id(document, m)]
+            if text[m.start : m.end].lower() in _REPLACED:
+                edits.append(_pronoun(text, m, entity, verbs.get(m.start)))
+            else:
+                edits.append(_short_name(text, m, entity))
     pieces, done = [], 0
     for start, end, new in sorted(filter(None, edits)):
         if start >= done:
@@ -49,26 +54,26 @@ def resolved_text(document: Document, clusters: Mapping[str, Cluster]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _pronoun(document: Document, m: Mention, entity: Cluster) -> Edit | None:
-    text, label, word = document.text, entity.label, document.text[m.start : m.end]
+def _pronoun(text: str, m: Mention, entity: Cluster, verb: Mention | None) -> Edit | None:
+    label, word = entity.label, text[m.start : m.end]
     if label.lower() in _PRONOUNS and not label.isupper():  # "US" and "WHO" are names
         return None
     if not entity.names and any(other.text == label.lower() for other in entity.mentions):
         label = re.sub(r"^(?:an? |the )?", "the ", label.lower())
     if word[0].isupper():
         label = label[0].upper() + label[1:]
-    if word.lower() in _POSSESSIVE or (word.lower() == "her" and _owns(document, m)):
+    if word.lower() in _POSSESSIVE or (word.lower() == "her" and _owns(text, m, verb)):
         return m.start, m.end, _possessive(label, entity)
     if short := re.compile(r"['’](re|ve|ll|d)\b").match(text, m.end):  # "'d" is "had" or "would"
         return (m.start, short.end(), label + _CONTRACTIONS[short[1]]) if short[1] != "d" else None
     return m.start, m.end, label
 
 
-def _owns(document: Document, her: Mention) -> bool:
+def _owns(text: str, her: Mention, verb: Mention | None) -> bool:
     """Not if the verb just before has her as its object, as in "gave her flowers"."""
-    verbs = (fillers_of(m) for m in document.mentions or () if m.end + 1 == her.start)
-    is_object = any(her.cluster in f.get("arg1", []) + f.get("arg2", []) for f in verbs)
-    return not (is_object or _NO_NOUN.match(document.text, her.end))
+    roles = fillers_of(verb) if verb else {}
+    is_object = her.cluster in roles.get("arg1", []) + roles.get("arg2", [])
+    return not (is_object or _NO_NOUN.match(text, her.end))
 
 
 def _possessive(label: str, entity: Cluster) -> str:
@@ -76,8 +81,8 @@ def _possessive(label: str, entity: Cluster) -> str:
     return label if label.endswith(("'s", "’s")) else label + ("'" if plural else "'s")
 
 
-def _short_name(document: Document, m: Mention, entity: Cluster) -> Edit | None:
-    text, label, name = document.text, entity.label, text_field(m, "name")
+def _short_name(text: str, m: Mention, entity: Cluster) -> Edit | None:
+    label, name = entity.label, text_field(m, "name")
     if not name or (start := text.find(name, m.start, m.end)) < 0:
         return None
     end, full, short = start + len(name), words(label), words(name)

@@ -44,7 +44,7 @@ def open_source(
 ) -> "Result":
     """Only the clusters that match `query` need be read, and the `events` that they are in."""
     from crosscoref.answers.excerpt import excerpt
-    from crosscoref.collection import reading, store
+    from crosscoref.collection import store
     from crosscoref.resolve.result import Result
 
     if source.is_dir() or source.suffix.lower() in (".csv", ".tsv", ".parquet", ".conll"):
@@ -53,6 +53,8 @@ def open_source(
         )
     gc.set_threshold(1_000_000)  # all that is read stays in use, so collecting it is wasted time
     if store.is_database(source):
+        from crosscoref.collection import reading  # loads NumPy
+
         with store.transaction(source) as db:
             if query is None or developments:
                 return reading.everything(db)

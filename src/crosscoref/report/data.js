@@ -41,7 +41,16 @@ function unitsOf(text) {
   return (offset) => units[offset];
 }
 
-const sentenceAt = (doc, offset) => doc.sentences.find(({ end }) => offset < end) ?? doc.sentences.at(-1);
+function sentenceAt({ sentences }, offset) {
+  let low = 0;
+  for (let high = sentences.length - 1; low < high;) {
+    const middle = (low + high) >> 1;
+    if (offset < sentences[middle].end) high = middle;
+    else low = middle + 1;
+  }
+  return sentences[low];
+}
+
 const wording = (span) => span.doc.text.slice(span.start, span.end); // of a mention or a sentence
 const isWeak = (mention) => mention.link !== null && mention.link < index.weak;
 

@@ -75,8 +75,10 @@ function drawDocument(doc, target) {
   const text = make("p", "text");
   // Where mentions overlap, each character belongs to the one jumped to, or else to the shortest.
   const size = (m) => (m === target ? 0 : m.end - m.start);
-  const mentions = doc.mentions.filter(({ cluster }) => marked(cluster) || cluster.id === state.cluster).sort((a, b) => size(b) - size(a));
+  let open = []; // a mention may run on into the next sentence
   doc.sentences.forEach((sentence, n) => {
+    open = [...open.filter(({ end }) => end > sentence.start), ...sentence.mentions];
+    const mentions = open.filter(({ cluster }) => marked(cluster) || cluster.id === state.cluster).sort((a, b) => size(b) - size(a));
     const element = make("span", "", ...pieces(sentence, mentions, drawMention));
     element.dataset.sentence = keyOf(sentence);
     text.append(doc.text.slice(doc.sentences[n - 1]?.end, sentence.start), element);
