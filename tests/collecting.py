@@ -1,16 +1,73 @@
-"""Shared by the tests of collections: a model that loads once, and views of a collection's file."""
+"""Shared by the tests of collections: a model that loads once, and views of the file."""
 
+import logging
+import shutil
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
 from functools import cache
 
+import pytest
+from typer.testing import CliRunner
+
+from crosscoref import Collection
+from crosscoref.cli import app
+from crosscoref.collection import collection
+from crosscoref.inference import blocks
 from crosscoref.inference.model import Model
 
-from helpers import NEWS
+from helpers import NEWS, ROOT
 
 ARTICLES = {name[:-4]: {"id": name[:-4], "text": text} for name, text in NEWS.items()}
+FIXTURES = ROOT / "tests/fixtures"
+NORTHWIND, CALDER = "Northwind Robotics", "Calder Labs"
 open_model = cache(Model)
+_analysed, _analyse = {}, blocks.analyse
+
+
+@pytest.fixture(autouse=True)
+def encoded(monkeypatch):
+    """The texts that reach the encoder. Models load once, and like blocks are read once."""
+    texts = []
+
+    def watched(model, passages):
+        texts.extend(passage.text for passage in passages)
+        if (key := (model.fingerprint, repr(passages))) not in _analysed:
+            _analysed[key] = _analyse(model, passages)
+        return _analysed[key]
+
+    monkeypatch.setattr(blocks, "analyse", watched)
+    monkeypatch.setattr(collection, "Model", open_model)
+    monkeypatch.setattr(logging.getLogger("crosscoref"), "propagate", True)
+    return texts
+
+
+@pytest.fixture
+def news(tmp_path, tmp_path_factory, encoded):
+    begun = tmp_path_factory.getbasetemp() / "begun" / "news.db"
+    if not begun.exists():
+        Collection(begun, "fast").add(articles("merger-1", "merger-2", "flood-1"))
+        encoded.clear()
+    return Collection(shutil.copy(begun, tmp_path))
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """Never write it again. `model-1` made it of merger-1 and flood-1, with two corrections."""
+    return shutil.copy(FIXTURES / "collection-1.db", tmp_path)
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+
+def stories(news):
+    return {document.id: document.group for document in news.result().documents}
+
+
+def apart(news, a, b):
+    found = clusters_by_text(news)
+    return found[a] and found[b] and found[a].isdisjoint(found[b])
 
 
 def articles(*ids):

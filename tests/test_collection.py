@@ -1,8 +1,6 @@
 """A collection as it grows: documents, ids, corrections, the file, and other weights."""
 
 import json
-import logging
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +9,10 @@ from contextlib import closing
 import pytest
 from collecting import (
     ARTICLES,
+    CALDER,
+    FIXTURES,
+    NORTHWIND,
+    apart,
     articles,
     cluster_of,
     clusters_by_text,
@@ -18,19 +20,19 @@ from collecting import (
     open_model,
     placed,
     query,
+    run,
+    stories,
 )
-from typer.testing import CliRunner
+from collecting import encoded as encoded
+from collecting import news as news
+from collecting import stored as stored
 
 from crosscoref import Collection, CrosscorefError
-from crosscoref.cli import app
-from crosscoref.collection import adding, chains, collection, store
+from crosscoref.collection import adding, chains, store
 from crosscoref.collection.ledger import Ledger
-from crosscoref.inference import blocks
 
 from helpers import ROOT, partition
 
-FIXTURES = ROOT / "tests/fixtures"
-NORTHWIND, CALDER = "Northwind Robotics", "Calder Labs"
 LAWSUIT = {
     "id": "lawsuit",
     "group": "court",
@@ -38,51 +40,6 @@ LAWSUIT = {
     "Lawyers for Northwind Robotics will appeal against the ruling.",
 }
 MATCH = {"id": "match", "text": "Ines Moura scored twice as Porto won the cup final in Lisbon."}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def models_load_once():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(collection, "Model", open_model)
-        yield
-
-
-@pytest.fixture(scope="module")
-def begun(tmp_path_factory):
-    news = Collection(tmp_path_factory.mktemp("begun") / "news.db", "fast")
-    news.add(articles("merger-1", "merger-2", "flood-1"))
-    return news.path
-
-
-@pytest.fixture
-def news(begun, tmp_path):
-    return Collection(shutil.copy(begun, tmp_path))
-
-
-@pytest.fixture
-def encoded(monkeypatch):
-    """The texts that reach the encoder."""
-    texts, analyse = [], blocks.analyse
-
-    def watched(model, passages):
-        texts.extend(passage.text for passage in passages)
-        return analyse(model, passages)
-
-    monkeypatch.setattr(blocks, "analyse", watched)
-    return texts
-
-
-def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
-
-
-def stories(news):
-    return {document.id: document.group for document in news.result().documents}
-
-
-def apart(news, a, b):
-    found = clusters_by_text(news)
-    return found[a] and found[b] and found[a].isdisjoint(found[b])
 
 
 def test_one_batch_gives_what_resolve_gives(news, fast):
@@ -125,8 +82,7 @@ def test_rows_and_texts_without_ids_never_replace_each_other(news, tmp_path):
     assert len(news.result().documents) == 6
 
 
-def test_another_text_replaces_a_document_and_says_so(news, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("crosscoref"), "propagate", True)
+def test_another_text_replaces_a_document_and_says_so(news, caplog):
     old, story = ARTICLES["flood-1"], stories(news)["flood-1"]
     town, text = cluster_of(news, "Eskby"), "Update: " + old["text"].replace("400", "450")
     assert news.add([old | {"text": text}]).replaced == ["flood-1"]
@@ -165,8 +121,7 @@ def test_the_next_change_erases_what_a_killed_remove_left(news, monkeypatch):
         assert b"eskby" not in on_disk(news)
 
 
-def test_a_copy_outlives_its_original(news, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("crosscoref"), "propagate", True)
+def test_a_copy_outlives_its_original(news, caplog):
     town = cluster_of(news, "Eskby")
     news.add([ARTICLES["flood-1"] | {"id": "reprint"}])
     if open_model("fast").manifest.format > 1:
@@ -316,7 +271,17 @@ def test_a_damaged_foreign_or_newer_file_gets_one_line_and_no_change(news, spoil
 
 
 def test_only_add_makes_a_file(tmp_path):
-    for command in ("find x", "remove x", "merge e1 e2", "split e1 x", "upgrade", "export"):
+    for command in (
+        "find x",
+        "remove x",
+        "merge e1 e2",
+        "split e1 x",
+        "rename e1 x",
+        "undo",
+        "corrections",
+        "upgrade",
+        "export",
+    ):
         with pytest.raises(CrosscorefError, match="no such collection"):
             run(command.split()[0], tmp_path / "typo.db", *command.split()[1:])
     assert not list(tmp_path.iterdir())
@@ -330,12 +295,6 @@ def test_tables_of_another_release_are_made_again(news, monkeypatch, encoded):
         query(news, update, chains._layout(older), chains._shrink(older), number, kind)
     news.add(articles("flood-3"))
     assert cluster_of(news, "Eskby") == town and len(encoded) == 2
-
-
-@pytest.fixture
-def stored(tmp_path):
-    """Never write it again. `model-1` made it of merger-1 and flood-1, with two corrections."""
-    return shutil.copy(FIXTURES / "collection-1.db", tmp_path)
 
 
 def check_stored(news):

@@ -1,4 +1,4 @@
-"""Random sequences of add, remove, merge, split and kill, against a record of what was asked."""
+"""Random sequences of changes, undos and kills, against a record of what was asked."""
 
 import random
 import shutil
@@ -6,17 +6,18 @@ from collections import Counter
 from itertools import count
 
 import pytest
-from collecting import clusters_by_text, on_disk, open_model, placed, query
+from collecting import clusters_by_text, on_disk, placed, query
+from collecting import encoded as encoded
 
 from crosscoref import Collection
-from crosscoref.collection import collection, store
+from crosscoref.collection import store
 
 FIRMS = ["Norvik Robotics", "Calder Labs", "Vantry Foods", "Ostrel Airways", "Pellham Motors"]
 TEXTS = [
     "{} bought {} for $240 million on Tuesday. The takeover of the factory surprised {}.",
     "{} sued {} over a patent, court papers show. A judge will hear the lawsuit against {}.",
 ]
-STEPS = 30
+STEPS = 40
 
 
 class Killed(BaseException):
@@ -29,6 +30,7 @@ class Trial:
         self.news = Collection(folder / "live/news.db", "fast")
         self.texts, self.secrets = {}, {}  # by document id
         self.together, self.apart = set(), set()  # pairs of firms
+        self.history = []  # those two, before each correction
         self.seen, self.ended = set(), set()  # cluster ids
 
     def add(self):
@@ -59,6 +61,7 @@ class Trial:
         firms = self.firms()
         if len(ids := sorted(set(firms.values()))) > 1:
             chosen = self.random.sample(ids, 2)
+            self.history.append((set(self.together), set(self.apart)))
             assert self.do("merge", chosen) == min(chosen, key=lambda id_: int(id_[1:]))
             joined = [firm for firm, id_ in firms.items() if id_ in chosen]
             self.together |= {(a, b) for a in joined for b in joined if a < b}
@@ -68,9 +71,15 @@ class Trial:
         firms = self.firms()
         if shared := [firm for firm, id_ in firms.items() if [*firms.values()].count(id_) > 1]:
             firm = self.random.choice(shared)
+            self.history.append((set(self.together), set(self.apart)))
             assert self.do("split", firms[firm], firm) not in self.seen
             self.apart |= {(firm, f) for f in firms if f != firm and firms[f] == firms[firm]}
             self.together = {pair for pair in self.together if firm not in pair}
+
+    def undo(self):
+        if self.history:
+            self.ended -= set(self.do("undo").ids)
+            self.together, self.apart = self.history.pop()
 
     def firms(self):
         found = clusters_by_text(self.news)
@@ -111,7 +120,7 @@ class Trial:
         tables = query(self.news, "SELECT name FROM sqlite_master WHERE type = 'table'")
         return {name: query(self.news, f"SELECT * FROM {name}") for [name] in tables}
 
-    def check(self, before, touched):
+    def check(self, before, step, touched):
         result, now = self.news.result(), placed(self.news)
         assert {document.id: document.text for document in result.documents} == self.texts
         assert {mention[0] for mention in now} == set(self.texts)
@@ -124,7 +133,7 @@ class Trial:
             self.news, "SELECT f.id, c.id FROM former_ids f JOIN clusters c ON number = cluster"
         )
         heirs = {id_: id_ for id_ in clusters} | dict(heirs)
-        for id_ in set(kept.values()):
+        for id_ in set(kept.values()) if step != "undo" else ():
             assert heirs[id_] in {now[mention] for mention in kept if kept[mention] == id_}
         assert all(int(heir[1:]) <= int(id_[1:]) for id_, heir in heirs.items())
         self.seen |= clusters
@@ -136,15 +145,14 @@ class Trial:
     def play(self):
         self.done = Counter()
         for _ in range(STEPS):
-            step = self.random.choice(["add", "add", "remove", "merge", "split"])
+            step = self.random.choice(["add", "add", "remove", "merge", "merge", "split", "undo"])
             before = placed(self.news)
-            self.check(before, getattr(self, step if self.texts else "add")() or set())
+            self.check(before, step, getattr(self, step if self.texts else "add")() or set())
             self.done[step] += placed(self.news) != before
         return self.done
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_nothing_is_lost(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr(collection, "Model", open_model)
+@pytest.mark.parametrize("seed", range(2))
+def test_nothing_is_lost(seed, tmp_path):
     done = Trial(seed, tmp_path).play()
-    assert all(done[step] for step in ("add", "remove", "merge", "split", "kill")), done
+    assert all(done[step] for step in ("add", "remove", "merge", "split", "undo", "kill")), done

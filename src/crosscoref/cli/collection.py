@@ -1,15 +1,20 @@
-"""`crosscoref add`, `remove`, `merge`, `split` and `upgrade`"""
+"""`crosscoref add`, `remove` and `upgrade`, and the commands of corrections"""
 
+import csv
+import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
 from crosscoref.cli.options import Options, Paths, with_options
+from crosscoref.cli.printing import print_lines
 from crosscoref.errors import CrosscorefError
 
 if TYPE_CHECKING:
     from crosscoref.collection.collection import Collection
+    from crosscoref.collection.history import Correction
 
 File = Annotated[Path, Argument(metavar="COLLECTION.db", help="The collection's file.")]
 
@@ -26,18 +31,26 @@ def _existing(db: Path, model: str | None = None) -> "Collection":
 def add(context: Context, db: File, paths: Paths, options: Options) -> None:
     """Add documents to a collection, which is made if it is missing.
 
-    A collection keeps its model, so only the first add needs --model.
+    A collection keeps the --model, --threshold, --groups and --no-link-names of its first add.
     """
     from crosscoref.collection.collection import Collection
-    from crosscoref.collection.documents import Unnumbered
+    from crosscoref.collection.identifying import Unnumbered
     from crosscoref.documents.folders import FORMATS
 
     if db.suffix.lower() in FORMATS or db.is_dir():
         raise CrosscorefError(f"{db}: name the collection first, such as news.db, then documents")
-    source = context.get_parameter_source("model")
-    model = None if source and source.name == "DEFAULT" else options.model
+
+    def given(name: str) -> bool:
+        return getattr(context.get_parameter_source(name), "name", None) != "DEFAULT"
+
+    if db.is_file() and db.stat().st_size:
+        options = replace(
+            options, **{k: v for k, v in Collection(db).options.items() if not given(k)}
+        )
     documents = options.read(paths, skip=[db], by=Unnumbered)
-    report = Collection(db, model).add(documents, **options.keywords, progress=True)
+    report = Collection(db, options.model if given("model") else None).add(
+        documents, **options.keywords, group_column=options.group_column, progress=True
+    )
     counts = (f"{state.capitalize()}: {len(ids):,}" for state, ids in report._asdict().items())
     print("   ".join(counts))
 
@@ -50,18 +63,59 @@ def remove(
     print(f"Removed: {len(set(document_ids)):,}")
 
 
-def merge(db: File, cluster_ids: Annotated[list[str], Argument(help="Two ids or more.")]) -> None:
-    """Make one cluster of several, and keep their names together."""
-    print(f"Merged into {_existing(db).merge(cluster_ids)}")
+def merge(
+    db: File,
+    ids: Annotated[list[str], Argument(help="Two ids or more, of clusters or of stories.")],
+) -> None:
+    """Make one cluster or story of several, and keep them together."""
+    print_lines([f"Merged into {_existing(db).merge(ids)}"])
 
 
 def split(
     db: File,
     cluster_id: Annotated[str, Argument(help="The cluster's id.")],
-    wordings: Annotated[list[str], Argument(help="The wordings or names that do not belong.")],
+    wordings: Annotated[
+        list[str] | None, Argument(help="The wordings or names that do not belong.")
+    ] = None,
+    documents: Annotated[
+        list[str] | None, Option(metavar="ID,ID...", help="The documents in which it is another.")
+    ] = None,
 ) -> None:
-    """Move some wordings to a new cluster, and keep them apart."""
-    print(f"Split off as {_existing(db).split(cluster_id, wordings)}")
+    """Move some wordings or documents to a new cluster, and keep them apart."""
+    rows = csv.reader(documents or (), skipinitialspace=True)  # an id with a comma goes in quotes
+    ids = [id_ for row in rows for id_ in row if id_]
+    print(f"Split off as {_existing(db).split(cluster_id, wordings or (), documents=ids)}")
+
+
+def rename(
+    db: File,
+    id: Annotated[str, Argument(help="A cluster's or a story's id.")],
+    label: Annotated[str, Argument(help="Its label or title from now on.")],
+) -> None:
+    """Give a cluster its label, or a story its title."""
+    print_lines([f"Renamed {_existing(db).rename(id, label)}"])
+
+
+def corrections(
+    db: File, as_json: Annotated[bool, Option("--json", help="Print an array.")] = False
+) -> None:
+    """List the merges, splits and renames that stand, oldest first."""
+    made = _existing(db).corrections()
+    if as_json:
+        print(json.dumps([correction._asdict() for correction in made], indent=2))
+    else:
+        print_lines(f"{c.number:>3}  {c.made[:10]}  {_told(c)}" for c in made)
+
+
+def undo(db: File) -> None:
+    """Take back the last merge, split or rename."""
+    print_lines([f"Undone: {_told(_existing(db).undo())}"])
+
+
+def _told(c: "Correction") -> str:
+    named = [*map(repr, c.wordings), *(f"in {id_!r}" for id_ in c.documents)]
+    outcome = f"{c.id} {c.label!r}" if c.id else "(removed)"
+    return " ".join([c.action, *c.ids, *named, "->", outcome])
 
 
 def upgrade(
@@ -75,4 +129,4 @@ def upgrade(
     print("It is up to date.")
 
 
-COMMANDS = (add, remove, merge, split, upgrade)
+COMMANDS = (add, remove, merge, split, rename, corrections, undo, upgrade)

@@ -60,14 +60,17 @@ class Options:
         from crosscoref.documents.readers import Columns, read_documents
         from crosscoref.documents.spool import Spool
 
-        group = None if self.groups in ("auto", "one") else self.groups
         columns = (by or Columns)(
-            self.text_column, self.id_column, group, self.title_column, self.date_column
+            self.text_column, self.id_column, self.group_column, self.title_column, self.date_column
         )
         documents = Spool(read_documents(paths, columns, self.format, skip, self.encoding))
         if not documents:
             raise CrosscorefError(f"{paths[0]}: found no documents")
         return documents
+
+    @property
+    def group_column(self) -> str | None:
+        return None if self.groups in ("auto", "one") else self.groups
 
     @property
     def keywords(self) -> dict[str, Any]:

@@ -2,12 +2,19 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from crosscoref.collection import chains, corrections, names
-from crosscoref.collection.documents import inherit, lend, take_out, with_spans
+from crosscoref.collection import chains, corrections, events, names
+from crosscoref.collection.documents import (
+    drop_spans,
+    inherit,
+    lend,
+    reinstate,
+    take_out,
+    with_spans,
+)
 from crosscoref.collection.ledger import Ledger, members
 from crosscoref.collection.placing import index_document, place
 from crosscoref.collection.reading import FOUND
@@ -37,30 +44,38 @@ def add(
     replaced = Spool(with_spans(db, number) for number in known if number)
     left = {document.id: take_out(ledger, document.id) for document in replaced}
     stories = place(ledger, run.model, documents, dates, left, one=run.groups == "one")
+    for id_, (_, heirs) in left.items():
+        reinstate(db, id_, heirs)
+    for number, story in db.run("SELECT number, story FROM documents WHERE unread").fetchall():
+        stories.setdefault(story, []).append(number)
+    read = [number for numbers in stories.values() for number in numbers]
     keys = run.work_through(
         (chains.passages(db, numbers) for numbers in stories.values()),
         journal,
-        f"Reading {counted(len(documents), 'document')}",
-        sum(len(documents[n - first].text) for numbers in stories.values() for n in numbers),
+        f"Reading {counted(len(documents) or len(read), 'document')}",
+        _characters(db, read),
         whole=False,
     )
+    earlier = {s: [n for n in members(db, s, first) if n not in own] for s, own in stories.items()}
     stale = set[int]()
     for story, key in zip(stories, keys, strict=True):
-        stale |= chains.unusable(db, members(db, story, before=first), journal.get(key))
+        stale |= chains.unusable(db, earlier[story], journal.get(key))
     if stale:
         _read_again(db, run, journal, sorted(stale))
     with run.bar(f"Adding to {counted(len(stories), 'story')}", len(stories)) as bar:
         for (story, numbers), key in zip(stories.items(), keys, strict=True):
-            _extend(ledger, run, story, numbers, journal.get(key))
+            _extend(ledger, run, story, earlier[story], numbers, journal.get(key))
             bar.update()
-    copies = "SELECT original, number FROM documents WHERE number >= ? AND borrowed"
-    for original, copy in db.run(copies, first).fetchall():
-        lend(db, original, copy)
+    copies = f"""SELECT original, number FROM documents WHERE original {AMONG} AND borrowed
+        UNION SELECT original, number FROM documents WHERE number >= ? AND borrowed"""
+    for original, copy in db.run(copies, read, first).fetchall():
+        lend(ledger, original, copy)
     changed = ledger.describe_parts()
     inherit(ledger, replaced)
     corrections.hold_merges(ledger, changed)
     if link_names:
         names.link_names(ledger, changed)
+    events.hold(ledger, changed)
     corrections.hold_splits(ledger)
 
 
@@ -75,21 +90,32 @@ def forget_weights(db: Database, run: Run) -> None:
             bar.update()
 
 
+def _characters(db: Database, numbers: list[int]) -> int:
+    return sum(map(len, db.column(f"SELECT text FROM documents WHERE number {AMONG}", numbers)))
+
+
 def _read_again(db: Database, run: Run, journal: Journal, numbers: list[int]) -> None:
     keys = run.work_through(
         (chains.passages(db, [number], marked=True) for number in numbers),
         journal,
         f"Reading {counted(len(numbers), 'earlier document')}",
-        db.one(f"SELECT sum(length(text)) FROM documents WHERE number {AMONG}", numbers),
+        _characters(db, numbers),
         whole=False,
     )
     for number, key in zip(numbers, keys, strict=True):
         chains.renew(db, number, journal.get(key))
 
 
-def _extend(ledger: Ledger, run: Run, story: int, numbers: list[int], new: list[Resolved]) -> None:
+def _extend(
+    ledger: Ledger,
+    run: Run,
+    story: int,
+    earlier: list[int],
+    numbers: list[int],
+    new: list[Resolved],
+) -> None:
     db = ledger.db
-    old, old_parts = chains.recall(db, members(db, story, before=min(numbers)))
+    old, old_parts = chains.recall(db, earlier)
     found = join_blocks(run.model, [old, *new] if old_parts else new, run.thresholds[-1])
     parts: dict[Key, int] = {}
     for part, m in sorted(zip(old_parts, found, strict=False)):
@@ -99,6 +125,11 @@ def _extend(ledger: Ledger, run: Run, story: int, numbers: list[int], new: list[
         if (oldest := parts.setdefault((m.kind, m.cluster), part)) != part:
             ledger.fuse(oldest, part)
     found = found[len(old_parts) :]
+    # A copy that is now read for itself leaves the mentions that it had where they are.
+    had = drop_spans(ledger, numbers)
+    for m in found:
+        if m[:4] in had:
+            parts.setdefault((m.kind, m.cluster), had[m[:4]])
     # The largest gets the oldest id, which is the one that lasts.
     for key, _ in Counter((m.kind, m.cluster) for m in found).most_common():
         parts[key] = parts.get(key) or ledger.new_part(ledger.new_cluster(key[0]), story)
@@ -107,10 +138,10 @@ def _extend(ledger: Ledger, run: Run, story: int, numbers: list[int], new: list[
     for m, chain in zip(found, chains.keep(db, numbers, new), strict=True):
         by_document[m.document].append((m, chain))
     for own in by_document.values():
-        _store(db, own, parts)
+        _store(db, own, [had.get(m[:4]) or parts[m.kind, m.cluster] for m, _ in own])
 
 
-def _store(db: Database, own: list[tuple[Found, int]], parts: Mapping[Key, int]) -> None:
+def _store(db: Database, own: list[tuple[Found, int]], parts: list[int]) -> None:
     """One document's mentions. A role points to a mention, and so follows it through a split."""
     text = db.one("SELECT text FROM documents WHERE number = ?", own[0][0].document)
     places = defaultdict(list)
@@ -127,7 +158,7 @@ def _store(db: Database, own: list[tuple[Found, int]], parts: Mapping[Key, int])
     rows = (
         {name: getattr(m, name) for name in FOUND}
         | {"text": text[m.start : m.end]}
-        | {"number": number, "part": parts[m.kind, m.cluster], "chain": chain}
+        | {"number": number, "part": parts[number], "chain": chain}
         | {role: nearest(number, cluster) for role, cluster in zip(ROLES, m.roles, strict=False)}
         for number, (m, chain) in enumerate(own)
     )

@@ -7,8 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from crosscoref.collection.documents import with_spans
-from crosscoref.collection.placing import day_of
+from crosscoref.collection.documents import day_of, with_spans
 from crosscoref.collection.reading import as_found, as_given
 from crosscoref.collection.store import AMONG, Database
 from crosscoref.inference.blocks import Passage, Resolved, blocks_of
@@ -38,7 +37,7 @@ def keep(db: Database, numbers: list[int], blocks: list[Resolved]) -> list[int]:
     for (number, kind), pieces in sorted(tables.items()):
         row = number, kind, _layout(pieces[0]), _shrink(concatenate(pieces))
         db.run("INSERT INTO chains VALUES (?, ?, ?, ?)", *row)
-    db.run(f"UPDATE documents SET encoded = 1 WHERE number {AMONG}", numbers)
+    db.run(f"UPDATE documents SET encoded = 1, unread = 0 WHERE number {AMONG}", numbers)
     return [m.cluster + base for b, base in zip(blocks, bases, strict=False) for m in b.mentions]
 
 

@@ -2,18 +2,23 @@
 
 import logging
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
-from crosscoref.collection import corrections, reading, store
-from crosscoref.collection.documents import Unnumbered, columns, compare, identified, take_out
-from crosscoref.collection.ledger import Ledger
+from crosscoref.collection import corrections, history, reading, settings, store
+from crosscoref.collection.documents import columns, take_out
+from crosscoref.collection.hashes import hashed
+from crosscoref.collection.history import Correction, recording
+from crosscoref.collection.identifying import Incoming, Unnumbered, compare
+from crosscoref.collection.ledger import CLUSTERS, STORIES, Ledger
 from crosscoref.documents.dates import document_dates
 from crosscoref.documents.spool import Spool
+from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
-from crosscoref.inference.model import SHIPPED, Model
+from crosscoref.inference.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
 
@@ -46,8 +51,8 @@ class Collection:
         documents: Any,
         *,
         threshold: float | None = None,
-        groups: Literal["auto", "one"] = "auto",
-        link_names: bool = True,
+        groups: Literal["auto", "one"] | None = None,
+        link_names: bool | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
         progress: bool | None = None,
@@ -55,19 +60,32 @@ class Collection:
         id_column: str | None = None,
         title_column: str | None = None,
         date_column: str = "date",
+        group_column: str | None = None,
     ) -> Added:
         """Put documents into the stories and clusters that there are, or into new ones.
 
-        The arguments are those of `Resolver.resolve`. A killed call changes nothing, and the same
-        call then goes on where it was.
+        The arguments are those of `Resolver.resolve`, and the column that holds given groups. If
+        `threshold`, the groups or `link_names` are not given, they are as in the first call. A
+        killed call changes nothing, and the same call then goes on where it was.
         """
         with self._changing() as ledger:
-            db = ledger.db
-            run = Run(self._opened(db), threshold, groups, workers, scheduler, progress)
-            self._check_model(db, run.model)
-            names = Unnumbered(text_column, id_column, title=title_column, date=date_column)
-            spool = run.accept(identified(documents, names))
-            dates, report, new = document_dates(spool, date_column), Added([], [], [], []), []
+            db, model = ledger.db, self._opened(ledger.db)
+            given = {
+                "threshold": threshold,
+                "groups": group_column or groups,
+                "link_names": link_names,
+            }
+            options = settings.options(db) | {
+                k: value for k, value in given.items() if value is not None
+            }
+            column = None if options["groups"] in ("auto", "one") else options["groups"]
+            groups = groups or ("auto" if column else options["groups"])
+            run = Run(model, options["threshold"], groups, workers, scheduler, progress)
+            settings.check_model(db, model, self.path)
+            names = Unnumbered(text_column, id_column, column, title_column, date_column)
+            spool = run.accept(incoming := Incoming(db, documents, names))
+            dates, new = document_dates(spool, date_column), []
+            report = Added([], [], [], list(incoming.emptied))
             for index, document in enumerate(spool):
                 state = compare(db, document, dates[index])
                 getattr(report, state).append(document.id)
@@ -76,14 +94,15 @@ class Collection:
                     db.run("UPDATE documents SET fields = ? WHERE id = ?", fields, document.id)
                 elif state != "unchanged":
                     new.append(index)
-            if new:
-                from crosscoref.collection import adding  # loads PyTorch
-
-                _adopt(ledger, run)
-                batch = Spool(spool[index] for index in new), [dates[index] for index in new]
-                adding.add(ledger, run, *batch, self._work_dir, link_names=link_names)
-                ledger.settle()
-                shutil.rmtree(self._work_dir, ignore_errors=True)
+            settings.remember(db, options, first=bool(new) and db.next_number("documents") == 1)
+            batch = Spool(spool[index] for index in new), [dates[index] for index in new]
+            self._grow(ledger, run, *batch, link_names=options["link_names"])
+            origins = ((incoming.origins[id_], id_) for id_ in report.added + report.replaced)
+            db.executemany("UPDATE documents SET origin = ? WHERE id = ?", origins)
+        if incoming.emptied:
+            log.warning(
+                "skipped %s: no text came, so the stored one stays", _some(incoming.emptied)
+            )
         if report.replaced:
             log.warning("replaced the earlier version of %s", _some(report.replaced))
         return report
@@ -104,32 +123,83 @@ class Collection:
             ledger.settle()
             store.ask_for_scrub(db)
             shutil.rmtree(self._work_dir, ignore_errors=True)  # a killed `add` may have read them
+            unread = db.one("SELECT 1 FROM documents WHERE unread")
         if copies:
             log.warning("copies of the removed text stay in the collection: %s", _some(copies))
+        if unread:
+            try:  # the text is erased by now, whether or not the model is at hand
+                self.add([])
+            except CrosscorefError as error:
+                log.warning("the next `add` reads what those copies alone say: %s", error)
 
     def merge(self, *ids: str | Iterable[str]) -> str:
-        """Make one cluster of several, now and in later additions. Returns its id, the oldest."""
+        """Make one cluster or story of several, now and in later additions. Returns its id, the
+        oldest."""
         if len(listed := _listed(ids)) < 2:
-            raise CrosscorefError("merging needs the ids of two clusters or more")
+            raise CrosscorefError(
+                "merging needs the ids of two clusters or more, or of two stories"
+            )
         with self._changing() as ledger:
-            clusters = [self._cluster(ledger.db, id_) for id_ in listed]
-            with self._blaming(listed):
-                return _settled(ledger, corrections.merge(ledger, clusters))
+            what, numbers = self._named(ledger, listed)
+            with self._blaming(listed), recording(ledger, "merge", what, numbers) as record:
+                if what == STORIES:
+                    kept = record["subject"] = ledger.join_stories(numbers)
+                else:
+                    kept = record["subject"] = corrections.merge(ledger, numbers)
+            return _settled(ledger, what, kept)
 
-    def split(self, id: str, *wordings: str | Iterable[str]) -> str:
-        """Move a cluster's mentions with these wordings or names, now and in later additions, to
-        a new cluster. Returns its id."""
-        if not (listed := _listed(wordings)):
-            raise CrosscorefError("splitting needs a wording")
+    def split(
+        self, id: str, *wordings: str | Iterable[str], documents: str | Iterable[str] = ()
+    ) -> str:
+        """Move a cluster's mentions with these wordings or names, or in these documents, to a new
+        cluster, now and in later additions. Returns its id."""
+        texts, ids = _listed(wordings), _listed((documents,))
+        if not (texts or ids):
+            raise CrosscorefError("splitting needs a wording, or documents")
         with self._changing() as ledger:
-            cluster = self._cluster(ledger.db, id)
-            with self._blaming([id]):
-                return _settled(ledger, corrections.split(ledger, cluster, listed))
+            what, [cluster] = self._named(ledger, [id])
+            if what == STORIES:
+                raise CrosscorefError(f"{self.path}: {id}: a story cannot be split")
+            with self._blaming([id]), recording(ledger, "split", what, [cluster]) as record:
+                going = corrections.chosen(ledger.db, cluster, texts, ids)
+                keys = corrections.named(going, texts)
+                new = corrections.split(ledger, cluster, going, () if ids else keys)
+                record.update(subject=new, wordings=keys, documents=[hashed([i]) for i in ids])
+            return _settled(ledger, what, new)
+
+    def rename(self, id: str, label: str) -> str:
+        """Give a cluster its label, or a story its title. Returns its id."""
+        if not (label := " ".join(label.split())):
+            raise CrosscorefError("renaming needs a label")
+        with self._changing() as ledger:
+            what, [number] = self._named(ledger, [id])
+            with recording(ledger, "rename", what, [number]) as record:
+                record.update(subject=number, label=label)
+            (ledger.stories if what == STORIES else ledger.clusters).add(number)
+            return _settled(ledger, what, number)
+
+    def undo(self) -> Correction:
+        """Take back the last merge, split or rename, which is returned."""
+        with self._changing() as ledger, self._blaming([]):
+            undone = history.undo(ledger)
+            ledger.settle()
+            return undone
+
+    def corrections(self) -> list[Correction]:
+        """The merges, splits and renames that stand, oldest first."""
+        with store.transaction(self.path) as db:
+            return history.listed(Ledger(db))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The `threshold`, `groups` and `link_names` that `add` uses if it is given none."""
+        with store.transaction(self.path) as db:
+            return settings.options(db)
 
     def upgrade(self, *, progress: bool | None = None) -> None:
         """Make this model the collection's. Mentions, clusters, ids and corrections stay."""
         with self._changing(thorough=True) as ledger:
-            _adopt(ledger, Run(self._opened(ledger.db), progress=progress))
+            settings.adopt(ledger, Run(self._opened(ledger.db), progress=progress))
 
     def result(self) -> Result:
         """The collection as it is now, with documents in the order in which they were added."""
@@ -163,24 +233,43 @@ class Collection:
         try:
             yield
         except CrosscorefError as error:
-            raise CrosscorefError(f"{self.path}: {', '.join(ids)}: {error}") from None
+            raise CrosscorefError(
+                ": ".join(filter(None, [str(self.path), ", ".join(ids), str(error)]))
+            ) from None
 
-    def _cluster(self, db: store.Database, id_: str) -> int:
-        if not (number := reading.cluster_number(db, id_)):
-            raise CrosscorefError(f"{self.path}: no cluster has the id {id_!r}; `find` lists ids")
-        return number
+    def _named(self, ledger: Ledger, ids: list[str]) -> tuple[str, list[int]]:
+        """Whether these are clusters or stories, and their present numbers."""
+        clusters = [reading.cluster_number(ledger.db, id_) or 0 for id_ in ids]
+        stories = [ledger.story_number(id_.strip()) or 0 for id_ in ids]
+        for what, numbers in ((CLUSTERS, clusters), (STORIES, stories)):
+            if all(numbers):
+                return what, [*dict.fromkeys(ledger.present(number, what) for number in numbers)]
+        for id_, *known in zip(ids, clusters, stories, strict=True):
+            if not any(known):
+                advice = "nor has a story; `find` lists ids"
+                raise CrosscorefError(f"{self.path}: no cluster has the id {id_!r}, {advice}")
+        raise CrosscorefError(f"{self.path}: a cluster and a story cannot be merged")
+
+    def _grow(
+        self,
+        ledger: Ledger,
+        run: Run,
+        documents: Sequence[Document],
+        dates: list[date | None],
+        *,
+        link_names: bool,
+    ) -> None:
+        if documents or ledger.db.one("SELECT 1 FROM documents WHERE unread"):
+            from crosscoref.collection import adding  # loads PyTorch
+
+            settings.adopt(ledger, run)
+            adding.add(ledger, run, documents, dates, self._work_dir, link_names=link_names)
+            ledger.settle()
+            shutil.rmtree(self._work_dir, ignore_errors=True)
 
     def _opened(self, db: store.Database) -> Model:
         self._model = self._model or Model(self._choice or db.setting("model") or "accurate")
         return self._model
-
-    def _check_model(self, db: store.Database, model: Model) -> None:
-        """A shipped model's new weights are welcome, so that a daily job survives a release."""
-        own = db.setting("model")
-        if _differs(db, model) and not (own == model.name and own in SHIPPED):
-            cause = f"other weights of {own}" if own == model.name else f"{own}, not {model.name}"
-            advice = "`crosscoref upgrade` changes its model, and keeps its ids"
-            raise CrosscorefError(f"{self.path}: it was made with {cause}; {advice}")
 
 
 def _listed(values: tuple[Any, ...]) -> list[str]:
@@ -193,21 +282,6 @@ def _some(ids: list[str]) -> str:
     return ", ".join(map(repr, ids[:5])) + f" and {len(ids) - 5:,} more" * (len(ids) > 5)
 
 
-def _settled(ledger: Ledger, cluster: int) -> str:
+def _settled(ledger: Ledger, what: str, number: int) -> str:
     ledger.settle()
-    return ledger.db.one("SELECT id FROM clusters WHERE number = ?", cluster)
-
-
-def _differs(db: store.Database, model: Model) -> bool:
-    return db.setting("fingerprint") not in (None, model.fingerprint)
-
-
-def _adopt(ledger: Ledger, run: Run) -> None:
-    db, model = ledger.db, run.model
-    if _differs(db, model):
-        from crosscoref.collection.adding import forget_weights
-
-        forget_weights(db, run)
-    ledger.linked = model.has("linker")
-    values = {"model": model.name, "fingerprint": model.fingerprint, "linked": ledger.linked}
-    db.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
+    return ledger.db.one(f"SELECT id FROM {what} WHERE number = ?", number)

@@ -2,20 +2,21 @@
 
 A merge pins its clusters' names to the result. A split makes two rivals, which never unite, and
 each claims its wordings: a mention that lands in the one, but is claimed by the other, moves over.
-Where both sides' wordings meet in a third cluster, the fewer go to their owner.
+Where both sides' wordings meet in a third cluster, the fewer go to their owner. A split by
+documents claims a wording within one document.
 """
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
-from functools import lru_cache
 from sqlite3 import Row
 
 from crosscoref.chains.names import read_name
+from crosscoref.collection import events
+from crosscoref.collection.hashes import hashed, key
 from crosscoref.collection.ledger import Ledger, name_of, phrasings, read_profile
-from crosscoref.collection.reading import SPANS
 from crosscoref.collection.store import AMONG, Database
-from crosscoref.documents.search import words
+from crosscoref.documents.search import spellings, words
+from crosscoref.documents.types import EVENT
 from crosscoref.errors import CrosscorefError
 from crosscoref.inference.naming import Profile
 
@@ -24,41 +25,72 @@ BY_HAND = 1.0  # as a link score
 
 def merge(ledger: Ledger, clusters: list[int]) -> int:
     db = ledger.db
-    if len(set(db.column(f"SELECT kind FROM clusters WHERE number {AMONG}", clusters))) > 1:
+    kinds = set(db.column(f"SELECT kind FROM clusters WHERE number {AMONG}", clusters))
+    if len(kinds) > 1:
         raise CrosscorefError("an event and an entity cannot be merged")
     db.run(f"DELETE FROM rivals WHERE cluster {AMONG} AND rival {AMONG}", clusters, clusters)
     names = {name for cluster in clusters for p in ledger.profiles(cluster) for name in _names(p)}
     for cluster in clusters:
         ledger.unite(clusters[0], cluster)
     kept = ledger.present(clusters[0])
-    db.executemany("REPLACE INTO pins VALUES (?, ?)", ((_hash(name), kept) for name in names))
+    db.executemany("REPLACE INTO pins VALUES (?, ?)", ((hashed(name), kept) for name in names))
     # The later correction wins, so no earlier split may take what was just merged.
-    strays = _strays(db, kept, _spans(db, kept)).values()
-    _claim(db, kept, (key for spans in strays for span in spans for key in _keys(span)))
+    strays = _strays(db, kept, spans_of(db, kept)).values()
+    _claim(db, kept, (k for spans in strays for span in spans for k in _all_keys(span)))
+    if EVENT in kinds:
+        events.remember(db, kept)
     return kept
 
 
-def split(ledger: Ledger, cluster: int, wordings: Sequence[str]) -> int:
-    db, wanted = ledger.db, {_key(wording): wording for wording in wordings}
-    spans = _spans(db, cluster)
-    for key in wanted.keys() - {key for span in spans for key in _keys(span)}:
-        known = ", ".join(repr(w) for w, _ in Counter(s["wording"] for s in spans).most_common(8))
-        raise CrosscorefError(f"it has no mention {wanted[key]!r}; it has {known}")
-    going = [span for span in spans if wanted.keys() & _keys(span)]
-    staying = [span for span in spans if not wanted.keys() & _keys(span)]
+def chosen(db: Database, cluster: int, wordings: Sequence[str], ids: Sequence[str]) -> list[Row]:
+    """The mentions that a split names. A document's copies go with it."""
+    spans = spans_of(db, cluster)
+    for id_ in ids:
+        if not any(span["id"] == id_ for span in spans):
+            raise CrosscorefError(f"it has no mention in {id_!r}; it has {_some(spans, 'id')}")
+    family = {*db.column(f"SELECT number FROM documents WHERE id {AMONG}", [*ids])}
+    spans = [s for s in spans if not ids or family & {s["document"], s["original"]}]
+    for wording in wordings:
+        if not any(_goes_by(span, wording) for span in spans):
+            raise CrosscorefError(
+                f"it has no mention {wording!r}; it has {_some(spans, 'wording')}"
+            )
+    return [s for s in spans if not wordings or any(_goes_by(s, w) for w in wordings)]
+
+
+def named(going: list[Row], wordings: Sequence[str]) -> list[int]:
+    """The keys of these wordings, as the mentions spell them."""
+    spelt = (t for s in going for t in phrasings(s) if any(_same(t, w) for w in wordings))
+    return [*dict.fromkeys(map(key, spelt))]
+
+
+def split(ledger: Ledger, cluster: int, going: list[Row], wordings: Sequence[int]) -> int:
+    """Without the keys of `wordings`, the mentions go only within their documents."""
+    db, spans, leaving = ledger.db, spans_of(ledger.db, cluster), set(going)
     if len(_with_pronouns(going, spans)) == len(spans):
-        raise CrosscorefError("those are all of its wordings, so nothing would stay in it")
-    new, taken = ledger.new_cluster(spans[0]["kind"]), {*wanted, *(_keys(s)[0] for s in going)}
+        raise CrosscorefError("those are all of its mentions, so nothing would stay in it")
+    new, staying = ledger.new_cluster(spans[0]["kind"]), [s for s in spans if s not in leaving]
     for rival in (*_rivals(db, cluster), cluster):
         db.run("INSERT INTO rivals VALUES (?1, ?2), (?2, ?1)", new, rival)
-    db.run(f"DELETE FROM claims WHERE cluster = ? AND key {AMONG}", cluster, taken)
-    _claim(db, new, taken)
+    taken = {k for span in going for k in _local_keys(span)}
     # "The firm" and "it" may mean either side, so names alone are claimed where there are any.
     telling = [s for s in staying if s["name"]] or [s for s in staying if s["rank"]]
-    _claim(db, cluster, (key for span in telling for key in _keys(span)))
-    names = {_hash(read_name(span["name"], span["type"]).words) for span in going if span["name"]}
-    db.run(f"UPDATE pins SET cluster = ? WHERE cluster = ? AND key {AMONG}", new, cluster, names)
-    _move(ledger, _with_pronouns(going, spans), new)
+    db.run(f"DELETE FROM claims WHERE cluster = ? AND key {AMONG}", cluster, taken)
+    if wordings:
+        taken = {*wordings, *(keys_of(span)[0] for span in going)}
+        db.run(f"DELETE FROM claims WHERE cluster = ? AND key {AMONG}", cluster, taken)
+        names = {hashed(read_name(s["name"], s["type"]).words) for s in going if s["name"]}
+        db.run(
+            f"UPDATE pins SET cluster = ? WHERE cluster = ? AND key {AMONG}", new, cluster, names
+        )
+    else:  # namesakes: neither may take the other's wordings
+        shared = {k for span in going for k in keys_of(span)}
+        taken.update(
+            db.column(f"SELECT key FROM claims WHERE cluster = ? AND key {AMONG}", cluster, shared)
+        )
+    _claim(db, new, taken)
+    _claim(db, cluster, (k for s in telling for k in (keys_of if wordings else _local_keys)(s)))
+    move(ledger, _with_pronouns(going, spans), new)
     return new
 
 
@@ -66,8 +98,8 @@ def hold_merges(ledger: Ledger, parts: list[int]) -> None:
     db = ledger.db
     for part in db.run(f"SELECT * FROM parts WHERE number {AMONG}", parts).fetchall():
         if (profile := read_profile(part["profile"])).names:
-            key = _hash(name_of(profile).words)
-            if pinned := db.one("SELECT cluster FROM pins WHERE key = ?", key):
+            name = hashed(name_of(profile).words)
+            if pinned := db.one("SELECT cluster FROM pins WHERE key = ?", name):
                 ledger.unite(pinned, part["cluster"])
 
 
@@ -76,26 +108,27 @@ def hold_splits(ledger: Ledger) -> None:
     if not db.one("SELECT 1 FROM rivals"):
         return
     for cluster in sorted(set(map(ledger.present, ledger.clusters))):
-        spans = _spans(db, cluster)
+        spans = spans_of(db, cluster)
         own = set(db.column("SELECT key FROM claims WHERE cluster = ?", cluster))
         for rival, strays in sorted(_strays(db, cluster, spans).items()):
-            following = (s for s in _with_pronouns(strays, spans) if own.isdisjoint(_keys(s)))
-            _move(ledger, [*dict.fromkeys([*strays, *following])], rival)
+            following = (s for s in _with_pronouns(strays, spans) if own.isdisjoint(_all_keys(s)))
+            move(ledger, [*dict.fromkeys([*strays, *following])], rival)
 
 
 def _strays(db: Database, cluster: int, spans: list[Row]) -> dict[int, list[Row]]:
     """The mentions that splits take from a cluster, by where they belong."""
+    keys = [*map(_all_keys, spans)]
     claims = db.run(
         f"""SELECT key, cluster FROM claims JOIN clusters c ON c.number = cluster
         WHERE key {AMONG} AND kind = (SELECT kind FROM clusters WHERE number = ?)
         ORDER BY cluster = ?, cluster""",  # its own claims come last, and so prevail
-        *({key for span in spans for key in _keys(span)}, cluster, cluster),
+        *({k for own in keys for k in own}, cluster, cluster),
     ).fetchall()
 
     def claimed(claimants: Container[int]) -> dict[int, list[Row]]:
-        owner, found = {key: c for key, c in claims if c in claimants}, defaultdict(list)
-        for span in spans:
-            if claimant := next((owner[key] for key in _keys(span) if key in owner), None):
+        owner, found = {k: c for k, c in claims if c in claimants}, defaultdict(list)
+        for span, own in zip(spans, keys, strict=True):
+            if claimant := next((owner[k] for k in own if k in owner), None):
                 found[claimant].append(span)
         return found
 
@@ -121,23 +154,34 @@ def _names(profile: Profile) -> set[tuple[str, ...]]:
     return full if full and profile.type == "person" else names
 
 
-def _hash(parts: Sequence[str]) -> int:
-    digest = hashlib.sha256(" ".join(parts).encode("utf-8", "replace")).digest()
-    return int.from_bytes(digest[:7])
+def _same(text: str, typed: str) -> bool:
+    return key(text) == key(typed) or words(typed) in spellings([text]) - {()}
 
 
-@lru_cache(maxsize=1 << 16)
-def _key(wording: str) -> int:
-    """Wordings are the same if `find` reads them alike."""
-    return _hash(words(wording) or [wording])
+def _goes_by(span: Row, wording: str) -> bool:
+    return any(_same(text, wording) for text in phrasings(span))
 
 
-def _keys(span: Row) -> list[int]:
-    return [*map(_key, phrasings(span))]
+def _some(spans: list[Row], column: str) -> str:
+    return ", ".join(repr(value) for value, _ in Counter(s[column] for s in spans).most_common(8))
 
 
-def _spans(db: Database, cluster: int) -> list[Row]:
-    return db.run(f"{SPANS} WHERE p.cluster = ?", cluster).fetchall()
+def keys_of(span: Row) -> list[int]:
+    return [*map(key, phrasings(span))]
+
+
+def _local_keys(span: Row) -> list[int]:
+    return [hashed([span["id"], str(k)]) for k in keys_of(span)]
+
+
+def _all_keys(span: Row) -> list[int]:
+    return _local_keys(span) + keys_of(span)
+
+
+def spans_of(db: Database, cluster: int) -> list[Row]:
+    own = """SELECT s.*, p.cluster, d.id, d.story, d.original FROM parts p
+        JOIN spans s ON s.part = p.number JOIN documents d ON d.number = s.document"""
+    return db.run(f"{own} WHERE p.cluster = ?", cluster).fetchall()
 
 
 def _rivals(db: Database, cluster: int) -> list[int]:
@@ -145,18 +189,18 @@ def _rivals(db: Database, cluster: int) -> list[int]:
 
 
 def _claim(db: Database, cluster: int, keys: Iterable[int]) -> None:
-    db.executemany("REPLACE INTO claims VALUES (?, ?)", ((cluster, key) for key in set(keys)))
+    db.executemany("REPLACE INTO claims VALUES (?, ?)", ((cluster, k) for k in set(keys)))
 
 
 def _with_pronouns(going: list[Row], spans: list[Row]) -> list[Row]:
     """A chain's pronouns follow once all of its other mentions go."""
-    chosen = set(going)
+    gone = set(going)
     leaving = {(s["document"], s["chain"]) for s in going if s["rank"]}
-    leaving -= {(s["document"], s["chain"]) for s in spans if s["rank"] and s not in chosen}
-    return [s for s in spans if s in chosen or (s["document"], s["chain"]) in leaving]
+    leaving -= {(s["document"], s["chain"]) for s in spans if s["rank"] and s not in gone}
+    return [s for s in spans if s in gone or (s["document"], s["chain"]) in leaving]
 
 
-def _move(ledger: Ledger, spans: list[Row], cluster: int) -> None:
+def move(ledger: Ledger, spans: list[Row], cluster: int) -> None:
     db = ledger.db
     for span in spans:
         story = db.one("SELECT story FROM parts WHERE number = ?", span["part"])

@@ -1,48 +1,19 @@
-"""Documents as they come and go: which are new, what leaves with one, and what passes on."""
+"""Documents as they come and go: what leaves with one, and what passes on."""
 
-import hashlib
 import json
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from datetime import date
+from sqlite3 import Row
 from typing import Any
 
 from crosscoref.collection.ledger import Ledger
 from crosscoref.collection.reading import SPANS
-from crosscoref.collection.store import Database, storable
-from crosscoref.documents.readers import Columns, as_documents
+from crosscoref.collection.store import AMONG, Database
+from crosscoref.documents.search import words
 from crosscoref.documents.types import Document, Mention
 from crosscoref.inference.borrowing import borrow
-
-# A place in a list, a table or a pipe is no id: tomorrow's first row would replace today's.
-_PLACE = re.compile(r"stdin|/dev/stdin|/(dev|proc/self)/fd/\d+|.*:\d+", re.S)
-_NO_ID = "(no id) "
-
-
-class Unnumbered(Columns):
-    """Marks the documents that have neither an id nor a file of their own, for `identified`."""
-
-    def document(self, item: Any, place: str, default_id: str) -> Document:
-        placed = place == f"document {default_id}" or _PLACE.fullmatch(default_id)
-        if placed and isinstance(item, Document) and item.id == default_id == place:
-            item = replace(item, id="")  # a web page from a pipe
-        return super().document(item, place, _NO_ID + default_id if placed else default_id)
-
-
-def identified(items: Any, columns: Unnumbered) -> Iterator[Document]:
-    """A document that has no id is known by its content."""
-    seen = Counter[str]()
-    for document in as_documents(items, columns):
-        id_ = document.id
-        if id_.startswith(_NO_ID):
-            content = json.dumps([document.text, document.group, document.extra], sort_keys=True)
-            id_ = hashlib.sha256(content.encode()).hexdigest()[:16]
-            seen[id_] += 1
-            id_ += f"-{seen[id_]}" * (seen[id_] > 1)
-        group = document.group and storable(document.group)
-        yield replace(document, id=storable(id_), text=storable(document.text), group=group)
+from crosscoref.stories.copies import is_copy
 
 
 def columns(document: Document, day: date | None) -> dict[str, Any]:
@@ -56,30 +27,61 @@ def columns(document: Document, day: date | None) -> dict[str, Any]:
     }
 
 
-def compare(db: Database, document: Document, day: date | None) -> str:
-    """ "added", "replaced", "updated" if only its own fields differ, or "unchanged"."""
-    old = db.run("SELECT * FROM documents WHERE id = ?", document.id).fetchone()
-    if old is None:
-        return "added"
-    differing = {name for name, value in columns(document, day).items() if old[name] != value}
-    # How 03/04/2021 is read depends on the other documents of its batch.
-    if differing <= {"date"} and (day is None or not differing):
-        return "unchanged"
-    return "updated" if differing == {"fields"} else "replaced"
+def day_of(row: Row) -> date | None:
+    return date.fromisoformat(row["date"]) if row["date"] else None
 
 
-def take_out(ledger: Ledger, id_: str) -> int:
-    """Returns its story. Its first copy, if it has any, becomes the original."""
-    db = ledger.db
-    number, story = db.run("SELECT number, story FROM documents WHERE id = ?", id_).fetchone()
-    ledger.parts.update(db.column("SELECT part FROM spans WHERE document = ?", number))
-    ledger.stories.add(story)
-    copies = "SELECT number FROM documents WHERE original = ? ORDER BY borrowed DESC, number"
-    if heir := db.one(copies, number):
-        db.run("UPDATE documents SET original = ? WHERE original = ?", heir, number)
-        db.run("UPDATE documents SET original = NULL, borrowed = 0 WHERE number = ?", heir)
-    db.run("DELETE FROM documents WHERE number = ?", number)
-    return story
+def take_out(ledger: Ledger, id_: str) -> tuple[int, list[int]]:
+    """Returns its strand, and the copies that become originals: any that copies no earlier one."""
+    db, heirs = ledger.db, list[Row]()
+    gone = db.run("SELECT * FROM documents WHERE id = ?", id_).fetchone()
+    ledger.parts.update(db.column("SELECT part FROM spans WHERE document = ?", gone["number"]))
+    ledger.stories.add(gone["story"])
+    copies = "SELECT * FROM documents WHERE original = ? ORDER BY borrowed DESC, number"
+    for copy in db.run(copies, gone["number"]).fetchall():
+        if copy["borrowed"]:
+            _keep_to_own_words(db, copy)
+        if heir := next((heir["number"] for heir in heirs if _copies(copy, heir)), None):
+            db.run("UPDATE documents SET original = ? WHERE number = ?", heir, copy["number"])
+        else:
+            heirs.append(copy)
+            unread = copy["borrowed"] and (gone["unread"] or copy["text"] != gone["text"])
+            promote = (
+                "UPDATE documents SET original = NULL, borrowed = 0, unread = ? WHERE number = ?"
+            )
+            db.run(promote, unread, copy["number"])
+    db.run("DELETE FROM documents WHERE number = ?", gone["number"])
+    return gone["strand"], [heir["number"] for heir in heirs]
+
+
+def reinstate(db: Database, id_: str, heirs: list[int]) -> None:
+    """A replaced document is again the original of those that are copies of its new text too."""
+    new = db.run("SELECT * FROM documents WHERE id = ?", id_).fetchone()
+    for heir in db.run(f"SELECT * FROM documents WHERE number {AMONG}", heirs).fetchall():
+        if not new["original"] and _copies(heir, new):
+            plain = heir["given_mentions"] == new["given_mentions"] == "null"
+            if plain and heir["story"] == new["story"] and not heir["encoded"]:
+                db.run("UPDATE documents SET borrowed = 1, unread = 0 WHERE number = ?", heir[0])
+            elif db.one("SELECT 1 FROM documents WHERE original = ? AND borrowed", heir[0]):
+                continue
+            family = "UPDATE documents SET original = ? WHERE ? IN (number, original)"
+            db.run(family, new["number"], heir["number"])
+
+
+def _copies(copy: Row, original: Row) -> bool:
+    return is_copy(copy["text"], day_of(copy), original["text"], day_of(original))
+
+
+def _keep_to_own_words(db: Database, copy: Row) -> None:
+    """A borrowed wording or name can reach beyond its mention, into words that the copy lacks."""
+    own = set(words(copy["text"]))
+    for s in db.run("SELECT * FROM spans WHERE document = ?", copy["number"]).fetchall():
+        wording = (
+            s["wording"] if own.issuperset(words(s["wording"])) else " ".join(s["text"].split())
+        )
+        name = s["name"] if own.issuperset(words(s["name"])) else ""
+        update = "UPDATE spans SET wording = ?, name = ? WHERE document = ? AND number = ?"
+        db.run(update, wording, name, s["document"], s["number"])
 
 
 def with_spans(db: Database, number: int) -> Document:
@@ -90,7 +92,18 @@ def with_spans(db: Database, number: int) -> Document:
     return Document(id_, text, mentions=mentions)
 
 
-def lend(db: Database, original: int, copy: int) -> None:
+def drop_spans(ledger: Ledger, numbers: list[int]) -> dict[tuple[int, int, int, str], int]:
+    """Returns the part that each was in, by its document, offsets and kind."""
+    own = f"FROM spans WHERE document {AMONG}"
+    rows = ledger.db.run(f"SELECT document, start, end, kind, part {own}", numbers).fetchall()
+    ledger.db.run(f"DELETE {own}", numbers)
+    ledger.parts.update(row["part"] for row in rows)
+    return {row[:4]: row["part"] for row in rows}
+
+
+def lend(ledger: Ledger, original: int, copy: int) -> None:
+    db = ledger.db
+    drop_spans(ledger, [copy])
     document = borrow(with_spans(db, copy), with_spans(db, original))
     rows = (
         m.extra
@@ -101,14 +114,15 @@ def lend(db: Database, original: int, copy: int) -> None:
 
 
 def inherit(ledger: Ledger, replaced: Iterable[Document]) -> None:
-    """A cluster that only replaced texts had goes on where most of its mentions now are."""
+    """A cluster that only replaced texts had goes on where most of its mentions now are. A name
+    counts twice."""
     db, votes = ledger.db, defaultdict[int, Counter[int]](Counter)
     for old in replaced:
         new = with_spans(db, db.one("SELECT number FROM documents WHERE id = ?", old.id))
         now = {(m.start, m.end, m.kind): m.extra["cluster"] for m in new.mentions or ()}
         for m in borrow(new, old).mentions or ():
             if heir := now.get((m.start, m.end, m.kind)):
-                votes[ledger.present(m.extra["cluster"])][heir] += 1
+                votes[ledger.present(m.extra["cluster"])][heir] += 1 + bool(m.extra["name"])
     for cluster, heirs in sorted(votes.items()):
         if not ledger.speaking(cluster):
             ledger.unite(cluster, heirs.most_common(1)[0][0])

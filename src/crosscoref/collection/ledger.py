@@ -3,17 +3,22 @@
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from sqlite3 import Row
 
 from crosscoref.chains.names import Name, read_name
+from crosscoref.collection.formats import index_words
 from crosscoref.collection.reading import as_found
 from crosscoref.collection.store import AMONG, Database
-from crosscoref.documents.search import words
 from crosscoref.inference.aliases import identity
 from crosscoref.inference.naming import Profile, profiles, usual_name
 
+CLUSTERS, STORIES = "clusters", "stories"
+RULES = "rivals", "claims", "pins", "cues"  # the tables that hold a cluster's corrections
 _SPEAKING = 32  # a cluster's oldest parts speak for it, so that a famous name costs no more
 _FIRST, _LATEST = 10, 30  # the documents that stand for a long story
+_ALL_STORIES = """SELECT number, id FROM stories
+    UNION ALL SELECT gone, id FROM heirs WHERE what = 'stories'"""
 
 
 def read_profile(stored: str) -> Profile:
@@ -35,9 +40,9 @@ def phrasings(span: Row) -> list[str]:
     return [text for text in (span["wording"], span["text"], span["name"]) if text]
 
 
-def members(db: Database, story: int, before: int = sys.maxsize) -> list[int]:
-    """The documents that stand for a story, oldest first. Copies are not among them."""
-    own = """SELECT number FROM documents WHERE story = ? AND borrowed = 0 AND number < ?
+def members(db: Database, story: int, before: int = sys.maxsize, by: str = "story") -> list[int]:
+    """The documents that stand for a story or a strand, oldest first. Copies are left out."""
+    own = f"""SELECT number FROM documents WHERE {by} = ? AND borrowed = 0 AND number < ?
         ORDER BY number"""
     first = db.column(f"{own} LIMIT {_FIRST}", story, before)
     return sorted({*first, *db.column(f"{own} DESC LIMIT {_LATEST}", story, before)})
@@ -48,23 +53,41 @@ class Ledger:
         self.db, self.linked = db, bool(db.setting("linked"))
         # What has changed, and so must be described again.
         self.parts, self.clusters, self.stories = set[int](), set[int](), set[int]()
-        self._heirs: dict[int, int] = {}
 
     def new_cluster(self, kind: str) -> int:
-        return self.db.one("INSERT INTO clusters (kind) VALUES (?) RETURNING number", kind)
+        return self.db.add("clusters", kind=kind)
 
     def new_part(self, cluster: int, story: int) -> int:
-        insert = "INSERT INTO parts (cluster, story) VALUES (?, ?) RETURNING number"
-        return self.db.one(insert, cluster, story)
+        return self.db.add("parts", cluster=cluster, story=story)
 
     def cluster_of(self, part: int) -> int:
         return self.db.one("SELECT cluster FROM parts WHERE number = ?", part)
 
-    def present(self, cluster: int) -> int:
-        """What a cluster has become in this transaction."""
-        while cluster in self._heirs:
-            cluster = self._heirs[cluster]
-        return cluster
+    def present(self, number: int, what: str = CLUSTERS) -> int:
+        """What a cluster or a story has become."""
+        while heir := self.db.one(
+            "SELECT kept FROM heirs WHERE what = ? AND gone = ?", what, number
+        ):
+            number = heir
+        return number
+
+    def story_id(self, story: int) -> str | None:
+        """Its own, though it be part of another now."""
+        return self.db.one(f"SELECT id FROM ({_ALL_STORIES}) WHERE number = ?", story)
+
+    def story_number(self, id_: str) -> int | None:
+        return self.db.one(f"SELECT number FROM ({_ALL_STORIES}) WHERE id = ?", id_)
+
+    def join_stories(self, stories: Iterable[int]) -> int:
+        """Makes them one, under the oldest id."""
+        kept, *others = sorted({self.present(story, STORIES) for story in stories})
+        for gone in others:
+            for table in ("documents", "parts"):
+                self.db.run(f"UPDATE {table} SET story = ? WHERE story = ?", kept, gone)
+            self.db.add("heirs", what=STORIES, gone=gone, kept=kept, id=self.story_id(gone))
+            self.db.run("DELETE FROM stories WHERE number = ?", gone)
+        self.stories.add(kept)
+        return kept
 
     def speaking(self, cluster: int) -> list[Row]:
         oldest = "SELECT * FROM parts WHERE cluster = ? ORDER BY number LIMIT ?"
@@ -116,27 +139,45 @@ class Ledger:
             db.run("UPDATE parts SET profile = ? WHERE number = ?", stored, part)
             if len(own) == 1:
                 db.run("UPDATE spans SET link = NULL WHERE part = ?", part)
-            used = {word for span in spans for text in phrasings(span) for word in words(text)}
             db.run("DELETE FROM words WHERE part = ?", part)
-            db.executemany("INSERT INTO words VALUES (?, ?)", ((word, part) for word in used))
+            index_words(db, part, {text for span in spans for text in phrasings(span)})
         return db.column(f"SELECT number FROM parts WHERE number {AMONG}", changed)
 
     def settle(self) -> None:
         """The last step of every change."""
+        db = self.db
         self.describe_parts()
+        renames = db.run("SELECT * FROM history WHERE label NOTNULL ORDER BY number").fetchall()
+        given = {(r["what"], self.present(r["subject"], r["what"])): r["label"] for r in renames}
         for cluster in sorted(set(map(self.present, self.clusters))):
-            self.db.run("DELETE FROM names WHERE cluster = ?", cluster)
+            db.run("DELETE FROM names WHERE cluster = ?", cluster)
             if joined := self.profiles(cluster):
-                self._describe_cluster(cluster, joined)
+                self._describe_cluster(cluster, joined, given.get((CLUSTERS, cluster)))
             else:
                 self._retire(cluster)
+                self._forget(CLUSTERS, self.present(cluster), renames)
         for story in self.stories:
-            self._describe_story(story)
+            if members(db, story):
+                self._describe_story(story, given.get((STORIES, story)))
+            elif db.run("DELETE FROM stories WHERE number = ?", story).rowcount:
+                self._forget(STORIES, story, renames)
+                merged = db.column("SELECT gone FROM heirs WHERE what = ?", STORIES)
+                ended = [gone for gone in merged if self.present(gone, STORIES) == story]
+                db.run(f"DELETE FROM heirs WHERE what = ? AND gone {AMONG}", STORIES, ended)
 
-    def _describe_cluster(self, cluster: int, joined: list[Profile]) -> None:
-        _, *facts = identity("", joined, linked=self.linked)
+    def _forget(self, what: str, ended: int, renames: list[Row]) -> None:
+        """A label may quote the removed text, so it goes with the last document."""
+        own = [
+            r for r in renames if r["what"] == what and self.present(r["subject"], what) == ended
+        ]
+        self.db.run(f"UPDATE history SET label = NULL WHERE number {AMONG}", [r[0] for r in own])
+
+    def _describe_cluster(self, cluster: int, joined: list[Profile], given: str | None) -> None:
+        found = identity("", joined, linked=self.linked)
         update = "UPDATE clusters SET label = ?, type = ?, link = ? WHERE number = ?"
-        self.db.run(update, *facts, cluster)
+        self.db.run(update, given or found.label, found.type, found.link, cluster)
+        if given:
+            index_words(self.db, self.speaking(cluster)[0]["number"], [given])
         for text, type_ in {(usual_name(p.names, p.type), p.type) for p in joined if p.names}:
             for key in name_keys(read_name(text, type_)):
                 self.db.run("REPLACE INTO names VALUES (?, ?, ?, ?)", key, cluster, text, type_)
@@ -144,25 +185,23 @@ class Ledger:
     def _retire(self, cluster: int) -> None:
         """Its id ends here. Its corrections wait, under a new id, for its wordings to return."""
         db = self.db
-        corrected = """SELECT kind FROM clusters WHERE number = ?1 AND (
-            number IN (SELECT cluster FROM pins) OR number IN (SELECT cluster FROM rivals))"""
-        if kind := db.one(corrected, cluster):
+        if any(db.one(f"SELECT 1 FROM {table} WHERE cluster = ?", cluster) for table in RULES):
+            kind = db.one("SELECT kind FROM clusters WHERE number = ?", cluster)
             self._hand_over(cluster, self.new_cluster(kind))
         db.run("DELETE FROM clusters WHERE number = ?", cluster)
 
     def _hand_over(self, gone: int, kept: int, *tables: str) -> None:
-        for table in (*tables, "rivals", "claims", "pins"):
+        for table in (*tables, *RULES):
             self.db.run(f"UPDATE OR IGNORE {table} SET cluster = ? WHERE cluster = ?", kept, gone)
         self.db.run("UPDATE OR IGNORE rivals SET rival = ? WHERE rival = ?", kept, gone)
         self.db.run("DELETE FROM clusters WHERE number = ?", gone)
-        self._heirs[gone] = kept
+        self.db.add("heirs", what=CLUSTERS, gone=gone, kept=kept)
 
-    def _describe_story(self, story: int) -> None:
-        from crosscoref.stories.titles import story_title  # slow to import
-
+    def _describe_story(self, story: int, title: str | None) -> None:
         db = self.db
-        texts = db.column(f"SELECT text FROM documents WHERE number {AMONG}", members(db, story))
-        if texts:
-            db.run("UPDATE stories SET title = ? WHERE number = ?", story_title(texts), story)
-        else:
-            db.run("DELETE FROM stories WHERE number = ?", story)
+        if title is None:
+            from crosscoref.stories.titles import story_title  # slow to import
+
+            texts = f"SELECT text FROM documents WHERE number {AMONG}"
+            title = story_title(db.column(texts, members(db, story)))
+        db.run("UPDATE stories SET title = ? WHERE number = ?", title, story)

@@ -28,7 +28,7 @@ _DOCUMENTS = """SELECT d.*, stories.id AS story_id, stories.title, o.id AS origi
 
 
 class Snapshot(Result):
-    """Also knows clusters by their former ids."""
+    """Also knows clusters and stories by their former ids."""
 
     def __init__(self, documents: Sequence[Document], former: dict[str, str]) -> None:
         super().__init__(documents)
@@ -42,7 +42,11 @@ class Snapshot(Result):
 
 
 def everything(db: Database) -> Result:
-    former = db.run("SELECT f.id, c.id FROM former_ids f JOIN clusters c ON c.number = f.cluster")
+    former = db.run(
+        """SELECT h.id, s.id FROM heirs h JOIN documents d ON d.strand = h.gone
+        JOIN stories s ON s.number = d.story WHERE what = 'stories'
+        UNION SELECT f.id, c.id FROM former_ids f JOIN clusters c ON c.number = f.cluster"""
+    )
     documents = (
         (row, db.run(f"{SPANS} WHERE document = ?", row["number"]).fetchall())
         for row in db.run(f"{_DOCUMENTS} ORDER BY d.number")
@@ -110,6 +114,8 @@ def _resolved(db: Database, documents: Iterator[tuple[Row, Collection[Row]]]) ->
 
     for row, spans in documents:
         document, cluster = as_given(row), {span["number"]: span["cluster"] for span in spans}
+        if row["strand"] != row["story"]:  # its own group has been merged into another
+            document = replace(document, group=None)
         if document.mentions:
             read = {(span["start"], span["end"], span["kind"]) for span in spans}
             given = [m for m in document.mentions if (m.start, m.end, m.kind) in read]

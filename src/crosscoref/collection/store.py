@@ -4,21 +4,23 @@ import json
 import logging
 import os
 import re
+import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from crosscoref.collection.formats import APPLICATION, FORMAT, migrate
 from crosscoref.errors import CrosscorefError, first_line
 
 log = logging.getLogger(__name__)
-FORMAT = 1
-APPLICATION = int.from_bytes(b"xcrf")
 WAIT = 10.0  # seconds that a writer waits for another
 AMONG = "IN (SELECT value FROM json_each(?))"  # takes a list or set, of any length
 _CHECKED_PAGES = 4096  # up to 16 MB, checking the whole file costs less than anyone notices
+_OLDEST_SQLITE = (3, 32)  # the first with `iif`
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -39,10 +41,15 @@ class Database(sqlite3.Connection):
     def column(self, sql: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.run(sql, *values)]
 
-    def insert(self, table: str, rows: Iterable[dict[str, Any]]) -> None:
+    def insert(self, table: str, rows: Iterable[dict[str, Any]], conflict: str = "") -> None:
         for row in rows:
-            marks = ", ".join("?" * len(row))
-            self.run(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", *row.values())
+            into = f"{table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+            self.run(f"INSERT {conflict} INTO {into}", *row.values())
+
+    def add(self, table: str, /, **row: Any) -> int:
+        """Returns the new row's number."""
+        self.insert(table, [row])
+        return self.one("SELECT last_insert_rowid()")
 
     def next_number(self, table: str) -> int:
         return (self.one("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0) + 1
@@ -70,15 +77,12 @@ def is_database(path: Path) -> bool:
 def create(path: Path) -> None:
     """Makes a missing or empty file an empty collection."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _connected(path, "rwc") as db:
+    with _connected(path, write=not (path.exists() and path.stat().st_size)) as db:
         if _is_blank(db):
             db.run("PRAGMA journal_mode = WAL")  # readers go on while a writer works
             db.run("BEGIN IMMEDIATE")
         if db.in_transaction and _is_blank(db):  # unless another process came first
-            for statement in Path(__file__).with_name("schema.sql").read_text().split(";\n"):
-                db.run(statement)
-            db.run(f"PRAGMA application_id = {APPLICATION}")
-            db.run(f"PRAGMA user_version = {FORMAT}")
+            migrate(db)
             db.commit()
         _check_format(db, path)
 
@@ -88,7 +92,7 @@ def transaction(path: Path, *, write: bool = False, thorough: bool = False) -> I
     """One unchanging view of the file. What is written takes effect whole, or not at all."""
     if not path.is_file():
         raise CrosscorefError(f"{path}: no such collection")
-    with _connected(path, "rw") as db:
+    with _connected(path, write=write) as db, ExitStack() as stack:
         _check_format(db, path)
         db.run("PRAGMA foreign_keys = ON")
         db.run("PRAGMA secure_delete = ON")
@@ -96,8 +100,15 @@ def transaction(path: Path, *, write: bool = False, thorough: bool = False) -> I
         checked = thorough or db.one("PRAGMA page_count") <= _CHECKED_PAGES
         if checked and (fault := db.one("PRAGMA quick_check(1)")) != "ok":
             raise sqlite3.DatabaseError(fault.splitlines()[-1])
+        if not write and db.one("PRAGMA user_version") < FORMAT:
+            stored, db = db, stack.enter_context(closing(_scratch()))
+            stored.backup(db)
+            db.run("BEGIN")
+        migrate(db)
+        migrated = db.total_changes
         yield db
-        db.commit()
+        # An older file keeps its format until something in it changes.
+        db.run("COMMIT" if db.total_changes > migrated else "ROLLBACK")
         if write and db.setting("unscrubbed"):
             _scrub(db, path)
 
@@ -131,19 +142,64 @@ def _check_format(db: Database, path: Path) -> None:
 
 
 @contextmanager
-def _connected(path: Path, mode: str) -> Iterator[Database]:
+def _connected(path: Path, *, write: bool) -> Iterator[Database]:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise CrosscorefError(f"{path}: needs SQLite {needed}; Python has {sqlite3.sqlite_version}")
     real = path.resolve()
-    # Where no log can be made, as on a read-only disk, SQLite must be told that none is needed.
-    frozen = not (os.access(real.parent, os.W_OK) or Path(f"{real}-wal").exists())
-    uri = f"{real.as_uri()}?{'immutable=1' if frozen else f'mode={mode}'}"
+    files = real, real.parent, Path(f"{real}-wal"), Path(f"{real}-shm")
+    barred = next((p for p in files if p.exists() and not os.access(p, os.W_OK)), None)
+    if barred and write:
+        raise CrosscorefError(f"{path}: no permission to write to {barred}")
     try:
-        with closing(
-            sqlite3.connect(uri, WAIT, isolation_level=None, factory=Database, uri=True)
-        ) as db:
-            db.row_factory = sqlite3.Row
+        with ExitStack() as stack:
+            # Even to read, SQLite makes side files, and this user's would bar the owner.
+            real = _copied(real, stack.enter_context(TemporaryDirectory())) if barred else real
+            db = stack.enter_context(closing(_open(real)))
+            try:
+                _is_blank(db)
+            except sqlite3.OperationalError as error:
+                if write or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_IOERR:
+                    raise
+                db.close()
+                db = stack.enter_context(closing(_open(real)))
+                db.run("PRAGMA locking_mode = EXCLUSIVE")  # needs no room on a full disk
             yield db
     except (sqlite3.DatabaseError, zlib.error, json.JSONDecodeError) as error:
         raise CrosscorefError(f"{path}: {_cause(error)}") from None
+
+
+def _open(path: Path | str) -> Database:
+    db = sqlite3.connect(path, WAIT, isolation_level=None, factory=Database)
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def _scratch() -> Database:
+    """In memory up to 256 MB, and beyond that in a temporary file."""
+    db = _open("")
+    db.executescript("PRAGMA cache_size = -256000; PRAGMA journal_mode = MEMORY")
+    return db
+
+
+def _copied(path: Path, folder: str) -> Path:
+    """The file and its log as of one moment. A log only grows, until its header changes."""
+    copy, log = Path(folder, "copy"), Path(f"{path}-wal")
+
+    def state() -> tuple[object, ...]:
+        with suppress(FileNotFoundError), log.open("rb") as file:
+            return path.stat().st_mtime_ns, file.read(32)
+        return path.stat().st_mtime_ns, None
+
+    for _ in range(5):
+        before = state()
+        shutil.copyfile(path, copy)
+        Path(f"{copy}-wal").unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.copyfile(log, f"{copy}-wal")
+        if state() == before:
+            return copy
+    raise CrosscorefError(f"{path}: it keeps changing while it is read; try again")
 
 
 def _cause(error: Exception) -> str:

@@ -1,4 +1,4 @@
--- docs/collections.md describes the tables that people may query. A change here is a new format.
+-- Format 1, which never changes. docs/collections.md describes the tables that people may query.
 -- AUTOINCREMENT keeps a number from being used twice.
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
