@@ -67,14 +67,13 @@ def group(settings: Groups, documents: list[CorpusDocument]) -> Sequence[object]
 
 
 def learn(folder: Path) -> None:
-    """From the corpus's own stories, with TNE as general news."""
-    from crosscoref.datasets.corpora import load_corpus
+    """From the corpus's own stories, with TNE as general news and running stories."""
+    from crosscoref.datasets.running import running_stories
     from crosscoref.training.epochs import Run
     from crosscoref.training.stories import train_stories
 
     train = [document for document in read_corpus(gold_path("train")) if not document.corpus]
-    news = [document.text for document in load_corpus("tne", "train")]
-    train_stories(train, news, [], Run(1)).save(folder)
+    train_stories(train, running_stories(), [], Run(1)).save(folder)
 
 
 def main(plan: Plan) -> None:

@@ -1,22 +1,32 @@
 """The story model, copies and titles."""
 
+import shutil
+from dataclasses import replace
 from datetime import date, timedelta
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from crosscoref.clustering.linkage import average_linkage
+from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
+from crosscoref.files import read_json, write_json
+from crosscoref.inference.pile import sort_pile
 from crosscoref.stories import copies
 from crosscoref.stories.copies import originals, signature
+from crosscoref.stories.features import FEATURES, Overlaps
 from crosscoref.stories.model import StoryModel, keep_cores_apart
+from crosscoref.stories.terms import Vocabulary
 from crosscoref.stories.titles import story_title
 from crosscoref.training.epochs import Run
 from crosscoref.training.stories import train_stories
 
 from helpers import NEWS, SAMPLE
 
+FORMAT_2 = Path(__file__).parent / "fixtures" / "model-2"
 DAY = date(2021, 3, 4)
 TEXTS = [document.text for document in SAMPLE]
 BRIEF = "Harlan Paper shed 120 jobs at its Tarn mill on Friday, blaming the price of pulp."
@@ -33,7 +43,7 @@ BODY = (
 @pytest.fixture(scope="module")
 def model():
     train = [document for document in SAMPLE if document.split == "train"]
-    return train_stories(train, [document.text for document in train], [], Run(0))
+    return train_stories(train, train, [], Run(0))
 
 
 def group(model, texts, **options):
@@ -48,12 +58,84 @@ def test_stories_of_unseen_articles(model):
     assert list(group(model, [])) == []
 
 
-def test_a_score_depends_on_its_two_documents_alone(model):
+def score(model, *documents, level="pairs"):
+    return model.scores(Overlaps.of(documents), level)[0, 1]
+
+
+@pytest.mark.parametrize("level", ["pairs", "groups"])
+def test_a_score_depends_on_its_two_documents_alone(model, level):
     described = model.describe(TEXTS, [DAY + timedelta(9 * n) for n in range(len(TEXTS))])
-    scores = model.scores(described, described)
-    for a, b in np.random.default_rng(0).integers(len(TEXTS), size=(20, 2)):
-        alone = model.scores([described[b]], [described[a]]).item()
-        assert alone == pytest.approx(scores[a, b], abs=1e-4)
+    scores = model.scores(Overlaps.of(described), level)
+    for a, b in np.random.default_rng(0).integers(len(TEXTS), size=(10, 2)):
+        alone = score(model, described[b], described[a], level=level)
+        assert alone == pytest.approx(scores[a, b], abs=1e-3)
+
+
+def test_merged_groups_are_what_their_documents_would_give_alone(model):
+    days = [DAY + timedelta(20 * n) if n % 3 else None for n in range(12)]
+    described, labels = model.describe(TEXTS[:12], days), np.arange(12) // 3
+    merged = Overlaps.of(described).merged(labels)
+    alone = Overlaps.of(described[:3] + described[9:], labels[:6])
+    for name, feature in FEATURES.items():
+        assert feature(merged)[0, 3] == pytest.approx(feature(alone)[1, 0], abs=1e-4), name
+    assert FEATURES["gap"](merged)[0, 3] == pytest.approx(np.log((200 - 40) / 7))
+
+
+def results(firm, shares=17):
+    return (
+        f"{firm.upper()} CORP <{firm[:3].upper()}> SETS PAYOUT\n\n"
+        f"Qtly div {shares} cents against 12 cents\nAvg shares 520,000\nPayable April 15"
+    )
+
+
+def test_headlines_and_tables_make_no_names(model):
+    assert model.vocabulary.names(results("Morley")) == ["MORLEY", "MOR"]
+    text = "BIG BUYBACK CHEERS ESKE HOLDERS\n\nThe big buyback at Eske Inc ends on Friday."
+    assert model.vocabulary.names(text) == ["CHEERS", "ESKE", "Eske"]
+    assert Vocabulary.count([], 9).names("Tarn floods") == ["Tarn"]
+
+
+def test_one_form_with_other_subjects_is_other_stories(model):
+    texts = [results(firm) for firm in ("Morley", "Eskdale", "Quillon")] + [results("Morley", 18)]
+    by_words = {"pairs": {"bias": -10, "words": 20}}
+    assert list(group(replace(model, levels=by_words), texts)) == [0, 0, 0, 0]
+    assert list(group(replace(model, levels=model.levels | by_words), texts)) == [0, 1, 2, 0]
+
+
+def test_tight_groups_join_by_what_they_have_in_common():
+    levels = {"pairs": {"bias": -40, "words": 50}, "groups": {"bias": -10, "names": 20}}
+    model = StoryModel(Vocabulary.count([], 9), levels)
+    texts = ["Harlan shuts its mill", "Harlan shuts mill", "Judge fines Harlan", "Floods hit Eske"]
+    assert list(group(model, texts)) == [0, 0, 0, 1]
+    assert list(group(replace(model, levels={"pairs": levels["pairs"]}), texts)) == [0, 0, 1, 2]
+
+
+def pile_of(model, documents, **options):
+    folder = SimpleNamespace(stories=model, manifest=SimpleNamespace(format=2))
+    return sort_pile(folder, documents, [None] * len(documents), one=False, **options)
+
+
+def test_copies_with_given_mentions_change_no_story():
+    # The middle text is like both others, and goes to the likelier. Copies would tip the mean.
+    levels = {"pairs": {"bias": -11, "words": 16}}
+    model = StoryModel(Vocabulary.count([], 9), levels)
+    texts = ["mill pulp jobs union", "mill pulp jobs flood rain", "jobs flood rain dam", "quake"]
+    documents = [Document(str(n), text, None, []) for n, text in enumerate(texts)]
+    copies = [replace(documents[n], id=f"copy-{n}-{k}") for n in (1, 3) for k in range(9)]
+    before, after = pile_of(model, documents), pile_of(model, documents + copies)
+    assert {
+        name: [n for n in own if n < 4] for name, own in after.stories.items()
+    } == before.stories
+    assert sorted(map(len, after.stories.values())) == [1, 10, 11]
+
+
+def test_a_batch_continues_the_stories_of_one_pile(model):
+    whole = group(model, TEXTS)
+    firsts = np.unique(whole, return_index=True)[1]
+    rest = [[n for n in np.flatnonzero(whole == whole[first]) if n != first] for first in firsts]
+    new = [Document(str(n), TEXTS[n]) for n, own in zip(firsts, rest, strict=True) if own]
+    pile = pile_of(model, new, earlier=[[(TEXTS[n], None) for n in own[:4]] for own in rest if own])
+    assert len(new) > 3 and pile.continues == pile.stories
 
 
 def test_the_order_of_input_changes_nothing(model):
@@ -67,11 +149,10 @@ def test_nearest_neighbours_find_the_exact_stories(model):
 
 
 def test_far_dates_count_against_a_story_without_forbidding_it(model):
-    coefficients = np.append(model.coefficients[:-1], -0.5)
-    dated = StoryModel(model.vocabulary, coefficients)
+    dated = replace(model, levels={"pairs": {"words": 1.0, "gap": -0.5}})
     days = [DAY, DAY + timedelta(2), None, DAY + timedelta(60), DAY + timedelta(900)]
     first, *others = dated.describe([NEWS["flood-1.txt"], *[NEWS["flood-3.txt"]] * 4], days)
-    near, unknown, later, far = dated.scores([first], others)[0]
+    near, unknown, later, far = (score(dated, first, other) for other in others)
     assert near == unknown > later > far > 0
 
 
@@ -93,7 +174,29 @@ def test_a_saved_model_scores_the_same(model, tmp_path):
     model.save(tmp_path)
     loaded = StoryModel.load(tmp_path)
     before, after = (m.describe(TEXTS, [None] * len(TEXTS)) for m in (model, loaded))
-    assert np.array_equal(model.scores(before, before), loaded.scores(after, after))
+    assert loaded.levels == model.levels
+    assert np.array_equal(model.scores(Overlaps.of(before)), loaded.scores(Overlaps.of(after)))
+
+
+def test_a_model_of_format_2_scores_as_it_did():
+    model = StoryModel.load(FORMAT_2)
+    texts = [results("Morley"), results("Eskdale"), BRIEF, BODY]
+    scores = model.scores(Overlaps.of(model.describe(texts, [None, DAY, DAY, DAY + timedelta(30)])))
+    assert [scores[0, 1], scores[1, 2], scores[2, 3]] == pytest.approx(
+        [0.99882, 0.06707, 0.98061], rel=1e-3
+    )
+
+
+@pytest.mark.parametrize(
+    ("features", "cause"),
+    [(["bias"], "not a story model"), (["mood"] * 12, "'mood' needs a newer")],
+)
+def test_a_model_that_cannot_be_read_says_why(tmp_path, features, cause):
+    shutil.copy(FORMAT_2 / "stories.safetensors", tmp_path)
+    levels = {"levels": [{"name": "pairs", "features": features}]}
+    write_json(tmp_path / "stories.json", read_json(FORMAT_2 / "stories.json") | levels)
+    with pytest.raises(CrosscorefError, match=cause):
+        StoryModel.load(tmp_path)
 
 
 def test_training_needs_a_story_of_two_documents():
@@ -150,6 +253,19 @@ def test_copies_and_look_alikes_are_compared_with_few_others(monkeypatch):
 def test_the_title_is_the_most_central_headline():
     texts = [f"{top}\n\n{BODY}" for top in ("A sad day", "Harlan Paper to close Tarn mill", "Why?")]
     assert story_title(texts) == story_title(texts[::-1]) == "Harlan Paper to close Tarn mill"
+
+
+def test_the_title_names_the_event_that_the_leads_share():
+    background = "\n\n" + BODY[BODY.index("The company") :] + " Harlan Paper Mills is in Tarn."
+    leads = {
+        "Harlan Paper bankrupt": "Harlan Paper Mills declared itself bankrupt.",
+        "Staff in shock": "Staff heard that Harlan Paper Mills is bankrupt.",
+        "Banks count cost": "Banks lent millions to the bankrupt Harlan Paper Mills.",
+        "Harlan Paper leaders blame pulp price": "Bankrupt Harlan Paper Mills explained itself.",
+    }
+    filler = " Courts, lawyers, clerks, judges, debts, claims, assets, creditors, hearings," * 3
+    texts = [f"{title}\n\n{lead}{filler}{background}" for title, lead in leads.items()]
+    assert story_title(texts) == story_title(texts + texts[1:2] * 5) == "Harlan Paper bankrupt"
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """The first step: which documents are copies, and which tell one story."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -49,21 +49,26 @@ def sort_pile(
     copies = {index for own in borrowers.values() for index in own}
     given = {i: None if one else keys[i][2] for i in order if i not in copies}
     loose = [index for index, group in given.items() if group is None]
-    numbers = [0] * len(loose)
+    # A copy is no further evidence, even one that is resolved: it goes where its original does.
+    voices: dict[int, int] = {}
+    for index in sorted(loose, key=lambda index: original[index] != index):
+        voices.setdefault(original[index], index)
+    numbers = [0] * len(voices)
     if loose and not one:
-        texts = (documents[index].text for index in loose)
-        numbers = _group(model, texts, [dates[index] for index in loose], earlier)
+        texts = (documents[index].text for index in voices.values())
+        numbers = _group(model, texts, [dates[index] for index in voices.values()], earlier)
+    number_of, sizes = dict(zip(voices, numbers, strict=False)), Counter(numbers[: len(voices)])
     unnamed, stories, carried = defaultdict(list), defaultdict(list), defaultdict(list)
-    for index, number in zip(loose, numbers, strict=False):
-        unnamed[number].append(index)
-    for position, number in enumerate(numbers[len(loose) :]):
+    for index in loose:
+        unnamed[number_of[original[index]]].append(index)
+    for position, number in enumerate(numbers[len(voices) :]):
         carried[number].append(position)
     for index, group in given.items():
         if group is not None:
             stories[group].append(index)
     used = {group for _, _, group, _ in keys}
     names = (name for n in count(1) if (name := f"story-{n}") not in used)
-    ranked = dict(zip(names, sorted(unnamed, key=lambda n: -len(unnamed[n])), strict=False))
+    ranked = dict(zip(names, sorted(sizes, key=lambda n: -sizes[n]), strict=False))
     stories |= {name: unnamed[number] for name, number in ranked.items()}
     continues = {name: carried[number] for name, number in ranked.items()}
     return Pile(dict(stories), original, dict(borrowers), continues)

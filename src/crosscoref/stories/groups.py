@@ -21,8 +21,8 @@ _BLOCK = 2000  # clusters compared all against all
 _TERMS, _POSTINGS, _NEIGHBOURS = 48, 100, 12
 _ROUNDS = 6
 _NAME = re.compile(r"(?<=[a-z,])\s+[A-Z]\w+|\b\d\w+")
-# Some clusters' documents, [n, n_documents], and mean vectors, [n, n_terms], to scores, [n, n].
-Scores = Callable[[sparse.csr_matrix, sparse.csr_matrix], np.ndarray]
+# Some clusters' documents, [n, n_documents], and mean vectors, [n, n_terms], to labels, [n].
+Merge = Callable[[sparse.csr_matrix, sparse.csr_matrix], np.ndarray]
 
 
 def group_documents(
@@ -36,22 +36,18 @@ def group_documents(
     Up to `block` documents this is exact. Beyond, each round compares only near neighbours.
     """
 
-    def cosines(members: sparse.csr_matrix, means: sparse.csr_matrix) -> np.ndarray:
+    def by_cosine(members: sparse.csr_matrix, means: sparse.csr_matrix) -> np.ndarray:
         # The dot product of two clusters' means is the mean cosine of their documents.
         chosen = _compact(means)
-        return (chosen @ chosen.T).toarray().clip(max=1)
+        return average_linkage((chosen @ chosen.T).toarray().clip(max=1), similarity)
 
-    return link(tfidf(texts), cosines, similarity, block, start)
+    return link(tfidf(texts), by_cosine, block, start)
 
 
 def link(
-    vectors: sparse.csr_matrix,
-    scores: Scores,
-    threshold: float,
-    block: int,
-    start: np.ndarray | None = None,
+    vectors: sparse.csr_matrix, merge: Merge, block: int, start: np.ndarray | None = None
 ) -> np.ndarray:
-    """Average linkage in linear time: clusters meet only those whose mean vectors are near.
+    """Clustering in linear time: clusters meet only those whose mean vectors are near.
 
     vectors: [n_documents, n_terms]. Returns story numbers, [n_documents]. Documents with one
     number in `start` stay together.
@@ -64,7 +60,7 @@ def link(
         blocks = _neighbourhoods(means, block) if len(merged) > block else [merged.copy()]
         for rows in blocks:
             if len(rows) > 1:
-                found = average_linkage(scores(members[rows], means[rows]), threshold)
+                found = merge(members[rows], means[rows])
                 merged[rows] = rows[np.unique(found, return_index=True)[1][found]]
         labels = renumber(merged[labels])
         if len(blocks) == 1 or labels.max() + 1 == len(merged):

@@ -1,6 +1,6 @@
-"""Scores two documents as one story, the same among six documents as among sixty thousand."""
+"""Finds tight groups of documents, and joins those into running stories."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -14,35 +14,40 @@ from sklearn.preprocessing import normalize
 
 from crosscoref.clustering.linkage import average_linkage, renumber
 from crosscoref.errors import CrosscorefError
+from crosscoref.stories.features import FEATURES, PAIR_FEATURES, Overlaps, view_rows
 from crosscoref.stories.groups import link
-from crosscoref.stories.terms import NAMES, VIEW_SIZE, VIEWS, WORDS, Description, Vocabulary
+from crosscoref.stories.terms import NAMES, SUBJECT, WORDS, Description, Vocabulary
 from crosscoref.weights import load_weights, save_weights
 
 _BLOCK = 1000  # clusters compared all against all
-_SAMPLE = 4  # documents that stand for a cluster, once a pile is larger than a block
-_NEAR_DAYS, _FAR_DAYS = 7, 365  # a shorter gap says nothing, and a longer one no more
+_SAMPLE = 4  # documents that stand for a tight group, once a pile is larger than a block
 _CORE_SIZE, _CORE_MARGIN = 4, 1.5  # documents, and log odds; chosen on ECB+ train and dev
-_FEWEST_WORDS = 8  # shorter texts than were trained on get no more benefit of the doubt
+_TIGHT = 2.2  # log odds above the threshold
+_MARGINS = (1.0, 0.0, 0.0, 0.0)  # the surest groups join first, and are then compared anew
 _STEM = "stories"
-N_FEATURES = 2 * len(VIEWS) + 4
 
 
 @dataclass(frozen=True, eq=False)
 class StoryModel:
-    """A logistic regression over `pair_features`."""
+    """Logistic regressions, each as coefficients by the names of `FEATURES`.
+
+    "pairs" scores two documents as reports of one event, "groups" two groups as one running
+    story, and "subjects" either as having one subject. A model may have "pairs" alone.
+    """
 
     vocabulary: Vocabulary
-    coefficients: np.ndarray  # [N_FEATURES]
+    levels: dict[str, dict[str, float]]
 
     def describe(self, texts: Iterable[str], dates: Iterable[date | None]) -> list[Description]:
         return [self.vocabulary.describe(*document) for document in zip(texts, dates, strict=True)]
 
-    def scores(self, left: Sequence[Description], right: Sequence[Description]) -> np.ndarray:
-        """How likely each pair is to tell one story, from 0 to 1: [n_left, n_right]."""
-        if not (left and right):
-            return np.zeros((len(left), len(right)), np.float32)
-        features = zip(self.coefficients, pair_features(left, right), strict=True)
-        return expit(sum(weight * feature for weight, feature in features))
+    def scores(self, overlaps: Overlaps, level: str = "pairs") -> np.ndarray:
+        """From 0 to 1, the same among six documents as among sixty thousand: [n, n]."""
+        scores = overlaps.chance(self.levels[level])
+        if "subjects" not in self.levels:
+            return scores
+        # Two firms' results can share so many words that no sum of evidence would part them.
+        return scores * np.minimum(1, 2 * overlaps.chance(self.levels["subjects"]))
 
     def group(
         self,
@@ -67,35 +72,60 @@ class StoryModel:
         # Ties and samples then depend on content, not on the order of input.
         keys = [(crc32(d.terms.tobytes()), d.day) for d in documents]
         order = sorted(range(len(documents)), key=keys.__getitem__)
+        ordered, running = [documents[row] for row in order], "groups" in self.levels
 
-        def mean_scores(members: sparse.csr_matrix, means: sparse.csr_matrix) -> np.ndarray:
+        def tight_groups(members: sparse.csr_matrix, means: sparse.csr_matrix) -> np.ndarray:
             clusters = np.split(members.indices, members.indptr[1:-1])
             samples = [rows[:: -(-len(rows) // _SAMPLE)] for rows in clusters]
-            chosen = [documents[order[row]] for row in np.concatenate(samples)]
+            scores = self.scores(Overlaps.of([ordered[row] for row in np.concatenate(samples)]))
             sizes = np.array([len(sample) for sample in samples])
             starts = np.cumsum(sizes) - sizes
-            totals = np.add.reduceat(self.scores(chosen, chosen), starts)
+            totals = np.add.reduceat(scores, starts)
             scores = np.add.reduceat(totals, starts, axis=1) / np.outer(sizes, sizes)
-            return keep_cores_apart(scores, np.diff(members.indptr), threshold)
+            if running:
+                return average_linkage(scores, expit(logit(threshold) + _TIGHT))
+            scores = keep_cores_apart(scores, np.diff(members.indptr), threshold)
+            return average_linkage(scores, threshold)
 
-        vectors = _unit_rows([documents[row] for row in order], WORDS, NAMES)
-        labels = link(
-            vectors, mean_scores, threshold, block, start if start is None else start[order]
-        )
+        def running_stories(members: sparse.csr_matrix, means: sparse.csr_matrix) -> np.ndarray:
+            groups, rows = members.nonzero()
+            overlaps = Overlaps.of([ordered[row] for row in rows], groups)
+            labels = np.arange(members.shape[0])
+            for margin in _MARGINS:
+                scores = self.scores(overlaps.merged(labels), "groups")
+                labels = average_linkage(scores, expit(logit(threshold) + margin))[labels]
+            return labels
+
+        vectors = normalize(sparse.hstack([view_rows(ordered, view) for view in (WORDS, NAMES)]))
+        labels = link(vectors, tight_groups, block, start if start is None else start[order])
+        if running:
+            vectors = sparse.hstack([vectors, normalize(view_rows(ordered, SUBJECT))])
+            labels = link(vectors, running_stories, block, labels)
         return renumber(labels[np.argsort(order)])
 
     def save(self, folder: Path) -> None:
-        arrays = {"coefficients": self.coefficients, **vars(self.vocabulary)}
-        state = {name: torch.tensor(array) for name, array in arrays.items()}
-        save_weights(folder / _STEM, {}, state, half=True)
+        coefficients = [weight for level in self.levels.values() for weight in level.values()]
+        arrays = {"terms": self.vocabulary.terms, "weights": self.vocabulary.weights}
+        state = {k: torch.tensor(v) for k, v in (arrays | {"coefficients": coefficients}).items()}
+        levels = [{"name": name, "features": list(level)} for name, level in self.levels.items()]
+        save_weights(folder / _STEM, {"levels": levels}, state, half=True)
 
     @classmethod
     def load(cls, folder: Path) -> "StoryModel":
-        arrays = {name: value.numpy() for name, value in load_weights(folder / _STEM)[1].items()}
-        if set(arrays) != {"terms", "weights", "coefficients"}:
-            raise CrosscorefError(f"{folder / _STEM}.safetensors: not a story model")
-        coefficients = arrays.pop("coefficients").astype(np.float32)
-        return cls(Vocabulary(**arrays), coefficients)
+        config, state = load_weights(folder / _STEM)
+        listed = config.get("levels", [{"name": "pairs", "features": PAIR_FEATURES}])
+        try:
+            terms, weights = state["terms"].numpy(), state["weights"].numpy()
+            names = [(level["name"], name) for level in listed for name in level["features"]]
+            levels: dict[str, dict[str, float]] = {}
+            for (level, name), weight in zip(names, state["coefficients"].tolist(), strict=True):
+                levels.setdefault(level, {})[name] = weight
+        except (KeyError, TypeError, ValueError):
+            raise CrosscorefError(f"{folder / _STEM}.safetensors: not a story model") from None
+        if unknown := {name for _, name in names} - set(FEATURES):
+            cause = f"the feature {min(unknown)!r} needs a newer crosscoref; upgrade it"
+            raise CrosscorefError(f"{folder / _STEM}.json: {cause}")
+        return cls(Vocabulary(terms, weights, "subjects" in levels), levels)
 
 
 def keep_cores_apart(scores: np.ndarray, sizes: np.ndarray, threshold: float) -> np.ndarray:
@@ -107,37 +137,3 @@ def keep_cores_apart(scores: np.ndarray, sizes: np.ndarray, threshold: float) ->
     labels = average_linkage(scores, expit(logit(threshold) + _CORE_MARGIN))
     core = np.bincount(labels, sizes)[labels] >= _CORE_SIZE
     return np.where(np.outer(core, core) & (labels[:, None] != labels), -scores.size, scores)
-
-
-def pair_features(
-    left: Sequence[Description], right: Sequence[Description]
-) -> Iterator[np.ndarray]:
-    """`N_FEATURES` arrays, [n_left, n_right], each the same whichever document comes first."""
-    n, both = len(left), [*left, *right]
-    sizes = np.array([np.searchsorted(d.terms, VIEW_SIZE) for d in both], np.float32)
-    sizes = sizes.clip(min=_FEWEST_WORDS)
-    # Short texts share little by chance, and little when they tell one story.
-    short = 1 / np.sqrt(1 + np.minimum.outer(sizes[:n], sizes[n:]) / 10)
-    yield from (np.ones_like(short), short)
-    yield 1 / np.sqrt(1 + np.maximum.outer(sizes[:n], sizes[n:]) / 10)
-    for view in VIEWS:
-        vectors = _unit_rows(both, view)
-        likeness = np.sqrt((vectors[:n] @ vectors[n:].T).toarray())
-        yield from (likeness, likeness * short)
-    days = np.array([document.day for document in both], np.float32)
-    dated = np.minimum.outer(days[:n], days[n:]) > 0
-    # Near dates earn nothing: all of a day's news has them.
-    gap = np.abs(days[:n, None] - days[n:]).clip(_NEAR_DAYS, _FAR_DAYS)
-    yield dated * np.log(gap / _NEAR_DAYS)
-
-
-def _unit_rows(documents: Sequence[Description], *views: int) -> sparse.csr_matrix:
-    """These views' weights, [n_documents, n_terms], with a column for each term that occurs."""
-    wanted = np.isin(VIEWS, views)
-    masks = [wanted[document.terms // VIEW_SIZE] for document in documents]
-    terms = np.concatenate([d.terms[mask] for d, mask in zip(documents, masks, strict=True)])
-    weights = np.concatenate([d.weights[mask] for d, mask in zip(documents, masks, strict=True)])
-    used, columns = np.unique(terms, return_inverse=True)
-    starts = np.cumsum([0, *map(np.count_nonzero, masks)])
-    shape = (len(documents), max(len(used), 1))
-    return normalize(sparse.csr_matrix((weights, columns, starts), shape), copy=False)

@@ -1,4 +1,4 @@
-"""Names a story by the headline, or first sentence, that says most of what its documents share."""
+"""Names a story by the headline, or first sentence, that says most of what its leads share."""
 
 import math
 import re
@@ -7,38 +7,40 @@ from collections import Counter
 from collections.abc import Iterable
 
 from crosscoref.documents.dates import without_dateline
-from crosscoref.stories.terms import stems
+from crosscoref.stories.terms import CALENDAR, stems
 from crosscoref.syntax.segments import paragraphs
 
 _READ, _LONGEST = 1500, 140  # characters
+_LEAD = 30  # content words
+_ALONE = 0.9  # a word that only one lead has says next to nothing of the story
 _SENTENCE_DISCOUNT = 0.4  # a sentence covers more than a headline, and is a worse title
 # "LEEDS, England (Wire) -", and what is left of such an opening without its date.
 _OPENING = re.compile(
     r"^(?:[A-Z][A-Z .'-]{2,}(?:, [\w. ]{2,20})?)?\)? ?(?:\([^)]*\))? ?(?:[—–|]|--|- )"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z\d]{2}[.!?])(?<!\b[A-Z]\w\w\.)[\"”’]?(?= [A-Z\"“])")
+_TICKER = re.compile(r"[<(][A-Z.]+[>)]")
 _CREDIT = re.compile(r"(?:By|BY)(?:,? (?:[A-Z][\w.'’-]*|and))+ ?(?:\|.*)?|(?:https?:|www\.)\S+")
 _OF_DATES = re.compile(
     r"\b(?:\d+(?:st|nd|rd|th|[ap]m?)?|[ap]\.?m|(?-i:[A-Z]{1,2}[SDM]?T|UTC)|on|at|last"
-    r"|published|posted|updated|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
-    r"|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b",
+    rf"|published|posted|updated|{CALENDAR})\b",
     re.I,
 )
 
 
 def story_title(texts: Iterable[str]) -> str:
     """Empty if no text has words. The order of the texts changes nothing."""
-    frequency: Counter[str] = Counter()
+    leads: Counter[str] = Counter()
     candidates = set()
-    for text in texts:
+    for text in set(texts):
         top = without_dateline(text[:_READ])
-        frequency.update(set(stems(top)))
+        # What is said further down is background, however many say it.
+        leads.update(set(stems(top)[:_LEAD]))
         candidates.add(_opening(top))
 
     def centrality(title: str) -> float:
-        words = set(stems(title))
-        shared = sum(frequency[word] for word in words) / math.sqrt(len(words) + 1)
+        words = set(stems(_TICKER.sub("", title)))
+        shared = math.fsum(leads[word] - _ALONE for word in words) / math.sqrt(len(words) + 1)
         return shared * (_SENTENCE_DISCOUNT if title.endswith((".", "…")) else 1)
 
     return max(sorted(candidates - {""}), key=centrality, default="")
