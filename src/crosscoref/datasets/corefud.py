@@ -116,7 +116,7 @@ def _mentions(
     """Each mention's fields and parts. A part is the lines of its words and empty nodes."""
     nodes = [line for line, row in rows.items() if "-" not in row[0]]
     id_field = next((name for name in ("eid", "GRP") if name in fields), fields[0])
-    opened, unfinished = defaultdict(list), defaultdict(list)
+    opened, unfinished = defaultdict(list), defaultdict[str, list[list[list[int]]]](list)
     for at, line in enumerate(nodes):
         cell = re.search(r"(?:^|\|)Entity=([^|]+)", rows[line][9])
         for opens, single, closes in _BRACKET.findall(cell[1]) if cell else ():

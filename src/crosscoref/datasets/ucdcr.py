@@ -82,8 +82,8 @@ def _ends_are_inclusive(listed: dict[str, Records]) -> bool:
         for source, _, record in records:
             with _fields_of(key, source):
                 for end in record.get("mention_sentence_start_end", ())[1:]:
-                    before, at, *_ = [*record["mention_context"][end - 1 : end + 1], "", ""]
-                    votes += (at == ".") - (before == ".")
+                    context = record["mention_context"]
+                    votes += context[end : end + 1].count(".") - context[end - 1 : end].count(".")
     return votes > 0
 
 

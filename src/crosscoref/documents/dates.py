@@ -93,7 +93,7 @@ _YEARS = _Years()
 
 def document_dates(documents: Iterable[Document], column: str = "date") -> list[date | None]:
     """Values that cannot be read as one day are passed over, with one warning for them all."""
-    rows, fields = [], {}
+    rows, fields = [], dict[str, str]()
     for document in documents:
         rows.append((document.id, str(_field(document, column)).strip(), dateline(document.text)))
         fields |= {key.lower(): repr(key) for key in document.extra}
