@@ -70,7 +70,7 @@ class Collection:
         """
         with self._changing() as ledger:
             db, model = ledger.db, self._opened(ledger.db)
-            given = {
+            given: dict[str, Any] = {
                 "threshold": threshold,
                 "groups": group_column or groups,
                 "link_names": link_names,
@@ -79,8 +79,8 @@ class Collection:
                 k: value for k, value in given.items() if value is not None
             }
             column = None if options["groups"] in ("auto", "one") else options["groups"]
-            groups = groups or ("auto" if column else options["groups"])
-            run = Run(model, options["threshold"], groups, workers, scheduler, progress)
+            grouping = groups or ("auto" if column else options["groups"])
+            run = Run(model, options["threshold"], grouping, workers, scheduler, progress)
             settings.check_model(db, model, self.path)
             names = Unnumbered(text_column, id_column, column, title_column, date_column)
             spool = run.accept(incoming := Incoming(db, documents, names))

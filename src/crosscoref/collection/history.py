@@ -123,7 +123,7 @@ def _restore_clusters(ledger: Ledger, record: Record, subject: int) -> None:
         if not (place := was.get((span["document"], span["start"], span["end"]))):
             later[span["document"], span["chain"]].append(span)
             continue
-        part, link, cluster = *place[:2], ledger.present(place[2])
+        part, link, cluster = place[0], place[1], ledger.present(place[2])
         row = {"number": part, "cluster": cluster, "story": span["story"]}
         db.insert("parts", [row], "OR IGNORE")
         db.run("UPDATE parts SET cluster = ? WHERE number = ?", cluster, part)
