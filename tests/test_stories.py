@@ -11,6 +11,8 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from crosscoref.clustering.linkage import average_linkage
+from crosscoref.datasets.corpora import CORPORA
+from crosscoref.datasets.running import running_stories
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_json, write_json
@@ -24,7 +26,7 @@ from crosscoref.stories.titles import story_title
 from crosscoref.training.epochs import Run
 from crosscoref.training.stories import train_stories
 
-from helpers import NEWS, SAMPLE
+from helpers import NEWS, SAMPLE, made_up
 
 FORMAT_2 = Path(__file__).parent / "fixtures" / "model-2"
 DAY = date(2021, 3, 4)
@@ -43,7 +45,9 @@ BODY = (
 @pytest.fixture(scope="module")
 def model():
     train = [document for document in SAMPLE if document.split == "train"]
-    return train_stories(train, train, [], Run(0))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(CORPORA, "tne", made_up("tne"))  # as in the pipeline's tests
+        return train_stories(train, running_stories(), [], Run(0))
 
 
 def group(model, texts, **options):
@@ -56,6 +60,13 @@ def test_stories_of_unseen_articles(model):
     assert adjusted_rand_score([document.group for document in unseen], found) > 0.8
     assert list(group(model, ["", "the", "?"])) == [0, 1, 2]
     assert list(group(model, [])) == []
+
+
+def test_labelled_articles_share_a_story_and_doubtful_ones_have_none(monkeypatch):
+    ids = ("r72", "r117", "r4998", "unknown")
+    documents = [replace(SAMPLE[0], id=id_, group=id_) for id_ in ids]
+    monkeypatch.setitem(CORPORA, "tne", replace(CORPORA["tne"], read=lambda split: documents))
+    assert [d.group for d in running_stories()] == [ids[0], ids[0], "", "unknown"]
 
 
 def score(model, *documents, level="pairs"):

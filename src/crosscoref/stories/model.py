@@ -47,7 +47,8 @@ class StoryModel:
         if "subjects" not in self.levels:
             return scores
         # Two firms' results can share so many words that no sum of evidence would part them.
-        return scores * np.minimum(1, 2 * overlaps.chance(self.levels["subjects"]))
+        alike = overlaps.chance(self.levels["subjects"])
+        return np.where(alike > 0.5, scores, scores * alike)
 
     def group(
         self,
