@@ -32,8 +32,7 @@ def story_title(texts: Iterable[str]) -> str:
     """Empty if no text has words. The order of the texts changes nothing."""
     leads: Counter[str] = Counter()
     candidates = set()
-    for text in set(texts):
-        top = without_dateline(text[:_READ])
+    for top in map(without_dateline, {text[:_READ] for text in texts}):
         # What is said further down is background, however many say it.
         leads.update(set(stems(top)[:_LEAD]))
         candidates.add(_opening(top))
