@@ -1,6 +1,7 @@
 """Takes report.png from an output of `resolve`. Needs Chromium on the PATH.
 
-crosscoref resolve examples/news -o news.jsonl && python docs/build_screenshot.py news.jsonl
+crosscoref resolve examples/strike examples/news --model fast -o all.jsonl
+python docs/build_screenshot.py all.jsonl
 """
 
 import shutil

@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 from crosscoref import CrosscorefError, Development, Document, Mention, Result
 from crosscoref.cli import app
+from crosscoref.cli.printing import named_sources
 from crosscoref.cli.questions import open_source
 from crosscoref.documents.tabulate import TABLES
 
@@ -97,6 +98,11 @@ def test_a_timeline_can_be_cut_short(source, options, events):
     flags = [f"--{name}={value}" for name, value in options.items()]
     printed = json.loads(run("timeline", source, "Acme", "--json", *flags))
     assert [event["id"] for event in printed] == events.split()
+
+
+def test_the_quoted_source_leads_as_many_as_fit():
+    assert named_sources("c", "abcdd") == "4 sources: c, a, b and 1 more"
+    assert named_sources("b" * 50, ["a", "b" * 50]) == f"2 sources: {'b' * 50} and 1 more"
 
 
 def test_verbs_of_saying_are_folded_into_a_count(running):

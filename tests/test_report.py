@@ -11,7 +11,7 @@ from crosscoref.evaluation.error_analysis import Judged, link_errors
 from crosscoref.report.errors import write_errors
 
 _ARGUMENTS = "--disable-gpu --disable-background-networking".split()
-_WORDY = f"{'Seventeen words. ' * 20}[Acme|e1] [rose|v7 arg0=e1] {'again ' * 80}at last."
+_WORDY = f"{'Seventeen words. ' * 3}[Acme|e1] [rose|v7 arg0=e1] {'again ' * 80}at last."
 LONG = Result([marked(f"d{n:03}", _WORDY) for n in range(130)])
 PHONE = 390
 

@@ -3,17 +3,17 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
 from crosscoref.chronology.types import Finding
 from crosscoref.documents.clusters import Cluster, Member
 from crosscoref.documents.fields import cluster_id, fills, text_field
-from crosscoref.documents.sentences import _BREAK
+from crosscoref.documents.sentences import sentence_ranges
 from crosscoref.documents.types import Document, Range
 from crosscoref.errors import CrosscorefError
+from crosscoref.syntax.segments import paragraphs
 
 _HEADLINE = re.compile(
     r"\s*(\S.{0,200}?)(?<![a-z\d]\.)(?<!\.[\"”])(?<!\s)[^\S\n]*\n(?:\s*\n\s*\S|[A-Z])"
@@ -36,16 +36,8 @@ def headline(document: Document) -> str | None:
     return found[1] if found else text_field(document, "title")
 
 
-def sentences_in(text: str) -> Iterator[Range]:
-    """All of them, without the white space between."""
-    breaks = [0, *(found.end() for found in _BREAK.finditer(text)), len(text)]
-    return (
-        _trimmed(text, start, end) for start, end in pairwise(breaks) if text[start:end].strip()
-    )
-
-
-def _trimmed(text: str, start: int, end: int) -> Range:
-    return end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
+def sentences_in(text: str) -> list[Range]:
+    return [own for paragraph in paragraphs(text) for own in sentence_ranges(text, *paragraph)]
 
 
 def sentences_of(
@@ -55,7 +47,7 @@ def sentences_of(
 
     def of_cluster(d: Document) -> Iterable[Range]:
         own = [m.start for m in d.mentions or () if cluster_id(d, m) == id_]
-        ranges = list(sentences_in(d.text)) if own else []
+        ranges = sentences_in(d.text) if own else []
         return (ranges[bisect_right(ranges, at, key=itemgetter(1))] for at in own)
 
     def quoted(ranges: Callable[[Document], Iterable[Range]]) -> list[Sentence]:

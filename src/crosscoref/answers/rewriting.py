@@ -46,7 +46,7 @@ def resolved_text(document: Document, clusters: Mapping[str, Cluster]) -> str:
                 edits.append(_pronoun(text, m, entity, verbs.get(m.start)))
             else:
                 edits.append(_short_name(text, m, entity))
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end, new in sorted(filter(None, edits)):
         if start >= done:
             pieces += text[done:start], new

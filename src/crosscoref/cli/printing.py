@@ -12,7 +12,7 @@ from crosscoref.errors import counted
 if TYPE_CHECKING:
     from crosscoref.chronology.types import Development
 
-_NAMED = 3  # sources
+_NAMED, _ROOM = 3, 45  # sources are named up to this many, and this many characters
 
 
 def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
@@ -35,8 +35,11 @@ def beside(margin: list[str], *paragraphs: str, indent: int = 12) -> Iterator[st
 def named_sources(quoted: str, sources: Iterable[str]) -> str:
     """The quoted document comes first."""
     ids = sorted(dict.fromkeys(sources), key=lambda id_: id_ != quoted)
-    more = f" and {len(ids) - _NAMED:,} more" * (len(ids) > _NAMED)
-    return f"{counted(len(ids), 'source')}: {', '.join(ids[:_NAMED])}{more}"
+    named = ids[:_NAMED]
+    while named[1:] and len("".join(named)) > _ROOM:
+        named.pop()
+    more = f" and {len(ids) - len(named):,} more" * (len(ids) > len(named))
+    return f"{counted(len(ids), 'source')}: {', '.join(named)}{more}"
 
 
 def development_lines(
@@ -46,15 +49,12 @@ def development_lines(
     mixed = len({d.story for d in developments}) > 1
     for d in developments:
         margin = [d.date or "undated", *["(reported)"] * bool(d.date and d.dated_by == "report")]
-        late = d.reported and d.date and not d.reported.startswith(d.date[:7])
-        notes = [
-            d.id,
-            named_sources(d.document, d.sources),
-            late and f"first reported {d.reported}",
-        ]
+        notes = f"{d.id}; {named_sources(d.document, d.sources)}"
+        if d.reported and d.date and not d.reported.startswith(d.date[:7]):
+            notes += f"; first reported {d.reported}"
         story = [f"in {story_name(d.story, titles)}"] * mixed
         yield ""
-        yield from beside(margin, d.sentence, f"[{'; '.join(filter(None, notes))}]", *story)
+        yield from beside(margin, d.sentence, f"[{notes}]", *story)
 
 
 def story_name(id_: str | None, titles: Mapping[str | None, str]) -> str:

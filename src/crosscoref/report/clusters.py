@@ -1,6 +1,6 @@
 """The page that `resolve --html` writes. Each story is a block of JSON, drawn when it is chosen."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,7 @@ def _body(documents: Sequence[Document]) -> Iterator[str]:
     for finding in findings_of(documents):
         findings[finding.development.story].append(finding)
     chosen = select((f.development for own in findings.values() for f in own), documents)
-    weight, heft = weights(chosen, documents), Counter[Any]()
+    weight, heft = weights(chosen, documents), defaultdict[str | None, float](float)
     for development in chosen:
         heft[development.story] += weight[development.id]
     yield asset("clusters.html")
@@ -69,7 +69,7 @@ def _story(
             "headline": headline(d),
             "date": text_field(d, "document_date"),
             "original": original[d.id] if original[d.id] != d.id else None,
-            "sentences": list(sentences_in(d.text)),
+            "sentences": sentences_in(d.text),
             "mentions": [
                 (m.start, m.end, number[cluster_id(d, m)], link_score(m)) for m in d.mentions or ()
             ],
