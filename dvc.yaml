@@ -67,6 +67,18 @@ stages:
       - data/groups.parquet
       - data/reports/groups.json
 
+  lexicon:
+    cmd: python stages/run.py lexicon
+    deps:
+      - data/plan/lexicon.json
+      - src/crosscoref/datasets
+      - src/crosscoref/documents
+      - src/crosscoref/lexicon
+      - src/crosscoref/training/lexicon.py
+      - stages/lexicon.py
+    outs:
+      - data/lexicon
+
   syntax:
     cmd: python stages/run.py syntax
     deps:

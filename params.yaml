@@ -32,6 +32,7 @@ groups:  # how dev and test documents are grouped; training uses the gold groups
   table: data/sample/groups.tsv  # table: CSV or TSV with columns document and cluster
 
 features:
+  lexicon: variant or own  # own: our word lists; open: also WordNet, PropBank's frames and lists of names
   word: variant or spacy  # none, spacy, glove, or a GloVe or word2vec text file
   context: variant or FacebookAI/roberta-base  # none, elmo, elmo:FOLDER, or a BERT-like encoder
   sentence: variant or sentence-transformers/all-mpnet-base-v2  # none, or an encoder of single sentences
@@ -88,6 +89,7 @@ linker:
   learning_rate: 0.002
   epochs: 5
   min_steps: 100  # as for the tagger
+  vetoes: [names, gender, number, quantity]  # conflicts that no chain may hold; also type
 
 chain:  # our scorer of chains, for whole articles
   hidden: 64
@@ -97,6 +99,9 @@ chain:  # our scorer of chains, for whole articles
   min_steps: 300
   negatives: 0.3  # the share of negative pairs kept
   repeats: variant or 1  # how often the events of corpus.also count
+  folds: 2  # its training documents get mentions and chains from models that never saw them; 1: no
+  # Conflicts that no cluster may hold. The others in scorers/chain/rules.py are features.
+  vetoes: [names, quantity, gender, measure, day, date]
   eagerness: 1.0  # added to the logits, since a mean over clusters is below their best links
 
 similarity:  # our scorer

@@ -19,7 +19,8 @@ variants:
     mentions.chains: learned
     roles.source: learned
     scorer.kind: chain
-    features.sentence: none
+    features.lexicon: open
+    features.sentence: sentence-transformers/all-MiniLM-L6-v2
     features.window: 150
     features.layers: [0.0, 0.25, 0.5, 0.75]
     tagger.folds: 1
@@ -28,6 +29,7 @@ variants:
   news-fast:  # ships as `fast`
     like: news
     features.context: sentence-transformers/all-MiniLM-L6-v2
+    features.sentence: none
     features.layers: [0.0, 0.33, 0.67, 1.0]
     chain.repeats: 1  # more did worse on dev
   cross-encoder:

@@ -13,6 +13,7 @@ from crosscoref.files import write_text
 DATA, METRICS = Path("data"), Path("metrics")
 DOCUMENTS = DATA / "corpus/documents.parquet"
 SYNTAX = DATA / "syntax.parquet"
+LEXICON = DATA / "lexicon"
 FEATURES = DATA / "features"
 HELD_OUT = ("dev", "test", "others")  # each of the others is a split under its own name
 

@@ -9,6 +9,7 @@ from crosscoref.tables import read_about
 from common import DATA, FEATURES
 
 PARTS = {
+    "lexicon": "lexicon",
     "model": "scorer",
     "detector": "tagger",
     "linker": "linker",

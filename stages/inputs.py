@@ -10,11 +10,12 @@ from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.dates import dateline
 from crosscoref.features.article import Article
 from crosscoref.features.store import read_encodings, read_vectors
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.syntax.parsed import read_parsed
 from crosscoref.syntax.spans import Span, read_spans
 from crosscoref.training.data import Labelled
 
-from common import DATA, DOCUMENTS, FEATURES, SYNTAX, gold_path
+from common import DATA, DOCUMENTS, FEATURES, LEXICON, SYNTAX, gold_path
 
 
 def encoded_articles(ids: Collection[str], *, vectors: bool = True) -> list[Article]:
@@ -24,7 +25,7 @@ def encoded_articles(ids: Collection[str], *, vectors: bool = True) -> list[Arti
     dates = {document.id: dateline(document.text) for document in read_corpus(DOCUMENTS)}
     return [
         Article(id_, parsed, [], tuple(e[id_] for e in encoders if id_ in e), date=dates[id_])
-        for id_, parsed in read_parsed(SYNTAX).items()
+        for id_, parsed in read_parsed(SYNTAX, Lexicon.load(LEXICON)).items()
         if id_ in ids and parsed.annotated.any()
     ]
 

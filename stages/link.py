@@ -16,12 +16,13 @@ from common import DATA, SYNTAX, checkpoint_folder, gold_path
 Spans = dict[str, list[Span]]
 
 
-def linked(plan: Plan, found: Spans, gold: Spans) -> tuple[Spans, Spans]:
+def linked(plan: Plan, found: Spans, gold: Spans) -> tuple[Spans, Spans, dict[str, object]]:
+    from crosscoref.datasets.corpora import CORPORA
     from crosscoref.datasets.store import read_corpus
     from crosscoref.inference import steps
     from crosscoref.training.data import Labelled
     from crosscoref.training.epochs import Run
-    from crosscoref.training.linker import train_linker
+    from crosscoref.training.linker import count_conflicts, train_linkers
 
     from inputs import articles
 
@@ -29,15 +30,27 @@ def linked(plan: Plan, found: Spans, gold: Spans) -> tuple[Spans, Spans]:
     read = articles(found, spans=found)
     with checkpoint_folder("link") as checkpoints, atomic(DATA / "linker") as folder:
         labelled = Labelled([article for article in read if article.id in train], train)
-        linker = train_linker(labelled, plan.linker, Run(plan.seed, checkpoints))
-        linker.save(folder)
+        linkers = train_linkers(labelled, plan.linker, plan.unseen, Run(plan.seed, checkpoints))
+        linkers[None].save(folder)
+    folds = labelled.folds(plan.unseen)
+    # No scorer learns from a corpus whose chains stay in their documents.
+    unused = {d.id for d in train.values() if d.corpus and not CORPORA[d.corpus].across}
 
     def link(spans: Spans, given: bool) -> Spans:
-        chosen = [replace(a, spans=spans[a.id]) for a in read if a.id in spans]
+        chosen = [
+            replace(a, spans=spans[a.id]) for a in read if a.id in spans and a.id not in unused
+        ]
         progress = tqdm(chosen, "Linking", unit="doc", mininterval=2, delay=2)
-        return {a.id: steps.link(a, linker, given=given).spans for a in progress}
+        return {
+            a.id: steps.link(a, linkers.get(folds.get(a.id), linkers[None]), given=given).spans
+            for a in progress
+        }
 
-    return link(found, plan.detector == "gold"), link(gold, True)
+    return (
+        link(found, plan.detector == "gold"),
+        link(gold, True),
+        {"conflicts": count_conflicts(labelled)},
+    )
 
 
 def main(plan: Plan) -> None:
@@ -50,11 +63,13 @@ def main(plan: Plan) -> None:
         }
         for name in ("found", "gold")
     )
-    if learned := plan.mentions.chains == "learned":
-        found, gold = linked(plan, found, gold)
+    report: dict[str, object] = {"seconds": 0}
+    if plan.mentions.chains == "learned":
+        found, gold, report = linked(plan, found, gold)
+        report["seconds"] = round(time.monotonic() - started)
     else:
         with atomic(DATA / "linker") as folder:
             write_json(folder / "none.json", {})
     write_spans(DATA / "chains/found.parquet", found)
     write_spans(DATA / "chains/gold.parquet", gold)
-    write_json(DATA / "reports/link.json", {"seconds": round(time.monotonic() - started) * learned})
+    write_json(DATA / "reports/link.json", report)

@@ -4,13 +4,16 @@ from tqdm import tqdm
 
 from crosscoref.datasets.store import read_corpus
 from crosscoref.experiments.plan import Plan
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.syntax.parsed import write_parsed
 from crosscoref.syntax.parser import parse_corpus_document
 
-from common import DOCUMENTS, SYNTAX
+from common import DOCUMENTS, LEXICON, SYNTAX
 
 
 def main(plan: Plan) -> None:
     own_tokens = plan.syntax.tokens == "corpus"
     documents = tqdm(read_corpus(DOCUMENTS), desc="Parsing", unit="doc", mininterval=2)
-    write_parsed(SYNTAX, {d.id: parse_corpus_document(d, own_tokens=own_tokens) for d in documents})
+    lexicon = Lexicon.load(LEXICON)
+    parsed = {d.id: parse_corpus_document(d, lexicon, own_tokens=own_tokens) for d in documents}
+    write_parsed(SYNTAX, parsed)

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crosscoref.roles.dates import stated_date, stated_time
-from crosscoref.roles.status import status
-from crosscoref.roles.times import FUTURE, PAST, Time
+from crosscoref.facts.dates import stated_date, stated_time
+from crosscoref.facts.status import status
+from crosscoref.facts.times import FUTURE, PAST, Time
 from crosscoref.syntax.parser import parse_text
 
 DAY = date(2021, 3, 4)  # a Thursday

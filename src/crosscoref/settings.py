@@ -10,6 +10,10 @@ Count = Annotated[int, Field(gt=0)]
 Natural = Annotated[int, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
+Conflict = Literal[
+    "names", "quantity", "count", "gender", "type", "measure", "generic", "day",
+    "date", "weekday", "amount", "status", "speech", "participants", "opposites",
+]  # fmt: skip
 Family = Literal["context", "static", "words", "syntax", "position", "learned", "joint"]
 
 
@@ -52,6 +56,7 @@ class Groups(Section):
 
 
 class Features(Section):
+    lexicon: Literal["own", "open"]
     word: str
     context: str
     sentence: str
@@ -111,6 +116,7 @@ class Tagger(Network):
 
 class Linker(Network):
     min_steps: Natural
+    vetoes: list[Literal["names", "type", "gender", "number", "quantity"]]
 
 
 class Chain(Network):
@@ -118,6 +124,8 @@ class Chain(Network):
     negatives: Annotated[float, Field(gt=0, le=1)]
     repeats: Count
     eagerness: float
+    folds: Count
+    vetoes: list[Conflict]
 
 
 class Similarity(Network):

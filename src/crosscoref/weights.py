@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import atomic, read_json, write_json
 
-FORMAT = 2  # the newest that can be read; a config names its own, unless it is 1
+FORMAT = 3  # the newest that can be read; a config names its own, unless it is 1
 State = dict[str, torch.Tensor]
 
 

@@ -1,66 +1,55 @@
 """Turns antecedent scores into chains that break no rule, however long they grow."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from crosscoref.chains.grammar import Grammar
-from crosscoref.chains.names import DIFFERENT, Name, relation
+from crosscoref.facts.record import Facts, conflict
 
 SURE = 0.95  # the score of a link that grammar or an equal name makes
+VETOES = ("names", "quantity", "gender", "number")  # those of format 2
 EAGERNESS = 1.0  # added to every antecedent's logit
 
 
 @dataclass(eq=False)
 class _Chain:
     members: list[int]
-    name: Name  # its fullest
-    figures: frozenset[str]
-    gender: str  # he, she, it or ""
-    several: bool  # it has a plural noun, or a bare number
+    facts: Facts
     rivals: set[int] = field(default_factory=set)  # mentions that may not join it
 
-    def admits(self, other: "_Chain") -> bool:
-        a, b = self.figures, other.figures
-        return (
-            relation(self.name, other.name) != DIFFERENT
-            and (a <= b or b <= a)
-            and (self.gender == other.gender or not (self.gender and other.gender))
-            and not ((self.several and other.single) or (other.several and self.single))
-            and self.rivals.isdisjoint(other.members)
+    def admits(self, other: "_Chain", vetoes: Sequence[str]) -> bool:
+        return self.rivals.isdisjoint(other.members) and not conflict(
+            self.facts, other.facts, *vetoes
         )
 
-    @property
-    def single(self) -> bool:
-        return bool(self.name.words) and not self.name.words[-1].endswith("s")
 
-
-def decode(g: Grammar, antecedents: np.ndarray, logits: np.ndarray) -> tuple[list[int], np.ndarray]:
+def decode(
+    g: Grammar, antecedents: np.ndarray, logits: np.ndarray, vetoes: Sequence[str] = VETOES
+) -> tuple[list[int], np.ndarray]:
     """From each mention's antecedents and their logits, [n_mentions, k]. Returns the first mention
     of its chain, and how surely it belongs there or NaN if it is alone, each [n_mentions]."""
-    genders = [p if p in ("he", "she", "it") else "" for p in g.pronouns]
-    several = [not s.name and g.parsed.tag[s.head] in ("NNS", "CD") for s in g.spans]
-    facts = zip(g.names, g.figures, genders, several, strict=True)
-    chains = [_Chain([n], *own) for n, own in enumerate(facts)]
+    chains = [_Chain([n], facts) for n, facts in enumerate(g.facts)]
     scores = np.full(len(chains), np.nan)
     for a, b in g.apart:
         chains[a].rivals.add(b)
         chains[b].rivals.add(a)
 
-    def join(a: int, b: int, score: float) -> None:
+    def join(a: int, b: int, score: float, vetoes: Sequence[str] = vetoes) -> None:
         small, large = sorted((chains[a], chains[b]), key=lambda chain: len(chain.members))
-        if small is large or not large.admits(small):
+        if small is large or not large.admits(small, vetoes):
             return
         scores[[a, b]] = np.where(np.isnan(scores[[a, b]]), score, scores[[a, b]])
-        large.name = max(large.name, small.name, key=lambda name: len(name.words))
-        large.figures, large.gender = large.figures | small.figures, large.gender or small.gender
-        large.several |= small.several
+        large.facts |= small.facts
         large.members += small.members
         large.rivals |= small.rivals
         for member in small.members:
             chains[member] = large
 
+    for a, b in g.aliases:
+        join(a, b, SURE, ())
     for a, b in g.bound:
         join(a, b, SURE)
     odds = np.exp((logits + EAGERNESS).clip(max=30)).tolist()
@@ -77,7 +66,9 @@ def decode(g: Grammar, antecedents: np.ndarray, logits: np.ndarray) -> tuple[lis
                 mass[chains[option]] += weight
         own = sum(odds[number]) - sum(mass.values())
         allowed = {
-            c: weight for c, weight in mass.items() if weight > 0.01 and c.admits(chains[number])
+            c: weight
+            for c, weight in mass.items()
+            if weight > 0.01 and c.admits(chains[number], vetoes)
         }
         best = max(allowed, key=allowed.__getitem__, default=None)
         if best and allowed[best] > 1 + own:

@@ -1,72 +1,21 @@
 """What names and grammar settle about the mentions of one document, before any model is asked."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from crosscoref.chains.names import Name, read_name, relations
+from crosscoref.chains import stated
+from crosscoref.chains.stated import Link
+from crosscoref.facts.blocks import relations
+from crosscoref.facts.names import Name, read_name
+from crosscoref.facts.reading import facts_of, pronoun_of
 from crosscoref.syntax.parsed import Parsed
-from crosscoref.syntax.phrases import MEASURES, is_title, phrases
-from crosscoref.syntax.quotes import speakers
+from crosscoref.syntax.phrases import MEASURES, is_title
+from crosscoref.syntax.quotes import NARRATOR, speakers
 from crosscoref.syntax.spans import Span
 
-PRONOUNS = {
-    word: group
-    for group, words in {
-        "he": "he him his himself",
-        "she": "she her hers herself",
-        "it": "it its itself",
-        "they": "they them their theirs themselves",
-        "i": "i me my mine myself",
-        "we": "we us our ours ourselves",
-        "you": "you your yours yourself yourselves",
-        "who": "who whom whose which",
-        "this": "this that these those",
-    }.items()
-    for word in words.split()
-}
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
-_CALENDAR = re.compile(
-    r"(mon|tues|wednes|thurs|fri|satur|sun)day|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w*\.?"
-)
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "dative")
-Link = tuple[int, int]  # two mentions, by their numbers
-
-
-def with_names(parsed: Parsed, spans: list[Span]) -> list[Span]:
-    """Each with the name, time or amount around its head, if there is one."""
-    around = {t: phrase for phrase in phrases(parsed) for t in range(phrase.first, phrase.stop)}
-
-    def named(span: Span) -> Span:
-        if span.kind == "event" or not (phrase := around.get(span.head)):
-            return replace(span, type="")
-        tokens = list(range(max(phrase.first, span.first), min(phrase.stop, span.stop)))
-        name = "" if phrase.type in MEASURES else parsed.join(tokens)[0]
-        return replace(span, name=name, type=phrase.type)
-
-    return list(map(named, spans))
-
-
-def figures(parsed: Parsed, span: Span) -> frozenset[str]:
-    """The numbers, weekdays and months by which a time, an amount or a count is known."""
-    counts = [child for child in parsed.children[span.head] if parsed.dep[child] == "nummod"]
-    own = (
-        range(span.first, span.stop)
-        if span.type in MEASURES or parsed.pos[span.head] == "NUM"
-        else ()
-    )
-    found = set()
-    for token in () if span.name else (*own, *(t for c in counts for t in parsed.subtree(c))):
-        word = parsed.word[token].lower().replace(",", "")
-        found.update(
-            re.findall(r"\d+(?:\.\d+)?", str(_NUMBERS.index(word)) if word in _NUMBERS else word)
-        )
-        if span.type == "time" and _CALENDAR.fullmatch(word):
-            found.add(word[:3])
-    return frozenset(found)
 
 
 class Grammar:
@@ -76,16 +25,18 @@ class Grammar:
         self.parsed, self.spans = parsed, spans
         self.at = {t: n for n, span in enumerate(spans) for t in range(span.first, span.stop)}
         self.at |= {span.head: n for n, span in enumerate(spans)}
-        self.names: list[Name] = [read_name(span.name, span.type) for span in spans]
+        self.names: list[Name] = [read_name(span.name, span.type, parsed.lexicon) for span in spans]
         self.relations, self.name_row = relations(self.names)
-        self.figures = [figures(parsed, span) for span in spans]
-        self.pronouns = [
-            PRONOUNS.get(span.lemma, "") if parsed.pos[span.head] == "PRON" else ""
-            for span in spans
-        ]
+        self.facts = [facts_of(parsed, span) for span in spans]
+        self.pronouns = [pronoun_of(parsed, span) for span in spans]
         # The speaker's mention; negative outside quotations, or where it is not known.
         voices = speakers(parsed)[[span.head for span in spans]].tolist()
         self.speaker = np.array([self.at.get(t, -2) if t >= 0 else t for t in voices])
+
+    @cached_property
+    def aliases(self) -> list[Link]:
+        """Different names that the text gives to one bearer."""
+        return [*stated.aliases(self.parsed, self.spans)] if self.parsed.lexicon.edition > 2 else []
 
     @cached_property
     def bound(self) -> list[Link]:
@@ -121,13 +72,31 @@ class Grammar:
                     c for c in p.children[governor] if p.dep[c] in _ARGUMENTS and c < span.head
                 )
                 links += [(number, self.at[c]) for c in rivals if c in self.at]
+            if (
+                self.pronouns[number] == "you"
+                and self.speaker[number] >= 0
+                and p.lexicon.edition > 2
+            ):
+                links.append((number, int(self.speaker[number])))
         return [(a, b) for a, b in links if a != b]
+
+    def _pointed_to(self, number: int) -> Iterator[int]:
+        pronoun, speaker = self.pronouns[number], int(self.speaker[number])
+        if pronoun == "you" and speaker >= 0:
+            if (told := stated.addressee(self.parsed, self.spans[speaker], self.at)) is not None:
+                yield told
+        elif pronoun in ("he", "she", "it") and speaker == NARRATOR:
+            fitting = "organisation" if pronoun == "it" else "person"
+            subjects = stated.forward(self.parsed, self.spans[number], self.at)
+            yield from (n for n in subjects if self.spans[n].type == fitting)
 
     def _bound(self, number: int) -> Iterator[int]:
         p, span = self.parsed, self.spans[number]
         governor, relation = int(p.head[span.head]), p.dep[span.head]
         if self.pronouns[number] == "i" and self.speaker[number] >= 0:
             yield int(self.speaker[number])
+        if self.pronouns[number] and p.lexicon.edition > 2:
+            yield from self._pointed_to(number)
         if p.tag[span.head] in ("WP", "WDT", "WP$"):
             clause = governor
             while p.dep[clause] != "relcl" and p.head[clause] != clause:

@@ -4,13 +4,17 @@ import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from crosscoref.chains.grammar import Grammar, Link
-from crosscoref.chains.names import ACRONYM, DIFFERENT, SAME, SHORT, drops_generic_words
+from crosscoref.chains.grammar import Grammar
+from crosscoref.chains.stated import Link
+from crosscoref.facts.blocks import coded
+from crosscoref.facts.names import ACRONYM, DIFFERENT, SAME, SHORT, VARIANT, drops_generic_words
+from crosscoref.facts.record import verdict
 from crosscoref.features.article import Article
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.quotes import NARRATOR
@@ -18,6 +22,7 @@ from crosscoref.syntax.spans import Span
 
 NEAR, ALIKE, NAMED = 56, 12, 12  # antecedents: the last, and before those the alike and the names
 N_SYMBOLS = 2048
+_COMPARED = ("type", "gender", "number", "quantity")
 _MODIFIERS = ("compound", "amod", "nmod", "nummod", "poss")
 
 
@@ -144,6 +149,7 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
         b = antecedents[a, k]
         fewer[a, k] = modifiers[a] <= modifiers[b] and objects[a] <= objects[b]
         generic[a, k] = names[a, k] == SHORT and drops_generic_words(g.names[a], g.names[b])
+    figures = [own.quantity and own.quantity.figures for own in g.facts]
     plural = [
         p.tag[s.head] in ("NNS", "NNPS") or r in ("they", "we")
         for s, r in zip(spans, g.pronouns, strict=True)
@@ -155,6 +161,12 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
     static /= np.linalg.norm(static, axis=1, keepdims=True).clip(min=1e-6)
     lemmas = np.unique([s.lemma for s in spans], return_inverse=True)[1]
     latest = antecedents == np.where(lemma, antecedents, -1).max(1, keepdims=True)
+
+    def verdicts(field: str) -> np.ndarray:
+        matrix, row = coded([getattr(facts, field) for facts in g.facts], partial(verdict, field))
+        return matrix[row[own], row[antecedents]]
+
+    later = [names == VARIANT, *map(verdicts, _COMPARED)] if p.lexicon.edition > 2 else []
     return [
         np.log1p(np.abs(own - antecedents)) / 3,
         np.log1p(np.abs(heads[own] - heads[antecedents])) / 4,
@@ -169,7 +181,7 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
         fewer,
         *(
             check(values)
-            for values in (modifiers, objects, g.figures, g.pronouns)
+            for values in (modifiers, objects, figures, g.pronouns)
             for check in (same, both)
         ),
         same(int(value) + 1 for value in plural),
@@ -185,4 +197,5 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
         same(max(speaker + 1, 0) for speaker in g.speaker),
         (g.speaker[own] == NARRATOR) == (g.speaker[antecedents] == NARRATOR),
         np.isin(antecedents, g.speaker),
+        *later,
     ]

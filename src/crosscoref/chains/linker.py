@@ -1,5 +1,6 @@
 """The linker: ranks each mention's antecedents, coarse to fine (Lee et al. 2018), and types it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,9 +9,10 @@ import torch
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.chains.decoding import decode
-from crosscoref.chains.grammar import Grammar, with_names
+from crosscoref.chains.decoding import VETOES, decode
+from crosscoref.chains.grammar import Grammar
 from crosscoref.chains.inputs import N_SYMBOLS, Inputs, inputs_of, is_nominal
+from crosscoref.facts.reading import with_names
 from crosscoref.features.article import Article
 from crosscoref.features.blocks import Standardizer
 from crosscoref.syntax.phrases import MEASURES
@@ -24,14 +26,18 @@ _COARSE = 64
 
 
 class Linker(nn.Module):
-    def __init__(self, dim: int, n_features: int, hidden: int, n_corpora: int) -> None:
+    def __init__(
+        self, dim: int, n_features: int, hidden: int, n_corpora: int, vetoes: Sequence[str] = VETOES
+    ) -> None:
         """Corpora disagree on what corefers, so each has an embedding. In use it is their mean."""
         super().__init__()
+        self.vetoes = vetoes
         self.config = {
             "dim": dim,
             "n_features": n_features,
             "hidden": hidden,
             "n_corpora": n_corpora,
+            "vetoes": vetoes,
         }
         self.standardize = Standardizer(dim)
         self.project = nn.Sequential(nn.Dropout(0.3), nn.Linear(dim, 2 * hidden))
@@ -82,7 +88,7 @@ class Linker(nn.Module):
         device = hardware.device_of(self)
         _, best, logits, types = self(Inputs(*(part.to(device) for part in vars(x).values())))
         antecedents = x.antecedents.gather(1, best.cpu()).numpy()
-        chains, scores = decode(grammar, antecedents, hardware.to_numpy(logits))
+        chains, scores = decode(grammar, antecedents, hardware.to_numpy(logits), self.vetoes)
         votes = np.zeros((len(nominal), len(TYPES)))
         np.add.at(votes, chains, hardware.to_numpy(types.softmax(1)))
         measures = {c: s.type for c, s in zip(chains, nominal, strict=True) if s.type in MEASURES}
@@ -94,7 +100,9 @@ class Linker(nn.Module):
         return spans
 
     def save(self, folder: Path) -> None:
-        save_weights(folder / "linker", {"model": self.config}, self.state_dict(), half=True)
+        save_weights(
+            folder / "linker", {"format": 3, "model": self.config}, self.state_dict(), half=True
+        )
 
     @classmethod
     def load(cls, folder: Path) -> "Linker":

@@ -4,11 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import count
 from math import nan
-from typing import NamedTuple
 
-from crosscoref.chains.grammar import PRONOUNS
-from crosscoref.chains.names import DIFFERENT, Name, fullest, read_name, relation
 from crosscoref.documents.types import ENTITY, EVENT
+from crosscoref.facts.reading import PRONOUNS, facts_of
+from crosscoref.facts.record import Facts, conflict
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import Span
 
@@ -16,14 +15,21 @@ _VAGUE = ("it", "this", "who")
 
 
 def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
-    """A chain gets one kind, and a vague pronoun with no chain goes. The linker has seen few
+    """A chain gets one kind, and a mention that refers to nothing goes. The linker has seen few
     events, so it leaves those with different heads to the scorer."""
     sizes, votes = Counter(span.chain for span in spans), defaultdict[int, float](float)
     for span in (span for span in spans if parsed.pos[span.head] != "PRON"):
         votes[span.chain] += 1.5 if span.kind == EVENT else -1 - 9 * bool(span.name)
 
+    spoken = {span.chain for span in spans if parsed.pos[span.head] == "PRON"}
+    telling = {span.chain for span in spans if _tells(parsed, span)}
+
     def dangles(span: Span) -> bool:
         vague = parsed.pos[span.head] == "PRON" and PRONOUNS.get(span.lemma, "it") in _VAGUE
+        if parsed.lexicon.edition > 2:
+            return span.chain not in telling and (
+                sizes[span.chain] == 1 or span.chain not in spoken
+            )
         return vague and sizes[span.chain] == 1
 
     firsts: dict[tuple[int, str], int] = {}  # by chain and lemma
@@ -40,41 +46,37 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
     return [revised(number, span) for number, span in enumerate(spans) if not dangles(span)]
 
 
-class _Facts(NamedTuple):
-    date: str
-    negated: bool
-    participants: tuple[Name | None, ...]
-
-    def denies(self, other: "_Facts") -> bool:
-        pairs = zip(self.participants, other.participants, strict=True)
-        return (
-            not (self.date.startswith(other.date) or other.date.startswith(self.date))
-            or self.negated != other.negated
-            or any(a and b and relation(a, b) == DIFFERENT for a, b in pairs)
-        )
+def _tells(parsed: Parsed, span: Span) -> bool:
+    """Neither a pronoun nor the "stone" of "stone bridge" makes an entity."""
+    plain = span.kind == ENTITY and not span.name and parsed.pos[span.head] == "NOUN"
+    return parsed.pos[span.head] != "PRON" and not (plain and parsed.dep[span.head] == "compound")
 
 
 def part_events(parsed: Parsed, spans: list[Span]) -> list[Span]:
     """The linker knows no dates, status or roles, so an event leaves a chain that they deny."""
-    names = defaultdict(list)
+    named = defaultdict[int, Facts](Facts)
     for span in (span for span in spans if span.name):
-        names[span.chain].append(span.name)
+        named[span.chain] |= facts_of(parsed, span)
 
-    def name_of(filler: Span) -> Name:
-        return read_name(fullest(names[filler.chain], filler.type), filler.type)
+    def described(event: Span) -> list[tuple[Facts, ...]]:
+        """Its own facts, and its participants'."""
+        participants = (named[spans[n].chain] if n >= 0 else Facts() for n in event.roles[:2])
+        return (
+            [] if parsed.pos[event.head] == "PRON" else [(facts_of(parsed, event), *participants)]
+        )
 
-    def facts_of(event: Span) -> list[_Facts]:
-        participants = tuple(name_of(spans[n]) if n >= 0 else None for n in event.roles[:2])
-        facts = _Facts(event.date, event.status == "negated", participants)
-        return [] if parsed.pos[event.head] == "PRON" else [facts]
+    def denies(a: tuple[Facts, ...], b: tuple[Facts, ...]) -> bool:
+        return any(conflict(*pair, "date", "status", "names") for pair in zip(a, b, strict=True))
 
     unused = count(1 + max((span.chain for span in spans), default=0))
-    parts = defaultdict[int, dict[int, set[_Facts]]](dict)  # by chain and part, the latest last
+    parts = defaultdict[int, dict[int, set[tuple[Facts, ...]]]](
+        dict
+    )  # by chain and part, the latest last
 
     def placed(event: Span) -> Span:
-        own, new = parts[event.chain], facts_of(event)
+        own, new = parts[event.chain], described(event)
         for part in reversed(own):
-            if not any(a.denies(b) for a in new for b in own[part]):
+            if not any(denies(a, b) for a in new for b in own[part]):
                 own[part] = own.pop(part).union(new)
                 return replace(event, chain=part)
         part, link = (next(unused), nan) if own else (event.chain, event.link)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from crosscoref.documents.types import ROLES, Range
+from crosscoref.documents.types import LEARNED_ROLES, Range
 from crosscoref.download import download
 from crosscoref.environment import cache, mirrored
 from crosscoref.errors import CrosscorefError
@@ -19,7 +19,7 @@ BLOBS = {
     "train": "dd8eb16b1bda3787d600735f3b3ad50c4203865c",
     "dev": "6a6de224be4d31ac587808f7db61ac1a616825f7",
 }
-_ROLE_OF = dict(zip(("ARG0", "ARG1", "ARGM-LOC", "ARGM-TMP"), ROLES, strict=True))
+_ROLE_OF = dict(zip(("ARG0", "ARG1", "ARGM-LOC", "ARGM-TMP", "ARG2"), LEARNED_ROLES, strict=True))
 _FORM, _HEAD, _RELATION, _SENSE = 1, 6, 7, 10  # columns; each predicate's roles follow the sense
 _SENTENCES_PER_TEXT = 40
 

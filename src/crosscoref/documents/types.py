@@ -8,7 +8,8 @@ EVENT, ENTITY = "event", "entity"
 KINDS = (ENTITY, EVENT)  # the order in which the joint loop merges them
 OTHER_KIND = {ENTITY: EVENT, EVENT: ENTITY}
 ROLES = ("arg0", "arg1", "location", "time")  # those that scorers compare
-ALL_ROLES = (*ROLES, "arg2", "amount")
+LEARNED_ROLES = (*ROLES, "arg2")
+ALL_ROLES = (*LEARNED_ROLES, "amount")
 SPLITS = ("train", "dev", "test")
 
 Range = tuple[int, int]

@@ -11,6 +11,7 @@ class Plan(Settings):
     """The settings, and what follows from them. A stage's copy has only what `used` names."""
 
     detector: Literal["gold", "tagger", "spans"]
+    unseen: int  # folds by which training documents get held-out mentions and chains
     scored: list[str]  # kinds of mention, or "all" for both as one
     taught: list[str]  # the corpora that any part learns from
     needs: list[str]  # what would have to change for the model to read raw text
@@ -33,6 +34,7 @@ def used(s: Plan) -> dict[str, list[str]]:
             *when(bool(s.corpus.also), "corpus.limit"),
             *when(s.corpus.name == "custom", "corpus.path"),
         ],
+        "lexicon": ["features.lexicon"],
         "syntax": ["syntax"],
         "group": [
             "groups.method",
@@ -54,14 +56,14 @@ def used(s: Plan) -> dict[str, list[str]]:
         ],
         "detect": [
             "detector",
-            *when(s.detector == "tagger", "tagger", "seed", "mentions.entities"),
+            *when(s.detector == "tagger", "tagger", "seed", "mentions.entities", "unseen"),
             *when(s.detector == "spans", "cattan", "seed"),
         ],
         "link": [
             "roles.types",
             "roles.heads",
             "mentions.chains",
-            *when(s.mentions.chains == "learned", "linker", "detector", "seed"),
+            *when(s.mentions.chains == "learned", "linker", "detector", "seed", "unseen"),
         ],
         "propbank": [
             "roles.source",
@@ -110,9 +112,11 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
     }
     kinds: list[str] = ["all"] if s.cattan.together else [*s.cattan.kinds]
     extras = ["tne"] * (s.groups.method == "learned") + ["propbank"] * (s.roles.source == "learned")
+    extras += ["tne", "lexicon"] * (features.lexicon == "open")
     whole = Plan(
         **dict(s),
         detector="gold" if s.mentions.source == "gold" else "spans" if cattan else "tagger",
+        unseen=s.chain.folds if s.scorer.kind == "chain" else 1,
         scored=kinds if cattan else ["event", "entity"],
         taught=[*dict.fromkeys([s.corpus.name, *s.corpus.also, *extras])],
         needs=[need for need, met in for_raw_text.items() if not met],

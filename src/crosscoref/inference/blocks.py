@@ -18,6 +18,7 @@ from crosscoref.inference import steps
 from crosscoref.inference.found import Found, found_in
 from crosscoref.inference.merging import cluster
 from crosscoref.inference.model import Model
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.scorers.table import Table
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.parser import parse_text
@@ -102,7 +103,11 @@ def _between(article: Article, first: int, stop: int) -> Article:
     if (first, stop) == (0, len(article.spans)):
         return article
     spans = [
-        replace(s, roles=tuple(n - first if first <= n < stop else NO_FILLER for n in s.roles))
+        replace(
+            s,
+            roles=tuple(n - first if first <= n < stop else NO_FILLER for n in s.roles),
+            more=tuple((role, n - first) for role, n in s.more if first <= n < stop),
+        )
         for s in article.spans[first:stop]
     ]
     return replace(article, spans=spans)
@@ -133,6 +138,7 @@ def join_blocks(model: Model, blocks: list[Resolved], threshold: float) -> list[
         m._replace(
             cluster=number(n, m.kind, m.cluster),
             roles=[number(n, ENTITY, filler) if filler >= 0 else NO_FILLER for filler in m.roles],
+            more=[(role, number(n, ENTITY, filler)) for role, filler in m.more],
             link=m.link or merged.get((n, m.kind, m.cluster), (0, None))[1],
         )
         for n, block in enumerate(blocks)
@@ -143,7 +149,7 @@ def join_blocks(model: Model, blocks: list[Resolved], threshold: float) -> list[
 def analyse(model: Model, passages: list[Passage]) -> Story:
     """The steps of the pipeline, from `syntax` to `srl`: an article for each passage."""
     with _LOCKS["spacy"]:
-        parses, words = [*map(_parse, passages)], {}
+        parses, words = [_parse(passage, model.lexicon) for passage in passages], {}
         if model.manifest.word != "none":
             words = word_vectors(model.manifest.word, (w for parsed in parses for w in parsed.word))
     encoded = []
@@ -182,8 +188,8 @@ def analyse(model: Model, passages: list[Passage]) -> Story:
     return [*map(labelled, articles, passages)]
 
 
-def _parse(passage: Passage) -> Parsed:
-    parsed = parse_text(passage.text)
+def _parse(passage: Passage, lexicon: Lexicon) -> Parsed:
+    parsed = parse_text(passage.text, lexicon)
     if passage.mentions and not len(parsed):
-        parsed = parse_text("-")  # a given mention needs a token, though it be invisible
+        parsed = parse_text("-", lexicon)  # a given mention needs a token, though it be invisible
     return replace(parsed, start=parsed.start + passage.offset, end=parsed.end + passage.offset)

@@ -10,6 +10,9 @@ from crosscoref.inference.model import FORMAT, EncoderSpec, Manifest, sha256
 
 _OWN = {
     "sample": "crosscoref's sample corpus, which is invented, model-labelled and tiny.",
+    "lexicon": "Word lists from Open English WordNet, by McCrae et al., after Princeton "
+    "WordNet (CC BY 4.0); PropBank's frames (CC BY-SA 4.0); `cleanco` (MIT); and "
+    "`nicknames` (Apache 2.0).",
     "custom": "Its author's own corpus.",
     "propbank": "Universal Propositions 1.0, from PropBank and the UD English Web Treebank. "
     "CDLA-Sharing-1.0; texts CC BY-SA 4.0.",
@@ -23,7 +26,7 @@ _WHOLE = (
     "Its mentions are names and head words, not a corpus's spans, so scores by exact span\n"
     "  understate it. `crosscoref evaluate` scores it by heads, on whole articles."
 )
-_SHARE_ALIKE = {"gum", "propbank"}
+_SHARE_ALIKE = {"gum", "propbank", "lexicon"}
 _CARD = """\
 # crosscoref model
 

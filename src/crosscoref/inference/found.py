@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from math import isnan, nan
 from typing import TYPE_CHECKING, NamedTuple
 
-from crosscoref.chains.names import exact_name
+from crosscoref.facts.clauses import dependents
+from crosscoref.facts.names import read_name
+from crosscoref.facts.reading import exact_name
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import NO_FILLER, Span
 
@@ -26,10 +28,11 @@ class Found(NamedTuple):
     link: float | None  # how surely it belongs to its cluster
     wording: str
     rank: int  # as a label for its cluster: 0 for a pronoun; without a linker, 2 for a name
-    name: str  # these four as in `Span`
+    name: str  # these four as in `Span`, but an event's name is its `_occasion`
     type: str
     date: str
     status: str
+    more: Sequence[tuple[str, int]] = ()  # further roles and fillers, as entity clusters
 
 
 def found_in(article: "Article", text: str, offset: int, clustered: "Clustered") -> Iterator[Found]:
@@ -47,9 +50,28 @@ def found_in(article: "Article", text: str, offset: int, clustered: "Clustered")
             {"PROPN": 1 if linked else 2, "PRON": 0, "DET": 0}.get(
                 article.parsed.pos[span.head], 1
             ),
-            span.name if linked else exact_name(article.parsed, span),
+            span.name or _occasion(article, span) if linked else exact_name(article.parsed, span),
             *(span.type, span.date, span.status),
+            [(role, numbers[filler]) for role, filler in span.more],
         )
+
+
+def _occasion(article: "Article", event: Span) -> str:
+    """What happened to whom, in words that another story would use too, if any is a name."""
+    p, lexicon = article.parsed, article.parsed.lexicon
+    if lexicon.edition < 3 or event.status != "stated" or event.lemma in lexicon.saying:
+        return ""
+    names, nouns = set[str](), set[str]()
+    for filler in (article.spans[n] for n in event.roles[:2] if n >= 0):
+        described = (
+            t for c in dependents(p, filler.head, "compound", "poss") for t in p.subtree(c)
+        )
+        words = filler.name or " ".join(p.word[t] for t in described if p.pos[t] == "PROPN")
+        names.update(read_name(words, filler.type, lexicon).words)
+        nouns.update([filler.lemma] * (not filler.name))
+    family = lexicon.senses_of(event.lemma).family
+    verb = min(family[1:]) if p.pos[event.head] == "NOUN" and family[1:] else event.lemma
+    return " ".join([verb, *sorted(names | nouns)]) if names else ""
 
 
 def _with_compounds(p: Parsed, span: Span) -> int:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import read_json
+from crosscoref.lexicon.lists import Lexicon, packaged
 
 if TYPE_CHECKING:
     from crosscoref.chains.linker import Linker
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from crosscoref.stories.model import StoryModel
 
 T = TypeVar("T")
-FORMAT = 2
+FORMAT = 3
 SHIPPED = {name: Path(__file__).parents[1] / "models" / name for name in ("accurate", "fast")}
 
 
@@ -81,6 +82,10 @@ class Model:
         return f"{part}.json" in self.manifest.sha256
 
     @cached_property
+    def lexicon(self) -> Lexicon:
+        return self._load(Lexicon.load) if self.has("lexicon") else packaged("format-2")
+
+    @cached_property
     def encoders(self) -> list["TransformerEncoder"]:
         from crosscoref.features.transformer import TransformerEncoder
 
@@ -121,7 +126,7 @@ class Model:
 
     def load(self) -> None:
         """Now, before several threads ask at once."""
-        _ = self.encoders, self.scorer, self.tagger, self.linker, self.roles
+        _ = self.lexicon, self.encoders, self.scorer, self.tagger, self.linker, self.roles
 
     def _load(self, load: Callable[[Path], T]) -> T:
         try:

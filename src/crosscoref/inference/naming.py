@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document, Mention
 from crosscoref.inference.found import Found
+from crosscoref.lexicon.lists import Lexicon
 
 PREFIX = {EVENT: "v", ENTITY: "e"}
 TYPE_NAMES = {"organisation": "organization", "location": "place", "": "other"}
@@ -20,7 +21,7 @@ class Profile:
 
     size: int
     wording: str  # the commonest, preferring nouns to pronouns
-    names: Counter[str]  # empty if they are strays
+    names: Counter[str]  # empty if they are strays. Of an event: its occasions, with their date
     types: Counter[str]
 
     @property
@@ -35,52 +36,45 @@ class Identity(NamedTuple):
     link: float | None = None  # how surely its story's cluster belongs with other stories'
 
 
-def profiles(found: Iterable[Found], *, linked: bool) -> dict[Key, Profile]:
+def profiles(found: Iterable[Found], lexicon: Lexicon, *, linked: bool) -> dict[Key, Profile]:
     """Largest first. `linked` says that the model has a linker."""
     clusters = defaultdict(list)
     for mention in found:
         clusters[mention.kind, mention.cluster].append(mention)
     ranked = sorted(clusters.items(), key=lambda item: -len(item[1]))
-    return {key: _profile(members, linked) for key, members in ranked}
+    return {key: _profile(members, lexicon, linked) for key, members in ranked}
 
 
-def _profile(members: list[Found], linked: bool) -> Profile:
+def _profile(members: list[Found], lexicon: Lexicon, linked: bool) -> Profile:
     names, counts = (
         Counter(m.name for m in members if m.name),
         Counter(m.wording.lower() for m in members),
     )
     if linked and names.total() < _STRAY * sum(member.rank > 0 for member in members):
         names.clear()
-    main = _commonest(names)
+    main, event = _commonest(names), members[0].kind == EVENT
+    if event:
+        day, main = _commonest(Counter(m.date for m in members if len(m.date) > 4)), ""
+        names = Counter(f"{m.name}@{day}" for m in members if m.name and day)
+    elif names and lexicon.edition > 2:  # one article's many uses of a name count once
+        names = Counter(name for _, name in {(m.document, m.name) for m in members if m.name})
 
     def merit(m: Found) -> tuple[object, ...]:
         rank = m.rank if m.kind == ENTITY else min(m.rank, 1)
-        return m.name == main, rank, counts[m.wording.lower()], -abs(len(m.wording) - 15), m.wording
+        return (
+            event or m.name == main,
+            rank,
+            counts[m.wording.lower()],
+            -abs(len(m.wording) - 15),
+            m.wording,
+        )
 
-    types = Counter(m.type for m in members if linked or m.type)
+    types = Counter(EVENT if event else m.type for m in members if linked or m.type)
     return Profile(len(members), max(members, key=merit).wording, names, types)
 
 
 def _commonest(counts: Counter[str]) -> str:
     return max(counts, key=lambda text: (counts[text], len(text), text), default="")
-
-
-def usual_name(names: Counter[str], type_: str) -> str:
-    """The commonest full form of the commonest name: "General Motors" among many a "GM"."""
-    from crosscoref.chains.names import read_name, stands_for  # `find` must not wait for NumPy
-
-    read, uses = {text: read_name(text, type_) for text in names}, Counter[tuple[str, ...]]()
-    for text, count in names.items():
-        uses[read[text].words] += count
-    main = max(read.values(), key=lambda name: (uses[name.words], len(name.words), name.words))
-
-    def merit(text: str) -> tuple[object, ...]:
-        name = read[text]
-        fits = name.words == main.words or stands_for(main, name)
-        spelled = len(text.split()) >= len(name.words) > 1
-        return fits, spelled, uses[name.words], names[text], -len(text), text
-
-    return max(names, key=merit)
 
 
 def finish(
@@ -106,11 +100,18 @@ def _mention(m: Found, identities: Mapping[Key, Identity]) -> Mention:
     extra: dict[str, Any] = {"cluster_label": identity.label}
     if m.kind == EVENT:
         fillers = ((role, n) for role, n in zip(ROLES, m.roles, strict=True) if n >= 0)
-        extra["roles"] = {role: identities[ENTITY, n].id for role, n in fillers}
+        ids = defaultdict(list)
+        for role, id_ in dict.fromkeys(
+            (r, identities[ENTITY, n].id) for r, n in (*fillers, *m.more)
+        ):
+            ids[role].append(id_)
+        extra["roles"] = {role: own[0] for role, own in ids.items()}
+        if more := {role: own[1:] for role, own in ids.items() if own[1:]}:
+            extra["more_roles"] = more
         extra |= {"status": m.status or "stated"} | ({"date": m.date} if m.date else {})
     else:
         extra["type"] = TYPE_NAMES.get(identity.type, identity.type)
-        extra |= {"name": m.name} if m.name and m.name in m.wording else {}
+        extra |= {"name": m.name} if m.name and m.name.lower() in m.wording.lower() else {}
     if (link := identity.link if m.link is None else m.link) is not None:
         extra["link_score"] = round(link, 3)
     return Mention(m.start, m.end, m.kind, identity.id, m.score, extra)

@@ -5,13 +5,14 @@ from dataclasses import replace
 from crosscoref.chains.linker import Linker
 from crosscoref.chains.tidying import part_events, tidy
 from crosscoref.documents.types import ENTITY, EVENT, Mention
+from crosscoref.facts.dates import stated_date
+from crosscoref.facts.status import status
 from crosscoref.features.article import Article
 from crosscoref.mentions.candidates import with_entities
 from crosscoref.mentions.tagger import Tagger
-from crosscoref.roles.dates import stated_date
+from crosscoref.roles.completing import complete_roles
 from crosscoref.roles.learned import RoleModel
 from crosscoref.roles.rules import RULES, Labeller, label_roles
-from crosscoref.roles.status import status
 from crosscoref.syntax.spans import Span
 
 
@@ -44,5 +45,6 @@ def label(
         return replace(event, date=day or "", status=status(p, event.head))
 
     spans = label_roles(p, article.spans, (learned.labeller(article),) if learned else rules)
+    spans = complete_roles(p, spans) if learned and p.lexicon.edition > 2 else spans
     spans = [dated(span) if span.kind == EVENT else span for span in spans]
     return replace(article, spans=part_events(p, spans))

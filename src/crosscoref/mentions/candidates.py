@@ -6,10 +6,6 @@ from crosscoref.documents.types import ENTITY, Mention
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.phrases import phrases
 
-_WEATHER = frozenset("rain snow hail drizzle sleet pour thunder".split())
-_RAISING = frozenset("be seem appear become remain turn take".split())
-_HONORIFICS = frozenset("mr mrs ms dr prof sir".split())
-
 
 def with_entities(parsed: Parsed, events: list[Mention]) -> list[Mention]:
     """In text order, with no overlap: a name goes before an event, and that before a noun."""
@@ -37,7 +33,7 @@ def with_entities(parsed: Parsed, events: list[Mention]) -> list[Mention]:
 def _refers(parsed: Parsed, token: int) -> bool:
     word, pos, relation = parsed.word[token].lower(), parsed.pos[token], parsed.dep[token]
     if pos in ("NOUN", "PROPN"):
-        return any(map(str.isalnum, word)) and word.rstrip(".") not in _HONORIFICS
+        return any(map(str.isalnum, word)) and word.rstrip(".") not in parsed.lexicon.honorifics
     if pos == "NUM":
         return relation in ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "conj")
     if parsed.tag[token] in ("WP", "WDT", "WP$"):
@@ -58,5 +54,9 @@ def _is_empty(parsed: Parsed, it: int) -> bool:
     clause = any(parsed.dep[child] in ("ccomp", "xcomp") for child in after)
     filled = any(parsed.dep[child] in ("acomp", "attr", "dobj") for child in after)
     that = any(parsed.dep[child] == "ccomp" for child in after)
-    raising = parsed.lemma[verb] in _RAISING and (that or (clause and filled))
-    return parsed.lemma[verb] in _WEATHER or raising or (parsed.dep[it] == "nsubjpass" and that)
+    raising = parsed.lemma[verb] in parsed.lexicon.raising and (that or (clause and filled))
+    return (
+        parsed.lemma[verb] in parsed.lexicon.weather
+        or raising
+        or (parsed.dep[it] == "nsubjpass" and that)
+    )

@@ -6,11 +6,13 @@ from datetime import date
 
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.types import Document
-from crosscoref.inference.aliases import by_alias, by_exact_name, identity
+from crosscoref.inference.aliases import identity, joining_keys
 from crosscoref.inference.borrowing import borrow
 from crosscoref.inference.found import Found
+from crosscoref.inference.model import Model
 from crosscoref.inference.naming import PREFIX, Identity, Key, Profile, finish, profiles
 from crosscoref.inference.pile import Pile
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.stories.titles import story_title
 
 Finished = Callable[[int], list[Found]]  # reads a story's mentions, so that few are in memory
@@ -21,20 +23,21 @@ def assemble(
     dates: Sequence[date | None],
     pile: Pile,
     finished: Finished,
+    model: Model,
     *,
-    linked: bool,
     link_names: bool,
 ) -> Iterator[tuple[int, Document]]:
     """Each document with its number in the input."""
-    shared = _shared(len(pile.stories), finished, linked) if link_names else {}
+    lexicon, linked = model.lexicon, model.has("linker")
+    shared = _shared(len(pile.stories), finished, lexicon, linked) if link_names else {}
     counts, known = Counter[str](), dict[int, Identity]()
     for story, (group, members) in enumerate(pile.stories.items()):
         found, identities, own = finished(story), {}, defaultdict(list)
-        for key, profile in profiles(found, linked=linked).items():
+        for key, profile in profiles(found, lexicon, linked=linked).items():
             joined = shared.get((story, key), [profile])
             if not (made := known.get(id(joined))):
                 counts[key[0]] += 1
-                made = identity(f"{PREFIX[key[0]]}{counts[key[0]]}", joined, linked=linked)
+                made = identity(f"{PREFIX[key[0]]}{counts[key[0]]}", joined, lexicon, linked=linked)
             if (story, key) in shared:
                 known[id(joined)] = made
             identities[key] = made
@@ -51,17 +54,17 @@ def assemble(
 
 
 def _shared(
-    n_stories: int, finished: Finished, linked: bool
+    n_stories: int, finished: Finished, lexicon: Lexicon, linked: bool
 ) -> dict[tuple[int, Key], list[Profile]]:
     """For each cluster that joins others by name, all of their profiles, as one shared list."""
     named = {
         (story, key): profile
         for story in range(n_stories)
-        for key, profile in profiles(finished(story), linked=linked).items()
+        for key, profile in profiles(finished(story), lexicon, linked=linked).items()
         if profile.names
     }
     found = list(named.values())
-    keys = by_alias(found) if linked else by_exact_name(found, [story for story, _ in named])
+    keys = joining_keys(found, [story for story, _ in named], lexicon, linked=linked)
     joined: dict[Hashable, list[Profile]] = defaultdict(list)
     for key, profile in zip(keys, found, strict=True):
         joined[key].append(profile)

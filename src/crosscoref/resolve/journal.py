@@ -12,7 +12,7 @@ from crosscoref.inference.blocks import Resolved
 from crosscoref.inference.found import Found
 from crosscoref.scorers.table import pack, unpack
 
-FORMAT = 2
+FORMAT = 3
 
 
 def work_key(*content: Any) -> str:

@@ -78,7 +78,7 @@ class Resolver:
                 dates,
                 pile,
                 lambda story: journal.get(keys[story])[0].mentions,
-                linked=model.has("linker"),
+                model,
                 link_names=link_names,
             ):
                 output[index] = document

@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn.functional import dropout, gelu
 
 from crosscoref import hardware
-from crosscoref.documents.types import EVENT, ROLES
+from crosscoref.documents.types import EVENT, LEARNED_ROLES, ROLES
 from crosscoref.features.article import Article
 from crosscoref.roles.paths import PAIR_BUCKETS, TOKEN_BUCKETS, Pairs, pairs_of
 from crosscoref.roles.rules import Entities, Fillers, Labeller
@@ -19,7 +19,7 @@ from crosscoref.weights import load_weights, save_weights
 _STEM = "roles"
 _EMBEDDING = 32
 _DROPOUT = 0.15
-_UNFIT = {"location": ("person", "time"), "arg0": ("time",), "arg1": ("time",)}
+_UNFIT = {"location": ("person", "time")}
 
 
 class RoleModel(nn.Module):
@@ -28,9 +28,17 @@ class RoleModel(nn.Module):
     mean: torch.Tensor  # [n_layers, dim], of the encoder's vectors
     deviation: torch.Tensor
 
-    def __init__(self, n_layers: int, dim: int, hidden: int, threshold: float = 0.5) -> None:
+    def __init__(
+        self,
+        n_layers: int,
+        dim: int,
+        hidden: int,
+        threshold: float = 0.5,
+        n_roles: int = len(ROLES),
+    ) -> None:
         super().__init__()
-        self.shape = {"n_layers": n_layers, "dim": dim, "hidden": hidden}
+        self.shape = {"n_layers": n_layers, "dim": dim, "hidden": hidden, "n_roles": n_roles}
+        self.roles = LEARNED_ROLES[:n_roles]
         self.threshold = threshold  # the probability below which a role stays empty
         self.register_buffer("mean", torch.zeros(n_layers, dim))
         self.register_buffer("deviation", torch.ones(n_layers, dim))
@@ -40,11 +48,11 @@ class RoleModel(nn.Module):
         self.read = nn.Linear(dim + _EMBEDDING, hidden)
         self.context = nn.ModuleList(nn.Linear(5 * hidden, hidden) for _ in range(2))
         self.norms = nn.ModuleList(nn.LayerNorm(hidden) for _ in range(3))
-        self.predicate = nn.Linear(hidden, 2 * hidden + len(ROLES))
+        self.predicate = nn.Linear(hidden, 2 * hidden + n_roles)
         self.argument = nn.Linear(hidden, 2 * hidden)
         self.path = nn.Linear(_EMBEDDING, hidden)
         self.score = nn.Sequential(
-            nn.GELU(), nn.Linear(hidden, hidden // 2), nn.GELU(), nn.Linear(hidden // 2, len(ROLES))
+            nn.GELU(), nn.Linear(hidden, hidden // 2), nn.GELU(), nn.Linear(hidden // 2, n_roles)
         )
         nn.init.normal_(self.paths.weight, std=0.3)
 
@@ -56,11 +64,12 @@ class RoleModel(nn.Module):
         index = {k: torch.as_tensor(v, device=self.mix.device) for k, v in vars(pairs).items()}
         states = self._states(torch.as_tensor(vectors, device=self.mix.device), index)
         predicates = self.predicate(states[index["predicates"]])
-        none, predicates = predicates[:, : len(ROLES)], predicates[:, len(ROLES) :]
+        n_roles = len(self.roles)
+        none, predicates = predicates[:, :n_roles], predicates[:, n_roles:]
         added, gate = predicates.index_select(0, index["row"]).chunk(2, 1)  # [n_pairs, hidden]
         own, gated = self.argument(states).index_select(0, index["token"]).chunk(2, 1)
         scores = self.score(added + own + gate * gated + self.path(self.paths(index["features"])))
-        logits = none.new_full((len(none), 2 + pairs.column.max(initial=0), len(ROLES)), -torch.inf)
+        logits = none.new_full((len(none), 2 + pairs.column.max(initial=0), n_roles), -torch.inf)
         logits[:, 0] = none
         logits[index["row"], 1 + index["column"]] = scores
         return logits
@@ -92,7 +101,9 @@ class RoleModel(nn.Module):
         ):
             first = parsed.sentences[parsed.sentence[predicate]][0]
             roles: dict[int, str] = {}
-            for p, place, role in sorted(zip(chance, column, ROLES, strict=True), reverse=True):
+            for p, place, role in sorted(
+                zip(chance, column, self.roles, strict=True), reverse=True
+            ):
                 if p > self.threshold:
                     roles.setdefault(first + place, role)  # a token fills one role
             found.append({role: token for token, role in roles.items()})
@@ -137,4 +148,6 @@ def token_vectors(article: Article) -> np.ndarray:
 
 
 def _fits(role: str, entity: Span) -> bool:
-    return entity.type == "time" if role == "time" else entity.type not in _UNFIT[role]
+    return (
+        entity.type == "time" if role == "time" else entity.type not in _UNFIT.get(role, ("time",))
+    )

@@ -66,7 +66,8 @@ def label_roles(
         for labeller in labellers:
             free = {n: entity for n, entity in entities.items() if n not in fillers.values()}
             fillers = labeller(parsed, event, free) | fillers
-        return replace(event, roles=tuple(fillers.get(role, NO_FILLER) for role in ROLES))
+        roles = tuple(fillers.pop(role, NO_FILLER) for role in ROLES)
+        return replace(event, roles=roles, more=tuple(fillers.items()))
 
     return [label(span) if span.kind == EVENT else span for span in spans]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Container
 
 from crosscoref.syntax.segments import paragraphs
 
@@ -12,34 +12,41 @@ _TOP, _LONGEST = 3, 200  # paragraphs in which Title Case is looked for, and its
 _SHORT = 4  # letters; Title Case may leave shorter words small
 
 
-def restore_case(text: str, is_common: Callable[[str], bool] = lambda word: False) -> str:
+def restore_case(text: str, common: Container[str]) -> str:
     """One character for one, so that offsets hold. A word that the body lacks is written small
-    if it `is_common`, and else taken for a name."""
+    if it is `common`, and else taken for a name."""
     ranges = paragraphs(text)
-    headlines = [r for n, r in enumerate(ranges) if _is_headline(text[r[0] : r[1]], n < _TOP)]
+    headlines = {r for n, r in enumerate(ranges) if _is_headline(text[r[0] : r[1]], n < _TOP)}
     if not headlines:
         return text
-    uses = Counter[str]()
-    for start, end in set(ranges) - set(headlines):
+    uses = Counter[tuple[str, str]]()  # of a spelling after a word, and after any ("")
+    for start, end in set(ranges) - headlines:
+        previous = "^"
         for word in _WORD.finditer(text, start, end):
             before = text[max(start, word.start() - 6) : word.start()]
-            # A capital that opens a sentence says little, unless more follow it.
-            doubtful = word[0].istitle() and _SENTENCE_START.search(before)
-            uses[word[0]] += 0 if doubtful and is_common(word[0].lower()) else 1
-    spelling = {w.lower(): w for w in sorted(+uses, key=lambda w: (uses[w], w))}
+            if not (
+                word[0].istitle() and word[0].lower() in common and _SENTENCE_START.search(before)
+            ):
+                uses.update([("", word[0]), (previous, word[0])])
+            previous = word[0].lower()
+    spelling = {(after, w.lower()): w for after, w in sorted(uses, key=lambda k: (uses[k], k))}
     letters = list(text)
     for start, end in headlines:
-        for number, word in enumerate(_WORD.finditer(text, start, end)):
+        previous = ""
+        for word in _WORD.finditer(text, start, end):
             small, before = word[0].lower(), text[word.start() - 1 : word.start()]
-            if before in ("<", ".") or "." in small:  # a ticker, or "U.S."
-                continue
-            unknown = word[0] if len(small) < _SHORT or not word[0].isupper() else word[0].title()
-            suffix = before in ("'", "’") or before.isdigit()
-            cased = small if suffix and len(small) < 3 else spelling.get(small)
-            cased = cased or (small if is_common(small) else unknown)
-            cased = cased if number else cased[0].upper() + cased[1:]
-            if len(cased) == len(word[0]):
+            cased = spelling.get((previous, small)) or spelling.get(("", small))
+            ending = (before in ("'", "’") or before.isdigit()) and len(small) < 3  # "'S", "4TH"
+            known = any(small.removesuffix(suffix) in common for suffix in ("", "s", "d", "ed"))
+            if ending or (known and not cased):
+                cased = small
+            elif not cased:
+                cased = word[0].title() if len(small) >= _SHORT and word[0].isupper() else word[0]
+            cased = cased if previous else cased[0].upper() + cased[1:]
+            # Tickers and "U.S." stay as they are.
+            if len(cased) == len(word[0]) and before not in ("<", ".") and "." not in small:
                 letters[word.start() : word.end()] = cased
+            previous = small
     return "".join(letters)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from crosscoref.documents.types import Range
+from crosscoref.lexicon.lists import Lexicon, packaged
 from crosscoref.tables import read_rows, write_rows
 
 NUMBER_COLUMNS = ("start", "end", "head", "sentence")
@@ -37,6 +38,7 @@ class Parsed:
     dep: list[str]
     entity: list[str]  # spaCy's named-entity type, or ""
     annotated: np.ndarray  # where mentions are looked for: everywhere, outside a corpus
+    lexicon: Lexicon  # of the model that reads it
 
     def __len__(self) -> int:
         return len(self.word)
@@ -87,11 +89,11 @@ def write_parsed(path: Path, documents: dict[str, Parsed]) -> None:
     write_rows(path, _SCHEMA, rows)
 
 
-def read_parsed(path: Path) -> dict[str, Parsed]:
+def read_parsed(path: Path, lexicon: Lexicon | None = None) -> dict[str, Parsed]:
     documents = {}
     for row in read_rows(path):
         id_ = row.pop("id")
         row |= {name: np.array(row[name], dtype=np.int64) for name in NUMBER_COLUMNS}
         row["annotated"] = np.array(row["annotated"], dtype=bool)
-        documents[id_] = Parsed(**row)
+        documents[id_] = Parsed(**row, lexicon=lexicon or packaged())
     return documents

@@ -10,6 +10,8 @@ import numpy as np
 from spacy.tokens import Doc
 
 from crosscoref.documents.types import CorpusDocument, Range
+from crosscoref.lexicon.lists import Lexicon, packaged
+from crosscoref.syntax.casing import restore_case
 from crosscoref.syntax.parsed import NUMBER_COLUMNS, STRING_COLUMNS, Parsed
 from crosscoref.syntax.segments import cut, paragraphs
 from crosscoref.syntax.spacy_model import load_spacy, numpy_blas
@@ -21,22 +23,26 @@ _BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff\ud800-
 _WORD = re.compile(r"\S{1,100}")  # spaCy's tokenizer is very slow on huge unbroken strings
 
 
-def parse_text(text: str) -> Parsed:
-    plain = _plain(text)
+def parse_text(text: str, lexicon: Lexicon | None = None) -> Parsed:
+    """Headlines get their case back, if the lexicon knows which words are common."""
+    lexicon = lexicon or packaged()
+    plain = _plain(restore_case(text, lexicon.common) if lexicon.common else text)
     pieces = [
         _tokenize(plain, *piece)
         for paragraph in paragraphs(text)
         for piece in cut(text, *paragraph, LONGEST_PIECE)
     ]
-    return _parse(plain, pieces, whole_sentences=False)
+    return _parse(plain, pieces, lexicon, whole_sentences=False)
 
 
-def parse_corpus_document(document: CorpusDocument, *, own_tokens: bool) -> Parsed:
+def parse_corpus_document(
+    document: CorpusDocument, lexicon: Lexicon, *, own_tokens: bool
+) -> Parsed:
     if own_tokens and document.sentences:
         pieces = [[t for t in document.tokens if a <= t[0] < b] for a, b in document.sentences]
-        parsed = _parse(_plain(document.text), pieces, whole_sentences=True)
+        parsed = _parse(_plain(document.text), pieces, lexicon, whole_sentences=True)
     else:
-        parsed = parse_text(document.text)
+        parsed = parse_text(document.text, lexicon)
     annotated = np.zeros(len(parsed), dtype=bool)
     for start, end in document.annotated:
         annotated |= (parsed.start < end) & (parsed.end > start)
@@ -68,7 +74,9 @@ def _docs(text: str, pieces: Iterable[list[Range]], whole_sentences: bool) -> It
         )
 
 
-def _parse(text: str, pieces: list[list[Range]], *, whole_sentences: bool) -> Parsed:
+def _parse(
+    text: str, pieces: list[list[Range]], lexicon: Lexicon, *, whole_sentences: bool
+) -> Parsed:
     pieces = [piece for piece in pieces if piece]
     rows: list[tuple[Any, ...]] = []
     sentence = -1
@@ -85,4 +93,4 @@ def _parse(text: str, pieces: list[list[Range]], *, whole_sentences: bool) -> Pa
     names = (*NUMBER_COLUMNS, *STRING_COLUMNS)
     columns: dict[str, Any] = {name: [row[i] for row in rows] for i, name in enumerate(names)}
     columns |= {name: np.array(columns[name], dtype=np.int64) for name in NUMBER_COLUMNS}
-    return Parsed(**columns, annotated=np.ones(len(rows), dtype=bool))
+    return Parsed(**columns, annotated=np.ones(len(rows), dtype=bool), lexicon=lexicon)

@@ -15,14 +15,6 @@ TYPES = {
     **dict.fromkeys(("MONEY", "PERCENT", "QUANTITY"), "amount"),
 }
 MEASURES = ("time", "amount")
-TITLES = frozenset(
-    "mr mrs ms miss dr prof professor sir dame lord lady rev reverend president vice chairman "
-    "chairwoman chair ceo cfo coo cto chief executive officer director manager secretary minister "
-    "prime premier chancellor governor gov senator sen representative rep congressman mayor "
-    "councillor judge justice attorney sheriff deputy detective det sergeant sgt lieutenant lt "
-    "captain capt colonel col gen admiral commissioner inspector ambassador spokesman spokeswoman "
-    "spokesperson coach king queen prince princess pope bishop".split()
-)
 _EDGES = ("DET", "PUNCT", "PART", "ADP", "CCONJ", "AUX")
 
 
@@ -50,11 +42,19 @@ def phrases(parsed: Parsed) -> list[Phrase]:
 
 
 def is_title(parsed: Parsed, token: int) -> bool:
-    return parsed.word[token].lower().rstrip(".") in TITLES
+    return parsed.word[token].lower().rstrip(".") in parsed.lexicon.titles
 
 
 def _pieces(parsed: Parsed, begin: int, end: int, cased: bool) -> Iterator[Phrase]:
-    for label, run in groupby(range(begin, end), parsed.entity.__getitem__):
+    def entity(token: int) -> str:
+        """A bracket ends a name, though spaCy may take a ticker into it."""
+        return (
+            ""
+            if parsed.word[token] in "<>()" and parsed.lexicon.edition > 2
+            else parsed.entity[token]
+        )
+
+    for label, run in groupby(range(begin, end), entity):
         tokens = list(run)
         if label not in TYPES:
             for token in tokens:

@@ -7,10 +7,6 @@ import numpy as np
 from crosscoref.documents.types import Range
 from crosscoref.syntax.parsed import Parsed
 
-SAYING = frozenset(
-    "say tell add state ask reply respond answer explain comment remark note write claim insist "
-    "argue warn recall admit declare continue conclude report suggest stress according".split()
-)
 NARRATOR, UNKNOWN = -1, -2
 _LONGEST = 300  # tokens; a mark that is never closed must not swallow the document
 
@@ -27,7 +23,11 @@ def speakers(parsed: Parsed) -> np.ndarray:
         before = range(*parsed.sentences[max(opening - 1, 0)])[::-1]
         around = [*range(parsed.sentences[opening][0], first)[::-1]]
         around += range(stop, parsed.sentences[closing][1])
-        verbs = (t for t in around or before if not quoted[t] and parsed.lemma[t] in SAYING)
+        verbs = (
+            t
+            for t in around or before
+            if not quoted[t] and parsed.lemma[t] in parsed.lexicon.saying
+        )
         subjects = (s for verb in verbs for s in _subjects(parsed, verb) if not quoted[s])
         found[first:stop] = next(
             subjects, found[first - 1] if first and quoted[first - 1] else UNKNOWN

@@ -33,6 +33,7 @@ class Span:
     lemma: str
     type: str  # time, location, person, organisation, amount, or ""
     roles: tuple[int, ...] = (NO_FILLER,) * len(ROLES)  # an event's fillers, as span numbers
+    more: tuple[tuple[str, int], ...] = ()  # other roles, and further fillers of those
     # From the linker, if there is one:
     name: str = ""  # as written
     chain: int = -1  # numbered within its article
@@ -40,6 +41,13 @@ class Span:
     # Of an event:
     date: str = ""
     status: str = ""
+
+    @property
+    def fillers(self) -> list[tuple[str, int]]:
+        return [
+            *((role, n) for role, n in zip(ROLES, self.roles, strict=True) if n >= 0),
+            *self.more,
+        ]
 
 
 def place(
@@ -83,6 +91,7 @@ _SCHEMA = pa.schema(
 
 
 def write_spans(path: Path, spans: dict[str, list[Span]]) -> None:
+    """Without `more`, which no scorer reads."""
     rows = ({"document": id_, **vars(span)} for id_, found in spans.items() for span in found)
     write_rows(path, _SCHEMA, rows)
 

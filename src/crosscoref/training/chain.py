@@ -1,6 +1,7 @@
 """Trains the chain scorer on the linker's own chains, each labelled by its mentions' majority."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -17,11 +18,11 @@ from crosscoref.documents.types import EVENT, KINDS
 from crosscoref.evaluation.metrics import conll_f1, count
 from crosscoref.features.article import Article, Story
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
-from crosscoref.scorers.chain.lexicon import Lexicon, word_pairs
 from crosscoref.scorers.chain.model import SIZE, SURE, ChainScorer
+from crosscoref.scorers.networks import PairNetwork
 from crosscoref.scorers.pairs import Pairs
-from crosscoref.scorers.similarity.networks import PairNetwork
 from crosscoref.scorers.table import BUCKETS, bags, terms
+from crosscoref.scorers.votes import Votes, word_pairs
 from crosscoref.training.data import UNLABELLED, Labelled, head_labels
 from crosscoref.training.epochs import Run, adam, batches, descend
 
@@ -53,20 +54,22 @@ def train_chain_scorer(
     train: Labelled, dev: Labelled, settings: sections.Chain, run: Run
 ) -> ChainScorer:
     rng = run.reseed()
-    scorer = _new_scorer(train.articles, rng)
+    scorer = _new_scorer(train.articles, settings.vetoes, rng)
     examples, held_out = _examples(scorer, train), _examples(scorer, dev)
     for kind in KINDS:
         if any(example.same.any() for example in examples[kind]):
-            scorer.lexicons[kind] = lexicon = _lexicon(examples[kind])
+            scorer.lexicons[kind] = votes = _votes(examples[kind])
             features = _held_out_features(scorer, kind, examples[kind])
             scorer.networks[kind] = network = _fit(features, settings, rng, run, kind)
-            dev_features = {e: scorer.pair_features(kind, e.pairs, lexicon) for e in held_out[kind]}
+            dev_features = {e: scorer.pair_features(kind, e.pairs, votes) for e in held_out[kind]}
             network.bias += settings.eagerness
             run.summary[f"held_out_dev_{kind}"] = round(_f1(network, dev_features), 2)
     return scorer.half().float().eval()  # as it will be saved
 
 
-def _new_scorer(articles: list[Article], rng: np.random.Generator) -> ChainScorer:
+def _new_scorer(
+    articles: list[Article], vetoes: Sequence[str], rng: np.random.Generator
+) -> ChainScorer:
     """With term weights, and the principal components of each standardised vector."""
     sample = (chains_of(articles[n]) for n in rng.permutation(len(articles))[:SAMPLED])
     tables = [describe(chains[:80]) for chains in sample if chains]
@@ -74,7 +77,9 @@ def _new_scorer(articles: list[Article], rng: np.random.Generator) -> ChainScore
     vectors = {
         n[4:]: torch.from_numpy(np.concatenate([t[n] for t in tables])).float() for n in names
     }
-    scorer = ChainScorer({name: x.shape[1] for name, x in vectors.items()}).requires_grad_(False)
+    scorer = ChainScorer(
+        {name: x.shape[1] for name, x in vectors.items()}, articles[0].parsed.lexicon, [*vetoes]
+    ).requires_grad_(False)
     for name, x in vectors.items():
         mean, deviation = x.mean(0), x.std(0, correction=0)
         deviation = deviation.clamp(min=0.1 * float(deviation.median()) + 1e-4)
@@ -123,20 +128,18 @@ def _labelled(story: Story, split: Labelled) -> list[dict[Chain, list[int]]]:
     return found
 
 
-def _lexicon(examples: list[Example]) -> Lexicon:
+def _votes(examples: list[Example]) -> Votes:
     topics = defaultdict(list)
     for example in examples:
         topics[example.topic].append((word_pairs(example.pairs), example.same))
     columns = (zip(*own, strict=True) for own in topics.values())
-    return Lexicon.count([(np.concatenate(keys), np.concatenate(same)) for keys, same in columns])
+    return Votes.count([(np.concatenate(keys), np.concatenate(same)) for keys, same in columns])
 
 
 def _held_out_features(scorer: ChainScorer, kind: str, examples: list[Example]) -> Features:
-    """Each with a lexicon that has not seen its topic, as none will have seen a user's."""
+    """Each with a votes that has not seen its topic, as none will have seen a user's."""
     fold = {topic: n % FOLDS for n, topic in enumerate(sorted({e.topic for e in examples}))}
-    lexicons = {
-        n: _lexicon([e for e in examples if fold[e.topic] != n]) for n in set(fold.values())
-    }
+    lexicons = {n: _votes([e for e in examples if fold[e.topic] != n]) for n in set(fold.values())}
     return {e: scorer.pair_features(kind, e.pairs, lexicons[fold[e.topic]]) for e in examples}
 
 

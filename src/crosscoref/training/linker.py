@@ -1,6 +1,7 @@
 """Trains the linker on the mentions that it will meet, labelled by the gold ones at their heads."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -10,9 +11,12 @@ from tqdm import tqdm
 
 from crosscoref import hardware
 from crosscoref import settings as sections
-from crosscoref.chains.grammar import Grammar, with_names
+from crosscoref.chains.grammar import Grammar
 from crosscoref.chains.inputs import Inputs, inputs_of, is_nominal
 from crosscoref.chains.linker import NEVER, TYPES, Linker
+from crosscoref.facts.blocks import between
+from crosscoref.facts.reading import facts_of, with_names
+from crosscoref.facts.record import CONFLICT, verdict
 from crosscoref.features.article import Article
 from crosscoref.training.data import UNLABELLED, Labelled, by_head, head_labels
 from crosscoref.training.epochs import Run, adam, anneal, batches, descend, fit
@@ -34,14 +38,38 @@ class Example:
     corpus: Tensor
 
 
-def train_linker(train: Labelled, settings: sections.Linker, run: Run) -> Linker:
-    rng, device = run.reseed(), hardware.device()
+def train_linkers(
+    train: Labelled, settings: sections.Linker, n_folds: int, run: Run
+) -> dict[int | None, Linker]:
+    """Under None that of all documents; and for each of several folds, one that never saw it."""
     corpora = sorted({document.corpus for document in train.documents.values()})
     reading = tqdm(train.articles, "Describing mentions", unit="doc", mininterval=2, delay=2)
-    examples = [e for a in reading if (e := _example(a, train, corpora))]
+    folds = train.folds(n_folds)
+    examples = [(folds[a.id], e) for a in reading if (e := _example(a, train, corpora))]
+    return {
+        unseen: _fit(
+            own,
+            len(corpora),
+            settings,
+            run,
+            "linker" if unseen is None else f"fold {unseen + 1} linker",
+        )
+        for unseen in (None, *range(n_folds))
+        if (own := [example for fold, example in examples if fold != unseen])
+    }
+
+
+def _fit(
+    examples: list[Example], n_corpora: int, settings: sections.Linker, run: Run, name: str
+) -> Linker:
+    rng, device = run.reseed(), hardware.device()
     first = examples[0].inputs
     linker = Linker(
-        first.vectors[0].numel(), first.features.shape[2], settings.hidden, len(corpora)
+        first.vectors[0].numel(),
+        first.features.shape[2],
+        settings.hidden,
+        n_corpora,
+        settings.vetoes,
     )
     sample = (examples[n].inputs.vectors[:50] for n in rng.permutation(len(examples))[:400])
     linker.standardize.fit(torch.cat(list(sample)).flatten(1).float())
@@ -60,7 +88,7 @@ def train_linker(train: Labelled, settings: sections.Linker, run: Run) -> Linker
         return {"linker": {"loss": total}}
 
     parts = nn.ModuleDict({"linker": linker})
-    fit(parts, optimizer, run_epoch, run, name="linker", epochs=epochs, patience=epochs)
+    fit(parts, optimizer, run_epoch, run, name=name, epochs=epochs, patience=epochs)
     return linker.half().float().eval()  # as it will be saved
 
 
@@ -119,3 +147,30 @@ def _loss(linker: Linker, batch: Example) -> Tensor:
     fine = ranking(logits, known.gather(1, best), right.gather(1, best))
     typed = cross_entropy(types, batch.types, ignore_index=-1, reduction="sum")
     return fine + 0.5 * ranking(coarse, known, right) + 0.3 * typed
+
+
+def count_conflicts(train: Labelled) -> dict[str, dict[str, int]]:
+    """For each fact, the pairs of mentions in one document that conflict in it, and the gold links
+    among them. Under "all", every pair."""
+    counts = {
+        field: np.zeros(2, int)
+        for field in ("all", "names", "type", "gender", "number", "quantity")
+    }
+    for article in train.articles:
+        p = article.parsed
+        spans = [span for span in with_names(p, article.spans) if is_nominal(p, span)]
+        labels = np.array(head_labels(article, spans, train.documents[article.id], {}))
+        facts = [
+            facts_of(p, span) for span, n in zip(spans, labels, strict=True) if n != UNLABELLED
+        ]
+        same = (labels := labels[labels != UNLABELLED])[:, None] == labels
+        for field, total in counts.items():
+            values = [getattr(own, field, None) for own in facts]
+            parted = np.triu(
+                (between(values, partial(verdict, field)) == CONFLICT) | (field == "all"), 1
+            )
+            total += parted.sum(), (parted & same).sum()
+    return {
+        field: {"pairs": int(pairs), "links": int(links)}
+        for field, (pairs, links) in counts.items()
+    }

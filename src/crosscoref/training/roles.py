@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from crosscoref import hardware
 from crosscoref.datasets.propbank import PropBankText, fetch_propbank, read_propbank
-from crosscoref.documents.types import ENTITY, EVENT, ROLES, Mention
+from crosscoref.documents.types import ENTITY, EVENT, LEARNED_ROLES, Mention
 from crosscoref.features.article import Article
 from crosscoref.features.windows import Encoder, Encoding, encode_documents
 from crosscoref.files import write_json
@@ -83,7 +83,7 @@ def train_roles(
     rng, device = run.reseed(), hardware.device()
     batches = [_batch(text) for text in train]
     sample = np.concatenate([batches[n][0] for n in rng.permutation(len(batches))[:16]], dtype="f4")
-    model = RoleModel(sample.shape[1], sample.shape[2], hidden)
+    model = RoleModel(sample.shape[1], sample.shape[2], hidden, n_roles=len(LEARNED_ROLES))
     model.mean.copy_(torch.tensor(sample.mean(0)))
     model.deviation.copy_(torch.tensor(sample.std(0).clip(min=0.05)))  # some dimensions are dead
     optimizer = adam(model.to(device).parameters(), _RATE, _DECAY)
@@ -116,10 +116,12 @@ def train_roles(
 def _batch(text: Example) -> tuple[np.ndarray, Pairs, torch.Tensor]:
     """With its targets, shaped as the logits. A filler that is no candidate counts as none."""
     pairs = pairs_of(text.article.parsed, text.predicates)
-    targets = np.zeros((len(text.predicates), 2 + pairs.column.max(initial=0), len(ROLES)), bool)
+    targets = np.zeros(
+        (len(text.predicates), 2 + pairs.column.max(initial=0), len(LEARNED_ROLES)), bool
+    )
     for row, role, token in text.gold:
         columns = pairs.column[(pairs.row == row) & (pairs.token == token)]
-        targets[row, 1 + columns, ROLES.index(role)] = True
+        targets[row, 1 + columns, LEARNED_ROLES.index(role)] = True
     targets[:, 0] = ~targets.any(1)
     return token_vectors(text.article).astype(np.float16), pairs, torch.tensor(targets)
 
@@ -177,8 +179,8 @@ def _filled(article: Article, labellers: tuple[Labeller, ...]) -> set[Argument]:
     return {
         (number, role, article.spans[filler].head)
         for number, span in enumerate(label_roles(article.parsed, article.spans, labellers))
-        for role, filler in zip(ROLES, span.roles, strict=True)
-        if filler >= 0
+        for role, filler in span.fillers
+        if role in LEARNED_ROLES
     }
 
 
@@ -186,13 +188,15 @@ def _figures(gold: list[set[Argument]], found: list[set[Argument]]) -> dict[str,
     """Percentages over all roles, and each role's F1."""
     right = [a & b for a, b in zip(gold, found, strict=True)]
     n_right, n_found, n_gold = (
-        np.bincount([ROLES.index(a[1]) for text in side for a in text], minlength=len(ROLES))
+        np.bincount(
+            [LEARNED_ROLES.index(a[1]) for text in side for a in text], minlength=len(LEARNED_ROLES)
+        )
         for side in (right, found, gold)
     )
     figures = {
         "precision": n_right.sum() / max(n_found.sum(), 1),
         "recall": n_right.sum() / max(n_gold.sum(), 1),
         "f1": 2 * n_right.sum() / max((n_found + n_gold).sum(), 1),
-        **dict(zip(ROLES, 2 * n_right / (n_found + n_gold).clip(min=1), strict=True)),
+        **dict(zip(LEARNED_ROLES, 2 * n_right / (n_found + n_gold).clip(min=1), strict=True)),
     }
     return {name: round(100 * float(value), 1) for name, value in figures.items()}

@@ -16,13 +16,13 @@ from crosscoref.clustering.linkage import average_linkage
 from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, CorpusDocument, MentionKey
 from crosscoref.errors import CrosscorefError
 from crosscoref.features.article import Story, keys_of
-from crosscoref.scorers.chain.lexicon import Lexicon, word_pairs
+from crosscoref.scorers.networks import Metric, PairNetwork
 from crosscoref.scorers.pairs import Pairs
 from crosscoref.scorers.similarity.joint_features import LIKELY
 from crosscoref.scorers.similarity.model import EVERY, FirstPass, Reading, SimilarityScorer
-from crosscoref.scorers.similarity.networks import Metric, PairNetwork
 from crosscoref.scorers.similarity.normalizer import Normalizer
 from crosscoref.scorers.table import Table
+from crosscoref.scorers.votes import Votes, word_pairs
 from crosscoref.settings import Similarity
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run, adam, batches, descend
@@ -201,7 +201,7 @@ class SimilarityTrainer:
                 descend(optimizer, self._loss(logits, same, weight / max(weight.sum(), 1), folds))
         self.scorer.parts[f"{kind} metric"] = metric.eval()
 
-    def _lexicons(self, kind: str) -> dict[int | None, Lexicon]:
+    def _lexicons(self, kind: str) -> dict[int | None, Votes]:
         """For each fold, one that has not seen it; under None, that of all."""
         topics = defaultdict(list)
         for example in (e for e in self.held_out["train"] if kind in e.tables):
@@ -213,7 +213,7 @@ class SimilarityTrainer:
             for (fold, _), own in topics.items()
         ]
         return {
-            unseen: Lexicon.count([own for fold, own in votes if fold != unseen])
+            unseen: Votes.count([own for fold, own in votes if fold != unseen])
             for unseen in (None, *range(self.n_members))
         }
 

@@ -9,14 +9,15 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from crosscoref.chains.grammar import PRONOUNS, figures
-from crosscoref.chains.names import fullest, read_name
-from crosscoref.documents.types import ROLES
+from crosscoref.documents.types import EVENT, ROLES
+from crosscoref.facts.dates import stated_time
+from crosscoref.facts.names import full_names, read_name
+from crosscoref.facts.reading import gender_of, quantity_of
+from crosscoref.facts.record import Interval, Quantity
 from crosscoref.features.article import Article
-from crosscoref.roles.dates import stated_time
+from crosscoref.lexicon.lists import Senses
 from crosscoref.scorers.table import Table, bags, digest, terms
 from crosscoref.syntax.parsed import Parsed
-from crosscoref.syntax.quotes import SAYING
 from crosscoref.syntax.spans import Span
 
 _READ = 4  # mentions of a chain whose surroundings describe it
@@ -48,19 +49,36 @@ class Chain:
         return self.read[0]
 
     @cached_property
+    def names(self) -> list[str]:
+        """The fullest, and its aliases."""
+        return full_names([s.name for s in self.spans if s.name], self.first.type, self.p.lexicon)
+
+    @property
     def name(self) -> str:
-        return fullest([span.name for span in self.spans if span.name], self.first.type)
+        return self.names[0] if self.names else ""
 
     @cached_property
     def words(self) -> list[str]:
         """All that it is called. Initials let "GM" meet "General Motors"."""
-        name = read_name(self.name, self.first.type)
+        name = read_name(self.name, self.first.type, self.p.lexicon)
         own = (t for span in self.worded for t in range(span.first, span.stop))
         return [*terms(self.p, own), *name.words, *name.initials]
 
     @cached_property
+    def quantity(self) -> Quantity | None:
+        found = [quantity for span in self.spans if (quantity := quantity_of(self.p, span))]
+        figures = frozenset().union(*(quantity.figures for quantity in found))
+        return found[0]._replace(figures=figures) if found else None
+
+    @property
     def figures(self) -> list[str]:
-        return sorted({figure for span in self.spans for figure in figures(self.p, span)})
+        return sorted(self.quantity.figures) if self.quantity else []
+
+    @cached_property
+    def senses(self) -> Senses:
+        lemma, lexicon = self.first.lemma, self.p.lexicon
+        phrasal = (f"{lemma}_{self.p.lemma[t]}" for t in self.dependents(self.first, "prt"))
+        return lexicon.senses_of(next((own for own in phrasal if own in lexicon.senses), lemma))
 
     @cached_property
     def date(self) -> str:
@@ -75,6 +93,17 @@ class Chain:
         fillers = filter(None, map(self.filler, roles))
         return [word for chain in fillers for word in (*chain.words, *chain.figures)]
 
+    @cached_property
+    def parties(self) -> list[str]:
+        """Who takes part. A bare noun, as "the deal", has those of the last like event before it."""
+        own = self.filler_words("arg0", "arg1")
+        if own or self.first.kind != EVENT:
+            return own
+        kinds = {*self.senses.kinds, self.first.lemma}
+        before = (c for c in reversed(self.others.values()) if c.first.start < self.first.start)
+        alike = (c for c in before if c.first.kind == EVENT and not kinds.isdisjoint([*c.senses.meanings, c.first.lemma]))
+        return next(filter(None, (c.filler_words("arg0", "arg1") for c in alike)), [])
+
     def around(self, tokens: Callable[[Span], list[int] | range]) -> list[str]:
         return terms(self.p, (token for span in self.read for token in tokens(span)))
 
@@ -84,12 +113,12 @@ class Chain:
     def sentence(self, span: Span) -> range:
         return range(*self.p.sentences[self.p.sentence[span.head]])
 
+    @cached_property
     def days(self) -> tuple[int, int]:
         """The first and last on which it can have happened."""
         if self.date:
-            year, month, day = [*map(int, self.date.split("-")), 0, 0][:3]
-            first = date(year, month or 1, day or 1).toordinal()
-            return first, first + (0 if day else 30 if month else 365)
+            first, stop = Interval.of(self.date)
+            return first, stop - 1
         past = self.p.tag[self.first.head] == "VBD" and self.first.status == "stated"
         return 0, self.article.date.toordinal() + 1 if past and self.article.date else NEVER
 
@@ -123,8 +152,8 @@ def _determiner(c: Chain) -> str:
 
 
 def _gender(c: Chain) -> str:
-    used = Counter(PRONOUNS.get(span.lemma) for span in c.spans)
-    return "he" if used["he"] else "she" if used["she"] else ""
+    used = {gender_of(c.p, span) for span in c.spans}
+    return "he" if "he" in used else "she" if "she" in used else ""
 
 
 def _named_filler(c: Chain, role: str) -> Chain | None:
@@ -145,12 +174,23 @@ def _filler_type(role: str) -> Callable[[Chain], str]:
 
 
 def _amount(c: Chain) -> str:
-    """What was lost, paid or raised, as "4.8 billion"."""
+    """What was lost, paid or raised, which reports round as they please."""
     filler = c.filler("arg1")
-    if not filler or filler.first.type != "amount" or len(filler.figures) != 1:
+    if not (
+        filler and filler.quantity and len(filler.figures) == 1 and filler.first.type == "amount"
+    ):
         return ""
-    unit = c.p.lemma[filler.first.stop - 1]
-    return f"{filler.figures[0]} {'' if unit[0].isdigit() else unit[:20]}"
+    quantity = filler.quantity._replace(rough=True)
+    if quantity.value is None:  # format 2 knows no scales, so "billion" is a unit
+        unit = re.sub(r"^\d.*|\|", "-", c.p.lemma[filler.first.stop - 1][:20])
+        quantity = quantity._replace(value=float(*quantity.figures), unit=unit)
+    return str(quantity)
+
+
+def _senses(part: str) -> Callable[[Chain], list[str]]:
+    return lambda c: [
+        f"{'#' * (part in ('meanings', 'kinds'))}{x}" for x in getattr(c.senses, part)
+    ]
 
 
 BAGS: dict[str, Callable[[Chain], list[str]]] = {
@@ -165,16 +205,18 @@ BAGS: dict[str, Callable[[Chain], list[str]]] = {
     "content": lambda c: c.around(lambda s: c.p.subtree(s.head)[1:40]),
     "near": lambda c: c.around(lambda s: [t for t in c.sentence(s) if 0 < abs(t - s.head) < 6]),
     "sentence": lambda c: terms(c.p, c.sentence(c.first)),
+    **{part: _senses(part) for part in Senses._fields},
     "arg0": lambda c: c.filler_words("arg0"),
     "arg1": lambda c: c.filler_words("arg1"),
     "participants": lambda c: c.filler_words("arg0", "arg1"),
+    "parties": lambda c: c.parties,
     "location": lambda c: c.filler_words("location"),
 }
 TEXTS: dict[str, Callable[[Chain], str]] = {
-    "name": lambda c: c.name[:200],
+    "name": lambda c: "|".join(name[:200].replace("|", " ") for name in c.names[:3]),
     "type": lambda c: c.first.type,
     "lemma": lambda c: c.first.lemma[:30],
-    "figures": lambda c: " ".join(c.figures)[:60],
+    "quantity": lambda c: str(c.quantity or ""),
     "gender": _gender,
     "time": lambda c: stated_time(c.p, c.first.head) if c.first.kind == "event" else "",
     "actor": _filler_name("arg0"),
@@ -192,7 +234,7 @@ TRAITS: dict[str, Callable[[Chain], float]] = {
     "indefinite": lambda c: _determiner(c) in ("a", "an", "another"),
     "modifier": lambda c: c.p.dep[c.first.head] in ("compound", "amod", "nmod"),
     "root": lambda c: c.p.dep[c.first.head] == "ROOT",
-    "saying": lambda c: c.first.lemma in SAYING and c.p.pos[c.first.head] == "VERB",
+    "saying": lambda c: c.first.lemma in c.p.lexicon.saying and c.p.pos[c.first.head] == "VERB",
     "reports": lambda c: bool(c.dependents(c.first, "ccomp")),
     "negated": lambda c: all(span.status == "negated" for span in c.read),
     "possible": lambda c: all(span.status == "possible" for span in c.read),
@@ -206,8 +248,8 @@ _NUMBERS: dict[str, Callable[[Chain], float]] = {
     "depth": lambda c: np.log1p(min(c.p.sentence[c.first.head], 8)),
     "confidence": lambda c: c.first.score,
     "published": lambda c: c.article.date.toordinal() if c.article.date else np.nan,
-    "earliest": lambda c: c.days()[0],
-    "latest": lambda c: c.days()[1],
+    "earliest": lambda c: c.days[0],
+    "latest": lambda c: c.days[1],
 }
 
 
@@ -256,6 +298,9 @@ def _vectors(chains: list[Chain]) -> Table:
         "sentence": sentences[sentence, -1],
         "static": np.array([article.word_vector([head]) for head in heads]),
     }
+    for encoding in article.encodings[1:]:  # one that was trained on sentences
+        own, sentences = np.split(encoding.mean(ranges)[:, -1], [len(heads)])
+        views |= {"gist": sentences[sentence], "paraphrase": own}
     starts = np.cumsum(sizes) - sizes
     return {
         f"raw/{k}": np.add.reduceat(v, starts) / sizes[:, None].astype("f4")

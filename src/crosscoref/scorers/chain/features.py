@@ -1,21 +1,38 @@
 """How alike two chains are. A model stores the names that it used: add new ones, change none."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from operator import methodcaller
 
 import numpy as np
 
-from crosscoref.chains.names import ACRONYM, DIFFERENT, SAME, SHORT
+from crosscoref.facts.names import ACRONYM, DIFFERENT, SHORT
 from crosscoref.scorers.chain.describe import TRAITS
-from crosscoref.scorers.chain.rules import name_relations
-from crosscoref.scorers.pairs import Columns, Feature, Pairs
+from crosscoref.scorers.chain.rules import CONFLICTS, Block
+from crosscoref.scorers.pairs import Columns, Pairs
+
+
+@dataclass(frozen=True, eq=False)
+class ChainPairs(Pairs):
+    block: Block
+
+
+Feature = Callable[[ChainPairs], Columns]
 
 
 def _names(column: str) -> Feature:
-    def feature(p: Pairs) -> Columns:
-        related = p.of(name_relations(p.table, column))
-        return [(related == SAME) | (related == ACRONYM), related == SHORT, related == DIFFERENT]
+    def feature(p: ChainPairs) -> Columns:
+        related = p.of(p.block.related(column))
+        return [related <= ACRONYM, related == SHORT, related == DIFFERENT]
 
     return feature
+
+
+def _conflicts(kind: str) -> dict[str, Feature]:
+    def feature(name: str) -> Feature:
+        return lambda p: [p.of(p.block.conflict(name))]
+
+    return {f"conflict of {name}": feature(name) for name in CONFLICTS[kind]}
 
 
 def _same_text(column: str) -> Feature:
@@ -50,6 +67,7 @@ _SHARED: dict[str, Feature] = {
     "lemma": lambda p: (
         p.same("lemma") + p.same("stem") + p.overlap("heads") + p.overlap("characters")
     ),
+    "senses": lambda p: p.overlap("family") + p.overlap("meanings") + p.overlap("kinds"),
     "words": lambda p: p.overlap("words") + p.containment("words"),
     **{bag: methodcaller("agreement", bag) for bag in ("modifiers", "figures", "content")},
     **{bag: methodcaller("overlap", bag) for bag in ("governor", "near")},
@@ -63,12 +81,12 @@ _SHARED: dict[str, Feature] = {
     **{trait: methodcaller("count", trait) for trait in TRAITS},
 }
 FEATURES: dict[str, dict[str, Feature]] = {
-    "entity": _SHARED | {"name": _names("name"), "type": _same_text("type")},
+    "entity": _SHARED | {"name": _names("name"), "type": _same_text("type")} | _conflicts("entity"),
     "event": {
         **_SHARED,
         **{
             bag: methodcaller("agreement", bag)
-            for bag in ("arg0", "arg1", "participants", "location")
+            for bag in ("arg0", "arg1", "participants", "parties", "location")
         },
         "actor": _names("actor"),
         "target": _names("target"),
@@ -77,5 +95,6 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "confidence": lambda p: p.each("confidence"),
         "salience": lambda p: p.each("uses") + p.count("in lead"),
         "meaning": _meaning,
+        **_conflicts("event"),
     },
 }

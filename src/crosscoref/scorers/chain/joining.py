@@ -1,10 +1,10 @@
 """Joins the clusters of a story's blocks, by the scores and rules that hold within a block."""
 
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
 
-from crosscoref.chains.names import fullest
 from crosscoref.clustering.buckets import buckets
 from crosscoref.clustering.linkage import average_linkage, members_of, renumber
 from crosscoref.scorers.base import Joined
@@ -14,7 +14,7 @@ AT_ONCE = 2400  # chains
 _STANDING_IN = 3  # chains that stand for a cluster, if there are too many to compare
 _ROUNDS = 4
 FACTS = (
-    *("name", "figures", "gender", "time", "amount"),
+    *("name", "quantity", "gender", "time", "amount"),
     *("actor", "target", "actor type", "target type"),
 )
 
@@ -63,7 +63,12 @@ def _facts(table: Table, clusters: list[np.ndarray]) -> Table:
     }
     for rows in (rows for rows in clusters if len(rows) > _STANDING_IN):
         for name in (f"text/{text}" for text in FACTS):
-            facts[name][rows] = fullest(facts[name][rows].tolist(), "")
+            facts[name][rows] = _fullest(facts[name][rows].tolist())
         facts["number/earliest"][rows] = facts["number/earliest"][rows].max()
         facts["number/latest"][rows] = facts["number/latest"][rows].min()
     return facts
+
+
+def _fullest(texts: list[str]) -> str:
+    uses = Counter(texts)
+    return max(uses, key=lambda text: (len(text.split()), uses[text], len(text), text))

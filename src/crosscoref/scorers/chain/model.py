@@ -14,15 +14,16 @@ from crosscoref.clustering.joint import Clusters, Task
 from crosscoref.clustering.linkage import average_linkage, cohesion
 from crosscoref.documents.types import ENTITY, KINDS
 from crosscoref.features.article import Story
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.scorers.base import Joined
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
-from crosscoref.scorers.chain.features import FEATURES
+from crosscoref.scorers.chain.features import FEATURES, ChainPairs
 from crosscoref.scorers.chain.joining import join_chains
-from crosscoref.scorers.chain.lexicon import Lexicon
-from crosscoref.scorers.chain.rules import entity_rules, event_rules
-from crosscoref.scorers.pairs import Columns, Pairs, gram, stack
-from crosscoref.scorers.similarity.networks import PairNetwork
+from crosscoref.scorers.chain.rules import CONFLICTS, FORMAT_2_VETOES, Block
+from crosscoref.scorers.networks import PairNetwork
+from crosscoref.scorers.pairs import Columns, gram, stack
 from crosscoref.scorers.table import BUCKETS, Table, concatenate, weighted
+from crosscoref.scorers.votes import Votes
 from crosscoref.weights import load_weights, save_weights
 
 SIZE = 96  # of each vector that is kept of a chain
@@ -34,10 +35,20 @@ _ROWS = 8192  # pairs whose features are stacked at once; they fit the CPU's cac
 class ChainScorer(nn.Module):
     idf: Tensor
 
-    def __init__(self, dims: dict[str, int], features: dict[str, list[str]] | None = None) -> None:
+    def __init__(
+        self,
+        dims: dict[str, int],
+        lexicon: Lexicon,
+        vetoes: list[str],
+        features: dict[str, list[str]] | None = None,
+    ) -> None:
         """`dims` gives the size of each raw vector."""
         super().__init__()
-        self.dims, self.features = dims, features or {k: [*named] for k, named in FEATURES.items()}
+        self.dims, self.features = dims, features or {
+            kind: [name for name in named if name.removeprefix("conflict of ") not in vetoes]
+            for kind, named in FEATURES.items()
+        }
+        self.lexicon, self.vetoes = lexicon, vetoes
         self.register_buffer("idf", torch.ones(BUCKETS))
         self.shorten = nn.ModuleDict({name: nn.Linear(dim, SIZE) for name, dim in dims.items()})
         self.networks: Any = nn.ModuleDict()  # by kind, if training had links of it
@@ -59,23 +70,30 @@ class ChainScorer(nn.Module):
         rarity = idf[raw["id/lemma"] % BUCKETS]
         return table | {"vector/chain": vectors.half().cpu().numpy(), "number/rarity": rarity}
 
-    def open_pairs(self, kind: str, table: Table) -> tuple[np.ndarray, Pairs]:
+    def open_pairs(self, kind: str, table: Table) -> tuple[np.ndarray, ChainPairs]:
         """The scores that rules give, [n_chains, n_chains], and the pairs left to the network."""
-        sure, never = (entity_rules if kind == ENTITY else event_rules)(table)
-        sure |= table["id/chain"][:, None] == table["id/chain"]  # parted by a block's edge
+        block = Block(table, self.lexicon)
+        sure = block.same("id/chain")  # parted by a block's edge
+        never = np.zeros_like(sure)
+        for name in CONFLICTS[kind].keys() & self.vetoes:
+            never |= block.conflict(name)
+        if kind == ENTITY:
+            sure |= block.by_name[0]
         vectors, worded = table["vector/chain"], table["number/pronoun"] == 0
         alike = (table["bag/words"] @ table["bag/words"].T).toarray() > 0
         for view in vectors.swapaxes(0, 1):
             alike |= gram(view, view) > ALIKE
         left, right = np.nonzero(np.triu(alike & ~sure & ~never & worded & worded[:, None], 1))
-        return np.where(never, NEVER, SURE * sure).astype("f4"), Pairs(table, left, right)
+        return np.where(never, NEVER, SURE * sure).astype("f4"), ChainPairs(
+            table, left, right, block
+        )
 
-    def pair_features(self, kind: str, pairs: Pairs, lexicon: Lexicon) -> np.ndarray:
-        return stack(self._columns(kind, pairs, lexicon))
+    def pair_features(self, kind: str, pairs: ChainPairs, votes: Votes) -> np.ndarray:
+        return stack(self._columns(kind, pairs, votes))
 
-    def _columns(self, kind: str, pairs: Pairs, lexicon: Lexicon) -> Columns:
+    def _columns(self, kind: str, pairs: ChainPairs, votes: Votes) -> Columns:
         columns = (column for name in self.features[kind] for column in FEATURES[kind][name](pairs))
-        return [*columns, *lexicon.features(pairs)]
+        return [*columns, *votes.features(pairs)]
 
     def scores(self, kind: str, table: Table) -> np.ndarray:
         """[n_chains, n_chains]"""
@@ -128,12 +146,14 @@ class ChainScorer(nn.Module):
         config: dict[str, Any] = {
             "dims": self.dims,
             "features": self.features,
+            "vetoes": self.vetoes,
             "networks": networks,
         }
-        config["lexicons"] = {kind: len(lexicon.keys) for kind, lexicon in self.lexicons.items()}
+        config["lexicons"] = {kind: len(votes.keys) for kind, votes in self.lexicons.items()}
+        self.lexicon.save(folder)
         save_weights(
             folder / "scorer",
-            {"format": 2, "kind": "chain", **config},
+            {"format": 3, "kind": "chain", **config},
             self.state_dict(),
             half=True,
         )
@@ -141,8 +161,13 @@ class ChainScorer(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> "ChainScorer":
         config, state = load_weights(folder / "scorer")
-        scorer = cls(config["dims"], config["features"])
+        scorer = cls(
+            config["dims"],
+            Lexicon.load(folder),
+            config.get("vetoes", FORMAT_2_VETOES),
+            config["features"],
+        )
         scorer.networks.update({k: PairNetwork(*sizes) for k, sizes in config["networks"].items()})
-        scorer.lexicons.update({kind: Lexicon(n) for kind, n in config["lexicons"].items()})
+        scorer.lexicons.update({kind: Votes(n) for kind, n in config["lexicons"].items()})
         scorer.load_state_dict(state)
         return scorer.to(hardware.device()).eval()

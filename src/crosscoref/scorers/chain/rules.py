@@ -1,100 +1,94 @@
-"""Pairs of chains that may never merge, and pairs that need no model. Each [n_chains, n_chains]."""
+"""Where the facts of two chains conflict, and which need no model. Each [n_chains, n_chains].
+
+A model names the conflicts that are vetoes. Any of them can be a feature.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Callable
 from difflib import SequenceMatcher
-from math import isclose
+from functools import cached_property, partial
 
 import numpy as np
 
-from crosscoref.chains.names import (
+from crosscoref.facts.blocks import between, closest_relations
+from crosscoref.facts.names import (
     ACRONYM,
     DIFFERENT,
-    SAME,
     SHORT,
+    VARIANT,
     Name,
     read_name,
-    relations,
     stands_for,
 )
-from crosscoref.roles.times import WEEKDAYS
+from crosscoref.facts.record import CONFLICT, Quantity, verdict
+from crosscoref.facts.times import WEEKDAYS
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.scorers.table import Table
 
 SAME_CONTENT = 0.3  # the TF-IDF cosine from which two statements agree
-_OPPOSITES = [
-    [set(side.split()) for side in line.split("/")]
-    for line in (
-        "open reopen opening reopening / close shut closure closing shutdown",
-        "rise increase gain climb grow raise growth / fall drop decrease decline lower cut shrink",
-        "win victory gain profit / lose loss",
-        "approve accept pass approval / reject refuse veto rejection",
-        "start begin resume launch / end stop finish halt suspend cancel",
-        "arrest detain capture jail / free escape",
-        "convict conviction / acquit acquittal",
-        "hire appoint appointment / dismiss sack resign quit resignation",
-        "arrive arrival enter / depart departure leave",
-        "confirm admit / deny denial",
-        "support / oppose",
-        "succeed success / fail failure",
-        "survive / die",
-        "marry marriage / divorce",
-        "ban forbid / allow permit",
-        "import / export",
-        "build rebuild repair / destroy demolish collapse",
-    )
-]
 
 
-def _between(values: np.ndarray, test: Callable[[str, str], bool]) -> np.ndarray:
-    """`test` of each two values that are not empty."""
-    distinct, row = np.unique(values, return_inverse=True)
-    texts = distinct.tolist()
-    matrix = np.array([[bool(a and b) and test(a, b) for b in texts] for a in texts])
-    return matrix[row[:, None], row]
+class Block:
+    """Chains of one kind, compared all with all. Nothing is worked out twice, or unasked."""
 
+    def __init__(self, table: Table, lexicon: Lexicon) -> None:
+        self.table, self.lexicon, self._known = table, lexicon, dict[str, np.ndarray]()
 
-def name_relations(table: Table, column: str = "name") -> np.ndarray:
-    types = table["text/type"].tolist() if column == "name" else [""] * len(table["text/type"])
-    matrix, row = relations([*map(read_name, table[f"text/{column}"].tolist(), types)])
-    return matrix[row[:, None], row]
+    def conflict(self, name: str) -> np.ndarray:
+        if name not in self._known:
+            found = (ENTITY_CONFLICTS | EVENT_CONFLICTS)[name](self)
+            self._known[name] = found | found.T
+        return self._known[name]
 
+    def verdicts(self, field: str, column: str) -> np.ndarray:
+        if f"text/{column}" not in self._known:
+            values = self.table[f"text/{column}"].tolist()
+            values = [v and Quantity.of(v) for v in values] if field == "quantity" else values
+            self._known[f"text/{column}"] = between(values, partial(verdict, field))
+        return self._known[f"text/{column}"]
 
-def entity_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
-    """Which are surely one, and which never."""
-    names, related = (
-        [*map(read_name, table["text/name"].tolist(), table["text/type"].tolist())],
-        name_relations(table),
-    )
-    person, length = table["number/person"] > 0, np.array([len(name.words) for name in names])
-    # Whether the row's name stands for the column's.
-    stands = np.isin(related, (ACRONYM, SHORT)) & (person[:, None] == person) | (related == ACRONYM)
-    for a, b in np.argwhere(stands).tolist():
-        stands[a, b] = stands_for(names[a], names[b])
-    for row in np.flatnonzero(stands.sum(1) > 1):
-        if (related[np.ix_(stands[row], stands[row])] == DIFFERENT).any():
-            related[row, stands[row]] = related[stands[row], row] = DIFFERENT  # it is ambiguous
-            stands[row] = False
-    stands |= _first_words(names, related) & ~stands.any(1, keepdims=True)
-    alike = (person[:, None] == person) | (length > 1)
-    sure = ((related == SAME) & alike) | stands | stands.T
-    measure, day = table["number/measure"], table["number/published"]
-    # The "steel" of "steel prices" is not Altamont Steel, nor are "rivals" one firm.
-    generic = (length == 0) & (table["number/modifier"] + table["number/plural"] > 0)
-    deictic = np.isin(table["text/lemma"], ("today", "yesterday", "tomorrow", "tonight"))
-    never = (
-        (related == DIFFERENT)
-        | _between(table["text/figures"], _figures_clash)
-        | _between(table["text/gender"], str.__ne__)
-        | (measure[:, None] != measure)
-        | ((length > 0)[:, None] & generic)
-        | (
-            deictic[:, None]
-            & (table["id/lemma"][:, None] == table["id/lemma"])
-            & (abs(day[:, None] - day) > 0)
-        )
-    )
-    return sure, never | never.T
+    def names(self, column: str = "name") -> list[list[Name]]:
+        texts = self.table[f"text/{column}"].tolist()
+        types = self.table["text/type"].tolist() if column == "name" else [""] * len(texts)
+        return [
+            [read_name(text, type_, self.lexicon) for text in own.split("|")]
+            for own, type_ in zip(texts, types, strict=True)
+        ]
+
+    def related(self, column: str = "name") -> np.ndarray:
+        if f"text/{column}" not in self._known:
+            self._known[f"text/{column}"] = closest_relations(self.names(column))
+        return self._known[f"text/{column}"]
+
+    def has(self, *traits: str) -> np.ndarray:
+        """Any of them: [n_chains]."""
+        return sum(self.table[f"number/{trait}"] for trait in traits) > 0
+
+    def same(self, column: str) -> np.ndarray:
+        ids = np.unique(self.table[column], return_inverse=True)[1]
+        return ids[:, None] == ids
+
+    def overlap(self, bag: str, other: str = "") -> np.ndarray:
+        return (self.table[f"bag/{bag}"] @ self.table[f"bag/{other or bag}"].T).toarray()
+
+    @cached_property
+    def by_name(self) -> tuple[np.ndarray, np.ndarray]:
+        """The pairs that names show to be one, and those whose names differ."""
+        names, related = [own[0] for own in self.names()], self.related().copy()
+        person, length = self.has("person"), np.array([len(name.words) for name in names])
+        alike = person[:, None] == person
+        # Whether the row's name stands for the column's.
+        stands = (related == SHORT) & alike | (related == ACRONYM)
+        for a, b in np.argwhere(stands).tolist():
+            stands[a, b] = stands_for(names[a], names[b])
+        for row in np.flatnonzero(stands.sum(1) > 1):
+            if (related[np.ix_(stands[row], stands[row])] == DIFFERENT).any():
+                related[row, stands[row]] = related[stands[row], row] = DIFFERENT  # it is ambiguous
+                stands[row] = False
+        stands |= _first_words(names, related) & ~stands.any(1, keepdims=True)
+        equal = (related <= VARIANT) & (alike | (length > 1))
+        return equal | stands | stands.T, related == DIFFERENT
 
 
 def _first_words(names: list[Name], related: np.ndarray) -> np.ndarray:
@@ -111,40 +105,33 @@ def _first_words(names: list[Name], related: np.ndarray) -> np.ndarray:
     return found
 
 
-def _figures_clash(a: str, b: str) -> bool:
-    return not (set(a.split()) <= set(b.split()) or set(b.split()) <= set(a.split()))
+def _differ(values: np.ndarray) -> np.ndarray:
+    return values[:, None] != values
 
 
-def event_rules(table: Table) -> tuple[np.ndarray, np.ndarray]:
-    """Which are surely one, and which never."""
+def _generic(b: Block) -> np.ndarray:
+    """The "steel" of "steel prices" is not Altamont Steel, nor are "rivals" one firm."""
+    return b.has("named")[:, None] & ~b.has("named") & b.has("modifier", "plural")
 
-    def overlap(bag: str) -> np.ndarray:
-        return (table[f"bag/{bag}"] @ table[f"bag/{bag}"].T).toarray()
 
-    negated, saying = table["number/negated"], table["number/saying"] + table["number/reports"] > 0
-    lemma, undated = table["id/lemma"], table["number/earliest"] == 0
-    same_verb = lemma[:, None] == lemma
-    others = np.zeros_like(same_verb)
-    for role in ("actor", "target"):
-        # A firm and its spokesman, or a town and its resident, may well stand for each other.
-        differ = (name_relations(table, role) == DIFFERENT) & (
-            table[f"text/{role} type"][:, None] == table[f"text/{role} type"]
-        )
-        others |= differ & _between(table[f"text/{role}"], _spelt_apart)
-    agree = (overlap("arg0") > 0) & (overlap("content") > SAME_CONTENT)
-    never = (
-        (table["number/latest"][:, None] < table["number/earliest"])
-        | (undated[:, None] & _between(table["text/time"], _times_clash))
-        | _between(table["text/amount"], _amounts_clash)
-        | (negated[:, None] != negated)
-        | (saying[:, None] & saying & ~agree)
-        | (same_verb & others)
-    )
-    for these, those in _OPPOSITES:
-        never |= np.isin(table["text/lemma"], [*these])[:, None] & np.isin(
-            table["text/lemma"], [*those]
-        )
-    return np.zeros_like(never), never | never.T
+def _other_day(b: Block) -> np.ndarray:
+    day, deictic = b.table["number/published"], np.isin(b.table["text/lemma"], [*b.lexicon.deictic])
+    return deictic[:, None] & b.same("id/lemma") & (abs(day[:, None] - day) > 0)
+
+
+def _figures(b: Block, measured: bool) -> np.ndarray:
+    return (b.verdicts("quantity", "quantity") == CONFLICT) & (b.has("measure") == measured)
+
+
+def _participants(b: Block) -> np.ndarray:
+    """A firm and its spokesman, or a town and its resident, may well stand for each other."""
+    others = [
+        (b.related(role) == DIFFERENT)
+        & b.same(f"text/{role} type")
+        & (between(b.table[f"text/{role}"].tolist(), _spelt_apart) > 0)
+        for role in ("actor", "target")
+    ]
+    return b.same("id/lemma") & (others[0] | others[1])
 
 
 def _spelt_apart(a: str, b: str) -> bool:
@@ -153,12 +140,40 @@ def _spelt_apart(a: str, b: str) -> bool:
     return digits or SequenceMatcher(None, a.lower(), b.lower()).quick_ratio() < 0.8
 
 
-def _amounts_clash(a: str, b: str) -> bool:
-    """By more than rounding, and in one unit."""
-    (x, unit), (y, other) = (amount.split(" ", 1) for amount in (a, b))
-    return unit == other and not isclose(float(x), float(y), rel_tol=0.2)
-
-
-def _times_clash(a: str, b: str) -> bool:
+def _weekdays(b: Block) -> np.ndarray:
     """Monday is not Thursday, nor "in 1987", but may be "yesterday" or "march 3"."""
-    return (a in WEEKDAYS and b in WEEKDAYS and a != b) or (a.endswith("day") and b.isdigit())
+    time = b.table["text/time"]
+    weekday, undated = np.isin(time, WEEKDAYS), b.table["number/earliest"] == 0
+    years = np.char.endswith(time, "day")[:, None] & np.char.isdigit(time)
+    return undated[:, None] & (weekday[:, None] & weekday & ~b.same("text/time") | years)
+
+
+def _speech(b: Block) -> np.ndarray:
+    """Two reports of speech must agree in their speaker and their content."""
+    saying = b.has("saying", "reports")
+    agree = (b.overlap("arg0") > 0) & (b.overlap("content") > SAME_CONTENT)
+    return saying[:, None] & saying & ~agree
+
+
+Conflicts = dict[str, Callable[[Block], np.ndarray]]
+ENTITY_CONFLICTS: Conflicts = {
+    "names": lambda b: b.by_name[1],
+    "quantity": partial(_figures, measured=True),
+    "count": partial(_figures, measured=False),
+    "gender": lambda b: b.verdicts("gender", "gender") == CONFLICT,
+    "type": lambda b: (b.verdicts("type", "type") == CONFLICT) & b.has("named", "measure"),
+    "measure": lambda b: _differ(b.has("measure")),
+    "generic": _generic,
+    "day": _other_day,
+}
+EVENT_CONFLICTS: Conflicts = {
+    "date": lambda b: b.table["number/latest"][:, None] < b.table["number/earliest"],
+    "weekday": _weekdays,
+    "amount": lambda b: b.verdicts("quantity", "amount") == CONFLICT,
+    "status": lambda b: _differ(b.has("negated")),
+    "speech": _speech,
+    "participants": _participants,
+    "opposites": lambda b: b.overlap("opposites", "family") > 0,
+}
+CONFLICTS = {"entity": ENTITY_CONFLICTS, "event": EVENT_CONFLICTS}
+FORMAT_2_VETOES = [name for own in CONFLICTS.values() for name in own if name != "type"]

@@ -8,6 +8,8 @@ from scipy import sparse
 
 from crosscoref.chains.sieve import sieve
 from crosscoref.documents.types import ENTITY, ROLES
+from crosscoref.facts.reading import NUMBERS
+from crosscoref.facts.times import WEEKDAYS
 from crosscoref.features.article import Article, Story, mentions_of
 from crosscoref.scorers.table import Table, bags, concatenate, digest, terms
 from crosscoref.syntax.parsed import Parsed
@@ -16,8 +18,6 @@ from crosscoref.syntax.spans import Span
 _NEAR = 5  # tokens on each side that make a mention's window
 _LEAD = 400  # tokens that stand for a document
 
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
-_DAYS = {f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")}
 _PRONOUNS = {
     "male": {"he", "him", "his", "himself"},
     "female": {"she", "her", "hers", "herself"},
@@ -35,7 +35,7 @@ def _names(p: Parsed, tokens: Iterable[int]) -> list[str]:
 def _numbers(p: Parsed, tokens: Iterable[int]) -> list[str]:
     """In one spelling: "seven", "7" and "7th" are all 7."""
     words = (p.word[t].lower().replace(",", "") for t in tokens)
-    digits = " ".join(str(_NUMBERS.index(w)) if w in _NUMBERS else w for w in words)
+    digits = " ".join(str(NUMBERS.index(w)) if w in NUMBERS else w for w in words)
     return re.findall(r"\d+(?:\.\d+)?", digits)
 
 
@@ -108,7 +108,7 @@ MENTION_BAGS: dict[str, Callable[[Parsed, Span], list[str]]] = {
     "phrase names": lambda p, s: _names(p, _phrase(p, s)),
     "modifiers": lambda p, s: terms(p, _modifiers(p, s)),
     "preposition": lambda p, s: terms(p, _preposition(p, s)),
-    "weekday": lambda p, s: [w for w in terms(p, _own(s)) if w in _DAYS],
+    "weekday": lambda p, s: [w for w in terms(p, _own(s)) if w in WEEKDAYS],
     "dependents": lambda p, s: terms(p, _dependents(p, s)),
     "subtree": lambda p, s: terms(p, p.subtree(s.head)),
     "governor": lambda p, s: terms(p, [_governor(p, s)]),

@@ -18,7 +18,7 @@ from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND
 from crosscoref.features.article import Story, keys_of, role_links
 from crosscoref.files import read_json
 from crosscoref.scorers.base import Joined
-from crosscoref.scorers.chain.lexicon import Lexicon
+from crosscoref.scorers.networks import Metric, PairNetwork
 from crosscoref.scorers.pairs import Pairs, stack
 from crosscoref.scorers.similarity.describe import describe
 from crosscoref.scorers.similarity.features import FIRST, ROUGH
@@ -28,10 +28,10 @@ from crosscoref.scorers.similarity.joint_features import (
     Surroundings,
     cluster_features,
 )
-from crosscoref.scorers.similarity.networks import Metric, PairNetwork
 from crosscoref.scorers.similarity.normalizer import Normalizer
 from crosscoref.scorers.similarity.representatives import merge_blocks, representatives
 from crosscoref.scorers.table import Table
+from crosscoref.scorers.votes import Votes
 from crosscoref.weights import load_weights, save_weights
 
 EVERY = slice(None)  # all members; training scores each topic with the one that never saw it
@@ -150,7 +150,7 @@ class SimilarityScorer(nn.Module):
         features = config.get("features") or read_json(Path(__file__).with_name("format-1.json"))
         growth = config.get("growth", 0)
         scorer = cls(Normalizer(config["vectors"]), config["without"], growth, features)
-        scorer.lexicons.update({kind: Lexicon(n) for kind, n in config.get("lexicons", {}).items()})
+        scorer.lexicons.update({kind: Votes(n) for kind, n in config.get("lexicons", {}).items()})
         for name, sizes in config["parts"].items():
             scorer.parts[name] = (Metric if name.endswith("metric") else PairNetwork)(*sizes)
         scorer.load_state_dict(state)

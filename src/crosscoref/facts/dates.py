@@ -5,21 +5,12 @@ from datetime import date
 from functools import lru_cache
 from itertools import accumulate
 
-from crosscoref.roles.clauses import carrier, dependents, first_conjunct, is_verb, lemmas
-from crosscoref.roles.times import EXPRESSION, FUTURE, PAST, UNKNOWN, Time, read_time
+from crosscoref.facts.clauses import carrier, dependents, first_conjunct, is_verb, lemmas
+from crosscoref.facts.times import EXPRESSION, FUTURE, PAST, UNKNOWN, Time, read_time
 from crosscoref.syntax.parsed import Parsed
 
 _WITHIN = ("in", "on", "at", "during")
-# "Monday night" and "the first half of 2009" lie within Monday and 2009.
-_PARTS = frozenset(
-    "morning afternoon evening night noon midnight dawn hour a.m. p.m. am pm time quarter half "
-    "start beginning middle end spring summer autumn fall".split()
-)
 _INSIDE = ("compound", "nmod", "nummod", "npadvmod", "appos", "advmod", "amod", "poss")
-_ELSEWHEN = frozenset(
-    "a every each any that following previous same fiscal financial before after since until "
-    "ago".split()
-)
 
 
 def stated_date(parsed: Parsed, head: int, published: date | None) -> str | None:
@@ -85,7 +76,7 @@ def _owners(parsed: Parsed, token: int, time: Time) -> list[int]:
     while True:
         governor, relation = int(parsed.head[token]), parsed.dep[token]
         modifiers = lemmas(parsed, token, "det", "amod", "advmod", "compound", "prep", "cc")
-        if governor == token or modifiers & {*_ELSEWHEN, "or", "to", "through"}:
+        if governor == token or modifiers & {*parsed.lexicon.elsewhen, "or", "to", "through"}:
             return []
         if any(parsed.entity[c] == "DATE" for c in dependents(parsed, token, "conj")):
             return []
@@ -110,7 +101,9 @@ def _owners(parsed: Parsed, token: int, time: Time) -> list[int]:
 
 def _is_part(parsed: Parsed, token: int) -> bool:
     timely = parsed.entity[token] in ("DATE", "TIME")
-    return parsed.entity[token] == "TIME" or (timely and parsed.lemma[token] in _PARTS)
+    return parsed.entity[token] == "TIME" or (
+        timely and parsed.lemma[token] in parsed.lexicon.periods
+    )
 
 
 def _with_clause(parsed: Parsed, owner: int, time: int) -> list[int]:
@@ -143,7 +136,8 @@ def _tense(parsed: Parsed, token: int) -> int:
             governor = int(parsed.head[token])
             verbs = (governor, *dependents(parsed, governor, "aux", "auxpass"))
             present = governor == token or any(parsed.tag[v] in ("VBZ", "VBP") for v in verbs)
-            return ahead if present else UNKNOWN
+            planned = parsed.lemma[governor] in parsed.lexicon.ahead
+            return ahead if present or planned else UNKNOWN
         if {parsed.tag[token], *tags} & {"VBZ", "VBP"}:
             return UNKNOWN
         if {parsed.tag[token], *tags} & {"VBD", "VBN"}:

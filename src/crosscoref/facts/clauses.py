@@ -3,11 +3,6 @@
 from crosscoref.syntax.parsed import Parsed
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
-# "The crash happened" and "they held an election" speak of one event, not of two.
-_HAPPENS = frozenset("happen occur come begin start erupt unfold".split())
-_STAGES = frozenset("hold stage conduct make commit undergo suffer".split())
-# "Managed to escape" is an escape, there and then.
-_IMPLIES = frozenset("begin start continue manage happen proceed help force able".split())
 
 
 def dependents(parsed: Parsed, token: int, *labels: str) -> list[int]:
@@ -28,13 +23,13 @@ def carrier(parsed: Parsed, token: int) -> int | None:
     lemma = parsed.lemma[governor]
     if relation == "nsubj":
         takes_place = lemma == "take" and "place" in lemmas(parsed, governor, "dobj")
-        carried = lemma in _HAPPENS or takes_place
+        carried = lemma in parsed.lexicon.happens or takes_place
     elif relation in ("dobj", "nsubjpass"):
-        carried = lemma in _STAGES
+        carried = lemma in parsed.lexicon.stages
     elif relation in ("acomp", "attr"):
         carried = lemma == "be" and (relation == "acomp" or bool(lemmas(parsed, governor, "expl")))
     else:
-        carried = relation == "xcomp" and lemma in _IMPLIES
+        carried = relation == "xcomp" and lemma in parsed.lexicon.implies
     return governor if carried else None
 
 

@@ -14,7 +14,7 @@ def word_pairs(pairs: Pairs) -> np.ndarray:
     return (np.minimum(a, b) << 31) ^ np.maximum(a, b)
 
 
-class Lexicon(nn.Module):
+class Votes(nn.Module):
     keys: Tensor  # [n_keys], ascending
     votes: Tensor  # [n_keys, 2]: the topics that have the pair, and their summed shares of links
 
@@ -24,7 +24,7 @@ class Lexicon(nn.Module):
         self.register_buffer("votes", torch.zeros(n_keys, 2))
 
     @classmethod
-    def count(cls, topics: list[tuple[np.ndarray, np.ndarray]]) -> "Lexicon":
+    def count(cls, topics: list[tuple[np.ndarray, np.ndarray]]) -> "Votes":
         """From each topic's keys and whether they corefer, both [n_pairs]."""
         keys, shares = [np.zeros(1, np.int64)], [np.ones(1)]
         for own, same in topics:

@@ -2,26 +2,10 @@
 
 from typing import Literal
 
-from crosscoref.roles.clauses import SUBJECTS, carrier, dependents, first_conjunct, is_verb, lemmas
+from crosscoref.facts.clauses import SUBJECTS, carrier, dependents, first_conjunct, is_verb, lemmas
 from crosscoref.syntax.parsed import Parsed
 
 Status = Literal["stated", "negated", "possible"]
-
-_NOTHING = frozenset("no none nobody nothing neither".split())
-_DENIES = frozenset(
-    "fail failure refuse refusal decline neglect forget unable inability avoid deny yet".split()
-)
-_PREVENTS = frozenset("prevent stop bar ban block prohibit keep refrain".split())
-_CONDITIONS = frozenset("if unless whether lest".split())
-_FORESEES = frozenset(
-    "plan propose consider expect predict hope fear seek demand urge recommend risk threaten "
-    "promise intend want".split()
-)
-_FORESEEN = frozenset(
-    "possible potential proposed planned expected likely future upcoming impending pending".split()
-)
-# "Said to have fled" and "the first to arrive" are infinitives that look back.
-_FACTUAL = frozenset("first last only use cause lead seem appear prove".split())
 
 
 def status(parsed: Parsed, head: int) -> Status:
@@ -56,14 +40,16 @@ def _negated(parsed: Parsed, token: int) -> bool:
         if any(_is_nothing(parsed, party) for party in parties):
             return True
     if relation in ("pcomp", "pobj"):
-        stopped = parsed.lemma[parsed.head[governor]] in _PREVENTS and relation == "pcomp"
+        stopped = (
+            parsed.lemma[parsed.head[governor]] in parsed.lexicon.prevents and relation == "pcomp"
+        )
         return above == "without" or (above == "from" and stopped)
     if relation == "dobj":  # "denied any wrongdoing", but "the charges" were really made
         definite = lemmas(parsed, token, "det") - {"any"} or dependents(parsed, token, "poss")
         denied = above in ("deny", "avoid") and not definite and parsed.tag[token] == "NN"
     else:
         complement = relation in ("xcomp", "acl") or (relation == "ccomp" and above == "deny")
-        denied = complement and above in _DENIES
+        denied = complement and above in parsed.lexicon.denies
     return denied and not _has_negation(parsed, governor)
 
 
@@ -82,20 +68,24 @@ def _has_negation(parsed: Parsed, token: int) -> bool:
 
 
 def _is_nothing(parsed: Parsed, token: int) -> bool:
-    return parsed.lemma[token] in _NOTHING or bool(lemmas(parsed, token, "det") & _NOTHING)
+    return parsed.lemma[token] in parsed.lexicon.nothing or bool(
+        lemmas(parsed, token, "det") & parsed.lexicon.nothing
+    )
 
 
 def _possible(parsed: Parsed, token: int) -> bool:
     governor, relation = int(parsed.head[token]), parsed.dep[token]
     auxiliaries = {parsed.tag[child] for child in dependents(parsed, token, "aux")}
-    if "MD" in auxiliaries or lemmas(parsed, token, "mark") & _CONDITIONS:
+    if "MD" in auxiliaries or lemmas(parsed, token, "mark") & parsed.lexicon.conditions:
         return True
     if "TO" in auxiliaries:
         around = {parsed.lemma[governor], *lemmas(parsed, governor, "amod")}
         had_to = parsed.word[governor].lower() == "had" and relation == "xcomp"
-        past = had_to or "have" in lemmas(parsed, token, "aux") or around & _FACTUAL
+        past = had_to or "have" in lemmas(parsed, token, "aux") or around & parsed.lexicon.factual
         return not past and carrier(parsed, token) is None
-    foreseen = is_verb(parsed, governor) and parsed.lemma[governor] in _FORESEES
+    foreseen = is_verb(parsed, governor) and parsed.lemma[governor] in parsed.lexicon.foresees
     if foreseen and relation in ("xcomp", "ccomp", "dobj", "nsubjpass"):
         return parsed.tag[token] != "VBD"
-    return any(parsed.word[c].lower() in _FORESEEN for c in dependents(parsed, token, "amod"))
+    return any(
+        parsed.word[c].lower() in parsed.lexicon.foreseen for c in dependents(parsed, token, "amod")
+    )

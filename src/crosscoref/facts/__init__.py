@@ -1,0 +1,1 @@
+"""What a mention says of itself, and whether two can be one."""

@@ -1,0 +1,102 @@
+"""The lists that rules and features consult, and their stored form."""
+
+import tomllib
+from dataclasses import dataclass, field, fields
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from crosscoref.files import read_json, write_json
+
+Words = frozenset[str]
+Entries = dict[str, str]  # each value is words, parted by spaces
+
+
+class Senses(NamedTuple):
+    """What WordNet and PropBank know of a noun or verb."""
+
+    family: list[str]  # itself, and the verbs that it is the noun of
+    meanings: list[str]  # its family's commonest synsets
+    kinds: list[str]  # those, and their hypernyms
+    opposites: list[str]  # lemmas
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """`lists.toml` says what each list is for. `training/lexicon.py` adds the last five."""
+
+    edition: int  # of the rules that read these lists: the format of the model's folder
+    titles: Words
+    honorifics: Words
+    legal: Words
+    trades: Words
+    generic: Words
+    linking: Words
+    saying: Words
+    weather: Words
+    raising: Words
+    happens: Words
+    stages: Words
+    implies: Words
+    periods: Words
+    elsewhen: Words
+    deictic: Words
+    nothing: Words
+    denies: Words
+    prevents: Words
+    conditions: Words
+    foresees: Words
+    foreseen: Words
+    factual: Words
+    rough: Words = frozenset()
+    renaming: Words = frozenset()
+    ahead: Words = frozenset()
+    genders: Entries = field(default_factory=dict)
+    scales: Entries = field(default_factory=dict)
+    usual: Entries = field(default_factory=dict)
+    opposites: Entries = field(default_factory=dict)
+    common: Words = frozenset()  # words that news mostly writes small
+    places: Words = frozenset()  # names that news often writes after "in", with "_" for a space
+    nicknames: Entries = field(default_factory=dict)  # the given names that each may stand for
+    bearers: Entries = field(default_factory=dict)  # a key that an organisation's names share
+    senses: Entries = field(default_factory=dict)  # a lemma's own `Senses`, parted by "|"
+
+    def senses_of(self, lemma: str) -> Senses:
+        def part(word: str, number: int) -> list[str]:
+            return self.senses.get(word, "|||").split("|")[number].split()
+
+        family = [lemma, *part(lemma, 0)]
+        meanings, above, opposites = ([x for w in family for x in part(w, n)] for n in (1, 2, 3))
+        listed = self.opposites.get(lemma, "").split()
+        return Senses(family, meanings, meanings + above, opposites + listed)
+
+    def stored(self) -> dict[str, Any]:
+        values = {own.name: getattr(self, own.name) for own in fields(self)}
+        return {
+            k: " ".join(sorted(v)) if isinstance(v, frozenset) else v for k, v in values.items()
+        }
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> "Lexicon":
+        sets = {k: frozenset(v.split()) for k, v in stored.items() if isinstance(v, str)}
+        return cls(**stored | sets)
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "lexicon.json", self.stored())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Lexicon":
+        """A folder of format 1 or 2 has none of its own."""
+        path = folder / "lexicon.json"
+        return _read(path, path.stat().st_mtime_ns) if path.exists() else packaged("format-2")
+
+
+@lru_cache(maxsize=4)  # so that a model's parts share one
+def _read(path: Path, modified: int) -> Lexicon:
+    return Lexicon.of(read_json(path))
+
+
+@cache
+def packaged(name: str = "lists") -> Lexicon:
+    """ "lists" is what training starts from. "format-2" serves the models that hold none."""
+    return Lexicon.of(tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8")))
