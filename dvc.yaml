@@ -84,8 +84,10 @@ stages:
     deps:
       - data/plan/syntax.json
       - data/corpus/documents.parquet
+      - data/lexicon
       - src/crosscoref/datasets/store.py
       - src/crosscoref/documents/types.py
+      - src/crosscoref/lexicon
       - src/crosscoref/syntax
       - stages/syntax.py
     outs:
@@ -98,6 +100,7 @@ stages:
       - data/syntax.parquet
       - src/crosscoref/documents/types.py
       - src/crosscoref/features
+      - src/crosscoref/lexicon
       - src/crosscoref/syntax
       - stages/embed_word.py
     outs:
@@ -115,6 +118,7 @@ stages:
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
+      - src/crosscoref/lexicon
       - src/crosscoref/syntax/parsed.py
       - stages/embed_context.py
     outs:
@@ -132,6 +136,7 @@ stages:
       - src/crosscoref/features/transformer.py
       - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
+      - src/crosscoref/lexicon
       - src/crosscoref/syntax/parsed.py
       - stages/embed_context.py
       - stages/embed_sentence.py
@@ -150,6 +155,7 @@ stages:
       - src/crosscoref/documents/types.py
       - src/crosscoref/features
       - src/crosscoref/hardware.py
+      - src/crosscoref/lexicon
       - src/crosscoref/syntax/parsed.py
       - stages/embed_document.py
     outs:
@@ -167,14 +173,17 @@ stages:
       - data/syntax.parquet
       - data/features/context.parquet
       - data/features/sentence.parquet
+      - data/lexicon
       - src/crosscoref/chains
       - src/crosscoref/clustering
       - src/crosscoref/datasets
       - src/crosscoref/documents
       - src/crosscoref/evaluation/metrics.py
+      - src/crosscoref/facts
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/inference/steps.py
+      - src/crosscoref/lexicon
       - src/crosscoref/mentions
       - src/crosscoref/roles
       - src/crosscoref/scorers/cattan.py
@@ -201,12 +210,15 @@ stages:
       - data/syntax.parquet
       - data/features
       - data/mentions
+      - data/lexicon
       - src/crosscoref/chains
       - src/crosscoref/datasets
       - src/crosscoref/documents
+      - src/crosscoref/facts
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/inference/steps.py
+      - src/crosscoref/lexicon
       - src/crosscoref/mentions
       - src/crosscoref/roles
       - src/crosscoref/syntax
@@ -228,6 +240,7 @@ stages:
       - src/crosscoref/documents/types.py
       - src/crosscoref/features
       - src/crosscoref/hardware.py
+      - src/crosscoref/lexicon
       - src/crosscoref/roles
       - src/crosscoref/syntax
       - src/crosscoref/training/epochs.py
@@ -247,12 +260,15 @@ stages:
       - data/features
       - data/chains
       - data/labeller
+      - data/lexicon
       - src/crosscoref/chains
       - src/crosscoref/datasets
       - src/crosscoref/documents
+      - src/crosscoref/facts
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/inference/steps.py
+      - src/crosscoref/lexicon
       - src/crosscoref/mentions
       - src/crosscoref/roles
       - src/crosscoref/syntax
@@ -273,11 +289,14 @@ stages:
       - data/syntax.parquet
       - data/features
       - data/spans
+      - data/lexicon
       - src/crosscoref/chains
       - src/crosscoref/datasets
       - src/crosscoref/documents
+      - src/crosscoref/facts
       - src/crosscoref/features
       - src/crosscoref/hardware.py
+      - src/crosscoref/lexicon
       - src/crosscoref/syntax
       - src/crosscoref/training
       - stages/inputs.py
@@ -298,13 +317,16 @@ stages:
       - data/detector
       - data/spans
       - data/reduced
+      - data/lexicon
       - src/crosscoref/chains
       - src/crosscoref/clustering
       - src/crosscoref/datasets
       - src/crosscoref/documents
       - src/crosscoref/evaluation/metrics.py
+      - src/crosscoref/facts
       - src/crosscoref/features
       - src/crosscoref/hardware.py
+      - src/crosscoref/lexicon
       - src/crosscoref/mentions/span_scorer.py
       - src/crosscoref/roles
       - src/crosscoref/scorers
@@ -328,13 +350,16 @@ stages:
       - data/spans
       - data/reduced
       - data/model
+      - data/lexicon
       - src/crosscoref/chains
       - src/crosscoref/clustering
       - src/crosscoref/datasets
       - src/crosscoref/documents
+      - src/crosscoref/facts
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/inference/merging.py
+      - src/crosscoref/lexicon
       - src/crosscoref/mentions
       - src/crosscoref/roles
       - src/crosscoref/scorers
@@ -375,6 +400,7 @@ stages:
       - src/crosscoref/datasets/store.py
       - src/crosscoref/documents
       - src/crosscoref/evaluation
+      - src/crosscoref/lexicon
       - src/crosscoref/mentions/store.py
       - src/crosscoref/report
       - src/crosscoref/syntax
@@ -397,13 +423,16 @@ stages:
       - data/spans
       - data/reduced
       - data/model
+      - data/lexicon
       - src/crosscoref/chains
       - src/crosscoref/clustering
       - src/crosscoref/datasets
       - src/crosscoref/documents
       - src/crosscoref/evaluation
+      - src/crosscoref/facts
       - src/crosscoref/features
       - src/crosscoref/hardware.py
+      - src/crosscoref/lexicon
       - src/crosscoref/mentions/span_scorer.py
       - src/crosscoref/roles
       - src/crosscoref/scorers
@@ -431,9 +460,11 @@ stages:
       - src/crosscoref/clustering
       - src/crosscoref/datasets
       - src/crosscoref/documents
+      - src/crosscoref/facts
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/inference
+      - src/crosscoref/lexicon
       - src/crosscoref/mentions
       - src/crosscoref/roles
       - src/crosscoref/scorers

@@ -1,11 +1,13 @@
 """Shared by the tests: a tiny encoder, an in-process pipeline, and the command line."""
 
+import io
 import json
 import os
 import runpy
 import shutil
 import subprocess
 import sys
+import tarfile
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +15,7 @@ from unittest import mock
 
 import yaml
 
-from crosscoref.datasets import propbank
+from crosscoref.datasets import propbank, wordnet
 from crosscoref.datasets.corpora import CORPORA
 from crosscoref.datasets.labelled import read_sample
 from crosscoref.experiments.variants import defaults, differences, flatten, nest
@@ -102,6 +104,31 @@ def write_propbank(path):
                 print(n, word, *"____", head, relation, *"__", *labels, sep="\t", file=file)
 
 
+def write_lexicon_sources(path):
+    """One archive that stands in for WordNet's and for that of PropBank's frames."""
+
+    def entry(pos, synset, **relations):
+        return {pos: {"sense": [{"synset": synset, **relations}]}}
+
+    files = {
+        "entries-s.yaml": {
+            "sale": entry("n", "1-n", derivation=["sell%2:40:00::"]),
+            "sell": entry("v", "2-v", antonym=["buy%2:40:00::"]),
+            "buy": entry("v", "3-v"),
+        },
+        "noun.act.yaml": {"1-n": {"members": ["sale"]}},
+        "noun.group.yaml": {"5-n": {"members": ["Metropolitan Opera", "Met"]}},
+        "verb.possession.yaml": {id_: {"hypernym": ["4-v"]} for id_ in ("2-v", "3-v")},
+        "frames/buy.xml": '<roleset id="1"><alias pos="v">buy</alias><alias pos="n">purchase</alias>',
+    }
+    with tarfile.open(path, "w:gz") as archive:
+        for name, content in files.items():
+            data = (content if isinstance(content, str) else yaml.safe_dump(content)).encode()
+            (member := tarfile.TarInfo(f"repository/{name}")).size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return path
+
+
 def small(variant, encoder, **overrides):
     """A variant's parameters, sized for the sample corpus."""
     values = DEFAULTS | differences(VARIANTS, variant) | SMALL
@@ -122,6 +149,7 @@ class Pipeline:
         for name in ("dvc.yaml", "variants.yaml"):
             shutil.copy(ROOT / name, folder)
         write_propbank(folder / "propbank.conllu")
+        write_lexicon_sources(folder / "lexicon.tgz")
 
     def run(self, values, last="publish"):
         (self.folder / "params.yaml").write_text(yaml.safe_dump(nest(values)))
@@ -144,6 +172,7 @@ class Pipeline:
             mock.patch.object(sys, "path", [str(ROOT / "stages"), *sys.path]),
             mock.patch.dict(CORPORA, {name: made_up(name) for name in CORPORA}),
             mock.patch.object(propbank, "mirrored", lambda _: self.folder / "propbank.conllu"),
+            mock.patch.object(wordnet, "mirrored", lambda _: self.folder / "lexicon.tgz"),
         ):
             runpy.run_path(str(ROOT / script))
 

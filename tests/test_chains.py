@@ -1,6 +1,5 @@
-"""Names, mentions from the parse, and the rules that hold whatever a model scores."""
+"""Mentions from the parse, and the rules that hold whatever a model scores."""
 
-from collections import Counter
 from dataclasses import replace
 from itertools import combinations
 
@@ -8,18 +7,15 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from crosscoref.chains import names
 from crosscoref.chains.decoding import decode
-from crosscoref.chains.grammar import Grammar, with_names
+from crosscoref.chains.grammar import Grammar
 from crosscoref.chains.inputs import _antecedents
 from crosscoref.chains.linker import NEVER
 from crosscoref.chains.tidying import part_events, tidy
 from crosscoref.clustering.linkage import renumber
-from crosscoref.inference.aliases import by_alias
-from crosscoref.inference.naming import Profile, usual_name
+from crosscoref.facts.reading import with_names
 from crosscoref.mentions.candidates import with_entities
 from crosscoref.scorers.chain.joining import FACTS, join_chains
-from crosscoref.scorers.chain.rules import entity_rules
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place
 
@@ -28,33 +24,6 @@ def grammar_of(text):
     parsed = parse_text(text)
     spans = with_names(parsed, [place(parsed, m) for m in with_entities(parsed, [])])
     return Grammar(parsed, spans), [text[span.start : span.end] for span in spans]
-
-
-@pytest.mark.parametrize(
-    ("a", "b", "type_", "expected"),
-    [
-        ("the Nordvik Co.", "NORDVIK", "organisation", names.SAME),
-        ("Mr. Zoë O'Neil", "Zoe ONeil", "person", names.SAME),
-        ("U.K.", "United Kingdom", "location", names.SAME),
-        ("F.B.I.", "Federal Bureau of Investigation", "organisation", names.ACRONYM),
-        ("Fbi", "Federal Bureau of Investigation", "organisation", names.DIFFERENT),
-        ("Marsh", "Ida Marsh", "person", names.SHORT),
-        ("Ida Marsh", "Ida B. Marsh", "person", names.SHORT),
-        ("Ida Marsh", "Tom Marsh", "person", names.DIFFERENT),
-        ("Nordvik", "Nordvik Airlines", "organisation", names.SHORT),
-        ("Nordvik Systems", "Nordvik System Inc.", "organisation", names.SAME),
-        ("Nordvik", "Nordvik 300", "", names.DIFFERENT),
-        ("Route 9", "Route 19", "location", names.DIFFERENT),
-        ("Virginia", "West Virginia", "location", names.DIFFERENT),
-        ("Leeds", "University of Leeds", "organisation", names.DIFFERENT),
-        ("", "Leeds", "location", names.UNNAMED),
-    ],
-)
-def test_how_two_names_stand(a, b, type_, expected):
-    pair = [names.read_name(text, type_) for text in (a, b)]
-    matrix, row = names.relations(pair)
-    assert names.relation(*pair) == names.relation(*pair[::-1]) == expected
-    assert matrix[row[0], row[1]] == expected
 
 
 def test_mentions_include_possessive_and_modifying_names_but_no_empty_it():
@@ -161,47 +130,41 @@ def test_with_a_perfect_scorer_joining_blocks_loses_no_link(limit):
     assert adjusted_rand_score(np.concatenate(truth), labels) == 1
 
 
-def joined(*clusters):
-    """Which of the clusters, each a type and its names, join across stories."""
-    profiles = [Profile(len(own), "", Counter(own), Counter([type_])) for type_, *own in clusters]
-    keys = by_alias(profiles)
-    return {frozenset(n for n, k in enumerate(keys) if k == key) for key in keys if key} - {
-        frozenset([n]) for n in range(len(keys))
-    }
-
-
-def test_short_names_join_across_stories_only_if_they_have_one_bearer():
-    firm, place, person = "organisation", "location", "person"
-    assert joined((firm, "World Rail Union"), (firm, "WRU")) == {frozenset([0, 1])}
-    assert not joined((firm, "World Rail Union"), (firm, "WRU"), (firm, "Welsh Rugby Union"))
-    assert joined(
-        (firm, "World Rail Union", "WRU"), (firm, "WRU"), (firm, "Welsh Rugby Union")
-    ) == {frozenset([0, 1])}
-    assert joined((firm, "Nordvik Airlines"), (firm, "Nordvik Inc.")) == {frozenset([0, 1])}
-    assert joined((place, "U.S."), (place, "United States")) == {frozenset([0, 1])}
-    assert not joined(
-        (person, "Ida Marsh"), (person, "Marsh"), (person, "Marsh"), (person, "Tom Marsh")
-    )
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Nordvik Paper Co <NPC> shut a mill.", [("Nordvik Paper Co", "NPC")]),
+        ("Nordvik Paper (NYSE: XNP) shut a mill.", [("Nordvik Paper", "XNP")]),
+        ("Nordvik, formerly known as Calder Labs, shut a mill.", [("Nordvik", "Calder Labs")]),
+        ("Calder Labs, doing business as Nordvik, shut a mill.", [("Calder Labs", "Nordvik")]),
+        ("Calder Labs, now called Nordvik, shut a mill.", [("Calder Labs", "Nordvik")]),
+        ("Ida Marsh called Tom Reed from London (AP).", []),
+    ],
+)
+def test_a_text_can_give_one_bearer_two_names(text, expected):
+    grammar, found = grammar_of(text)
+    assert [(found[a], found[b]) for a, b in grammar.aliases] == expected
+    antecedents = _antecedents(grammar)
+    chains, _ = decode(grammar, antecedents, np.full(antecedents.shape, NEVER))
+    assert all(chains[a] == chains[b] for a, b in grammar.aliases)
 
 
 @pytest.mark.parametrize(
-    ("names", "joined"),
+    ("text", "expected"),
     [
-        (["Corvane", "Corvane Dredging"], True),
-        (["Corvane", "Corvane Dredging", "Corvane Trust"], False),
-        (["Corvane", "Corvane Store", "Corvane"], False),
+        ("When she landed, Ann Lee called.", {("she", "Ann Lee")}),
+        ("Ann Lee called when she landed.", set()),
+        ("When it rained, Ann Lee called.", set()),
+        ('"I trust you," Ann Lee told Tom Reed.', {("I", "Ann Lee"), ("you", "Tom Reed")}),
     ],
 )
-def test_a_firms_first_word_stands_for_its_usual_name(names, joined):
-    n = len(names)
-    table = {f"text/{column}": np.full(n, "") for column in ("lemma", "figures", "gender")}
-    numbers = "person", "measure", "published", "modifier", "plural"
-    table |= {f"number/{column}": np.zeros(n) for column in numbers} | {"id/lemma": np.arange(n)}
-    table |= {"text/name": np.array(names), "text/type": np.full(n, "organisation")}
-    assert entity_rules(table)[0][0, 1] == joined
+def test_pronouns_that_point_forward(text, expected):
+    grammar, found = grammar_of(text)
+    assert {(found[a], found[b]) for a, b in grammar.bound} == expected
 
 
-def test_a_label_is_the_usual_full_name():
-    assert usual_name(Counter({"GM": 9, "General Motors": 2}), "organisation") == "General Motors"
-    assert usual_name(Counter({"U.S.": 9, "United States": 1}), "location") == "United States"
-    assert usual_name(Counter({"Nordvik": 9, "Nordvik Arena": 1}), "organisation") == "Nordvik"
+def test_a_modifier_or_a_pronoun_alone_is_no_entity():
+    grammar, found = grammar_of("The stone bridge fell. He wept.")
+    assert found == ["stone", "bridge", "He"]
+    spans = [replace(span, chain=n) for n, span in enumerate(grammar.spans)]
+    assert [span.lemma for span in tidy(grammar.parsed, spans)] == ["bridge"]

@@ -57,6 +57,25 @@ def test_an_event_gets_the_date_that_its_sentence_states(text, iso, words):
     assert stated_date(parsed, head, None) == (iso if absolute else None)
 
 
+@pytest.mark.parametrize(
+    ("text", "iso"),
+    [
+        ("Engineers are due to [inspect] it on Friday.", "2024-03-08"),
+        ("Engineers were expected to [inspect] it on Friday.", "2024-03-08"),
+        (
+            "The bridge shut on Sunday, and engineers are due to [inspect] it on Friday.",
+            "2024-03-08",
+        ),
+        ("Residents are cleaning up after Saturday's [storm].", "2024-03-02"),
+        ("Crews will repair the damage from Saturday's [storm].", "2024-03-02"),
+        ("Saturday's [storm] has closed the bridge.", "2024-03-02"),
+        ("Shops closed ahead of Saturday's [storm].", "2024-03-09"),
+    ],
+)
+def test_a_bare_weekday_follows_the_tense(text, iso):
+    assert stated_date(*marked(text), date(2024, 3, 5)) == iso  # a Tuesday
+
+
 @given(st.dates(date(1990, 1, 1), date(2040, 1, 1)), st.integers(0, 6), st.integers(1, 12))
 def test_weekdays_and_months_agree_with_a_walk_through_the_calendar(published, weekday, month):
     name = "monday tuesday wednesday thursday friday saturday sunday".split()[weekday]

@@ -11,9 +11,12 @@ from crosscoref.datasets.propbank import fetch_propbank, read_propbank
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Mention
 from crosscoref.download import blob_hash
 from crosscoref.errors import CrosscorefError
+from crosscoref.facts.reading import with_names
 from crosscoref.features.article import Article
 from crosscoref.features.transformer import TransformerEncoder
 from crosscoref.features.windows import encode_documents
+from crosscoref.mentions.candidates import with_entities
+from crosscoref.roles.completing import complete_roles
 from crosscoref.roles.learned import RoleModel
 from crosscoref.roles.rules import label_roles
 from crosscoref.syntax.parser import parse_text
@@ -143,3 +146,32 @@ def test_a_name_whose_words_are_offered_two_roles_takes_the_likelier(monkeypatch
     monkeypatch.setattr("crosscoref.roles.learned.token_vectors", lambda _: None)
     labeller = RoleModel(1, 1, 2).labeller(Article("a", parsed, spans))
     assert labeller(parsed, spans[0], {1: spans[1]}) == {"arg0": 1}
+
+
+def completed(text, event, **fillers):
+    """The roles of an event, by the words of their fillers, from those that a labeller gave."""
+    parsed, start = parse_text(text), text.index(event)
+    mentions = with_entities(parsed, [Mention(start, start + len(event), EVENT)])
+    spans = with_names(parsed, [place(parsed, mention) for mention in mentions])
+    words = [text[span.start : span.end] for span in spans]
+    given = {role: words.index(filler) for role, filler in fillers.items()}
+    spans = complete_roles(parsed, label_roles(parsed, spans, (lambda *_: dict(given),)))
+    return [(role, words[n]) for role, n in spans[words.index(event)].fillers]
+
+
+def test_a_role_holds_conjuncts_and_a_price_is_an_amount():
+    found = completed(
+        "Ann Lee and Tom Reed offered $45 to Boeing.", "offered", arg0="Ann Lee", arg2="Boeing"
+    )
+    assert found == [
+        ("arg0", "Ann Lee"),
+        ("arg2", "Boeing"),
+        ("amount", "$45"),
+        ("arg0", "Tom Reed"),
+    ]
+    assert completed("She sold it for $45.", "sold", arg2="$45") == [("amount", "$45")]
+
+
+def test_a_noun_in_an_events_own_name_is_no_participant():
+    assert completed("The cash offer failed.", "offer", arg1="cash") == []
+    assert completed("The Boeing offer failed.", "offer", arg0="Boeing") == [("arg0", "Boeing")]

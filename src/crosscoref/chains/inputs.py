@@ -4,7 +4,6 @@ import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import torch
@@ -12,9 +11,7 @@ from torch import Tensor
 
 from crosscoref.chains.grammar import Grammar
 from crosscoref.chains.stated import Link
-from crosscoref.facts.blocks import coded
 from crosscoref.facts.names import ACRONYM, DIFFERENT, SAME, SHORT, VARIANT, drops_generic_words
-from crosscoref.facts.record import verdict
 from crosscoref.features.article import Article
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.quotes import NARRATOR
@@ -22,7 +19,6 @@ from crosscoref.syntax.spans import Span
 
 NEAR, ALIKE, NAMED = 56, 12, 12  # antecedents: the last, and before those the alike and the names
 N_SYMBOLS = 2048
-_COMPARED = ("type", "gender", "number", "quantity")
 _MODIFIERS = ("compound", "amod", "nmod", "nummod", "poss")
 
 
@@ -144,6 +140,7 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
         same(s.lemma for s in spans),
         g.relations[g.name_row[own], g.name_row[antecedents]],
     )
+    names[names == VARIANT] = SAME
     fewer, generic = np.zeros((2, *antecedents.shape), dtype=bool)
     for a, k in np.argwhere((lemma | (names == SHORT)) & (antecedents >= 0)).tolist():
         b = antecedents[a, k]
@@ -161,12 +158,6 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
     static /= np.linalg.norm(static, axis=1, keepdims=True).clip(min=1e-6)
     lemmas = np.unique([s.lemma for s in spans], return_inverse=True)[1]
     latest = antecedents == np.where(lemma, antecedents, -1).max(1, keepdims=True)
-
-    def verdicts(field: str) -> np.ndarray:
-        matrix, row = coded([getattr(facts, field) for facts in g.facts], partial(verdict, field))
-        return matrix[row[own], row[antecedents]]
-
-    later = [names == VARIANT, *map(verdicts, _COMPARED)] if p.lexicon.edition > 2 else []
     return [
         np.log1p(np.abs(own - antecedents)) / 3,
         np.log1p(np.abs(heads[own] - heads[antecedents])) / 4,
@@ -197,5 +188,4 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
         same(max(speaker + 1, 0) for speaker in g.speaker),
         (g.speaker[own] == NARRATOR) == (g.speaker[antecedents] == NARRATOR),
         np.isin(antecedents, g.speaker),
-        *later,
     ]

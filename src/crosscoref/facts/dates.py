@@ -1,5 +1,6 @@
 """The date that a sentence gives an event, read against the day of publication."""
 
+import re
 from bisect import bisect_left
 from datetime import date
 from functools import lru_cache
@@ -120,8 +121,15 @@ def _with_clause(parsed: Parsed, owner: int, time: int) -> list[int]:
 
 
 def _tense(parsed: Parsed, token: int) -> int:
-    """A noun is past if its clause is. What "will follow Monday's vote" says nothing of it."""
-    ahead = FUTURE if is_verb(parsed, token) else UNKNOWN
+    """A noun is past if its clause is, or if it follows "after". What "will follow Monday's
+    vote" says nothing of it."""
+    ahead, before = FUTURE if is_verb(parsed, token) else UNKNOWN, int(parsed.head[token])
+    if parsed.dep[token] == "pobj" and parsed.lexicon.edition > 2:
+        opening = " ".join(parsed.word[max(before - 1, 0) : before + 1]).lower()
+        if found := re.search(
+            r"\b(?:(after|since|following|from)|before|until|ahead of)$", opening
+        ):
+            return PAST if found[1] else FUTURE
     while True:
         auxiliaries = dependents(parsed, token, "aux", "auxpass")
         words = {parsed.word[child].lower() for child in auxiliaries}

@@ -57,7 +57,7 @@ def facts_of(p: Parsed, span: Span) -> Facts:
         SEVERAL if several and not span.name else number_of(*names),
         quantity_of(p, span),
         Interval.of(span.date) if span.date else None,
-        span.status,
+        span.status or ("stated" if span.kind == "event" else ""),
     )
 
 

@@ -101,7 +101,11 @@ class Chain:
             return own
         kinds = {*self.senses.kinds, self.first.lemma}
         before = (c for c in reversed(self.others.values()) if c.first.start < self.first.start)
-        alike = (c for c in before if c.first.kind == EVENT and not kinds.isdisjoint([*c.senses.meanings, c.first.lemma]))
+        alike = (
+            c
+            for c in before
+            if c.first.kind == EVENT and not kinds.isdisjoint([*c.senses.meanings, c.first.lemma])
+        )
         return next(filter(None, (c.filler_words("arg0", "arg1") for c in alike)), [])
 
     def around(self, tokens: Callable[[Span], list[int] | range]) -> list[str]:

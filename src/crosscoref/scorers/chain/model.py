@@ -44,10 +44,14 @@ class ChainScorer(nn.Module):
     ) -> None:
         """`dims` gives the size of each raw vector."""
         super().__init__()
-        self.dims, self.features = dims, features or {
-            kind: [name for name in named if name.removeprefix("conflict of ") not in vetoes]
-            for kind, named in FEATURES.items()
-        }
+        self.dims, self.features = (
+            dims,
+            features
+            or {
+                kind: [name for name in named if name.removeprefix("conflict of ") not in vetoes]
+                for kind, named in FEATURES.items()
+            },
+        )
         self.lexicon, self.vetoes = lexicon, vetoes
         self.register_buffer("idf", torch.ones(BUCKETS))
         self.shorten = nn.ModuleDict({name: nn.Linear(dim, SIZE) for name, dim in dims.items()})
