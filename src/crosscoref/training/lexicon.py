@@ -12,7 +12,7 @@ from crosscoref.datasets.wordnet import WordNet
 from crosscoref.lexicon.lists import Entries, Lexicon, Words, packaged
 
 _SENSES = 3  # the commonest of a word, as noun and as verb
-_OFTEN = 0.2  # the share of a place's uses that follow "in"
+_OFTEN = 0.08  # the share of a place's uses that follow "in"
 _EVENTFUL = "act event process communication state possession cognition".split()
 
 
