@@ -2,11 +2,13 @@
 
 import csv
 import json
+import random
 import re
 import runpy
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
+from collecting import open_model
 
 from crosscoref import Resolver
 from crosscoref.datasets.corefud import read_corefud
@@ -49,25 +51,77 @@ def cases(kind):
         yield name, documents, marks
 
 
-@pytest.mark.parametrize("model", ["fast", "accurate"])
-def test_the_links_that_a_reader_expects(model):
-    resolver = Resolver.load(model)
-    for kind, allowed in (("entities", 1), ("events", 1)):
-        failed = []
-        for name, documents, marks in cases(kind):
-            resolved = resolver.resolve(documents).documents
-            found = [
-                (
-                    letter,
-                    next(
-                        (m.cluster for m in resolved[n].mentions if m.start <= at < m.end), (n, at)
-                    ),
-                )
-                for n, at, letter in marks
-            ]
-            if any((a[0] == b[0]) != (a[1] == b[1]) for a, b in combinations(found, 2)):
-                failed.append(name)
-        assert len(failed) <= allowed, failed
+KNOWN_FAILURES = {"fast": set(), "accurate": set()}
+CASES = {
+    name: rest
+    for kind in ("entities", "events", "identities", "happenings")
+    for name, *rest in cases(kind)
+}
+
+
+@pytest.mark.parametrize(
+    ("model", "name"),
+    [
+        pytest.param(
+            model, name, marks=pytest.mark.xfail(name in failures, reason="known", strict=True)
+        )
+        for model, failures in KNOWN_FAILURES.items()
+        for name in CASES
+    ],
+)
+def test_the_links_that_a_reader_expects(model, name):
+    documents, marks = CASES[name]
+    resolved = Resolver(open_model(model)).resolve(documents).documents
+    found = [
+        (letter, next((m.cluster for m in resolved[n].mentions if m.start <= at < m.end), None))
+        for n, at, letter in marks
+    ]
+    assert all(cluster for _, cluster in found), "a marked word is no mention"
+    assert all((a[0] == b[0]) == (a[1] == b[1]) for a, b in combinations(found, 2))
+
+
+def mutated(text, rng):
+    """With a headline of its own words, and words recased, dropped, repeated or glued together."""
+    words = text.split(" ")[:150]
+    changes = [
+        str.upper,
+        str.title,
+        lambda w: "",
+        lambda w: f"{w} {w}",
+        lambda w: f"{w}\n\n",
+        "U.S. {}".format,
+    ]
+    words = [rng.choice(changes)(word) if rng.random() < 0.08 else word for word in words]
+    headline = " ".join(rng.sample(words, rng.choice([2, 6])))
+    return rng.choice([str.upper, str.title, str])(headline) + "\n\n" + " ".join(words)
+
+
+def test_every_output_keeps_its_own_rules(fast, beside_mirror):
+    rng, lines = random.Random(0), (beside_mirror("corpora/articles") / "gvc-dev.jsonl").read_text()
+    articles = [json.loads(line)["text"] for line in lines.splitlines()[:4]] + [*NEWS.values()][:2]
+    texts = [mutated(text, rng) for text in articles for _ in range(3)]
+    texts += [
+        "U.S. Response\n\nThe U.S. response to the flood was slow. The Response angered Iran.",
+        "U.S. Response\n\nCritics mocked the U.S. Response to a fire.",
+    ]
+    documents = fast.resolve(
+        [{"text": t, "group": str(n % 3)} for n, t in enumerate(texts)]
+    ).documents
+    kinds = {m.cluster: m.kind for d in documents for m in d.mentions}
+    for d, text in zip(documents, texts, strict=True):
+        assert d.text == text and d.mentions
+        assert all(a.end <= b.start for a, b in pairwise(d.mentions))
+        for m in d.mentions:
+            assert (
+                0 <= m.start < m.end <= len(text)
+                and text[m.start : m.end].strip() == text[m.start : m.end]
+            )
+            assert m.kind == kinds[m.cluster] and re.fullmatch(r"[ev][1-9]\d*", m.cluster)
+            assert (m.cluster[0] == "v") == (m.kind == "event") == ("roles" in m.extra)
+            more = (id_ for ids in m.extra.get("more_roles", {}).values() for id_ in ids)
+            assert all(
+                kinds[id_] == "entity" for id_ in (*m.extra.get("roles", {}).values(), *more)
+            )
 
 
 def test_events_have_dates_status_and_named_participants(fast):

@@ -49,7 +49,7 @@ NAMES = [
     ("Nordvik", "Nordvik Airlines", FIRM, names.SHORT),
     ("Nordvik Corp", "Nordvik Credit Corp", FIRM, names.DIFFERENT),
     ("Nordvik Systems", "Nordvik System Inc.", FIRM, names.VARIANT),
-    ("Norway", "Norway Airlines", FIRM, names.DIFFERENT),
+    ("Norway", "Norway Airlines", "", names.DIFFERENT),
     ("Norway", "Bank of Norway", FIRM, names.DIFFERENT),
     ("Kansas", "Kansas City", PLACE, names.DIFFERENT),
     ("Nordvik", "Nordvik 300", "", names.DIFFERENT),

@@ -60,7 +60,7 @@ def read_name(text: str, type_: str, lexicon: Lexicon) -> Name:
         return name
     if legal and words[0] not in lexicon.common:  # "Ford Motor Co" is soon "Ford"
         generic |= lexicon.common.intersection(words)
-    place = not (legal or person) and "_".join(words) in lexicon.places
+    place = type_ in ("location", "") and not legal and "_".join(words) in lexicon.places
     spellings = _spellings(words, type_, lexicon)
     return name._replace(generic=generic, spellings=spellings, whole=legal, place=place)
 

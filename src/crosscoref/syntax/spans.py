@@ -86,12 +86,12 @@ _SCHEMA = pa.schema(
         **dict.fromkeys(("start", "end", "first", "stop", "head", "chain"), pa.int32()),
         **dict.fromkeys(("score", "link"), pa.float64()),
         "roles": pa.list_(pa.int32(), len(ROLES)),
+        "more": pa.list_(pa.struct({"role": pa.string(), "filler": pa.int32()})),
     }
 )
 
 
 def write_spans(path: Path, spans: dict[str, list[Span]]) -> None:
-    """Without `more`, which no scorer reads."""
     rows = ({"document": id_, **vars(span)} for id_, found in spans.items() for span in found)
     write_rows(path, _SCHEMA, rows)
 
@@ -100,5 +100,6 @@ def read_spans(path: Path) -> dict[str, list[Span]]:
     spans = defaultdict(list)
     for row in read_rows(path):
         document, row["roles"] = row.pop("document"), tuple(row["roles"])
+        row["more"] = tuple((own["role"], own["filler"]) for own in row.get("more", ()))
         spans[document].append(Span(**row))
     return spans

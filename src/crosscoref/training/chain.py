@@ -18,9 +18,10 @@ from crosscoref.documents.types import EVENT, KINDS
 from crosscoref.evaluation.metrics import conll_f1, count
 from crosscoref.features.article import Article, Story
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
+from crosscoref.scorers.chain.features import ChainPairs
 from crosscoref.scorers.chain.model import SIZE, SURE, ChainScorer
+from crosscoref.scorers.chain.rules import CONFLICTS
 from crosscoref.scorers.networks import PairNetwork
-from crosscoref.scorers.pairs import Pairs
 from crosscoref.scorers.table import BUCKETS, bags, terms
 from crosscoref.scorers.votes import Votes, word_pairs
 from crosscoref.training.data import UNLABELLED, Labelled, head_labels
@@ -39,7 +40,7 @@ class Example:
     added: bool  # by `corpus.also`
     labels: np.ndarray  # [n_chains]
     ruled: np.ndarray  # [n_chains, n_chains]
-    pairs: Pairs
+    pairs: ChainPairs
     mentions: list[tuple[int, int]]  # of each gold mention that was found: its chain and label
 
     @property
@@ -57,6 +58,7 @@ def train_chain_scorer(
     scorer = _new_scorer(train.articles, settings.vetoes, rng)
     examples, held_out = _examples(scorer, train), _examples(scorer, dev)
     for kind in KINDS:
+        run.summary |= _count_conflicts(kind, examples[kind])
         if any(example.same.any() for example in examples[kind]):
             scorer.lexicons[kind] = votes = _votes(examples[kind])
             features = _held_out_features(scorer, kind, examples[kind])
@@ -112,6 +114,18 @@ def _examples(scorer: ChainScorer, split: Labelled) -> dict[str, list[Example]]:
                 example = Example(first.topic, bool(first.corpus), labels, ruled, pairs, mentions)
                 examples[kind].append(example)
     return examples
+
+
+def _count_conflicts(kind: str, examples: list[Example]) -> dict[str, float]:
+    """For each conflict, the pairs of chains that have it, and the gold links among them."""
+    counts = Counter[str]()
+    for e in examples:
+        same = e.labels[:, None] == e.labels
+        found = {name: e.pairs.block.conflict(name) for name in CONFLICTS[kind]}
+        for name, pairs in ({kind: np.ones_like(same)} | found).items():
+            counts[f"{name}_pairs"] += int(np.triu(pairs, 1).sum())
+            counts[f"{name}_links"] += int(np.triu(pairs & same, 1).sum())
+    return dict(counts)
 
 
 def _labelled(story: Story, split: Labelled) -> list[dict[Chain, list[int]]]:

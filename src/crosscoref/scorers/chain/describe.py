@@ -94,19 +94,26 @@ class Chain:
         return [word for chain in fillers for word in (*chain.words, *chain.figures)]
 
     @cached_property
-    def parties(self) -> list[str]:
-        """Who takes part. A bare noun, as "the deal", has those of the last like event before it."""
-        own = self.filler_words("arg0", "arg1")
-        if own or self.first.kind != EVENT:
-            return own
-        kinds = {*self.senses.kinds, self.first.lemma}
-        before = (c for c in reversed(self.others.values()) if c.first.start < self.first.start)
-        alike = (
-            c
-            for c in before
-            if c.first.kind == EVENT and not kinds.isdisjoint([*c.senses.meanings, c.first.lemma])
-        )
-        return next(filter(None, (c.filler_words("arg0", "arg1") for c in alike)), [])
+    def takers(self) -> list["Chain"]:
+        """Its own participants, and those that they belong to: the firm of "the firm's plant"."""
+        spans = self.article.spans
+        own = [spans[n] for s in self.spans for role, n in s.fillers if role.startswith("arg")]
+        owners = {t for span in own for t in self.dependents(span, "poss", "compound", "appos")}
+        own += [span for span in spans if span.head in owners and span.name] if owners else []
+        return [*dict.fromkeys(self.others[span.chain, span.kind] for span in own)]
+
+    @cached_property
+    def parties(self) -> list["Chain"]:
+        """A bare noun has the participants of its verb, as in "filed for bankruptcy", or of the
+        last like event before it, as "the deal" has."""
+        if self.takers or self.first.kind != EVENT:
+            return self.takers
+        above, kinds = _governor(self.p, self.first), {*self.senses.kinds, self.first.lemma}
+        events = [c for c in reversed(self.others.values()) if c.first.kind == EVENT and c.takers]
+        verb = (c for c in events if any(span.head in above for span in c.spans))
+        before = (c for c in events if c.first.start < self.first.start)
+        alike = (c for c in before if not kinds.isdisjoint([*c.senses.meanings, c.first.lemma]))
+        return next((c.takers for found in (verb, alike) for c in found), [])
 
     def around(self, tokens: Callable[[Span], list[int] | range]) -> list[str]:
         return terms(self.p, (token for span in self.read for token in tokens(span)))
@@ -213,7 +220,7 @@ BAGS: dict[str, Callable[[Chain], list[str]]] = {
     "arg0": lambda c: c.filler_words("arg0"),
     "arg1": lambda c: c.filler_words("arg1"),
     "participants": lambda c: c.filler_words("arg0", "arg1"),
-    "parties": lambda c: c.parties,
+    "parties": lambda c: [word for party in c.parties for word in party.words],
     "location": lambda c: c.filler_words("location"),
 }
 TEXTS: dict[str, Callable[[Chain], str]] = {
@@ -225,6 +232,8 @@ TEXTS: dict[str, Callable[[Chain], str]] = {
     "time": lambda c: stated_time(c.p, c.first.head) if c.first.kind == "event" else "",
     "actor": _filler_name("arg0"),
     "target": _filler_name("arg1"),
+    "party": lambda c: "|".join([party.name[:60] for party in c.parties if party.name][:3]),
+    "place": lambda c: place.name[:60] if (place := c.filler("location")) else "",
     "amount": _amount,
     "actor type": _filler_type("arg0"),
     "target type": _filler_type("arg1"),

@@ -90,6 +90,8 @@ FEATURES: dict[str, dict[str, Feature]] = {
         },
         "actor": _names("actor"),
         "target": _names("target"),
+        "party": _names("party"),
+        "place": _names("place"),
         "time": _same_text("time"),
         "date": _dated,
         "confidence": lambda p: p.each("confidence"),
