@@ -119,7 +119,7 @@ def write_lexicon_sources(path):
         "noun.act.yaml": {"1-n": {"members": ["sale"]}},
         "noun.group.yaml": {"5-n": {"members": ["Metropolitan Opera", "Met"]}},
         "verb.possession.yaml": {id_: {"hypernym": ["4-v"]} for id_ in ("2-v", "3-v")},
-        "frames/buy.xml": '<roleset id="1"><alias pos="v">buy</alias><alias pos="n">purchase</alias>',
+        "frames/buy.xml": '<roleset ><alias pos="v">buy</alias><alias pos="n">purchase</alias>',
     }
     with tarfile.open(path, "w:gz") as archive:
         for name, content in files.items():

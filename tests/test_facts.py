@@ -199,7 +199,7 @@ def test_a_label_is_the_name_that_most_documents_use_in_full(uses, label):
     ],
 )
 def test_a_headline_gets_the_case_of_its_body(headline, restored):
-    body = "\n\nA rival of McNab Telephone sold its IBM unit, a mill and a telephone to a telephone firm."
+    body = "\n\nA rival of McNab Telephone sold an IBM unit, a mill, a telephone, a telephone."
     assert restore_case(headline + body, LEXICON.common) == restored + body
 
 

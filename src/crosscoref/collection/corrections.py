@@ -10,7 +10,6 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from sqlite3 import Row
 
-from crosscoref.chains.names import read_name
 from crosscoref.collection import events
 from crosscoref.collection.hashes import hashed, key
 from crosscoref.collection.ledger import Ledger, name_of, phrasings, read_profile
@@ -18,9 +17,12 @@ from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.search import spellings, words
 from crosscoref.documents.types import EVENT
 from crosscoref.errors import CrosscorefError
+from crosscoref.facts.names import read_name
 from crosscoref.inference.naming import Profile
+from crosscoref.lexicon.lists import packaged
 
 BY_HAND = 1.0  # as a link score
+_PINNED = packaged("format-2")  # a pin is the hash of a name, so its reading must never change
 
 
 def merge(ledger: Ledger, clusters: list[int]) -> int:
@@ -79,7 +81,7 @@ def split(ledger: Ledger, cluster: int, going: list[Row], wordings: Sequence[int
     if wordings:
         taken = {*wordings, *(keys_of(span)[0] for span in going)}
         db.run(f"DELETE FROM claims WHERE cluster = ? AND key {AMONG}", cluster, taken)
-        names = {hashed(read_name(s["name"], s["type"]).words) for s in going if s["name"]}
+        names = {hashed(read_name(s["name"], s["type"], _PINNED).words) for s in going if s["name"]}
         db.run(
             f"UPDATE pins SET cluster = ? WHERE cluster = ? AND key {AMONG}", new, cluster, names
         )
@@ -97,8 +99,8 @@ def split(ledger: Ledger, cluster: int, going: list[Row], wordings: Sequence[int
 def hold_merges(ledger: Ledger, parts: list[int]) -> None:
     db = ledger.db
     for part in db.run(f"SELECT * FROM parts WHERE number {AMONG}", parts).fetchall():
-        if (profile := read_profile(part["profile"])).names:
-            name = hashed(name_of(profile).words)
+        if (profile := read_profile(part["profile"])).names and profile.type != EVENT:
+            name = hashed(name_of(profile, _PINNED).words)
             if pinned := db.one("SELECT cluster FROM pins WHERE key = ?", name):
                 ledger.unite(pinned, part["cluster"])
 
@@ -149,7 +151,11 @@ def _reaches(db: Database, cluster: int, spans: list[Row]) -> bool:
 
 def _names(profile: Profile) -> set[tuple[str, ...]]:
     """A surname beside a full name is left out: in another story it is someone else's."""
-    names = {read_name(text, profile.type).words for text in profile.names}
+    names = {
+        read_name(text, profile.type, _PINNED).words
+        for text in profile.names
+        if profile.type != EVENT
+    }
     full = {name for name in names if len(name) > 1}
     return full if full and profile.type == "person" else names
 

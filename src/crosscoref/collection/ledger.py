@@ -4,14 +4,17 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from sqlite3 import Row
 
-from crosscoref.chains.names import Name, read_name
 from crosscoref.collection.formats import index_words
 from crosscoref.collection.reading import as_found
 from crosscoref.collection.store import AMONG, Database
+from crosscoref.documents.types import EVENT
+from crosscoref.facts.names import Name, full_names, read_name, usual_name
 from crosscoref.inference.aliases import identity
-from crosscoref.inference.naming import Profile, profiles, usual_name
+from crosscoref.inference.naming import Profile, profiles
+from crosscoref.lexicon.lists import Lexicon, packaged
 
 CLUSTERS, STORIES = "clusters", "stories"
 RULES = "rivals", "claims", "pins", "cues"  # the tables that hold a cluster's corrections
@@ -26,13 +29,21 @@ def read_profile(stored: str) -> Profile:
     return Profile(size, wording, Counter(names), Counter(types))
 
 
-def name_of(profile: Profile) -> Name:
-    return read_name(usual_name(profile.names, profile.type), profile.type)
+def name_of(profile: Profile, lexicon: Lexicon) -> Name:
+    return read_name(usual_name(profile.names, profile.type, lexicon), profile.type, lexicon)
 
 
 def name_keys(name: Name) -> set[str]:
     """The last is for the name itself, which others with a common word must not crowd out."""
     return name.keys | {f"={' '.join(name.words)}"}
+
+
+def index_entries(p: Profile, lexicon: Lexicon) -> set[tuple[str, str]]:
+    """The keys under which other stories find a part, each with its name or occasion."""
+    if p.type == EVENT:
+        return {(occasion.rpartition("@")[0] + "@", occasion) for occasion in p.names}
+    names = {usual_name(p.names, p.type, lexicon), *full_names([*p.names], p.type, lexicon)}
+    return {(key, text) for text in names for key in name_keys(read_name(text, p.type, lexicon))}
 
 
 def phrasings(span: Row) -> list[str]:
@@ -53,6 +64,12 @@ class Ledger:
         self.db, self.linked = db, bool(db.setting("linked"))
         # What has changed, and so must be described again.
         self.parts, self.clusters, self.stories = set[int](), set[int](), set[int]()
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """Its model's, kept in the file, since corrections and `remove` need no model."""
+        stored = self.db.setting("lexicon")
+        return Lexicon.of(json.loads(stored)) if stored else packaged("format-2")
 
     def new_cluster(self, kind: str) -> int:
         return self.db.add("clusters", kind=kind)
@@ -134,7 +151,7 @@ class Ledger:
             own = [
                 as_found(span, part) for span in [s for s in spans if not s["borrowed"]] or spans
             ]
-            [p] = profiles(own, linked=self.linked).values()
+            [p] = profiles(own, self.lexicon, linked=self.linked).values()
             stored = json.dumps([p.size, p.wording, p.names, p.types], ensure_ascii=False)
             db.run("UPDATE parts SET profile = ? WHERE number = ?", stored, part)
             if len(own) == 1:
@@ -173,14 +190,14 @@ class Ledger:
         self.db.run(f"UPDATE history SET label = NULL WHERE number {AMONG}", [r[0] for r in own])
 
     def _describe_cluster(self, cluster: int, joined: list[Profile], given: str | None) -> None:
-        found = identity("", joined, linked=self.linked)
+        found = identity("", joined, self.lexicon, linked=self.linked)
         update = "UPDATE clusters SET label = ?, type = ?, link = ? WHERE number = ?"
         self.db.run(update, given or found.label, found.type, found.link, cluster)
         if given:
             index_words(self.db, self.speaking(cluster)[0]["number"], [given])
-        for text, type_ in {(usual_name(p.names, p.type), p.type) for p in joined if p.names}:
-            for key in name_keys(read_name(text, type_)):
-                self.db.run("REPLACE INTO names VALUES (?, ?, ?, ?)", key, cluster, text, type_)
+        for p in (p for p in joined if p.names):
+            for key, text in index_entries(p, self.lexicon):
+                self.db.run("REPLACE INTO names VALUES (?, ?, ?, ?)", key, cluster, text, p.type)
 
     def _retire(self, cluster: int) -> None:
         """Its id ends here. Its corrections wait, under a new id, for its wordings to return."""

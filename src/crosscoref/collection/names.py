@@ -1,12 +1,14 @@
-"""Joins changed parts to the clusters of other stories, reading only those with like names."""
+"""Joins changed parts to the clusters of other stories, reading only those that are alike."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from crosscoref.chains.names import DIFFERENT, Name, read_name, relation
-from crosscoref.collection.ledger import Ledger, name_keys, name_of, read_profile
-from crosscoref.collection.store import AMONG, Database
-from crosscoref.inference.aliases import by_alias, by_exact_name
+from crosscoref.collection.ledger import Ledger, index_entries, name_keys, name_of, read_profile
+from crosscoref.collection.store import AMONG
+from crosscoref.documents.types import EVENT
+from crosscoref.facts.names import DIFFERENT, Name, full_names, read_name, relation
+from crosscoref.facts.record import CONFLICT, verdict
+from crosscoref.inference.aliases import joining_keys
 from crosscoref.inference.naming import Profile
 
 _POSTINGS = 50  # the latest names that are read under one key
@@ -15,17 +17,20 @@ _POSTINGS = 50  # the latest names that are read under one key
 def link_names(ledger: Ledger, changed: list[int]) -> None:
     db = ledger.db
     parts = {p["number"]: p for p in db.run(f"SELECT * FROM parts WHERE number {AMONG}", changed)}
-    own = {name_of(p) for part in parts.values() if (p := read_profile(part["profile"])).names}
-    near = {found for name in own for found in _alike(db, name)}
+    new = [p for part in parts.values() if (p := read_profile(part["profile"])).names]
+    own = {name for p in new if p.type != EVENT for name in _names(ledger, p)}
+    near = {found for name in own for found in _alike(ledger, name)}
     # Whether "GM" joins a new "General Motors" depends on what else it could stand for.
-    near |= {found for name in {name for name, _ in near} - own for found in _alike(db, name)}
-    for cluster in sorted({cluster for _, cluster in near}):
+    near |= {found for name in {name for name, _ in near} - own for found in _alike(ledger, name)}
+    occasions = {key for p in new if p.type == EVENT for key, _ in index_entries(p, ledger.lexicon)}
+    recalled = db.column(f"SELECT cluster FROM names WHERE key {AMONG}", occasions)
+    for cluster in sorted({cluster for _, cluster in near}.union(recalled)):
         parts |= {part["number"]: part for part in ledger.speaking(cluster)}
     named = [
         (row, p) for _, row in sorted(parts.items()) if (p := read_profile(row["profile"])).names
     ]
     profiles, stories = [p for _, p in named], [row["story"] for row, _ in named]
-    keys = by_alias(profiles) if ledger.linked else by_exact_name(profiles, stories)
+    keys = joining_keys(profiles, stories, ledger.lexicon, linked=ledger.linked)
     groups, touched = defaultdict(list), set(changed)
     for key, (row, _) in zip(keys, named, strict=True):
         groups[key].append(row)
@@ -37,11 +42,19 @@ def link_names(ledger: Ledger, changed: list[int]) -> None:
                     kept.append(cluster)
 
 
-def _alike(db: Database, name: Name) -> Iterator[tuple[Name, int]]:
+def _names(ledger: Ledger, p: Profile) -> tuple[Name, ...]:
+    """Its usual name, and its aliases."""
+    full = (
+        read_name(t, p.type, ledger.lexicon) for t in full_names([*p.names], p.type, ledger.lexicon)
+    )
+    return (name_of(p, ledger.lexicon), *(name for name in full if name.spellings))
+
+
+def _alike(ledger: Ledger, name: Name) -> Iterator[tuple[Name, int]]:
     latest = "SELECT name, type, cluster FROM names WHERE key = ? ORDER BY cluster DESC LIMIT ?"
     for key in name_keys(name):
-        for text, type_, cluster in db.run(latest, key, _POSTINGS):
-            if relation(name, other := read_name(text, type_)) != DIFFERENT:
+        for text, type_, cluster in ledger.db.run(latest, key, _POSTINGS):
+            if relation(name, other := read_name(text, type_, ledger.lexicon)) != DIFFERENT:
                 yield other, cluster
 
 
@@ -51,7 +64,9 @@ def _fit(ledger: Ledger, *clusters: int) -> bool:
     if not ledger.db.one(f"SELECT 1 FROM clusters WHERE number {AMONG} AND label NOTNULL", present):
         return True
     a, b = (_whole(ledger.profiles(cluster)) for cluster in present)
-    return not (a.names and b.names) or relation(name_of(a), name_of(b)) != DIFFERENT
+    if a.type == EVENT or not (a.names and b.names):
+        return True
+    return verdict("names", _names(ledger, a), _names(ledger, b)) != CONFLICT
 
 
 def _whole(profiles: list[Profile]) -> Profile:

@@ -20,7 +20,7 @@ from crosscoref.inference.naming import Identity, finish
 from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
-FOUND = [name for name in Found._fields if name not in ("cluster", "roles")]  # columns of `spans`
+FOUND = [name for name in Found._fields if name not in ("cluster", "roles", "more")]  # of `spans`
 SPANS = "SELECT s.*, p.cluster FROM spans s JOIN parts p ON p.number = s.part"
 _DOCUMENTS = """SELECT d.*, stories.id AS story_id, stories.title, o.id AS original_id
     FROM documents d JOIN stories ON stories.number = d.story

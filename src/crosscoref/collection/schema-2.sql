@@ -37,3 +37,5 @@ CREATE TABLE history (  -- of corrections. It holds nothing that a document says
     label TEXT,  -- of a rename, for as long as its subject lasts
     record TEXT NOT NULL  -- JSON: numbers and hashes, to list it and to undo it
 );
+
+ALTER TABLE spans ADD COLUMN occasion TEXT NOT NULL DEFAULT '';  -- by which other stories recall it

@@ -42,7 +42,10 @@ def adopt(ledger: Ledger, run: Run) -> None:
 
         forget_weights(db, run)
     ledger.linked = model.has("linker")
+    ledger.lexicon = model.lexicon
     values = {"model": model.name, "fingerprint": model.fingerprint, "linked": ledger.linked}
+    if db.setting("fingerprint") != model.fingerprint:
+        values["lexicon"] = json.dumps(model.lexicon.stored() | {"senses": {}})
     db.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
 
 

@@ -28,10 +28,11 @@ class Found(NamedTuple):
     link: float | None  # how surely it belongs to its cluster
     wording: str
     rank: int  # as a label for its cluster: 0 for a pronoun; without a linker, 2 for a name
-    name: str  # these four as in `Span`, but an event's name is its `_occasion`
+    name: str  # these four as in `Span`
     type: str
     date: str
     status: str
+    occasion: str = ""  # of an event that another story could recall
     more: Sequence[tuple[str, int]] = ()  # further roles and fillers, as entity clusters
 
 
@@ -50,8 +51,9 @@ def found_in(article: "Article", text: str, offset: int, clustered: "Clustered")
             {"PROPN": 1 if linked else 2, "PRON": 0, "DET": 0}.get(
                 article.parsed.pos[span.head], 1
             ),
-            span.name or _occasion(article, span) if linked else exact_name(article.parsed, span),
+            span.name if linked else exact_name(article.parsed, span),
             *(span.type, span.date, span.status),
+            _occasion(article, span) if linked else "",
             [(role, numbers[filler]) for role, filler in span.more],
         )
 

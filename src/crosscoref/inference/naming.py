@@ -54,8 +54,8 @@ def _profile(members: list[Found], lexicon: Lexicon, linked: bool) -> Profile:
         names.clear()
     main, event = _commonest(names), members[0].kind == EVENT
     if event:
-        day, main = _commonest(Counter(m.date for m in members if len(m.date) > 4)), ""
-        names = Counter(f"{m.name}@{day}" for m in members if m.name and day)
+        day = _commonest(Counter(m.date for m in members if len(m.date) > 4))
+        names = Counter(f"{m.occasion}@{day}" for m in members if m.occasion and day)
     elif names and lexicon.edition > 2:  # one article's many uses of a name count once
         names = Counter(name for _, name in {(m.document, m.name) for m in members if m.name})
 
