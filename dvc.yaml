@@ -456,7 +456,9 @@ stages:
       - data/labeller
       - data/model
       - data/reports/report.json
+      - src/crosscoref/answers
       - src/crosscoref/chains
+      - src/crosscoref/chronology
       - src/crosscoref/clustering
       - src/crosscoref/datasets
       - src/crosscoref/documents
@@ -466,10 +468,13 @@ stages:
       - src/crosscoref/inference
       - src/crosscoref/lexicon
       - src/crosscoref/mentions
+      - src/crosscoref/report
+      - src/crosscoref/resolve
       - src/crosscoref/roles
       - src/crosscoref/scorers
       - src/crosscoref/stories
       - src/crosscoref/syntax
+      - src/crosscoref/training
       - stages/export.py
     outs:
       - data/export

@@ -1,5 +1,9 @@
 """Packs the trained model for `crosscoref resolve --model data/export`."""
 
+from pathlib import Path
+
+from tqdm import tqdm
+
 from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, read_json, write_text
 from crosscoref.inference.export import export_model, model_card
@@ -18,6 +22,20 @@ PARTS = {
 }
 
 
+def fit_ranker(folder: Path) -> Path:
+    """On what the rest of the model makes of the labelled stories."""
+    from crosscoref.datasets.chronologies import training_stories
+    from crosscoref.resolve.resolver import Resolver
+    from crosscoref.training.ranker import train_ranker
+
+    resolver, stories = Resolver.load(folder), training_stories()
+    results = (
+        resolver.resolve(story.documents, groups="one") for story in tqdm(stories, "Ranking")
+    )
+    train_ranker(stories, [list(result.documents) for result in results]).save(folder)
+    return folder / "ranker.json"
+
+
 def main(plan: Plan) -> None:
     with atomic(DATA / "export") as folder:
         if plan.needs:
@@ -30,7 +48,10 @@ def main(plan: Plan) -> None:
         encoders = [EncoderSpec(**a["encoder"], window=a["window"]) for a in used if "encoder" in a]
         parts = [path for name, stem in PARTS.items() for path in (DATA / name).glob(f"{stem}.*")]
         settings = {"word": plan.features.word, "similarity": plan.groups.similarity}
-        export_model(folder, parts, encoders=encoders, threshold=vars(plan.threshold), **settings)
+        settings |= {"encoders": encoders, "threshold": vars(plan.threshold)}
+        export_model(folder, parts, **settings)
+        if plan.chronology.ranker == "learned":
+            export_model(folder, [*parts, fit_ranker(folder)], **settings)
         write_text(
             folder / "README.md",
             model_card(

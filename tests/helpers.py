@@ -53,6 +53,7 @@ SMALL = {
     "doc2vec.min_count": 1,
     "probes.folds": 2,
     "cross_encoder.pairs": 64,
+    "chronology.ranker": "plain",
 }
 
 

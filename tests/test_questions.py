@@ -380,3 +380,9 @@ def test_bad_requests(source, monkeypatch, arguments, cause):
     source.with_name("raw.jsonl").write_text('{"id": "a", "text": "Not resolved."}')
     with pytest.raises(CrosscorefError, match=cause):
         run(*arguments.split())
+
+
+def test_a_legal_form_may_be_spelled_otherwise_or_left_out():
+    names = "[Acme Credit Corp|e7] and [Acme Credit Corp|e7] lent to [Acme Corp|e1]."
+    result = Result([marked("a", names)])
+    assert {result.entity(name).id for name in ("Acme Corporation", "Acme", "acme inc.")} == {"e1"}

@@ -102,6 +102,10 @@ class ScorerChoice(Section):
     kind: Literal["similarity", "chain", "lemma", "barhom", "cattan", "linear", "cross-encoder"]
 
 
+class Chronology(Section):
+    ranker: Literal["plain", "learned"]
+
+
 class Threshold(Section):
     start: Share
     stop: Share
@@ -188,6 +192,7 @@ class Settings(Section):
     autoencoder: Autoencoder
     scorer: ScorerChoice
     threshold: Threshold
+    chronology: Chronology
     tagger: Tagger
     linker: Linker
     chain: Chain

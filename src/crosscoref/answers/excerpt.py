@@ -7,7 +7,7 @@ from crosscoref.chronology.developments import FIELDS
 from crosscoref.documents.readers import as_documents
 from crosscoref.documents.records import FORMAT_FIELD
 from crosscoref.documents.rows import json_rows
-from crosscoref.documents.search import spellings, words
+from crosscoref.documents.search import sought, spellings
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 
@@ -20,7 +20,7 @@ def excerpt(path: Path, query: str, *, events: bool, developments: bool) -> list
     """
     records = [record for _, record in json_rows(path, str(path))]
     wanted, wordings, fillers = (
-        tuple(words(query)),
+        sought(query),
         defaultdict(set),
         defaultdict[str, set[str]](set),
     )

@@ -93,6 +93,9 @@ class Linker(nn.Module):
         np.add.at(votes, chains, hardware.to_numpy(types.softmax(1)))
         measures = {c: s.type for c, s in zip(chains, nominal, strict=True) if s.type in MEASURES}
         named = {chain for chain, span in zip(chains, nominal, strict=True) if span.name}
+        for chain, name in zip(chains, grammar.names, strict=True):
+            votes[chain, TYPES.index("organisation")] += len(nominal) * name.whole
+            votes[chain, TYPES.index("location")] += name.place
         for span, chain, score in zip(nominal, chains, scores.tolist(), strict=True):
             voted = TYPES[votes[chain, : len(TYPES) - (chain in named)].argmax()]
             type_ = voted if chain in named else measures.get(chain, voted)

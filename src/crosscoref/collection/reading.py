@@ -12,7 +12,7 @@ from sqlite3 import Row
 from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.fields import in_story
-from crosscoref.documents.search import words
+from crosscoref.documents.search import sought
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import ENTITY, ROLES, Document, Mention
 from crosscoref.inference.found import Found
@@ -92,7 +92,7 @@ def cluster_number(db: Database, id_: str) -> int | None:
 def _with_words(db: Database, query: str) -> set[int]:
     starting = """SELECT cluster FROM words JOIN parts ON parts.number = part
         WHERE word >= ?1 AND word < ?1 || char(1114111)"""
-    found = [set(db.column(starting, word)) for word in set(words(query))]
+    found = [set(db.column(starting, word)) for word in set(sought(query))]
     return set.intersection(*found) if found else set()
 
 

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from crosscoref.lexicon.lists import packaged
+
 # The report's script, report/text.js, folds text in the same way.
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
 # Letters that Unicode does not split into a plain letter and an accent.
@@ -20,6 +22,11 @@ def words(text: str, possessive: bool = False) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", plain))
 
 
+def sought(query: str) -> tuple[str, ...]:
+    """Its words, but for a legal form, which has many spellings and is often left out."""
+    return packaged().bare(words(query))
+
+
 def spellings(texts: Iterable[str]) -> set[tuple[str, ...]]:
     """The words by which texts are found. "McDonald's" is typed with and without its ending."""
     return {words(text, possessive) for text in texts for possessive in (False, True)}
@@ -31,17 +38,18 @@ def match(
     """How closely a cluster matches, from 0, the closest, or None if it does not.
 
     `names` includes the label. Unless the query is an id, a cluster can match only if each of the
-    query's `words` starts a word of its `spellings`, so an index of those finds every candidate.
+    words `sought` starts a word of its `spellings`, so an index of those finds every candidate.
     """
     if query.strip() in ids:
         return 0
-    wanted = words(query)
+    wanted = sought(query)
     named, worded = spellings(names), spellings(wordings)
     own = {word for phrase in named | worded for word in phrase}
     if not wanted or not all(any(word.startswith(w) for word in own) for w in wanted):
         return None
     tests = (
-        wanted in named,
+        words(query) in named,
+        wanted in map(packaged().bare, named),
         any(set(wanted) <= set(name) for name in named),
         wanted in worded,
         set(wanted) <= own,

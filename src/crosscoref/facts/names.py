@@ -42,10 +42,8 @@ def read_name(text: str, type_: str, lexicon: Lexicon) -> Name:
     words, person = [word.casefold() for word in written], type_ == "person"
     while len(words) > 1 and (words[0] == "the" or (person and words[0] in lexicon.titles)):
         words.pop(0)
-    whole = list(words)
-    while len(words) > 1 and (words[-1] in lexicon.legal or words[-1] == "and"):
-        words.pop()
-    legal, words = words != whole, lexicon.usual.get(" ".join(words), " ".join(words)).split()
+    whole, bare = words, " ".join(lexicon.bare(words))
+    legal, words = bare != " ".join(whole), lexicon.usual.get(bare, bare).split()
     if len(words) > 1 and words[-1].removesuffix("s") in lexicon.trades:
         words[-1] = words[-1].removesuffix("s")
     forms = [

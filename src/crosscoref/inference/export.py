@@ -13,6 +13,7 @@ _OWN = {
     "lexicon": "Word lists from Open English WordNet, by McCrae et al., after Princeton "
     "WordNet (CC BY 4.0); PropBank's frames (CC BY-SA 4.0); `cleanco` (MIT); and "
     "`nicknames` (Apache 2.0).",
+    "chronologies": "Model-labelled chronologies of articles by Wikinews contributors. CC BY 2.5.",
     "custom": "Its author's own corpus.",
     "propbank": "Universal Propositions 1.0, from PropBank and the UD English Web Treebank. "
     "CDLA-Sharing-1.0; texts CC BY-SA 4.0.",
@@ -62,7 +63,8 @@ def export_model(folder: Path, parts: list[Path], **settings: Any) -> None:
     """`settings` are the fields of `Manifest` that are not about files."""
     folder.mkdir(parents=True, exist_ok=True)
     for part in parts:
-        shutil.copyfile(part, folder / part.name)
+        if part.parent != folder:
+            shutil.copyfile(part, folder / part.name)
     checksums = {part.name: sha256(part) for part in sorted(parts)}
     manifest = Manifest(format=FORMAT, sha256=checksums, **settings)
     write_text(folder / "model.json", manifest.model_dump_json(indent=2) + "\n")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
+from crosscoref.chronology.ranker import Ranker
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import read_json
 from crosscoref.lexicon.lists import Lexicon, packaged
@@ -123,6 +124,10 @@ class Model:
         from crosscoref.stories.model import StoryModel
 
         return self._load(StoryModel.load) if self.has("stories") else None
+
+    @cached_property
+    def ranker(self) -> Ranker | None:
+        return self._load(Ranker.load) if self.has("ranker") else None
 
     def load(self) -> None:
         """Now, before several threads ask at once."""

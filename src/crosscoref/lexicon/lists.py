@@ -1,6 +1,7 @@
 """The lists that rules and features consult, and their stored form."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache, lru_cache
 from pathlib import Path
@@ -69,6 +70,12 @@ class Lexicon:
         meanings, above, opposites = ([x for w in family for x in part(w, n)] for n in (1, 2, 3))
         listed = self.opposites.get(lemma, "").split()
         return Senses(family, meanings, meanings + above, opposites + listed)
+
+    def bare(self, words: Sequence[str]) -> tuple[str, ...]:
+        """A name's words, in lower case, without its legal form."""
+        while len(words) > 1 and (words[-1] in self.legal or words[-1] == "and"):
+            words = words[:-1]
+        return tuple(words)
 
     def stored(self) -> dict[str, Any]:
         values = {own.name: getattr(self, own.name) for own in fields(self)}

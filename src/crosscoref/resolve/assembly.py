@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date
 
+from crosscoref.chronology.developments import new_ids, with_developments
+from crosscoref.chronology.finding import find_developments
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.types import Document
 from crosscoref.inference.aliases import identity, joining_keys
@@ -30,7 +32,7 @@ def assemble(
     """Each document with its number in the input."""
     lexicon, linked = model.lexicon, model.has("linker")
     shared = _shared(len(pile.stories), finished, lexicon, linked) if link_names else {}
-    counts, known = Counter[str](), dict[int, Identity]()
+    counts, known, ids = Counter[str](), dict[int, Identity](), new_ids()
     for story, (group, members) in enumerate(pile.stories.items()):
         found, identities, own = finished(story), {}, defaultdict(list)
         for key, profile in profiles(found, lexicon, linked=linked).items():
@@ -44,13 +46,16 @@ def assemble(
         for mention in found:
             own[mention.document].append(mention)
         title = story_title(documents[index].text for index in members)
+        told = {}
         for number, source in enumerate(members):
             first = finish(documents[source], own[number], identities)
             for index in (source, *pile.borrowers.get(source, ())):
                 document = first if index == source else borrow(documents[index], first)
                 day, original = dates[index], pile.original[index]
                 copied = None if original == index else documents[original].id
-                yield index, in_story(document, group, title, copied, str(day) if day else None)
+                told[index] = in_story(document, group, title, copied, str(day) if day else None)
+        findings = find_developments([*told.values()], model.ranker, ids)
+        yield from zip(told, with_developments(told.values(), findings), strict=True)
 
 
 def _shared(
