@@ -115,7 +115,8 @@ def _examples(
             single = Overlaps.of(list(map(vocabulary.describe, texts, days)))
             firsts = np.unique(groups[: len(about)], return_index=True)[1]
             for overlaps, labels in ((single, about), (single.merged(groups), about[firsts])):
-                masks = kinds(overlaps, *(column[:, None] == column for column in labels.T), rng)
+                same, alike = (column[:, None] == column for column in labels.T)
+                masks = kinds(overlaps, same, alike, rng)
                 for kind, features in _sampled(overlaps, masks, rng):
                     yield Examples(kind, overlaps is not single, features, weight)
 
@@ -158,7 +159,7 @@ def _of_news(
 
 def _runs(stories: np.ndarray, days: list[int], size: int, rng: np.random.Generator) -> np.ndarray:
     """Each story, cut at random into runs of days with `size` documents on average: [n]."""
-    order = np.lexsort((days, stories))
+    order = np.lexsort((np.array(days), stories))
     cuts = (stories[order][1:] != stories[order][:-1]) | (rng.random(len(order) - 1) < 1 / size)
     return np.r_[0, np.cumsum(cuts)][np.argsort(order)]
 
