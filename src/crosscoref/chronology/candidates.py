@@ -14,7 +14,7 @@ from crosscoref.chronology.vectors import dot, strongest, unit
 
 # These keep the work linear: terms a candidate, candidates a term, and candidates a sentence.
 _TERMS, _LISTED, _TRIED = 24, 16, 4
-_LEAST_SHARED = 0.1
+_LEAST_SHARED, _MANY = 0.1, 10
 _MENTIONS, _REPEATS = 0.3, 0.5  # chances
 _CLAIMED = 2.0  # outranks any chance
 
@@ -27,6 +27,8 @@ class Candidate:
         # The same, the less for each earlier article that has the term.
         since = min(self.last, group.claims[0].sentence.day)
         self.new = {t: s / (1 + bisect_left(story.days[t], since)) for t, s in self.shares.items()}
+        # Capped, or else whatever is much claimed would draw in every sentence.
+        self.claimants = min(len({c.sentence.document.id for c in group.claims}), _MANY)
         # By document: the chance that it mentions this, and the sentence that does.
         self.evidence: dict[str, tuple[float, Sentence]] = {}
         self.follows = 0.0  # the chance that its quotation mentions an earlier candidate
@@ -42,7 +44,7 @@ class Candidate:
             "bias": 1,
             "shared": math.sqrt(math.fsum([self.shares[term] for term in shared])),
             "shared_new": math.sqrt(math.fsum([self.new[term] for term in shared])),
-            "claims": math.log(len(self.group.claims)),
+            "claims": math.log(self.claimants),
             "same_date": (self.first, self.last) in stated,
             "other_date": bool(near) and not any(near),
             "unreal": bool(events) and self.quote.events[0].stated > any(e.stated for e in events),
@@ -54,7 +56,8 @@ class Candidate:
         """The chance, for one of its date. A lead that only recalls this has news of its own."""
         quote = other.quote
         named = any(e.stem in self.shares for e in (quote.events[0], *quote.sentence.news[:2]))
-        features = {**self.mention_features(quote.sentence), "same_date": self.first > 0}
+        same_day = self.first == self.last > 0
+        features = {**self.mention_features(quote.sentence), "same_date": same_day}
         return sigmoid(logit(weights, features)) if named or not quote.lead else 0
 
 
