@@ -138,7 +138,9 @@ def _quotation(group: Group, story: Story) -> Claim:
         late = math.log1p(max(sentence.day - claim.days[1], 0)) / 2
         buried = main.recalled + (main not in sentence.news[:2]) + (main.at - sentence.start) / 200
         weak = sentence.leans(story.words) + (not main.stated) + (not main.done) / 2
-        weak += not story.words["opinion"].isdisjoint(sentence.words)
+        weak += any(
+            not story.words[own].isdisjoint(sentence.words) for own in ("opinion", "movement")
+        )
         return late + buried + weak - 2 * dot(claim.vector, group.vector) - 1.5 * claim.lead
 
     return min((claim for claim in group.claims if claim.days == days), key=faults)

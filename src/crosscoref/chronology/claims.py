@@ -4,8 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
-from crosscoref.chronology.reading import Event, Sentence, Story, span, stems_near
+from crosscoref.chronology.reading import Event, Sentence, Story, span, stems, stems_near
 from crosscoref.chronology.vectors import Vector, dot, strongest, unit
 
 _SHORTEST, _LONGEST = 3, 100  # words of a sentence that can be quoted
@@ -118,7 +119,10 @@ def _lead(opening: list[Sentence], headline: Sentence | None, story: Story) -> C
     # "In 2019" says less than a report of 2019 does.
     dates = (e.date for e in dating if e.date and e.stated)
     when = next((d for d in dates if len(d) == 10 or not 0 < sentence.day <= span(d)[1]), None)
-    weights = dict.fromkeys(sentence.terms | told, 1.0) | dict.fromkeys(sentence.terms & told, 1.5)
+    # What follows "after" or "which" is background, and common to all of a day's reactions.
+    front = stems(takewhile(lambda w: w not in story.words["before"], sentence.words), story.words)
+    weights = dict.fromkeys(sentence.terms, 0.5) | dict.fromkeys(front | told, 1.0)
+    weights |= dict.fromkeys(sentence.terms & told, 1.5)
     return Claim(sentence, events, when, _vector(weights, events, story), True, headline)
 
 
