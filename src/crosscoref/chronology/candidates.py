@@ -14,7 +14,8 @@ from crosscoref.chronology.vectors import dot, strongest, unit
 
 # These keep the work linear: terms a candidate, candidates a term, and candidates a sentence.
 _TERMS, _LISTED, _TRIED = 24, 16, 4
-_LEAST_SHARED, _MANY = 0.1, 10
+_LEAST_SHARED, _TELLING = 0.1, 0.04  # shares of a candidate's terms
+_MANY = 10  # documents
 _MENTIONS, _REPEATS = 0.3, 0.5  # chances
 _CLAIMED = 2.0  # outranks any chance
 
@@ -55,7 +56,8 @@ class Candidate:
     def repeated_by(self, other: "Candidate", weights: Features) -> float:
         """The chance, for one of its date. A lead that only recalls this has news of its own."""
         quote = other.quote
-        named = any(e.stem in self.shares for e in (quote.events[0], *quote.sentence.news[:2]))
+        news = quote.events[0], *quote.sentence.news[:2]
+        named = any(self.shares.get(event.stem, 0) > _TELLING for event in news)
         same_day = self.first == self.last > 0
         features = {**self.mention_features(quote.sentence), "same_date": same_day}
         return sigmoid(logit(weights, features)) if named or not quote.lead else 0
