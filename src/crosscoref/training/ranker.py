@@ -41,8 +41,8 @@ def train_ranker(
     mention = _fit(mentions, PLAIN.mention)
     for story, candidates, developments in prepared:
         candidates = with_evidence(story, candidates, mention)
-        for candidate, own in zip(candidates, weight_features(story, candidates), strict=True):
-            weights.append((own, bool(_gold(candidate, developments))))
+        for candidate, row in zip(candidates, weight_features(story, candidates), strict=True):
+            weights.append((row, bool(_gold(candidate, developments))))
     return Ranker(mention, _fit(weights, PLAIN.weight), PLAIN.words)
 
 
