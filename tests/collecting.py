@@ -1,6 +1,7 @@
 """Shared by the tests of collections: a model that loads once, and views of the file."""
 
 import logging
+import re
 import shutil
 import sqlite3
 from collections import defaultdict
@@ -55,6 +56,22 @@ def news(tmp_path, tmp_path_factory, encoded):
 def stored(tmp_path):
     """Never write it again. `model-1` made it of merger-1 and flood-1, with two corrections."""
     return shutil.copy(FIXTURES / "collection-1.db", tmp_path)
+
+
+def retouch(monkeypatch, change):
+    """Passes each document's `Found`s through a function, as if the model had found those."""
+    found_in = blocks.found_in
+    monkeypatch.setattr(blocks, "found_in", lambda *given: change([*found_in(*given)]))
+
+
+def sentence(id_, source, group="deal", **fields):
+    """A document with given mentions: `[an entity]` and `[an event|event]`."""
+    text, mentions = "", []
+    for plain, words, kind in re.findall(r"([^\[]*)(?:\[([^|\]]*)\|?(event)?\])?", source):
+        text += plain + words
+        mention = {"start": len(text) - len(words), "end": len(text), "kind": kind or "entity"}
+        mentions += [mention] * bool(words)
+    return {"id": id_, "text": text, "group": group, "mentions": mentions, **fields}
 
 
 def run(*arguments):

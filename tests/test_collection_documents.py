@@ -43,7 +43,7 @@ def test_a_known_id_without_a_text_erases_nothing(news, caplog, text, title):
 
 def test_files_of_one_name_in_two_folders(news, tmp_path, monkeypatch):
     def add(*folders):
-        return [int(count) for count in run("add", news.path, *folders).split()[1::2]]
+        return [int(count) for count in run("add", news.path, *folders).split()[1:8:2]]
 
     monkeypatch.chdir(tmp_path)
     monday, tuesday = ARTICLES["flood-2"]["text"], ARTICLES["merger-3"]["text"]

@@ -2,20 +2,24 @@
 
 import csv
 import json
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
-from crosscoref.cli.options import Options, Paths, with_options
-from crosscoref.cli.printing import print_lines
-from crosscoref.errors import CrosscorefError
+from crosscoref.cli.options import Options, with_options
+from crosscoref.cli.printing import development_lines, print_lines, story_name
+from crosscoref.documents.types import Document
+from crosscoref.errors import CrosscorefError, counted
 
 if TYPE_CHECKING:
-    from crosscoref.collection.collection import Collection
+    from crosscoref.collection.collection import Added, Collection
     from crosscoref.collection.history import Correction
 
+_SHOWN = 10  # developments, and stories, in the digest
 File = Annotated[Path, Argument(metavar="COLLECTION.db", help="The collection's file.")]
 
 
@@ -28,10 +32,19 @@ def _existing(db: Path, model: str | None = None) -> "Collection":
 
 
 @with_options
-def add(context: Context, db: File, paths: Paths, options: Options) -> None:
+def add(
+    context: Context,
+    db: File,
+    paths: Annotated[
+        list[Path] | None, Argument(help="As for resolve. With --known, there may be none.")
+    ] = None,
+    *,
+    options: Options,
+) -> None:
     """Add documents to a collection, which is made if it is missing.
 
-    A collection keeps the --model, --threshold, --groups and --no-link-names of its first add.
+    A collection keeps the --model, --threshold, --groups and --no-link-names of its first add,
+    and the latest --known.
     """
     from crosscoref.collection.collection import Collection
     from crosscoref.collection.identifying import Unnumbered
@@ -39,6 +52,8 @@ def add(context: Context, db: File, paths: Paths, options: Options) -> None:
 
     if db.suffix.lower() in FORMATS or db.is_dir():
         raise CrosscorefError(f"{db}: name the collection first, such as news.db, then documents")
+    if not (paths or options.known):
+        raise CrosscorefError(f"{db}: name documents to add to it, or a list with --known")
 
     def given(name: str) -> bool:
         return getattr(context.get_parameter_source(name), "name", None) != "DEFAULT"
@@ -47,12 +62,32 @@ def add(context: Context, db: File, paths: Paths, options: Options) -> None:
         options = replace(
             options, **{k: v for k, v in Collection(db).options.items() if not given(k)}
         )
-    documents = options.read(paths, skip=[db], by=Unnumbered)
+    documents = options.read(paths or [], skip=[db], by=Unnumbered)
     report = Collection(db, options.model if given("model") else None).add(
         documents, **options.keywords, group_column=options.group_column, progress=True
     )
     counts = (f"{state.capitalize()}: {len(ids):,}" for state, ids in report._asdict().items())
     print("   ".join(counts))
+    if report.added or report.replaced:
+        print_lines(_digest(report))
+
+
+def _digest(report: "Added") -> Iterator[str]:
+    from crosscoref.chronology.developments import select
+
+    found, titles, new = report.developments, report.story_titles, report.new_stories
+    if not (found or new):
+        yield "Nothing new: these documents only repeat what the collection has."
+    sources = {id_: Document(id_, "", d.story) for d in found for id_ in d.sources}
+    worthy, shown = select(found, [*sources.values()]), defaultdict(list)
+    for development in select(worthy, [*sources.values()], top=_SHOWN):
+        shown[development.story].append(development)
+    for story in [*dict.fromkeys([*shown, *new])][:_SHOWN]:
+        yield from ("", f"New {'story:' if story in new else 'in'} {story_name(story, titles)}")
+        yield from development_lines(shown[story], titles)
+    if max(len(worthy), len({*shown, *new})) > _SHOWN:
+        counts = f"{counted(len(new), 'story')} and {counted(len(worthy), 'development')}"
+        yield from ("", f"New in all: {counts}; see `crosscoref chronology --since`.")
 
 
 def remove(

@@ -35,6 +35,9 @@ class Options:
     link_names: Annotated[
         bool, Option(help="Join people, organisations and places across stories.")
     ] = True
+    known: Annotated[
+        Path | None, Option(metavar="FILE", help="Your list of names: id, name, aliases, type.")
+    ] = None
     text_column: Annotated[str, Option(help="The column or field of the text.")] = "text"
     id_column: Annotated[
         str | None, Option(help="The column or field of the id. [default: id]")
@@ -63,8 +66,9 @@ class Options:
         columns = (by or Columns)(
             self.text_column, self.id_column, self.group_column, self.title_column, self.date_column
         )
+        skip = [*skip, *filter(None, [self.known])]
         documents = Spool(read_documents(paths, columns, self.format, skip, self.encoding))
-        if not documents:
+        if paths and not documents:
             raise CrosscorefError(f"{paths[0]}: found no documents")
         return documents
 
@@ -75,7 +79,7 @@ class Options:
     @property
     def keywords(self) -> dict[str, Any]:
         """For `Resolver.resolve`, on what `read` returns."""
-        names = ("threshold", "link_names", "date_column", "workers", "scheduler")
+        names = ("threshold", "link_names", "known", "date_column", "workers", "scheduler")
         groups = "one" if self.groups == "one" else "auto"
         return {name: getattr(self, name) for name in names} | {"groups": groups}
 

@@ -56,9 +56,9 @@ def open_source(
         from crosscoref.collection import reading  # loads NumPy
 
         with store.transaction(source) as db:
-            if query is None or developments:
+            if query is None or (developments and db.setting("developments") is None):
                 return reading.everything(db)
-            return reading.excerpt(db, query, events=events)
+            return reading.excerpt(db, query, events=events, developments=developments)
     if query is not None and source.is_file() and source.stat().st_size > _LARGE:
         documents = excerpt(source, query, events=events, developments=developments)
         if documents:

@@ -43,7 +43,7 @@ def resolve(
     if output and not piped:
         writer_for(output)
     targets = [path for path in (None if piped else output, html) if path]
-    check_targets(targets, paths)
+    check_targets(targets, [*paths, *filter(None, [options.known])])
     resolver = Resolver.load(options.model)
     documents = options.read(paths, skip=targets)
     work_dir = targets[0].with_name(f".{targets[0].name}.work") if targets else None

@@ -1,12 +1,13 @@
 """`resolve`'s steps for new documents, with what is stored of their stories as one more block."""
 
-from bisect import bisect
+import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from crosscoref.collection import chains, corrections, events, names
+from crosscoref.collection import chains, corrections, developments, events, known, names
+from crosscoref.collection.candidates import compared
 from crosscoref.collection.documents import (
     drop_spans,
     inherit,
@@ -15,16 +16,16 @@ from crosscoref.collection.documents import (
     take_out,
     with_spans,
 )
-from crosscoref.collection.ledger import Ledger, members
+from crosscoref.collection.ledger import Ledger
 from crosscoref.collection.placing import index_document, place
 from crosscoref.collection.reading import FOUND
 from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.spool import Spool
-from crosscoref.documents.types import ENTITY, ROLES, Document
+from crosscoref.documents.types import ROLES, Document
 from crosscoref.errors import counted
 from crosscoref.inference.blocks import Resolved, join_blocks
 from crosscoref.inference.found import Found
-from crosscoref.inference.naming import Key
+from crosscoref.inference.naming import Key, filler_finder
 from crosscoref.resolve.journal import Journal
 from crosscoref.resolve.run import Run
 
@@ -40,12 +41,14 @@ def add(
 ) -> None:
     """A document whose id is taken replaces the one that has it."""
     db, journal, first = ledger.db, Journal(work_dir), ledger.db.next_number("documents")
-    known = (db.one("SELECT number FROM documents WHERE id = ?", d.id) for d in documents)
-    replaced = Spool(with_spans(db, number) for number in known if number)
+    taken = (db.one("SELECT number FROM documents WHERE id = ?", d.id) for d in documents)
+    replaced = Spool(with_spans(db, number) for number in taken if number)
+    quotes = developments.quotes_in(db, [document.id for document in replaced])
     left = {document.id: take_out(ledger, document.id) for document in replaced}
     stories = place(ledger, run.model, documents, dates, left, one=run.groups == "one")
     for id_, (_, heirs) in left.items():
         reinstate(db, id_, heirs)
+    developments.carry(db, quotes)
     for number, story in db.run("SELECT number, story FROM documents WHERE unread").fetchall():
         stories.setdefault(story, []).append(number)
     read = [number for numbers in stories.values() for number in numbers]
@@ -56,10 +59,11 @@ def add(
         _characters(db, read),
         whole=False,
     )
-    earlier = {s: [n for n in members(db, s, first) if n not in own] for s, own in stories.items()}
-    stale = set[int]()
-    for story, key in zip(stories, keys, strict=True):
-        stale |= chains.unusable(db, earlier[story], journal.get(key))
+    earlier, stale = dict[int, list[int]](), set[int]()
+    for (story, numbers), key in zip(stories.items(), keys, strict=True):
+        blocks = journal.get(key)
+        earlier[story] = compared(db, story, first, numbers, (b.mentions for b in blocks))
+        stale |= chains.unusable(db, earlier[story], blocks)
     if stale:
         _read_again(db, run, journal, sorted(stale))
     with run.bar(f"Adding to {counted(len(stories), 'story')}", len(stories)) as bar:
@@ -70,6 +74,10 @@ def add(
         UNION SELECT original, number FROM documents WHERE number >= ? AND borrowed"""
     for original, copy in db.run(copies, read, first).fetchall():
         lend(ledger, original, copy)
+    ledger.stories.update(
+        stories, db.column("SELECT story FROM documents WHERE number >= ?", first)
+    )
+    known.hold(ledger)
     changed = ledger.describe_parts()
     inherit(ledger, replaced)
     corrections.hold_merges(ledger, changed)
@@ -138,27 +146,19 @@ def _extend(
     for m, chain in zip(found, chains.keep(db, numbers, new), strict=True):
         by_document[m.document].append((m, chain))
     for own in by_document.values():
-        _store(db, own, [had.get(m[:4]) or parts[m.kind, m.cluster] for m, _ in own])
+        _store(ledger, own, [had.get(m[:4]) or parts[m.kind, m.cluster] for m, _ in own])
 
 
-def _store(db: Database, own: list[tuple[Found, int]], parts: list[int]) -> None:
+def _store(ledger: Ledger, own: list[tuple[Found, int]], parts: list[int]) -> None:
     """One document's mentions. A role points to a mention, and so follows it through a split."""
-    text = db.one("SELECT text FROM documents WHERE number = ?", own[0][0].document)
-    places = defaultdict(list)
-    for number, (m, _) in enumerate(own):
-        places[m.kind, m.cluster].append(number)
-
-    def nearest(event: int, cluster: int) -> int | None:
-        fillers = places[ENTITY, cluster]
-        after = bisect(fillers, event)
-        return min(
-            fillers[max(after - 1, 0) : after + 1], key=lambda n: abs(n - event), default=None
-        )
-
+    db, found = ledger.db, [m for m, _ in own]
+    text = db.one("SELECT text FROM documents WHERE number = ?", found[0].document)
+    nearest, ids = filler_finder(found), ledger.known.identify(found)
     rows = (
         {name: getattr(m, name) for name in FOUND}
         | {"text": text[m.start : m.end]}
-        | {"number": number, "part": parts[number], "chain": chain}
+        | {"number": number, "part": parts[number], "chain": chain, "known": ids[number]}
+        | {"more": json.dumps([(role, nearest(number, cluster)) for role, cluster in m.more])}
         | {role: nearest(number, cluster) for role, cluster in zip(ROLES, m.roles, strict=False)}
         for number, (m, chain) in enumerate(own)
     )

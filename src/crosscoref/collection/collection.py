@@ -8,7 +8,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
-from crosscoref.collection import corrections, history, reading, settings, store
+from crosscoref.chronology.developments import date_order
+from crosscoref.chronology.types import Development
+from crosscoref.collection import corrections, developments, history, reading, settings, store
+from crosscoref.collection import known as listing
 from crosscoref.collection.documents import columns, take_out
 from crosscoref.collection.hashes import hashed
 from crosscoref.collection.history import Correction, recording
@@ -18,6 +21,7 @@ from crosscoref.documents.dates import document_dates
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
+from crosscoref.inference.entries import read_entries
 from crosscoref.inference.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
@@ -25,13 +29,19 @@ from crosscoref.resolve.run import Run
 log = logging.getLogger(__name__)
 
 
-class Added(NamedTuple):
-    """The ids of the documents that were given to `add`."""
-
+class _Ids(NamedTuple):
     added: list[str]
     replaced: list[str]
     updated: list[str]  # only fields of the user's own had changed
     unchanged: list[str]
+
+
+class Added(_Ids):
+    """The ids of the documents that were given to `add`; and, outside the tuple, what is new."""
+
+    developments: list[Development]  # those that it brought, by date
+    new_stories: list[str]
+    story_titles: dict[str | None, str]  # of the stories that changed
 
 
 class Collection:
@@ -53,6 +63,7 @@ class Collection:
         threshold: float | None = None,
         groups: Literal["auto", "one"] | None = None,
         link_names: bool | None = None,
+        known: Any = None,
         workers: int | None = None,
         scheduler: str | None = None,
         progress: bool | None = None,
@@ -65,9 +76,11 @@ class Collection:
         """Put documents into the stories and clusters that there are, or into new ones.
 
         The arguments are those of `Resolver.resolve`, and the column that holds given groups. If
-        `threshold`, the groups or `link_names` are not given, they are as in the first call. A
-        killed call changes nothing, and the same call then goes on where it was.
+        `threshold`, the groups or `link_names` are not given, they are as in the first call.
+        `known` replaces the list of names, for the stored documents too. A killed call changes
+        nothing, and the same call then goes on where it was.
         """
+        entries = None if known is None else read_entries(known)
         with self._changing() as ledger:
             db, model = ledger.db, self._opened(ledger.db)
             given: dict[str, Any] = {
@@ -96,9 +109,20 @@ class Collection:
                     new.append(index)
             settings.remember(db, options, first=bool(new) and db.next_number("documents") == 1)
             batch = Spool(spool[index] for index in new), [dates[index] for index in new]
+            if entries is not None:
+                listing.adopt(ledger, run, entries, link_names=options["link_names"])
+                ledger.settle()
+            first = db.next_number("stories")
             self._grow(ledger, run, *batch, link_names=options["link_names"])
+            found = developments.first_reported(db, _settle(ledger), report.added + report.replaced)
+            report.developments = sorted(found, key=lambda d: date_order(d.date, d.reported))
+            report.new_stories = db.column("SELECT id FROM stories WHERE number >= ?", first)
+            titles = f"SELECT id, title FROM stories WHERE number {store.AMONG}"
+            report.story_titles = dict(db.run(titles, ledger.stories))
             origins = ((incoming.origins[id_], id_) for id_ in report.added + report.replaced)
             db.executemany("UPDATE documents SET origin = ? WHERE id = ?", origins)
+            if ledger.stories:
+                shutil.rmtree(self._work_dir, ignore_errors=True)
         if incoming.emptied:
             log.warning(
                 "skipped %s: no text came, so the stored one stays", _some(incoming.emptied)
@@ -120,7 +144,7 @@ class Collection:
                 if not db.one("SELECT 1 FROM documents WHERE id = ?", id_):
                     raise CrosscorefError(f"{self.path}: no document has the id {id_!r}")
                 take_out(ledger, id_)
-            ledger.settle()
+            _settle(ledger)
             store.ask_for_scrub(db)
             shutil.rmtree(self._work_dir, ignore_errors=True)  # a killed `add` may have read them
             unread = db.one("SELECT 1 FROM documents WHERE unread")
@@ -182,7 +206,7 @@ class Collection:
         """Take back the last merge, split or rename, which is returned."""
         with self._changing() as ledger, self._blaming([]):
             undone = history.undo(ledger)
-            ledger.settle()
+            _settle(ledger, corrected=True)
             return undone
 
     def corrections(self) -> list[Correction]:
@@ -262,10 +286,9 @@ class Collection:
         if documents or ledger.db.one("SELECT 1 FROM documents WHERE unread"):
             from crosscoref.collection import adding  # loads PyTorch
 
+            developments.begin(ledger.db)
             settings.adopt(ledger, run)
             adding.add(ledger, run, documents, dates, self._work_dir, link_names=link_names)
-            ledger.settle()
-            shutil.rmtree(self._work_dir, ignore_errors=True)
 
     def _opened(self, db: store.Database) -> Model:
         self._model = self._model or Model(self._choice or db.setting("model") or "accurate")
@@ -282,6 +305,17 @@ def _some(ids: list[str]) -> str:
     return ", ".join(map(repr, ids[:5])) + f" and {len(ids) - 5:,} more" * (len(ids) > 5)
 
 
-def _settled(ledger: Ledger, what: str, number: int) -> str:
+def _settle(ledger: Ledger, *, corrected: bool = False) -> list[Development]:
+    """Ends a change, and returns the developments with new ids. Corrected events change them."""
+    listing.hold(ledger)
     ledger.settle()
+    retold = f"""SELECT story FROM parts JOIN clusters c ON c.number = cluster
+        WHERE cluster {store.AMONG} AND kind = 'event'"""
+    stories = ledger.stories.union(ledger.db.column(retold, ledger.clusters) if corrected else ())
+    return developments.renew(ledger.db, sorted(stories), ledger.ranker)
+
+
+def _settled(ledger: Ledger, what: str, number: int) -> str:
+    _settle(ledger, corrected=True)
+    number = ledger.present(number, what)
     return ledger.db.one(f"SELECT id FROM {what} WHERE number = ?", number)

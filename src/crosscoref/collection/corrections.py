@@ -30,6 +30,8 @@ def merge(ledger: Ledger, clusters: list[int]) -> int:
     kinds = set(db.column(f"SELECT kind FROM clusters WHERE number {AMONG}", clusters))
     if len(kinds) > 1:
         raise CrosscorefError("an event and an entity cannot be merged")
+    if len(entries := sorted({*filter(None, map(ledger.entry, clusters))})) > 1:
+        raise CrosscorefError(f"your list has these apart, as {' and '.join(entries)}")
     db.run(f"DELETE FROM rivals WHERE cluster {AMONG} AND rival {AMONG}", clusters, clusters)
     names = {name for cluster in clusters for p in ledger.profiles(cluster) for name in _names(p)}
     for cluster in clusters:

@@ -7,12 +7,15 @@ from collections.abc import Iterable
 from functools import cached_property
 from sqlite3 import Row
 
+from crosscoref.chronology.ranker import Ranker
 from crosscoref.collection.formats import index_words
 from crosscoref.collection.reading import as_found
 from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.types import EVENT
 from crosscoref.facts.names import Name, full_names, read_name, usual_name
 from crosscoref.inference.aliases import identity
+from crosscoref.inference.entries import Entry
+from crosscoref.inference.known import Known
 from crosscoref.inference.naming import Profile, profiles
 from crosscoref.lexicon.lists import Lexicon, packaged
 
@@ -71,6 +74,21 @@ class Ledger:
         stored = self.db.setting("lexicon")
         return Lexicon.of(json.loads(stored)) if stored else packaged("format-2")
 
+    @property
+    def ranker(self) -> Ranker | None:
+        if not (stored := json.loads(self.db.setting("ranker") or "null")):
+            return None
+        return Ranker(**stored | {"words": {k: frozenset(v) for k, v in stored["words"].items()}})
+
+    @cached_property
+    def known(self) -> Known:
+        return Known([*map(Entry._make, self.db.run("SELECT * FROM known"))], self.lexicon)
+
+    def entry(self, cluster: int) -> str | None:
+        """Its id in the user's list; empty if it has only unsettled names."""
+        own = "SELECT max(known) FROM parts WHERE cluster = ? AND known NOTNULL"
+        return self.db.one(own, cluster)
+
     def new_cluster(self, kind: str) -> int:
         return self.db.add("clusters", kind=kind)
 
@@ -114,10 +132,12 @@ class Ledger:
         return [read_profile(part["profile"]) for part in self.speaking(cluster)]
 
     def unite(self, a: int, b: int) -> bool:
-        """Makes two clusters one, under the older id, unless a split has parted them."""
+        """Makes two clusters one, under the older id, unless a split or the list parts them."""
         db, a, b = self.db, self.present(a), self.present(b)
         if a == b or db.one("SELECT 1 FROM rivals WHERE cluster = ? AND rival = ?", a, b):
             return a == b
+        if len({*filter(None, map(self.entry, (a, b)))}) > 1:
+            return False
         by_age = "SELECT * FROM clusters WHERE number IN (?, ?) ORDER BY label ISNULL, number"
         kept, gone = db.run(by_age, a, b).fetchall()
         if gone["label"] is not None:
@@ -130,6 +150,8 @@ class Ledger:
         """Makes two parts of a story one, if their clusters may be united."""
         if united := self.unite(self.cluster_of(kept), self.cluster_of(gone)):
             self.db.run("UPDATE spans SET part = ? WHERE part = ?", kept, gone)
+            entry = f"SELECT max(known) FROM parts WHERE number {AMONG}"
+            self.db.run(f"UPDATE parts SET known = ({entry}) WHERE number = ?", [kept, gone], kept)
             self.db.run("DELETE FROM parts WHERE number = ?", gone)
             self.parts.discard(gone)
             self.parts.add(kept)
@@ -191,8 +213,14 @@ class Ledger:
 
     def _describe_cluster(self, cluster: int, joined: list[Profile], given: str | None) -> None:
         found = identity("", joined, self.lexicon, linked=self.linked)
-        update = "UPDATE clusters SET label = ?, type = ?, link = ? WHERE number = ?"
-        self.db.run(update, given or found.label, found.type, found.link, cluster)
+        # What was split from an entry's cluster is not that entry, whatever its names.
+        older = self.db.column(
+            "SELECT rival FROM rivals WHERE cluster = ?1 AND rival < ?1", cluster
+        )
+        id_ = None if (id_ := self.entry(cluster)) in map(self.entry, older) else id_ or None
+        given = given or self.db.one("SELECT name FROM known WHERE id = ?", id_)
+        update = "UPDATE clusters SET label = ?, type = ?, link = ?, known_id = ? WHERE number = ?"
+        self.db.run(update, given or found.label, found.type, found.link, id_, cluster)
         if given:
             index_words(self.db, self.speaking(cluster)[0]["number"], [given])
         for p in (p for p in joined if p.names):

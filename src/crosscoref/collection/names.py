@@ -9,6 +9,7 @@ from crosscoref.documents.types import EVENT
 from crosscoref.facts.names import DIFFERENT, Name, full_names, read_name, relation
 from crosscoref.facts.record import CONFLICT, verdict
 from crosscoref.inference.aliases import joining_keys
+from crosscoref.inference.known import UNSETTLED
 from crosscoref.inference.naming import Profile
 
 _POSTINGS = 50  # the latest names that are read under one key
@@ -61,6 +62,8 @@ def _alike(ledger: Ledger, name: Name) -> Iterator[tuple[Name, int]]:
 def _fit(ledger: Ledger, *clusters: int) -> bool:
     """A "GM" that has joined General Motors for good must not draw General Mills in as well."""
     present = [*map(ledger.present, clusters)]
+    if UNSETTLED in (entries := [*map(ledger.entry, present)]) and any(entries):
+        return False
     if not ledger.db.one(f"SELECT 1 FROM clusters WHERE number {AMONG} AND label NOTNULL", present):
         return True
     a, b = (_whole(ledger.profiles(cluster)) for cluster in present)

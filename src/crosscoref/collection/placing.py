@@ -20,7 +20,8 @@ from crosscoref.stories.terms import Vocabulary
 ONE_STORY = "all"
 _POSTINGS = 50  # the latest documents that are read under one key
 _CANDIDATES = 4  # originals, and stories, that a new document is compared with
-_SAMPLE = 4  # documents that stand for a candidate story
+# The documents that stand for a candidate story. A running story is judged by their mean.
+_SAMPLE, _RUNNING_SAMPLE = 4, 16
 _UNWEIGHTED = Vocabulary(np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 
@@ -47,7 +48,8 @@ def place(
     unsorted = Spool(documents[index] for index in rest)
     loose = (d.text for d in unsorted if d.group is None and not one)
     earlier = sorted({s for text in loose for s in _voted(db, _terms(model, text), "strand")})
-    samples = [_sample(db, strand) for strand in earlier]
+    size = _RUNNING_SAMPLE if model.stories and "groups" in model.stories.levels else _SAMPLE
+    samples = [_sample(db, strand, size) for strand in earlier]
     pile = sort_pile(model, unsorted, [dates[index] for index in rest], one=one, earlier=samples)
     taken = set[int]()
     for name, own in pile.stories.items():
@@ -76,7 +78,6 @@ def place(
     new = dict[int, list[int]]()
     for index in (rest[n] for own in pile.stories.values() for n in own):
         new.setdefault(ledger.present(rows[index]["strand"], STORIES), []).append(first + index)
-    ledger.stories.update(new)
     return new
 
 
@@ -123,9 +124,9 @@ def _as_copy(
     return row
 
 
-def _sample(db: Database, strand: int) -> Sample:
+def _sample(db: Database, strand: int, size: int) -> Sample:
     own = members(db, strand, by="strand")
-    chosen = [own[int(n)] for n in np.linspace(0, len(own) - 1, _SAMPLE)]
+    chosen = [own[int(n)] for n in np.linspace(0, len(own) - 1, size)]
     rows = db.run(f"SELECT text, date FROM documents WHERE number {AMONG}", chosen)
     return [(row["text"], day_of(row)) for row in rows]
 

@@ -9,22 +9,27 @@ from dataclasses import replace
 from functools import cache
 from sqlite3 import Row
 
+from crosscoref.chronology.developments import with_developments
+from crosscoref.chronology.types import Development, Finding, Quote
 from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.search import sought
 from crosscoref.documents.spool import Spool
-from crosscoref.documents.types import ENTITY, ROLES, Document, Mention
+from crosscoref.documents.types import ENTITY, KINDS, ROLES, Document, Mention
 from crosscoref.inference.found import Found
 from crosscoref.inference.naming import Identity, finish
 from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
 FOUND = [name for name in Found._fields if name not in ("cluster", "roles", "more")]  # of `spans`
+ABOUT = ("date", "dated_by", "reported", "events", "score")  # of a development, in `quotes`
 SPANS = "SELECT s.*, p.cluster FROM spans s JOIN parts p ON p.number = s.part"
 _DOCUMENTS = """SELECT d.*, stories.id AS story_id, stories.title, o.id AS original_id
     FROM documents d JOIN stories ON stories.number = d.story
     LEFT JOIN documents o ON o.number = d.original"""
+_FORMER_STORIES = """SELECT h.id, s.id FROM heirs h JOIN documents d ON d.strand = h.gone
+    JOIN stories s ON s.number = d.story WHERE what = 'stories'"""
 
 
 class Snapshot(Result):
@@ -42,21 +47,29 @@ class Snapshot(Result):
 
 
 def everything(db: Database) -> Result:
-    former = db.run(
-        """SELECT h.id, s.id FROM heirs h JOIN documents d ON d.strand = h.gone
-        JOIN stories s ON s.number = d.story WHERE what = 'stories'
-        UNION SELECT f.id, c.id FROM former_ids f JOIN clusters c ON c.number = f.cluster"""
-    )
-    documents = (
-        (row, db.run(f"{SPANS} WHERE document = ?", row["number"]).fetchall())
-        for row in db.run(f"{_DOCUMENTS} ORDER BY d.number")
-    )
-    return Snapshot(Spool(_resolved(db, documents)), dict(former))
+    clusters = "SELECT f.id, c.id FROM former_ids f JOIN clusters c ON c.number = f.cluster"
+    return Snapshot(Spool(of_story(db)), dict(db.run(f"{_FORMER_STORIES} UNION {clusters}")))
 
 
-def excerpt(db: Database, query: str, *, events: bool) -> Result:
-    """Answers `find` for this query as `everything` would and, with `events`, `timeline` too."""
-    former = {}
+def of_story(db: Database, *story: int) -> Iterator[Document]:
+    """Or of all stories."""
+    rows = db.run(f"{_DOCUMENTS} {'WHERE d.story = ?' * len(story)} ORDER BY d.number", *story)
+    return _resolved(
+        db, ((r, db.run(f"{SPANS} WHERE document = ?", r[0]).fetchall()) for r in rows)
+    )
+
+
+def excerpt(db: Database, query: str, *, events: bool, developments: bool = False) -> Result:
+    """Answers `find` for this query as `everything` would; with `events`, `timeline` too; with
+    `developments`, `show`; and with both, `chronology`."""
+    former, whole = dict(db.run(_FORMER_STORIES)) if developments else {}, []
+    if developments:
+        id_ = former.get(query.strip(), query.strip())
+        told = "SELECT d.number FROM documents d JOIN stories s ON s.number = story WHERE s.id = ?"
+        quoting = "SELECT document FROM quotes WHERE development = ?"
+        whole = db.column(told, id_) or (
+            db.column("SELECT number FROM documents") if events else db.column(quoting, id_)
+        )
     if number := cluster_number(db, query):
         present = db.one("SELECT id FROM clusters WHERE number = ?", number)
         if present != query.strip():
@@ -66,14 +79,15 @@ def excerpt(db: Database, query: str, *, events: bool) -> Result:
     if events:
         filling = f"""SELECT q.cluster FROM parts p JOIN spans s ON s.part = p.number
             CROSS JOIN spans e ON e.document = s.document JOIN parts q ON q.number = e.part
-            WHERE p.cluster {AMONG} AND s.kind = ? AND s.number IN (e.{", e.".join(ROLES)})"""
+            WHERE p.cluster {AMONG} AND s.kind = ? AND (s.number IN (e.{", e.".join(ROLES)})
+                OR s.number IN (SELECT json_extract(value, '$[1]') FROM json_each(e.more)))"""
         clusters.update(db.column(filling, clusters, ENTITY))
-    spans = defaultdict(list)
+    spans = defaultdict(list, {number: list[Row]() for number in whole})
     for span in db.run(f"{SPANS} WHERE p.cluster {AMONG}", clusters):
         spans[span["document"]].append(span)
     for document, own in spans.items():
-        fillers = {s[role] for s in own for role in ROLES} - {None, *(s["number"] for s in own)}
-        if fillers:
+        fillers = {n for s in own for n in (*(s[r] for r in ROLES), *(n for _, n in _more(s)))}
+        if fillers := fillers - {None, *(s["number"] for s in own)}:
             own += db.run(f"{SPANS} WHERE document = ? AND s.number {AMONG}", document, fillers)
     originals = db.column(f"SELECT original FROM documents WHERE number {AMONG}", [*spans])
     rows = db.run(f"{_DOCUMENTS} WHERE d.number {AMONG} ORDER BY d.number", {*spans, *originals})
@@ -106,14 +120,35 @@ def as_found(span: Row, cluster: int, roles: Sequence[int] = ()) -> Found:
     return Found(**{name: span[name] for name in FOUND}, cluster=cluster, roles=roles)
 
 
+def findings(db: Database, where: str, *values: object) -> list[Finding]:
+    """Those with such `quotes`, as far as these rows tell of them."""
+    quotes, quoted = defaultdict(list), {}
+    own = f"SELECT q.*, id FROM quotes q JOIN documents ON number = document WHERE {where}"
+    for q in db.run(own, *values):
+        quotes[q["development"]].append(Quote(q["id"], q["start"], q["end"]))
+        if q["about"]:
+            about = json.loads(q["about"]) | {"document": q["id"]}
+            events = (f"v{n}" for id_ in about["events"] if (n := cluster_number(db, id_)))
+            quoted[q["development"]] = about | {"events": [*dict.fromkeys(events)]}
+    blank = Development("", None, None, "", None, "", 0, 0, "", [], [], [], 0)
+    return [Finding(replace(blank, id=i, **quoted.get(i, {})), own) for i, own in quotes.items()]
+
+
+def _more(span: Row) -> list[tuple[str, int]]:
+    return [] if span["more"] == "[]" else json.loads(span["more"])
+
+
 def _resolved(db: Database, documents: Iterator[tuple[Row, Collection[Row]]]) -> Iterator[Document]:
     @cache
     def identity(cluster: int) -> Identity:
-        fields = "SELECT id, label, type, link FROM clusters WHERE number = ?"
+        fields = "SELECT id, label, type, link, known_id FROM clusters WHERE number = ?"
         return Identity(*db.run(fields, cluster).fetchone())
 
     for row, spans in documents:
         document, cluster = as_given(row), {span["number"]: span["cluster"] for span in spans}
+        if row["borrowed"] and spans:  # it may have been cut before a role's filler
+            lent = f"SELECT number, cluster FROM ({SPANS} WHERE document = ?)"
+            cluster = dict(db.run(lent, row["original"])) | cluster
         if row["strand"] != row["story"]:  # its own group has been merged into another
             document = replace(document, group=None)
         if document.mentions:
@@ -121,10 +156,14 @@ def _resolved(db: Database, documents: Iterator[tuple[Row, Collection[Row]]]) ->
             given = [m for m in document.mentions if (m.start, m.end, m.kind) in read]
             document = replace(document, mentions=given)
         found = [
-            as_found(s, s["cluster"], [cluster.get(s[role], -1) for role in ROLES])
+            as_found(s, s["cluster"], [cluster.get(s[role], -1) for role in ROLES])._replace(
+                more=[(role, cluster[n]) for role, n in _more(s) if n in cluster]
+            )
             for s in sorted(spans, key=lambda span: span["number"])
         ]
-        document = finish(
-            document, found, {(m.kind, m.cluster): identity(m.cluster) for m in found}
+        identities = {(kind, c): identity(c) for c in cluster.values() for kind in KINDS}
+        document = finish(document, found, identities)
+        document = in_story(
+            document, row["story_id"], row["title"], row["original_id"], row["date"]
         )
-        yield in_story(document, row["story_id"], row["title"], row["original_id"], row["date"])
+        yield from with_developments([document], findings(db, "document = ? AND shown", row[0]))

@@ -38,4 +38,25 @@ CREATE TABLE history (  -- of corrections. It holds nothing that a document says
     record TEXT NOT NULL  -- JSON: numbers and hashes, to list it and to undo it
 );
 
-ALTER TABLE spans ADD COLUMN occasion TEXT NOT NULL DEFAULT '';  -- by which other stories recall it
+-- What other stories would recall an event by; and its further roles, with their spans, as JSON.
+ALTER TABLE spans ADD COLUMN occasion TEXT NOT NULL DEFAULT '';
+ALTER TABLE spans ADD COLUMN more TEXT NOT NULL DEFAULT '[]';
+
+-- The user's list of names. Elsewhere, `known` is one of its ids, or '' if a name is unsettled.
+CREATE TABLE known (id TEXT PRIMARY KEY, name TEXT, aliases TEXT, type TEXT) WITHOUT ROWID;
+ALTER TABLE spans ADD COLUMN known TEXT;
+ALTER TABLE parts ADD COLUMN known TEXT;
+CREATE INDEX parts_by_entry ON parts (known, cluster) WHERE known NOTNULL;
+CREATE INDEX entries_by_cluster ON parts (cluster, known) WHERE known NOTNULL;
+ALTER TABLE clusters ADD COLUMN known_id TEXT;
+
+CREATE TABLE quotes (  -- each document's sentence for a development
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    development TEXT NOT NULL,  -- its id. The setting 'developments' counts those given out
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    about TEXT,  -- JSON, with the quotation alone: dates, events and score
+    shown INTEGER NOT NULL,  -- 0 while others outweigh it
+    PRIMARY KEY (document, development)
+) WITHOUT ROWID;
+CREATE INDEX quotes_by_development ON quotes (development);

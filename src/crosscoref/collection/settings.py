@@ -46,6 +46,7 @@ def adopt(ledger: Ledger, run: Run) -> None:
     values = {"model": model.name, "fingerprint": model.fingerprint, "linked": ledger.linked}
     if db.setting("fingerprint") != model.fingerprint:
         values["lexicon"] = json.dumps(model.lexicon.stored() | {"senses": {}})
+        values["ranker"] = json.dumps(model.ranker and vars(model.ranker), default=sorted)
     db.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
 
 

@@ -1,7 +1,8 @@
 """What each cluster is called, and the documents that go out with their clustered mentions."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ class Identity(NamedTuple):
     label: str
     type: str
     link: float | None = None  # how surely its story's cluster belongs with other stories'
+    known_id: str | None = None
 
 
 def profiles(found: Iterable[Found], lexicon: Lexicon, *, linked: bool) -> dict[Key, Profile]:
@@ -77,6 +79,19 @@ def _commonest(counts: Counter[str]) -> str:
     return max(counts, key=lambda text: (counts[text], len(text), text), default="")
 
 
+def filler_finder(mentions: Sequence[Found]) -> Callable[[int, int], int | None]:
+    """Among one document's: from an event's place and an entity, to its nearest mention's place."""
+    places = defaultdict(list)
+    for place, m in enumerate(mentions):
+        places[m.kind, m.cluster].append(place)
+
+    def nearest(event: int, cluster: int) -> int | None:
+        after = bisect(own := places[ENTITY, cluster], event)
+        return min(own[max(after - 1, 0) : after + 1], key=lambda n: abs(n - event), default=None)
+
+    return nearest
+
+
 def finish(
     document: Document, found: Iterable[Found], identities: Mapping[Key, Identity]
 ) -> Document:
@@ -112,6 +127,7 @@ def _mention(m: Found, identities: Mapping[Key, Identity]) -> Mention:
     else:
         extra["type"] = TYPE_NAMES.get(identity.type, identity.type)
         extra |= {"name": m.name} if m.name and m.name.lower() in m.wording.lower() else {}
+        extra |= {"known_id": identity.known_id} if identity.known_id else {}
     if (link := identity.link if m.link is None else m.link) is not None:
         extra["link_score"] = round(link, 3)
     return Mention(m.start, m.end, m.kind, identity.id, m.score, extra)

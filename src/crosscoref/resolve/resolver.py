@@ -9,6 +9,7 @@ from crosscoref.documents.readers import Columns, as_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.environment import collecting_seldom
 from crosscoref.errors import counted
+from crosscoref.inference.entries import read_entries
 from crosscoref.inference.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
@@ -31,6 +32,7 @@ class Resolver:
         threshold: float | None = None,
         groups: Literal["auto", "one"] = "auto",
         link_names: bool = True,
+        known: Any = None,
         workers: int | None = None,
         scheduler: str | None = None,
         work_dir: str | Path | None = None,
@@ -46,6 +48,8 @@ class Resolver:
         groups: "auto" keeps given groups and finds the other documents' stories; "one" treats
             everything as one story.
         link_names: make one cluster of a person, organisation or place named in several stories.
+        known: your list of names, as a table's path, a DataFrame or records, with `id`, `name`
+            and optionally `aliases` and `type`.
         workers, scheduler: run on this many local Dask workers, or on the cluster at an address.
         work_dir: keeps finished work, so that a killed call can be made again and go on.
         progress: show a progress bar; by default, if the work takes more than a few seconds.
@@ -53,11 +57,13 @@ class Resolver:
         """
         run = Run(self.model, threshold, groups, workers, scheduler, progress)
         columns = Columns(text_column, id_column, title=title_column, date=date_column)
+        entries = [] if known is None else read_entries(known)
         spool = run.accept(as_documents(documents, columns))
         dates = document_dates(spool, date_column)
 
         # Imported only now, so that bad input is refused before PyTorch loads.
         from crosscoref.inference.blocks import blocks_of
+        from crosscoref.inference.known import Known
         from crosscoref.inference.pile import sort_pile
         from crosscoref.resolve.assembly import assemble
         from crosscoref.resolve.journal import Journal
@@ -79,6 +85,7 @@ class Resolver:
                 pile,
                 lambda story: journal.get(keys[story])[0].mentions,
                 model,
+                Known(entries, model.lexicon),
                 link_names=link_names,
             ):
                 output[index] = document

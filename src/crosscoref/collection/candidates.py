@@ -1,0 +1,63 @@
+"""Chooses the earlier documents of a story that new ones are compared with."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from crosscoref.chronology.reading import stem
+from crosscoref.collection.ledger import members
+from crosscoref.collection.reading import as_found
+from crosscoref.collection.store import AMONG, Database
+from crosscoref.documents.types import ENTITY, EVENT
+from crosscoref.inference.found import Found
+
+_LOOKED_UP = 8  # for each new document, beyond those that stand for the story
+Cue = tuple[str, ...]
+
+
+def compared(
+    db: Database, story: int, first: int, own: list[int], new: Iterable[Sequence[Found]]
+) -> list[int]:
+    """Those that stand for it, and those that have what the `new` blocks say and they do not.
+
+    `first` is the number of the first new document, and `own` are the ones being read.
+    """
+    chosen = {*members(db, story, first)} - {*own}
+    earlier = "SELECT number FROM documents WHERE story = ? AND borrowed = 0 AND number < ?"
+    if len(numbers := {*db.column(earlier, story, first)} - {*own}) == len(chosen):
+        return sorted(chosen)
+    spans = db.run(f"SELECT * FROM spans WHERE document {AMONG}", numbers).fetchall()
+    part = {span[:2]: span["part"] for span in spans}
+    stored = _cues(
+        as_found(s, s["part"], [part.get((s["document"], s[r]), -1) for r in ("arg0", "arg1")])
+        for s in spans
+    )
+    having = defaultdict(list)
+    for number, cues in stored.items():
+        for cue in cues:
+            having[cue].append(number)
+    for wanted in (cues for block in new for cues in _cues(block).values()):
+        for _ in range(_LOOKED_UP):
+            votes = defaultdict[int, float](float)
+            for cue in sorted(cue for cue in wanted if chosen.isdisjoint(having[cue])):
+                for number in having[cue]:
+                    votes[number] += len(cue) ** 2 / len(having[cue])
+            if not votes:
+                break
+            chosen.add(max(votes, key=lambda number: (votes[number], number)))
+    return sorted(chosen)
+
+
+def _cues(found: Iterable[Found]) -> dict[int, set[Cue]]:
+    """By document: its names; and of each event's word, date and participants, any one or two."""
+    found, called = [*found], defaultdict[tuple[int, int], set[str]](set)
+    cues = defaultdict[int, set[Cue]](set)
+    for m in found:
+        if m.kind == ENTITY and m.rank:
+            called[m.document, m.cluster].update((m.name or m.wording).lower().split()[-1:])
+            cues[m.document].update([(m.name.lower(),)] * bool(m.name))
+    for m in (m for m in found if m.kind == EVENT):
+        facts = {*map(stem, m.wording.lower().split()[-1:]), m.date, m.occasion}
+        facts = facts.union(*(called[m.document, filler] for filler in m.roles[:2])) - {""}
+        cues[m.document].update(c for size in (1, 2) for c in combinations(sorted(facts), size))
+    return cues

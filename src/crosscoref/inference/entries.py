@@ -1,0 +1,63 @@
+"""Reads the user's list of names, from a table, a DataFrame or records."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from crosscoref.documents.folders import FORMATS
+from crosscoref.documents.records import plain
+from crosscoref.documents.rows import Rows, frame_rows, json_rows, parquet_rows, table_rows
+from crosscoref.errors import CrosscorefError
+
+_COLUMNS = ("name", "id", "aliases", "type")
+
+
+class Entry(NamedTuple):
+    id: str
+    name: str
+    aliases: str  # parted by "|"
+    type: str
+
+
+def read_entries(source: Any) -> list[Entry]:
+    entries, places = list[Entry](), dict[str, str]()
+    for place, row in _rows(source):
+        if not isinstance(row, Mapping):
+            raise CrosscorefError(f"{place}: expected a record with an 'id' and a 'name'")
+        entry = Entry._make(map(_cell, map(row.get, Entry._fields)))
+        if not (entry.id and entry.name):
+            if any(entry) or "name" not in row:
+                raise CrosscorefError(f"{place}: an entry needs an 'id' and a 'name'")
+        elif places.setdefault(entry.id, place) != place:
+            raise CrosscorefError(f"{place}: the id {entry.id!r} is also at {places[entry.id]}")
+        else:
+            entries.append(entry)
+    if not entries and isinstance(source, str | os.PathLike):
+        raise CrosscorefError(f"{source}: found no entries")
+    return entries
+
+
+def _rows(source: Any) -> Rows:
+    if not isinstance(source, str | os.PathLike):
+        rows = frame_rows(source, _COLUMNS) if hasattr(source, "itertuples") else source
+        rows = [rows] if isinstance(rows, Mapping) else rows
+        yield from ((f"known: entry {number}", row) for number, row in enumerate(rows, 1))
+    elif (format := FORMATS.get((path := Path(source)).suffix.lower())) == "json":
+        yield from json_rows(path, str(path))
+    else:
+        try:
+            yield from (parquet_rows if format == "parquet" else table_rows)(
+                path, str(path), _COLUMNS
+            )
+        except CrosscorefError as error:  # that advice is for documents
+            raise CrosscorefError(str(error).partition("; see --")[0]) from None
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        return " ".join(value.split()).encode("utf-8", "replace").decode()
+    if isinstance(value := plain(value), list):
+        return "|".join(map(_cell, value))
+    whole = isinstance(value, float) and value.is_integer()
+    return "" if value is None else str(int(value) if whole else value)

@@ -1,0 +1,243 @@
+"""What is new in a collection, its further roles, and events that are recalled much later."""
+
+import json
+import re
+import shlex
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+from collecting import (
+    ARTICLES,
+    CALDER,
+    FIXTURES,
+    NORTHWIND,
+    articles,
+    cluster_of,
+    on_disk,
+    open_model,
+    query,
+    retouch,
+    run,
+    sentence,
+    stories,
+)
+from collecting import encoded as encoded
+from collecting import news as news
+from collecting import stored as stored
+
+from crosscoref import Collection
+from crosscoref.chronology.ranker import PLAIN
+from crosscoref.collection import chains, collection, developments, ledger, reading
+from crosscoref.documents.fields import fillers_of
+
+from helpers import ROOT
+
+STRIKE = sorted((ROOT / "examples/strike").iterdir())
+
+
+def days(*prefixes):
+    paths = [path for path in STRIKE if path.name[5:].startswith(prefixes)]
+    return [{"id": path.stem[5:], "text": path.read_text(), "group": "strike"} for path in paths]
+
+
+def told(source):
+    """Every development, by id."""
+    result = source.result() if isinstance(source, Collection) else source
+    return {d.id: d for d in result.developments(top=999)}
+
+
+def test_one_batch_has_the_developments_of_resolve(news, fast):
+    def plain(source):
+        return sorted(repr(replace(d, id="", story="", events=[])) for d in told(source).values())
+
+    assert plain(news) == plain(fast.resolve(articles("merger-1", "merger-2", "flood-1"))) != []
+
+
+def test_developments_keep_their_ids_and_each_add_tells_its_own(news, monkeypatch):
+    others, seen, read = told(news), {}, []
+    find = developments.find_developments
+    monkeypatch.setattr(developments, "find_developments", lambda *a: read.extend(a[0]) or find(*a))
+    for day, word in {"03-04": "cut", "03-11": "voted", "03-18": "walked out"}.items():
+        added = news.add(days(day))
+        assert added.new_stories == ["strike"] * (not seen) and len(added) == 4
+        assert {d.reported for d in added.developments} == {f"2024-{day}"}
+        assert all(told(news)[d.id] == d and d.id not in seen | others for d in added.developments)
+        best = max(added.developments, key=lambda d: d.score)
+        seen[best.id] = word
+        assert all(word in told(news)[id_].sentence for id_, word in seen.items())
+    assert others.items() <= told(news).items() and {d.group for d in read} == {"strike"}
+    [old] = days("03-04")
+    assert not news.add([old | {"text": "Update: " + old["text"]}]).developments
+    assert all(word in told(news)[id_].sentence for id_, word in seen.items())
+
+
+def test_the_digest_tells_new_stories_developments_and_repeats(news, tmp_path):
+    def add(*documents):
+        (tmp_path / "day.json").write_text(json.dumps(documents))
+        return " ".join(run("add", news.path, tmp_path / "day.json").split())
+
+    assert "New story: Tarn Ferries to cut 240 jobs (strike)" in add(*days("03-04"))
+    digest, later = add(*days("03-11")), run("chronology", news.path, "--since", "2024-03-11")
+    assert "New in " in digest and "voted on Monday" in digest and "New story" not in digest
+    assert re.findall(r"\[d\d+", digest) == re.findall(r"\[d\d+", later)
+    assert "Nothing new" in add(days("03-11")[0] | {"id": "reprint"})
+    assert any("reprint" in d.documents for d in told(news).values())
+
+
+def test_remove_needs_no_model_and_frees_no_id(news, monkeypatch):
+    before, story = told(news), stories(news)["flood-1"]
+    with monkeypatch.context() as patch:
+        patch.setattr(collection, "Model", None)
+        Collection(news.path).remove("flood-1", "merger-1")
+    assert {id_ for d in told(news).values() for id_ in d.documents} == {"merger-2"}
+    assert story not in {d.story for d in told(news).values()} and b"eskby" not in on_disk(news)
+    again = {d.id for d in news.add(articles("flood-1")).developments}
+    assert again and again.isdisjoint(before)
+
+
+def test_the_models_ranker_is_kept_for_changes_without_a_model(tmp_path, monkeypatch):
+    monkeypatch.setattr(open_model("fast"), "ranker", replace(PLAIN, weight={"bias": 30}))
+    Collection(tmp_path / "news.db", "fast").add(articles("merger-1", "merger-2", "flood-1"))
+    monkeypatch.setattr(collection, "Model", None)
+    (news := Collection(tmp_path / "news.db")).remove("merger-1")
+    assert {d.score for d in told(news).values()} == {1}
+
+
+def test_format_1_keeps_its_plain_developments_where_no_story_grows(stored):
+    news = Collection(stored, FIXTURES / "model-1")
+    before = told(news)
+    added = news.add([{"text": "A judge fined Vantry Foods on Monday.", "group": "court"}])
+    assert before and before.items() <= told(news).items()
+    assert all(d.story == "court" for d in added.developments)
+
+
+def test_questions_read_a_part_and_answer_as_the_whole_does(news, tmp_path, monkeypatch):
+    news.add([ARTICLES["merger-1"] | {"id": "reprint"}])
+    run("export", news.path, "-o", tmp_path / "all.jsonl")
+    story, firm, first = stories(news)["merger-1"], cluster_of(news, CALDER), min(told(news))
+    monkeypatch.setattr(reading, "everything", None)
+    for command, *about in [
+        *(["chronology", *about] for about in ([], [story], ["Calder"], ["--top=1"])),
+        *(["show", id_] for id_ in (story, firm, first)),
+    ]:
+        answer, expected = (
+            json.loads(run(command, source, *about, "--json"))
+            for source in (news.path, tmp_path / "all.jsonl")
+        )
+        assert answer == expected != []
+
+
+def test_further_roles_are_those_of_resolve_in_copies_and_after_a_split(
+    fast, tmp_path, monkeypatch
+):
+    def with_more(found):
+        entity = {m.wording: m.cluster for m in found if m.kind == "entity"}
+        more = [("arg0", entity["Maren Tolvik"]), ("arg2", entity["Leeds"])]
+        roles = [entity[NORTHWIND], -1, -1, -1]
+        return [m._replace(roles=roles, more=more) if m.kind == "event" else m for m in found]
+
+    def roles(result):
+        label = {entity.id: entity.label for entity in result.entities}
+        own = [m for d in result.documents for m in d.mentions if d.text[m.start :][:6] == "bought"]
+        return [{r: [label[i] for i in ids] for r, ids in fillers_of(m).items()} for m in own]
+
+    retouch(monkeypatch, with_more)
+    original = ARTICLES["merger-1"]
+    documents = [original, {"id": "cut", "text": original["text"].partition(" Maren")[0]}]
+    (news := Collection(tmp_path / "news.db", "fast")).add(documents)
+    expected = {"arg0": [NORTHWIND, "Maren Tolvik"], "arg2": ["Leeds"]}
+    assert roles(news.result()) == roles(fast.resolve(documents)) == [expected] * 2
+    both = news.merge(cluster_of(news, "Leeds"), cluster_of(news, CALDER))
+    assert roles(news.result())[0]["arg2"] == [news.result().entity(both).label]
+    news.split(both, "Leeds")
+    assert roles(news.result()) == [expected] * 2
+    for name in ("Leeds", "Maren Tolvik"):
+        events = json.loads(run("timeline", news.path, name, "--json"))
+        [bought] = [event for event in events if event["label"] == "bought"]
+        assert {p["label"] for p in bought["participants"]} == {NORTHWIND, "Maren Tolvik", "Leeds"}
+
+
+def test_an_event_of_a_long_storys_middle_gets_no_second_cluster(tmp_path, monkeypatch):
+    monkeypatch.setattr(ledger, "_FIRST", 1)
+    monkeypatch.setattr(ledger, "_LATEST", 2)
+    blast = "The [Orvane] [refinery] [exploded|event] on March 3"
+    texts = [f"[{name}] [spoke|event]." for name in "Ann Bob Cy Di Ed Flo Gus".split()]
+    texts[3] = f"{blast}."
+    news = Collection(tmp_path / "news.db", "fast")
+    news.add([sentence(str(n), text, date="2024-03-04") for n, text in enumerate(texts)])
+    compared, recall = [], chains.recall
+    monkeypatch.setattr(chains, "recall", lambda db, own: compared.extend(own) or recall(db, own))
+    news.add([sentence("late", f"{blast}, a court heard.", date="2024-03-09")])
+    assert news.result().find("exploded")[0].documents == ["3", "late"]
+    assert compared == [1, 4, 6, 7]
+
+
+def test_a_later_story_recalls_an_event_by_its_occasion_and_date(news, monkeypatch):
+    def add(id_, day):
+        own = {"occasion": "collapse orvane viaduct", "date": day}
+        with monkeypatch.context() as patch:
+            retouch(patch, lambda found: [m._replace(**own) for m in found])
+            added = news.add([sentence(id_, f"The viaduct [collapsed|event], {id_}.", group=id_)])
+        [[cluster]] = query(news, "SELECT cluster FROM mentions WHERE document = ?", id_)
+        assert all(d.events == [cluster] for d in added.developments)
+        return cluster
+
+    first = add("first", "2024-02-11")
+    assert (
+        add("day", "2024-02-11") == add("month", "2024-02") == first != add("again", "2023-02-11")
+    )
+    news.remove("first", "day", "month", "again")
+    assert b"orvane" not in on_disk(news)
+
+
+def test_the_walkthrough_runs_as_it_is_written(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    printed = {}
+
+    def own(id_):
+        """As its reader does, take an id from the answer that the page took it from."""
+        taken = {"d4": ("chronology", 0), "e1": ("find", 0), "e25": ("find", 1)}
+        command, number = taken.get(id_[0], ("split", 0))
+        return re.search(rf"\b{id_[0][0]}\d+", printed[command][number])[0]
+
+    for line in re.findall("^crosscoref (.*)", (ROOT / "docs/walkthrough.md").read_text(), re.M):
+        words = shlex.split(re.sub(r"\b[de]\d+\b", own, line))
+        words = [w for word in words for w in sorted(Path().glob(word)) or [word]]
+        printed.setdefault(str(words[0]), []).append(" ".join(run(*words).split()))
+    first, _, third, fourth = printed["add"]
+    assert "New story" in first and "walk" in third and "denie" in fourth
+    assert "walk" in printed["chronology"][0] and "2024-03-18-wire.txt" in printed["show"][0]
+    assert "known as F1" in printed["find"][0] and "merge" in printed["corrections"][0]
+    result, facts = Collection("news.db").result(), pd.read_csv("facts.csv")
+    assert "company" in [mention.text for mention in result.entity("Tarn Ferries").mentions]
+    assert len(result.entity("Northgate").documents) == 3
+    assert "Northgate Capital" in {*facts.arg0} and facts.sources.max() > 1
+    texts = {document.id: document.text for document in result.documents}
+    assert len(texts) == 5 and all(f.sentence in texts[f.document] for f in facts.itertuples())
+
+
+def test_a_stored_collection_of_format_2_opens_whole_and_grows(tmp_path):
+    """Never write it again. `fast` made it of the strike's first two days, with `firms.csv`, a
+    split of "company" from the union, and a title."""
+    news = Collection(shutil.copy(FIXTURES / "collection-2.db", tmp_path))
+    assert [(c.action, c.wordings) for c in news.corrections()] == [
+        ("split", ["company"]),
+        ("rename", []),
+    ]
+    assert {id_: d.date for id_, d in told(news).items()} == {
+        "d1": "2024-03-04",
+        "d2": "2019",
+        "d3": "2024-03-11",
+    }
+    assert told(news)["d1"].sources == ["03-04-courier", "03-11-courier"]
+    known = [(c.id, c.known_id) for c in news.result().entities if c.known_id]
+    assert sorted(known) == [("e1", "F1"), ("e16", "F2"), ("e2", "U1")]
+    news.add([days("03-21")[0] | {"group": "story-1"}])
+    result = news.result()
+    assert result.entity("Westline").known_id == "F3" and "voted" in told(news)["d3"].sentence
+    assert "03-21-wire" in result.entity("e16").documents
+    assert result.story_titles == {"story-1": "The ferry strike"}
+    assert [news.undo().action for _ in range(2)] == ["rename", "split"]
