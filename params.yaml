@@ -104,7 +104,7 @@ chain:  # our scorer of chains, for whole articles
   repeats: variant or 1  # how often the events of corpus.also count
   folds: 2  # its training documents get mentions and chains from models that never saw them; 1: no
   # Conflicts that no cluster may hold. The others in scorers/chain/rules.py are features.
-  vetoes: [names, quantity, gender, measure, day, date]
+  vetoes: [names, quantity, gender, day, date, weekday, amount, status, firms, places, opposites]
   eagerness: 1.0  # added to the logits, since a mean over clusters is below their best links
 
 similarity:  # our scorer

@@ -12,7 +12,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Positive = Annotated[float, Field(gt=0)]
 Conflict = Literal[
     "names", "quantity", "count", "gender", "type", "measure", "generic", "day",
-    "date", "weekday", "amount", "status", "speech", "participants", "opposites",
+    "date", "weekday", "amount", "status", "speech", "participants", "firms", "places", "opposites",
 ]  # fmt: skip
 Family = Literal["context", "static", "words", "syntax", "position", "learned", "joint"]
 

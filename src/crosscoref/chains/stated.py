@@ -23,7 +23,10 @@ def aliases(p: Parsed, spans: list[Span]) -> Iterator[Link]:
             continue
         between = [word.lower() for word in p.word[first.stop : second.first]]
         if _TICKER.fullmatch(second.name) and between[0] in "<(":
-            spelt = re.match(".*".join(re.findall(r"\w", second.name)), first.name.upper())
+            letters = re.findall(r"\w", second.name)  # a translated name has its initials reordered
+            spelt = re.match(".*".join(letters), first.name.upper()) or (
+                len(letters) > 2 and {*letters} <= {*first.name}
+            )
             if between == ["<"] or between[-1] == ":" or (between == ["("] and spelt):
                 yield a, b
         elif _renames(p, between):

@@ -27,6 +27,7 @@ class Name(NamedTuple):
     spellings: frozenset[str] = frozenset()  # keys, of which its variants have one
     whole: bool = False  # it has a legal form, so nothing was dropped from it
     place: bool = False
+    suffix: str = ""  # "jr"
 
     @property
     def keys(self) -> set[str]:
@@ -42,6 +43,7 @@ def read_name(text: str, type_: str, lexicon: Lexicon) -> Name:
     words, person = [word.casefold() for word in written], type_ == "person"
     while len(words) > 1 and (words[0] == "the" or (person and words[0] in lexicon.titles)):
         words.pop(0)
+    suffix = words.pop() if len(words) > 2 and words[-1] in lexicon.suffixes else ""
     whole, bare = words, " ".join(lexicon.bare(words))
     legal, words = bare != " ".join(whole), lexicon.usual.get(bare, bare).split()
     if len(words) > 1 and words[-1].removesuffix("s") in lexicon.trades:
@@ -60,12 +62,14 @@ def read_name(text: str, type_: str, lexicon: Lexicon) -> Name:
         generic |= lexicon.common.intersection(words)
     place = type_ in ("location", "") and not legal and "_".join(words) in lexicon.places
     spellings = _spellings(words, type_, lexicon)
-    return name._replace(generic=generic, spellings=spellings, whole=legal, place=place)
+    return name._replace(
+        generic=generic, spellings=spellings, whole=legal, place=place, suffix=suffix
+    )
 
 
 def _spellings(words: list[str], type_: str, lexicon: Lexicon) -> frozenset[str]:
     """Spaces and plurals do not count, nor, in a person's full name, nicknames and vowels."""
-    found = {"".join(word.removesuffix("s") if n else word for n, word in enumerate(words))}
+    found = {"".join(w.removesuffix("s") if n or not type_ else w for n, w in enumerate(words))}
     if type_ == "person" and len(words) > 1:
         given = {words[0], *lexicon.nicknames.get(words[0], "").split()}
         found |= {f"{_sound(first)} {_sound(words[-1])}" for first in given}
@@ -83,6 +87,8 @@ def _sound(word: str) -> str:
 def relation(a: Name, b: Name) -> int:
     if not (a.words and b.words):
         return UNNAMED
+    if a.suffix and b.suffix and a.suffix != b.suffix:
+        return DIFFERENT
     if a.words == b.words:
         return SAME
     a, b = sorted((a, b), key=lambda name: (len(name.words), not name.acronym))
@@ -117,7 +123,9 @@ def _shortens(short: Name, full: Name) -> bool:
     # Virginia is not West Virginia, nor Michigan the University of Michigan.
     if full.type == "location" or (ends and not starts and "of" in dropped):
         return False
-    return ends or (starts and not short.whole and (len(words) == 1 or _has_digit(words[-1])))
+    second_surname = short.spellings and full.type == "person"
+    opens = len(words) == 1 or _has_digit(words[-1]) or second_surname
+    return ends or bool(starts and opens and not short.whole)
 
 
 def _has_digit(word: str) -> bool:

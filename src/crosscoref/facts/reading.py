@@ -40,7 +40,11 @@ def with_names(parsed: Parsed, spans: list[Span]) -> list[Span]:
         if span.kind == "event" or not (phrase := around.get(span.head)):
             return replace(span, type="")
         tokens = list(range(max(phrase.first, span.first), min(phrase.stop, span.stop)))
-        name = "" if phrase.type in MEASURES else parsed.join(tokens)[0]
+        # A capital alone, as in "the Company", makes no name.
+        plain = not phrase.type and all(
+            parsed.word[t].lower() in parsed.lexicon.common for t in tokens
+        )
+        name = "" if phrase.type in MEASURES or plain else parsed.join(tokens)[0]
         return replace(span, name=name, type=phrase.type)
 
     return list(map(named, spans))

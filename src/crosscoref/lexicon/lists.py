@@ -49,6 +49,7 @@ class Lexicon:
     foresees: Words
     foreseen: Words
     factual: Words
+    suffixes: Words = frozenset()
     rough: Words = frozenset()
     renaming: Words = frozenset()
     ahead: Words = frozenset()

@@ -15,7 +15,7 @@ def complete_roles(p: Parsed, spans: list[Span]) -> list[Span]:
     amounts: dict[int, int] = {}  # by event: the first under it that no other event is nearer to
     for number, span in enumerate(spans):
         token = span.head
-        while span.type == "amount" and p.head[token] != token:
+        while (span.kind, span.type) == (ENTITY, "amount") and p.head[token] != token:
             token = int(p.head[token])
             if token in at and spans[at[token]].kind == EVENT:
                 amounts.setdefault(at[token], number)

@@ -115,6 +115,19 @@ class Chain:
         alike = (c for c in before if not kinds.isdisjoint([*c.senses.meanings, c.first.lemma]))
         return next((c.takers for found in (verb, alike) for c in found), [])
 
+    @cached_property
+    def places(self) -> list["Chain"]:
+        """Named ones: its own, or that of the nearest phrase such as "in Leeds" in its clause."""
+        if self.first.kind != EVENT:
+            return []
+        if (own := self.filler("location")) and own.name:
+            return [own]
+        p, under = self.p, set(self.p.subtree(self.first.head))
+        found = (
+            s for s in self.article.spans if s.head in under and s.name and s.type == "location"
+        )
+        return [self.others[s.chain, s.kind] for s in found if p.lemma[p.head[s.head]] == "in"][:1]
+
     def around(self, tokens: Callable[[Span], list[int] | range]) -> list[str]:
         return terms(self.p, (token for span in self.read for token in tokens(span)))
 
@@ -198,6 +211,10 @@ def _amount(c: Chain) -> str:
     return str(quantity)
 
 
+def _names(chains: list[Chain]) -> str:
+    return "|".join([name[:60].replace("|", " ") for chain in chains for name in chain.names][:4])
+
+
 def _senses(part: str) -> Callable[[Chain], list[str]]:
     return lambda c: [
         f"{'#' * (part in ('meanings', 'kinds'))}{x}" for x in getattr(c.senses, part)
@@ -222,6 +239,7 @@ BAGS: dict[str, Callable[[Chain], list[str]]] = {
     "participants": lambda c: c.filler_words("arg0", "arg1"),
     "parties": lambda c: [word for party in c.parties for word in party.words],
     "location": lambda c: c.filler_words("location"),
+    "place": lambda c: [word for own in c.places for word in own.name.lower().split()],
 }
 TEXTS: dict[str, Callable[[Chain], str]] = {
     "name": lambda c: "|".join(name[:200].replace("|", " ") for name in c.names[:3]),
@@ -232,8 +250,9 @@ TEXTS: dict[str, Callable[[Chain], str]] = {
     "time": lambda c: stated_time(c.p, c.first.head) if c.first.kind == "event" else "",
     "actor": _filler_name("arg0"),
     "target": _filler_name("arg1"),
-    "party": lambda c: "|".join([party.name[:60] for party in c.parties if party.name][:3]),
-    "place": lambda c: place.name[:60] if (place := c.filler("location")) else "",
+    "party": lambda c: _names(c.parties),
+    "firms": lambda c: _names([own for own in c.parties if own.first.type == "organisation"]),
+    "place": lambda c: _names(c.places),
     "amount": _amount,
     "actor type": _filler_type("arg0"),
     "target type": _filler_type("arg1"),
@@ -271,6 +290,8 @@ def describe(chains: list[Chain]) -> Table:
     article, p = chains[0].article, chains[0].p
     table: Table = {f"bag/{name}": bags(map(bag, chains)) for name, bag in BAGS.items()}
     table["bag/lead"] = bags([terms(p, range(min(len(p), _LEAD)))])[np.zeros(len(chains), int)]
+    names = (word for span in article.spans for word in span.name.lower().split())
+    table["bag/names"] = bags([names])[np.zeros(len(chains), int)]
     table |= {f"text/{name}": np.array([*map(text, chains)]) for name, text in TEXTS.items()}
     for name, number in (TRAITS | _NUMBERS).items():
         table[f"number/{name}"] = np.array([*map(number, chains)], dtype=np.float32)

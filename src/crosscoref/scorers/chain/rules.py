@@ -50,7 +50,10 @@ class Block:
 
     def names(self, column: str = "name") -> list[list[Name]]:
         texts = self.table[f"text/{column}"].tolist()
-        types = self.table["text/type"].tolist() if column == "name" else [""] * len(texts)
+        typed = (
+            "text/type" if column == "name" else f"text/{column} type" * (self.lexicon.edition > 2)
+        )
+        types = self.table[typed].tolist() if typed in self.table else [""] * len(texts)
         return [
             [read_name(text, type_, self.lexicon) for text in own.split("|")]
             for own, type_ in zip(texts, types, strict=True)
@@ -83,8 +86,9 @@ class Block:
         for a, b in np.argwhere(stands).tolist():
             stands[a, b] = stands_for(names[a], names[b])
         for row in np.flatnonzero(stands.sum(1) > 1):
-            if (related[np.ix_(stands[row], stands[row])] == DIFFERENT).any():
-                related[row, stands[row]] = related[stands[row], row] = DIFFERENT  # it is ambiguous
+            if (related[np.ix_(stands[row], stands[row])] == DIFFERENT).any():  # it is ambiguous
+                if self.lexicon.edition < 3:
+                    related[row, stands[row]] = related[stands[row], row] = DIFFERENT
                 stands[row] = False
         stands |= _first_words(names, related) & ~stands.any(1, keepdims=True)
         equal = (related <= VARIANT) & (alike | (length > 1))
@@ -134,6 +138,17 @@ def _participants(b: Block) -> np.ndarray:
     return b.same("id/lemma") & (others[0] | others[1])
 
 
+def _firms(b: Block) -> np.ndarray:
+    """One firm's bankruptcy is not another's."""
+    return (b.overlap("family") > 0) & (b.related("firms") == DIFFERENT)
+
+
+def _places(b: Block) -> np.ndarray:
+    """A town lies in a county, so two places differ only if neither article names the other's."""
+    placed, unknown = b.table["text/place"] != "", b.overlap("place", "names") == 0
+    return placed[:, None] & placed & unknown & unknown.T
+
+
 def _spelt_apart(a: str, b: str) -> bool:
     """Early reports misspell names, and shorten them: "Dan Marsh" may be "Daniel Marsh"."""
     digits = re.findall(r"\d+", a) != re.findall(r"\d+", b)
@@ -173,7 +188,11 @@ EVENT_CONFLICTS: Conflicts = {
     "status": lambda b: _differ(b.has("negated")),
     "speech": _speech,
     "participants": _participants,
-    "opposites": lambda b: b.overlap("opposites", "family") > 0,
+    "firms": _firms,
+    "places": _places,
+    "opposites": lambda b: (b.overlap("opposites", "family") > 0) & (b.overlap("family") == 0),
 }
 CONFLICTS = {"entity": ENTITY_CONFLICTS, "event": EVENT_CONFLICTS}
-FORMAT_2_VETOES = [name for own in CONFLICTS.values() for name in own if name != "type"]
+FORMAT_2_VETOES = [
+    name for own in CONFLICTS.values() for name in own if name not in ("type", "firms", "places")
+]
