@@ -21,16 +21,14 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
     for span in (span for span in spans if parsed.pos[span.head] != "PRON"):
         votes[span.chain] += 1.5 if span.kind == EVENT else -1 - 9 * bool(span.name)
 
-    spoken = {span.chain for span in spans if parsed.pos[span.head] == "PRON"}
-    telling = {span.chain for span in spans if _tells(parsed, span)}
+    heads = {span.lemma for span in spans if parsed.dep[span.head] != "compound"}
+    telling = {span.chain for span in spans if span.lemma in heads or not _modifies(parsed, span)}
 
     def dangles(span: Span) -> bool:
-        vague = parsed.pos[span.head] == "PRON" and PRONOUNS.get(span.lemma, "it") in _VAGUE
-        if parsed.lexicon.edition > 2:
-            return span.chain not in telling and (
-                sizes[span.chain] == 1 or span.chain not in spoken
-            )
-        return vague and sizes[span.chain] == 1
+        alone = parsed.pos[span.head] == "PRON" and sizes[span.chain] == 1
+        if parsed.lexicon.edition < 3:
+            return alone and PRONOUNS.get(span.lemma, "it") in _VAGUE
+        return alone or span.chain not in telling
 
     firsts: dict[tuple[int, str], int] = {}  # by chain and lemma
     latest: dict[int, int] = {}  # the part of each chain that a pronoun would continue
@@ -46,10 +44,9 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
     return [revised(number, span) for number, span in enumerate(spans) if not dangles(span)]
 
 
-def _tells(parsed: Parsed, span: Span) -> bool:
-    """Neither a pronoun nor the "stone" of "stone bridge" makes an entity."""
-    plain = span.kind == ENTITY and not span.name and parsed.pos[span.head] == "NOUN"
-    return parsed.pos[span.head] != "PRON" and not (plain and parsed.dep[span.head] == "compound")
+def _modifies(parsed: Parsed, span: Span) -> bool:
+    """The "stone" of "stone bridge" is no entity, unless the text speaks of it elsewhere."""
+    return span.kind == ENTITY and not span.name and parsed.pos[span.head] == "NOUN"
 
 
 def part_events(parsed: Parsed, spans: list[Span]) -> list[Span]:

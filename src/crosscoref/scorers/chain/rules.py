@@ -82,7 +82,8 @@ class Block:
         person, length = self.has("person"), np.array([len(name.words) for name in names])
         alike = person[:, None] == person
         # Whether the row's name stands for the column's.
-        stands = (related == SHORT) & alike | (related == ACRONYM)
+        whole = np.array([name.whole for name in names])  # a legal form outweighs a guessed type
+        stands = (related == SHORT) & (alike | whole) | (related == ACRONYM)
         for a, b in np.argwhere(stands).tolist():
             stands[a, b] = stands_for(names[a], names[b])
         for row in np.flatnonzero(stands.sum(1) > 1):
