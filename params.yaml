@@ -92,6 +92,7 @@ linker:
   learning_rate: 0.002
   epochs: 5
   min_steps: 100  # as for the tagger
+  eagerness: 1.7  # added to every antecedent's logit
   vetoes: [names, gender, number, quantity]  # conflicts that no chain may hold; also type
 
 chain:  # our scorer of chains, for whole articles
@@ -105,7 +106,8 @@ chain:  # our scorer of chains, for whole articles
   folds: 2  # its training documents get mentions and chains from models that never saw them; 1: no
   # Conflicts that no cluster may hold. The others in scorers/chain/rules.py are features.
   vetoes: [names, quantity, gender, day, date, weekday, amount, status, firms, places, opposites]
-  eagerness: 1.0  # added to the logits, since a mean over clusters is below their best links
+  eagerness: 0.4  # added to the logits, since a mean over clusters is below their best links
+  growth: 0.4  # as for `similarity`
 
 similarity:  # our scorer
   hidden: 64

@@ -125,7 +125,7 @@ def test_with_a_perfect_scorer_joining_blocks_loses_no_link(limit):
         assert len(table["truth"]) <= limit
         return 1.0 * (table["truth"][:, None] == table["truth"])
 
-    labels = join_chains(blocks, oracle, 0.5, limit).labels
+    labels = join_chains(blocks, oracle, 0.5, limit=limit).labels
     truth = [b["truth"][np.unique(b["cluster"], return_index=True)[1]] for b in blocks]
     assert adjusted_rand_score(np.concatenate(truth), labels) == 1
 

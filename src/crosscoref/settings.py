@@ -120,6 +120,7 @@ class Tagger(Network):
 
 class Linker(Network):
     min_steps: Natural
+    eagerness: float
     vetoes: list[Literal["names", "type", "gender", "number", "quantity"]]
 
 
@@ -128,6 +129,7 @@ class Chain(Network):
     negatives: Annotated[float, Field(gt=0, le=1)]
     repeats: Count
     eagerness: float
+    growth: Annotated[float, Field(ge=0)]
     folds: Count
     vetoes: list[Conflict]
 

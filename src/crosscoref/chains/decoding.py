@@ -11,7 +11,6 @@ from crosscoref.facts.record import Facts, conflict
 
 SURE = 0.95  # the score of a link that grammar or an equal name makes
 VETOES = ("names", "quantity", "gender", "number")  # those of format 2
-EAGERNESS = 1.0  # added to every antecedent's logit
 
 
 @dataclass(eq=False)
@@ -52,7 +51,7 @@ def decode(
         join(a, b, SURE, ())
     for a, b in g.bound:
         join(a, b, SURE)
-    odds = np.exp((logits + EAGERNESS).clip(max=30)).tolist()
+    odds = np.exp(logits.clip(max=30)).tolist()
     seen: dict[tuple[str, ...], int] = {}
     for number, (name, options) in enumerate(zip(g.names, antecedents.tolist(), strict=True)):
         # One surname may serve a whole family.

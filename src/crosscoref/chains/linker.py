@@ -27,17 +27,24 @@ _COARSE = 64
 
 class Linker(nn.Module):
     def __init__(
-        self, dim: int, n_features: int, hidden: int, n_corpora: int, vetoes: Sequence[str] = VETOES
+        self,
+        dim: int,
+        n_features: int,
+        hidden: int,
+        n_corpora: int,
+        vetoes: Sequence[str] = VETOES,
+        eagerness: float = 1.0,
     ) -> None:
         """Corpora disagree on what corefers, so each has an embedding. In use it is their mean."""
         super().__init__()
-        self.vetoes = vetoes
+        self.vetoes, self.eagerness = vetoes, eagerness
         self.config = {
             "dim": dim,
             "n_features": n_features,
             "hidden": hidden,
             "n_corpora": n_corpora,
             "vetoes": vetoes,
+            "eagerness": eagerness,
         }
         self.standardize = Standardizer(dim)
         self.project = nn.Sequential(nn.Dropout(0.3), nn.Linear(dim, 2 * hidden))
@@ -88,7 +95,9 @@ class Linker(nn.Module):
         device = hardware.device_of(self)
         _, best, logits, types = self(Inputs(*(part.to(device) for part in vars(x).values())))
         antecedents = x.antecedents.gather(1, best.cpu()).numpy()
-        chains, scores = decode(grammar, antecedents, hardware.to_numpy(logits), self.vetoes)
+        chains, scores = decode(
+            grammar, antecedents, hardware.to_numpy(logits) + self.eagerness, self.vetoes
+        )
         votes = np.zeros((len(nominal), len(TYPES)))
         np.add.at(votes, chains, hardware.to_numpy(types.softmax(1)))
         measures = {c: s.type for c, s in zip(chains, nominal, strict=True) if s.type in MEASURES}

@@ -54,3 +54,16 @@ def average_linkage(
         distances[squareform(labels[:, None] == labels, checks=False)] = 0
     cut = np.nextafter(2 - threshold, 0)
     return renumber(fcluster(linkage(distances, "average"), cut, "distance"))
+
+
+def growing_linkage(
+    scores: np.ndarray, threshold: float, growth: float, labels: np.ndarray | None = None
+) -> np.ndarray:
+    """`average_linkage`, and then again with `growth` times `larger_size` added to the logits of
+    the positive scores."""
+    labels = average_linkage(scores, threshold, labels)
+    if not growth:
+        return labels
+    odds = scores.clip(min=0) * np.exp(growth * larger_size(labels))
+    grown = np.where(scores > 0, odds / (odds + 1 - scores), scores)
+    return average_linkage(grown, threshold, labels)

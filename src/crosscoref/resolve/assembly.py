@@ -58,7 +58,9 @@ def assemble(
             identities[key] = made[name]
         for mention in found:
             own[mention.document].append(mention)
-        title = story_title(documents[index].text for index in members)
+        title = story_title(
+            documents[i].text for i in [i for i in members if pile.original[i] == i] or members
+        )
         told = {}
         for number, source in enumerate(members):
             first = finish(documents[source], own[number], identities)

@@ -1,7 +1,6 @@
 """Trains the chain scorer on the linker's own chains, each labelled by its mentions' majority."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -55,7 +54,7 @@ def train_chain_scorer(
     train: Labelled, dev: Labelled, settings: sections.Chain, run: Run
 ) -> ChainScorer:
     rng = run.reseed()
-    scorer = _new_scorer(train.articles, settings.vetoes, rng)
+    scorer = _new_scorer(train.articles, settings, rng)
     examples, held_out = _examples(scorer, train), _examples(scorer, dev)
     for kind in KINDS:
         run.summary |= _count_conflicts(kind, examples[kind])
@@ -70,7 +69,7 @@ def train_chain_scorer(
 
 
 def _new_scorer(
-    articles: list[Article], vetoes: Sequence[str], rng: np.random.Generator
+    articles: list[Article], settings: sections.Chain, rng: np.random.Generator
 ) -> ChainScorer:
     """With term weights, and the principal components of each standardised vector."""
     sample = (chains_of(articles[n]) for n in rng.permutation(len(articles))[:SAMPLED])
@@ -80,7 +79,10 @@ def _new_scorer(
         n[4:]: torch.from_numpy(np.concatenate([t[n] for t in tables])).float() for n in names
     }
     scorer = ChainScorer(
-        {name: x.shape[1] for name, x in vectors.items()}, articles[0].parsed.lexicon, [*vetoes]
+        {name: x.shape[1] for name, x in vectors.items()},
+        articles[0].parsed.lexicon,
+        [*settings.vetoes],
+        settings.growth,
     ).requires_grad_(False)
     for name, x in vectors.items():
         mean, deviation = x.mean(0), x.std(0, correction=0)

@@ -70,6 +70,7 @@ def _fit(
         settings.hidden,
         n_corpora,
         settings.vetoes,
+        settings.eagerness,
     )
     sample = (examples[n].inputs.vectors[:50] for n in rng.permutation(len(examples))[:400])
     linker.standardize.fit(torch.cat(list(sample)).flatten(1).float())

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from crosscoref.clustering.buckets import buckets
-from crosscoref.clustering.linkage import average_linkage, members_of, renumber
+from crosscoref.clustering.linkage import growing_linkage, members_of, renumber
 from crosscoref.scorers.base import Joined
 from crosscoref.scorers.table import Table, concatenate, take
 
@@ -23,6 +23,7 @@ def join_chains(
     blocks: list[Table],
     scores: Callable[[Table], np.ndarray],
     threshold: float,
+    growth: float = 0,
     limit: int = AT_ONCE,
 ) -> Joined:
     """Beyond `limit` chains, only like clusters are compared, so the work is linear."""
@@ -44,7 +45,7 @@ def join_chains(
         for part in buckets(centres, merged.copy(), most, attempt):
             rows = np.concatenate([chosen[cluster] for cluster in part])
             current, found = labels[own[rows]], scores(take(known, rows))
-            joined = average_linkage(found, threshold, current)
+            joined = growing_linkage(found, threshold, growth, current)
             merged[current] = current[np.unique(joined, return_index=True)[1][joined]]
             new = (joined[:, None] == joined) & (current[:, None] != current)
             means = (found * new).sum(1) / np.maximum(new.sum(1), 1)

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 
 from crosscoref import hardware
 from crosscoref.clustering.joint import Clusters, Task
-from crosscoref.clustering.linkage import average_linkage, cohesion
-from crosscoref.documents.types import ENTITY, KINDS
+from crosscoref.clustering.linkage import cohesion, growing_linkage
+from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.features.article import Story
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.scorers.base import Joined
@@ -28,6 +28,7 @@ from crosscoref.weights import load_weights, save_weights
 
 SIZE = 96  # of each vector that is kept of a chain
 SURE, NEVER = 0.97, -1e9  # as scores: no mean that includes the second passes a threshold
+OUTVOTED = -2.0  # between events, whose facts are often misread: many links outweigh one veto
 ALIKE = 0.3  # the cosine, of heads or of sentences, from which a pair is worth scoring
 _ROWS = 8192  # pairs whose features are stacked at once; they fit the CPU's cache
 
@@ -40,6 +41,7 @@ class ChainScorer(nn.Module):
         dims: dict[str, int],
         lexicon: Lexicon,
         vetoes: list[str],
+        growth: float,
         features: dict[str, list[str]] | None = None,
     ) -> None:
         """`dims` gives the size of each raw vector."""
@@ -52,7 +54,7 @@ class ChainScorer(nn.Module):
                 for kind, named in FEATURES.items()
             },
         )
-        self.lexicon, self.vetoes = lexicon, vetoes
+        self.lexicon, self.vetoes, self.growth = lexicon, vetoes, growth
         self.register_buffer("idf", torch.ones(BUCKETS))
         self.shorten = nn.ModuleDict({name: nn.Linear(dim, SIZE) for name, dim in dims.items()})
         self.networks: Any = nn.ModuleDict()  # by kind, if training had links of it
@@ -83,12 +85,13 @@ class ChainScorer(nn.Module):
             never |= block.conflict(name)
         if kind == ENTITY:
             sure |= block.by_name[0]
+        soft = kind == EVENT and self.lexicon.edition > 2
         vectors, worded = table["vector/chain"], table["number/pronoun"] == 0
         alike = (table["bag/words"] @ table["bag/words"].T).toarray() > 0
         for view in vectors.swapaxes(0, 1):
             alike |= gram(view, view) > ALIKE
         left, right = np.nonzero(np.triu(alike & ~sure & ~never & worded & worded[:, None], 1))
-        return np.where(never, NEVER, SURE * sure).astype("f4"), ChainPairs(
+        return np.where(never, OUTVOTED if soft else NEVER, SURE * sure).astype("f4"), ChainPairs(
             table, left, right, block
         )
 
@@ -126,7 +129,7 @@ class ChainScorer(nn.Module):
 
         @cache  # no round changes a score
         def linked(kind: str, threshold: float) -> np.ndarray:
-            return average_linkage(scores[kind], threshold)
+            return growing_linkage(scores[kind], threshold, self.growth)
 
         def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
             merged[kind] = linked(kind, threshold)
@@ -143,7 +146,7 @@ class ChainScorer(nn.Module):
         return Task(keys, merge, strength=strength, summary=summary)
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
-        return join_chains(blocks, lambda table: self.scores(kind, table), threshold)
+        return join_chains(blocks, lambda table: self.scores(kind, table), threshold, self.growth)
 
     def save(self, folder: Path) -> None:
         networks = {kind: network.sizes for kind, network in self.networks.items()}
@@ -151,6 +154,7 @@ class ChainScorer(nn.Module):
             "dims": self.dims,
             "features": self.features,
             "vetoes": self.vetoes,
+            "growth": self.growth,
             "networks": networks,
         }
         config["lexicons"] = {kind: len(votes.keys) for kind, votes in self.lexicons.items()}
@@ -169,6 +173,7 @@ class ChainScorer(nn.Module):
             config["dims"],
             Lexicon.load(folder),
             config.get("vetoes", FORMAT_2_VETOES),
+            config.get("growth", 0),
             config["features"],
         )
         scorer.networks.update({k: PairNetwork(*sizes) for k, sizes in config["networks"].items()})
