@@ -26,13 +26,14 @@ variants:
     features.layers: [0.0, 0.25, 0.5, 0.75]
     tagger.folds: 1
     tagger.epochs: 12
-    chain.repeats: 6  # MEANTIME has two stories, and ECB+ fifty
+    chain.repeats: 2  # MEANTIME has two stories, and ECB+ fifty
   news-fast:  # ships as `fast`
     like: news
     features.context: sentence-transformers/all-MiniLM-L6-v2
     features.sentence: none
     features.layers: [0.0, 0.33, 0.67, 1.0]
     chain.repeats: 1  # more did worse on dev
+    chain.event_eagerness: 0.7
   cross-encoder:
     scorer.kind: cross-encoder
 

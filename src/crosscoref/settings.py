@@ -129,6 +129,7 @@ class Chain(Network):
     negatives: Annotated[float, Field(gt=0, le=1)]
     repeats: Count
     eagerness: float
+    event_eagerness: float
     growth: Annotated[float, Field(ge=0)]
     folds: Count
     vetoes: list[Conflict]

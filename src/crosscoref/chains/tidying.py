@@ -6,6 +6,7 @@ from itertools import count
 from math import nan
 
 from crosscoref.documents.types import ENTITY, EVENT
+from crosscoref.facts.clauses import lemmas
 from crosscoref.facts.reading import PRONOUNS, facts_of
 from crosscoref.facts.record import Facts, conflict
 from crosscoref.syntax.parsed import Parsed
@@ -18,8 +19,10 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
     """A chain gets one kind, and a mention that refers to nothing goes. The linker has seen few
     events, so it leaves those with different heads to the scorer."""
     sizes, votes = Counter(span.chain for span in spans), defaultdict[int, float](float)
+    verbs = {span.lemma for span in spans if span.kind == EVENT}
     for span in (span for span in spans if parsed.pos[span.head] != "PRON"):
-        votes[span.chain] += 1.5 if span.kind == EVENT else -1 - 9 * bool(span.name)
+        event = span.kind == EVENT or _recalls(parsed, span, verbs)
+        votes[span.chain] += 1.5 if event else -1 - 9 * bool(span.name)
 
     heads = {span.lemma for span in spans if parsed.dep[span.head] != "compound"}
     telling = {span.chain for span in spans if span.lemma in heads or not _modifies(parsed, span)}
@@ -44,6 +47,13 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
     return [revised(number, span) for number, span in enumerate(spans) if not dangles(span)]
 
 
+def _recalls(parsed: Parsed, span: Span, verbs: set[str]) -> bool:
+    """After "agreed", "the agreement" is an event, though the detector may miss it."""
+    definite = not span.name and lemmas(parsed, span.head, "det") & {"the", "this"}
+    nominal = not verbs.isdisjoint(parsed.lexicon.senses_of(span.lemma).family[1:])
+    return bool(definite) and nominal and span.type not in ("person", "organisation", "location")
+
+
 def _modifies(parsed: Parsed, span: Span) -> bool:
     """The "stone" of "stone bridge" is no entity, unless the text speaks of it elsewhere."""
     return span.kind == ENTITY and not span.name and parsed.pos[span.head] == "NOUN"
@@ -55,11 +65,23 @@ def part_events(parsed: Parsed, spans: list[Span]) -> list[Span]:
     for span in (span for span in spans if span.name):
         named[span.chain] |= facts_of(parsed, span)
 
+    events = {span.head: span for span in spans if span.kind == EVENT}
+
+    def firms(event: Span) -> Facts:
+        """Those that take part in it or, as in "filed for bankruptcy", in its verb."""
+        verb = events.get(int(parsed.head[parsed.head[event.head]]), event)
+        own = [n for n in event.roles[:2] if n >= 0] or [n for n in verb.roles[:2] if n >= 0]
+        chosen = (spans[n] for n in own if spans[n].type == "organisation")
+        names = tuple(name for span in chosen for name in named[span.chain].names)
+        return Facts(names if parsed.lexicon.edition > 2 else ())
+
     def described(event: Span) -> list[tuple[Facts, ...]]:
         """Its own facts, and its participants'."""
         participants = (named[spans[n].chain] if n >= 0 else Facts() for n in event.roles[:2])
         return (
-            [] if parsed.pos[event.head] == "PRON" else [(facts_of(parsed, event), *participants)]
+            []
+            if parsed.pos[event.head] == "PRON"
+            else [(facts_of(parsed, event), *participants, firms(event))]
         )
 
     def denies(a: tuple[Facts, ...], b: tuple[Facts, ...]) -> bool:

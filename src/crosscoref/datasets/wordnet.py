@@ -36,7 +36,7 @@ def read_wordnet() -> WordNet:
 
 def read_aliases() -> dict[str, set[str]]:
     """For each predicate, the verbs with which it shares a frame: "acquire" for "acquisition"."""
-    verbs = defaultdict(set)
+    verbs = defaultdict[str, set[str]](set)
     for _, data in _files(*FRAMES, r"frames/(\w+)\.xml"):
         for roleset in data.decode("utf-8", "replace").split("<roleset ")[1:]:
             aliases = re.findall(r'<alias pos="([nv])">(\w+)<', roleset)

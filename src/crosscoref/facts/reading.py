@@ -40,10 +40,13 @@ def with_names(parsed: Parsed, spans: list[Span]) -> list[Span]:
         if span.kind == "event" or not (phrase := around.get(span.head)):
             return replace(span, type="")
         tokens = list(range(max(phrase.first, span.first), min(phrase.stop, span.stop)))
-        # A capital alone, as in "the Company", makes no name.
-        plain = not phrase.type and all(
-            parsed.word[t].lower() in parsed.lexicon.common for t in tokens
+        # A capital alone, as in "the Company" or at the start of a sentence, makes no name.
+        opens = (tokens[0], tokens[-1] + 1) == (
+            parsed.sentences[parsed.sentence[span.head]][0],
+            tokens[0] + 1,
         )
+        doubtful = not phrase.type or (opens and parsed.tag[span.head] == "NNS")
+        plain = doubtful and all(parsed.word[t].lower() in parsed.lexicon.common for t in tokens)
         name = "" if phrase.type in MEASURES or plain else parsed.join(tokens)[0]
         return replace(span, name=name, type=phrase.type)
 

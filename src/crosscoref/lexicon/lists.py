@@ -86,7 +86,9 @@ class Lexicon:
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Lexicon":
-        sets = {k: frozenset(v.split()) for k, v in stored.items() if isinstance(v, str)}
+        sets: dict[str, Any] = {
+            k: frozenset(v.split()) for k, v in stored.items() if isinstance(v, str)
+        }
         return cls(**stored | sets)
 
     def save(self, folder: Path) -> None:

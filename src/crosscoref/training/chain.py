@@ -63,7 +63,7 @@ def train_chain_scorer(
             features = _held_out_features(scorer, kind, examples[kind])
             scorer.networks[kind] = network = _fit(features, settings, rng, run, kind)
             dev_features = {e: scorer.pair_features(kind, e.pairs, votes) for e in held_out[kind]}
-            network.bias += settings.eagerness
+            network.bias += settings.eagerness + settings.event_eagerness * (kind == EVENT)
             run.summary[f"held_out_dev_{kind}"] = round(_f1(network, dev_features), 2)
     return scorer.half().float().eval()  # as it will be saved
 

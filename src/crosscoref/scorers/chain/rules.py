@@ -10,11 +10,13 @@ from difflib import SequenceMatcher
 from functools import cached_property, partial
 
 import numpy as np
+from scipy import sparse
 
 from crosscoref.facts.blocks import between, closest_relations
 from crosscoref.facts.names import (
     ACRONYM,
     DIFFERENT,
+    SAME,
     SHORT,
     VARIANT,
     Name,
@@ -66,7 +68,7 @@ class Block:
 
     def has(self, *traits: str) -> np.ndarray:
         """Any of them: [n_chains]."""
-        return sum(self.table[f"number/{trait}"] for trait in traits) > 0
+        return np.sum([self.table[f"number/{trait}"] for trait in traits], axis=0) > 0
 
     def same(self, column: str) -> np.ndarray:
         ids = np.unique(self.table[column], return_inverse=True)[1]
@@ -93,7 +95,11 @@ class Block:
                 stands[row] = False
         stands |= _first_words(names, related) & ~stands.any(1, keepdims=True)
         equal = (related <= VARIANT) & (alike | (length > 1))
-        return equal | stands | stands.T, related == DIFFERENT
+        differ = related == DIFFERENT
+        if self.lexicon.edition > 2:  # a ticker and a short name differ, but may have one bearer
+            bearers = sparse.csr_matrix(stands | (related == SAME))
+            differ &= ~(bearers @ bearers.T).toarray()
+        return equal | stands | stands.T, differ
 
 
 def _first_words(names: list[Name], related: np.ndarray) -> np.ndarray:
