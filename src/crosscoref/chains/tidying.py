@@ -6,7 +6,6 @@ from itertools import count
 from math import nan
 
 from crosscoref.documents.types import ENTITY, EVENT
-from crosscoref.facts.clauses import lemmas
 from crosscoref.facts.reading import PRONOUNS, facts_of
 from crosscoref.facts.record import Facts, conflict
 from crosscoref.syntax.parsed import Parsed
@@ -19,10 +18,8 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
     """A chain gets one kind, and a mention that refers to nothing goes. The linker has seen few
     events, so it leaves those with different heads to the scorer."""
     sizes, votes = Counter(span.chain for span in spans), defaultdict[int, float](float)
-    verbs = {span.lemma for span in spans if span.kind == EVENT}
     for span in (span for span in spans if parsed.pos[span.head] != "PRON"):
-        event = span.kind == EVENT or _recalls(parsed, span, verbs)
-        votes[span.chain] += 1.5 if event else -1 - 9 * bool(span.name)
+        votes[span.chain] += 1.5 if span.kind == EVENT else -1 - 9 * bool(span.name)
 
     heads = {span.lemma for span in spans if parsed.dep[span.head] != "compound"}
     telling = {span.chain for span in spans if span.lemma in heads or not _modifies(parsed, span)}
@@ -45,13 +42,6 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
         return replace(span, kind=EVENT, chain=latest[span.chain], link=link)
 
     return [revised(number, span) for number, span in enumerate(spans) if not dangles(span)]
-
-
-def _recalls(parsed: Parsed, span: Span, verbs: set[str]) -> bool:
-    """After "agreed", "the agreement" is an event, though the detector may miss it."""
-    definite = not span.name and lemmas(parsed, span.head, "det") & {"the", "this"}
-    nominal = not verbs.isdisjoint(parsed.lexicon.senses_of(span.lemma).family[1:])
-    return bool(definite) and nominal and span.type not in ("person", "organisation", "location")
 
 
 def _modifies(parsed: Parsed, span: Span) -> bool:
