@@ -25,10 +25,21 @@ _ANNOTATED = (
     "  main event, so a model trained on it alone is unsure of background mentions."
 )
 _WHOLE = (
-    "Its mentions are names and head words, not a corpus's spans, so scores by exact span\n"
-    "  understate it. `crosscoref evaluate` scores it by heads, on whole articles."
+    "Its mentions are names and head words, not a corpus's spans, so it has no score by exact\n"
+    "  spans. `crosscoref evaluate` scores it by heads, on whole articles."
 )
 _SHARE_ALIKE = {"gum", "propbank", "lexicon"}
+_SCORES = """\
+## Scores
+
+Cross-document CoNLL F1 on the first of those corpora, from the run that exported it: by exact
+spans, with {mentions} mentions and `groups.method={groups}`. Dev took part in tuning.
+
+| Split | Kind | With singletons | Without | Mention F1 |
+|---|---|---|---|---|
+{rows}
+
+"""
 _CARD = """\
 # crosscoref model
 
@@ -44,16 +55,7 @@ It runs on spaCy's `en_core_web_md` and on these frozen encoders, each under its
 
 {encoders}
 
-## Scores
-
-Cross-document CoNLL F1 on the first of those corpora, from the run that exported it: by exact
-spans, with {mentions} mentions and `groups.method={groups}`. Dev took part in tuning.
-
-| Split | Kind | With singletons | Without | Mention F1 |
-|---|---|---|---|---|
-{rows}
-
-## Limits
+{scores}## Limits
 
 - It is for English news. Other text runs, but its clusters are untested.
 - {mention_limits}
@@ -88,7 +90,5 @@ def model_card(
         licence=_LICENCE if _SHARE_ALIKE & {*corpora} else "",
         mention_limits=_WHOLE if linked else _ANNOTATED,
         encoders="\n".join(f"- `{e.name}` at `{e.revision or 'a local folder'}`" for e in encoders),
-        mentions=report["mentions"],
-        groups=report["groups"],
-        rows="\n".join(rows),
+        scores="" if linked else _SCORES.format(rows="\n".join(rows), **report),
     )

@@ -28,7 +28,7 @@ from crosscoref.weights import load_weights, save_weights
 
 SIZE = 96  # of each vector that is kept of a chain
 SURE, NEVER = 0.97, -1e9  # as scores: no mean that includes the second passes a threshold
-OUTVOTED = -2.0  # between events, whose facts are often misread: many links outweigh one veto
+OUTVOTED = -1.0  # between events, whose facts are often misread: many links outweigh one veto
 ALIKE = 0.3  # the cosine, of heads or of sentences, from which a pair is worth scoring
 _ROWS = 8192  # pairs whose features are stacked at once; they fit the CPU's cache
 
