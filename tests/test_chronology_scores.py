@@ -104,7 +104,7 @@ def test_bad_labels(tmp_path, change, cause):
         read_chronologies(path)
 
 
-def test_texts_must_be_supplied_and_unchanged(tmp_path, monkeypatch):
+def test_texts_must_be_supplied_and_unchanged(tmp_path, monkeypatch, caplog):
     text = "Fire\n\nA mill burned."
     document = {"corpus": "wikinews", "id": "w", "sha256": sha256(text.encode()).hexdigest()[:12]}
     gold = [{"date": "2019", "words": [["w", 6, 20]]}]
@@ -112,13 +112,11 @@ def test_texts_must_be_supplied_and_unchanged(tmp_path, monkeypatch):
     labels.write_text(json.dumps({"story": "s", "documents": [document], "developments": gold}))
     monkeypatch.setenv("CROSSCOREF_MIRROR", str(tmp_path))
     assert training_stories(["tne"], labels) == []
-    with pytest.raises(CrosscorefError, match="put it in the folder that CROSSCOREF_MIRROR names"):
-        training_stories(path=labels)
+    assert not training_stories(path=labels) and "without the labelled stories s:" in caplog.text
     texts.write_text(json.dumps({"id": "w", "title": "Fire", "text": "A mill burned."}))
     assert training_stories(path=labels)[0].documents[0]["text"] == text
     texts.write_text(json.dumps({"id": "w", "title": "Fire", "text": "A barn burned."}))
-    with pytest.raises(CrosscorefError, match="w is missing, or not the labelled text"):
-        training_stories(path=labels)
+    assert not training_stories(path=labels)
 
 
 def test_our_labels_fit_their_texts(beside_mirror):

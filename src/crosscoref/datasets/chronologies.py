@@ -1,6 +1,7 @@
 """Running stories whose developments are labelled."""
 
 import json
+import logging
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import read_text
 
 LABELS = Path(__file__).parent / "labels" / "chronologies.jsonl"
+log = logging.getLogger(__name__)
+
 CORPORA = ("tne", "meantime", "wikinews")
 CREDIT = (
     "Developments of running stories, model-labelled, in Wikinews articles (CC BY 2.5), most of "
@@ -54,16 +57,25 @@ def read_chronologies(path: Path) -> list[LabelledStory]:
 def training_stories(
     corpora: Collection[str] = CORPORA, path: Path = LABELS
 ) -> list[LabelledStory]:
-    """Our own labels, for the stories whose texts are in these corpora."""
-    stories, texts = [], cache(_texts)
+    """Our own labels, for the stories whose texts are in these corpora, and can be had."""
+    stories, lacking, texts = [], [], cache(_texts)
     for record in map(json.loads, read_text(path).splitlines()):
-        if all(document["corpus"] in corpora for document in record["documents"]):
-            for document in record["documents"]:
-                corpus, id_ = document["corpus"], document["id"]
-                document["text"] = texts(corpus).get(id_, "")
-                if not sha256(document["text"].encode()).hexdigest().startswith(document["sha256"]):
-                    raise CrosscorefError(f"{corpus}: {id_} is missing, or not the labelled text")
-            stories.append(_story(record))
+        documents = record["documents"]
+        if all(d["corpus"] in corpora for d in documents):
+            for d in documents:
+                d["text"] = texts(d["corpus"]).get(d["id"], "")
+            if all(
+                sha256(d["text"].encode()).hexdigest().startswith(d["sha256"]) for d in documents
+            ):
+                stories.append(_story(record))
+            else:
+                lacking.append(record["story"])
+    if lacking:
+        log.warning(
+            "going without the labelled stories %s: their texts are missing or other than were "
+            "labelled; %s goes in the folder that CROSSCOREF_MIRROR names",
+            *(", ".join(lacking), _WIKINEWS),
+        )
     return stories
 
 
@@ -71,12 +83,7 @@ def _texts(corpus: str) -> dict[str, str]:
     if corpus != "wikinews":
         return {document.id: document.text for document in load_corpus(corpus, "train")}
     path = environment.mirrored(_WIKINEWS) or environment.mirrored(f"../corpora/news/{_WIKINEWS}")
-    if not path:
-        raise CrosscorefError(
-            f"{_WIKINEWS} is not available: put it in the folder that CROSSCOREF_MIRROR names, "
-            "with each article's id, title and text"
-        )
-    records = map(json.loads, read_text(path).strip().split("\n"))
+    records = map(json.loads, read_text(path).strip().split("\n") if path else ())
     return {record["id"]: f"{record['title']}\n\n{record['text']}" for record in records}
 
 
