@@ -105,7 +105,7 @@ chain:  # our scorer of chains, for whole articles
   repeats: variant or 1  # how often the events of corpus.also count
   folds: 2  # its training documents get mentions and chains from models that never saw them; 1: no
   # Conflicts that no cluster may hold. The others in scorers/chain/rules.py are features.
-  vetoes: [names, quantity, gender, measure, day, date, weekday, amount, status, firms, places, opposites]
+  vetoes: [names, quantity, gender, measure, day, date, weekday, amount, status, speech, firms, places, opposites]
   eagerness: 0.4  # added to the logits, since a mean over clusters is below their best links
   event_eagerness: variant or 0.4  # added to those of events as well
   growth: 0.4  # as for `similarity`

@@ -1,6 +1,7 @@
 """Rewrites the shipped models' tables, from metrics/articles.csv and benchmarks/results."""
 
 import pandas as pd
+import yaml
 
 from crosscoref.files import read_json
 
@@ -32,7 +33,6 @@ def shipped() -> str:
     rows = [
         [label, *(found["conll_f1"][m] for m in MODELS), found[BASELINES].to_numpy().max()]
         for label, found in SCORED.items()
-        if "dev" in label
     ]
     return table("Set | `accurate` | `fast` | Same lemma, given gold mentions and stories", rows)
 
@@ -71,8 +71,47 @@ def roles() -> str:
         for label, (model, name) in labellers.items()
         for found in [ROLES[model]]
     ]
-    header = "Labeller | Precision | Recall | F1 | `arg0` | `arg1` | `location` | `time`"
+    header = "Labeller | Precision | Recall | F1 | `arg0` | `arg1` | `location` | `time` | `arg2`"
     return table(f"{header} | F1 on noun phrases", rows)
+
+
+def news_roles() -> str:
+    names = ("all", "arg0", "arg1", "arg2", "location", "time", "amount")
+    cell = "{precision} of {fillers}".format_map
+    rows = [[f"`{m}`", *(cell(ROLES["news"][m][name]) for name in names)] for m in MODELS]
+    return table("Model | All | " + " | ".join(f"`{name}`" for name in names[1:]), rows)
+
+
+def chronologies() -> str:
+    rows = pd.read_csv(DOCS.parent / "metrics/chronologies.csv").drop(columns="set")
+    rows["model"] = "`" + rows["model"] + "`"
+    return table("Model | Rows | Found | Dated | Sources", rows.to_numpy().tolist())
+
+
+def vetoes() -> str:
+    counts = read_json(DOCS.parent / "benchmarks/results/conflicts.json")
+    vetoed = yaml.safe_load((DOCS.parent / "params.yaml").read_text())
+    rows = [
+        [
+            between,
+            f"`{name}`",
+            f"{own['pairs']:,}",
+            f"{own['links']:,}",
+            f"{100 * own['links'] / found['all']['links']:.1f}",
+            "veto" if name in vetoed[section]["vetoes"] else "feature",
+        ]
+        for between, section in (
+            ("Mentions", "linker"),
+            ("Entity chains", "chain"),
+            ("Events", "chain"),
+        )
+        for found in [counts[between]]
+        for name, own in found.items()
+        if name != "all"
+    ]
+    return table(
+        "Between | Conflict | Pairs | Gold links in them | Of all links, % | It is a", rows
+    )
 
 
 def stories() -> str:
@@ -90,12 +129,19 @@ def stories() -> str:
         for found in [STORIES[key][method]]
     ]
     apart = STORIES["six_unrelated_stay_six"]
+    running = STORIES["running_stories"]
+    both = (
+        "{precision} / {recall}".format(**running[key]) for key in ("model", "model_without_dates")
+    )
     return f"""{table("Grouping | V-measure | Whole split | Piles of 20 | Piles of 6", rows)}
 
 Six unrelated articles of TNE dev, without their dates, give six stories in {apart["whole"]}% of
-piles, and in {apart["first_30_words"]}% if cut to 30 words."""
+piles, and in {apart["first_30_words"]}% if cut to 30 words. Eight model-labelled running stories
+of Reuters-21578, as one pile of 201 wires, get {next(both)}, or {next(both)} without dates."""
 
 
 if __name__ == "__main__":
-    fill(DOCS / "articles.md", scores, link_scores, roles, stories)
+    fill(DOCS / "articles.md", scores, link_scores, roles, news_roles, stories)
+    fill(DOCS / "chronology.md", chronologies)
+    fill(DOCS / "models.md", vetoes)
     fill(DOCS.parent / "README.md", shipped)

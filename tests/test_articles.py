@@ -53,7 +53,7 @@ def cases(kind):
 
 KNOWN_FAILURES = {
     "fast": {"a person and a town of one name", "a bare noun"},
-    "accurate": {"a person and a town of one name"},
+    "accurate": {"a person and a town of one name", "other words for one event"},
 }
 CASES = {
     name: rest

@@ -12,6 +12,7 @@ from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import Span
 
 _VAGUE = ("it", "this", "who")
+Described = tuple[Facts, ...]  # an event's own facts, and its participants'
 
 
 def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
@@ -21,8 +22,9 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
     for span in (span for span in spans if parsed.pos[span.head] != "PRON"):
         votes[span.chain] += 1.5 if span.kind == EVENT else -1 - 9 * bool(span.name)
 
+    # The "stone" of "stone bridge" is no entity, unless the text speaks of it elsewhere.
     heads = {span.lemma for span in spans if parsed.dep[span.head] != "compound"}
-    telling = {span.chain for span in spans if span.lemma in heads or not _modifies(parsed, span)}
+    telling = {span.chain for span in spans if span.lemma in heads or not _is_common(parsed, span)}
 
     def dangles(span: Span) -> bool:
         alone = parsed.pos[span.head] == "PRON" and sizes[span.chain] == 1
@@ -44,8 +46,7 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
     return [revised(number, span) for number, span in enumerate(spans) if not dangles(span)]
 
 
-def _modifies(parsed: Parsed, span: Span) -> bool:
-    """The "stone" of "stone bridge" is no entity, unless the text speaks of it elsewhere."""
+def _is_common(parsed: Parsed, span: Span) -> bool:
     return span.kind == ENTITY and not span.name and parsed.pos[span.head] == "NOUN"
 
 
@@ -65,22 +66,16 @@ def part_events(parsed: Parsed, spans: list[Span]) -> list[Span]:
         names = tuple(name for span in chosen for name in named[span.chain].names)
         return Facts(names if parsed.lexicon.edition > 2 else ())
 
-    def described(event: Span) -> list[tuple[Facts, ...]]:
-        """Its own facts, and its participants'."""
+    def described(event: Span) -> list[Described]:
         participants = (named[spans[n].chain] if n >= 0 else Facts() for n in event.roles[:2])
-        return (
-            []
-            if parsed.pos[event.head] == "PRON"
-            else [(facts_of(parsed, event), *participants, firms(event))]
-        )
+        own = facts_of(parsed, event), *participants, firms(event)
+        return [] if parsed.pos[event.head] == "PRON" else [own]
 
-    def denies(a: tuple[Facts, ...], b: tuple[Facts, ...]) -> bool:
+    def denies(a: Described, b: Described) -> bool:
         return any(conflict(*pair, "date", "status", "names") for pair in zip(a, b, strict=True))
 
     unused = count(1 + max((span.chain for span in spans), default=0))
-    parts = defaultdict[int, dict[int, set[tuple[Facts, ...]]]](
-        dict
-    )  # by chain and part, the latest last
+    parts = defaultdict[int, dict[int, set[Described]]](dict)  # by chain and part, the latest last
 
     def placed(event: Span) -> Span:
         own, new = parts[event.chain], described(event)

@@ -58,7 +58,7 @@ def training_stories(
     corpora: Collection[str] = CORPORA, path: Path = LABELS
 ) -> list[LabelledStory]:
     """Our own labels, for the stories whose texts are in these corpora, and can be had."""
-    stories, lacking, texts = [], [], cache(_texts)
+    stories, lacking, texts = [], [], cache(texts_of)
     for record in map(json.loads, read_text(path).splitlines()):
         documents = record["documents"]
         if all(d["corpus"] in corpora for d in documents):
@@ -79,7 +79,7 @@ def training_stories(
     return stories
 
 
-def _texts(corpus: str) -> dict[str, str]:
+def texts_of(corpus: str) -> dict[str, str]:
     if corpus != "wikinews":
         return {document.id: document.text for document in load_corpus(corpus, "train")}
     path = environment.mirrored(_WIKINEWS) or environment.mirrored(f"../corpora/news/{_WIKINEWS}")

@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 from crosscoref.lexicon.lists import Lexicon
@@ -145,15 +144,19 @@ def stands_for(short: Name, full: Name) -> bool:
 
 
 def related(names: Iterable[Name]) -> Iterator[tuple[Name, Name, int]]:
-    """Each two of these that are not different, both ways round. Only those with a common key
-    are compared."""
-    sharing = defaultdict(list)
-    for name in dict.fromkeys(names):
-        for key in name.keys:
+    """Each two of these that are not different, both ways round. A name is compared only with
+    those that have its rarest word, and those that it may be a variant or an acronym of."""
+    distinct, sharing = [name for name in dict.fromkeys(names) if name.words], defaultdict(list)
+    for name in distinct:
+        for key in {*name.words, *name.initials, *name.spellings}:
             sharing[key].append(name)
-    for a, b in dict.fromkeys(pair for own in sharing.values() for pair in combinations(own, 2)):
-        if (found := relation(a, b)) != DIFFERENT:
-            yield from ((a, b, found), (b, a, found))
+    for a in distinct:
+        rarest = min(
+            a.words[-1:] if len(a.words[0]) == 1 else a.words, key=lambda w: len(sharing[w])
+        )
+        for b in dict.fromkeys(b for key in (rarest, *sorted(a.spellings)) for b in sharing[key]):
+            if a != b and a.keys & b.keys and (found := relation(a, b)) != DIFFERENT:
+                yield from ((a, b, found), (b, a, found))
 
 
 def distinct_names(names: Sequence[Name]) -> list[Name]:

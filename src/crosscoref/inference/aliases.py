@@ -57,14 +57,14 @@ def by_alias(profiles: Sequence[Profile], lexicon: Lexicon) -> list[Words | None
         """A name gives way only to one that ranks higher, so no two give way to each other."""
         return len(name.words), types[name.words].total(), name.words
 
-    fuller: dict[Words, list[Words]] = defaultdict(list)
+    fuller: dict[Words, set[Words]] = defaultdict(set)
     for name, other, found in related(full.values()):
         alike, seen = name.type == other.type, other.words in attested[name.words]
         shortens = stands_for(name, other) or (found == SHORT and seen and name.spellings)
         if (shortens and (alike or seen)) or (
             found == VARIANT and alike and rank(name) < rank(other)
         ):
-            fuller[name.words].append(other.words)
+            fuller[name.words].add(other.words)
 
     def bearer(name: Name) -> Words | None:
         if name.type == "person" and len(name.words) == 1:
