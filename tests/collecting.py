@@ -115,6 +115,12 @@ def cluster_of(news, text):
     return cluster
 
 
+def traces(news, *words):
+    """Those that are on the disk more often than in the model's word lists, which it also keeps."""
+    lists = "".join(str(value) for [value] in query(news, "SELECT value FROM settings")).lower()
+    return [word for word in words if on_disk(news).count(word.encode()) > lists.count(word)]
+
+
 def on_disk(news):
     """Every byte in the collection's folder, in lower case."""
     return b"".join(p.read_bytes() for p in news.path.parent.rglob("*") if p.is_file()).lower()

@@ -22,6 +22,7 @@ from collecting import (
     query,
     run,
     stories,
+    traces,
 )
 from collecting import encoded as encoded
 from collecting import news as news
@@ -98,13 +99,13 @@ def test_a_changed_field_is_stored_without_reading_the_text_again(news, encoded)
 
 
 def test_remove_leaves_no_trace_and_frees_no_id(news):
-    before, words = placed(news), (b"eskby", b"flood", b"promised", b"takeover")
-    assert all(word in on_disk(news) for word in words)
+    before, words = placed(news), ["eskby", "flood", "promised", "takeover"]
+    assert traces(news, *words) == words
     with pytest.raises(CrosscorefError, match="no document has the id 'nope'"):
         news.remove("flood-1", "nope")
     assert placed(news) == before
     assert run("remove", news.path, "flood-1", "merger-2") == "Removed: 2\n"
-    assert not [word for word in words if word in on_disk(news)]
+    assert not traces(news, *words)
     assert placed(news) == {m: id_ for m, id_ in before.items() if m[0] == "merger-1"}
     news.add(articles("flood-1"))
     assert cluster_of(news, "Eskby") not in before.values()

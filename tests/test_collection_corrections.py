@@ -11,11 +11,11 @@ from collecting import (
     articles,
     cluster_of,
     clusters_by_text,
-    on_disk,
     placed,
     query,
     run,
     stories,
+    traces,
 )
 from collecting import encoded as encoded
 from collecting import news as news
@@ -156,8 +156,10 @@ def test_remove_leaves_no_trace_in_the_history_which_can_still_be_undone(news):
     news.rename(news.split(town, "firefighters"), "Eskby's firefighters")
     news.merge(cluster_of(news, "evacuated"), cluster_of(news, "destroyed"))
     assert news.corrections()[2].wordings == ["Firefighters"]
+    words = ["eskby", "firefight", "evacuat", "flood"]
+    assert traces(news, *words) == words
     news.remove("flood-1")
-    assert not [w for w in (b"eskby", b"firefight", b"evacuat", b"flood") if w in on_disk(news)]
+    assert not traces(news, *words)
     left = placed(news)
     assert [news.undo().id for _ in range(5)] == [None] * 5 and placed(news) == left
     news.add(articles("flood-1"))

@@ -15,7 +15,7 @@ from collecting import news as news
 from collecting import stored as stored
 
 from crosscoref import Collection, CrosscorefError
-from crosscoref.collection import formats, hashes, store
+from crosscoref.collection import hashes, store
 
 FLOOD = ARTICLES["flood-1"]["text"]
 BODY = FLOOD.partition("\n\n")[2]
@@ -143,7 +143,7 @@ def test_format_1_knows_its_files_and_its_rows_without_ids(stored, tmp_path):
         Collection(stored, FIXTURES / "model-1"),
         "UPDATE documents SET id = ? WHERE id = ?",
     )
-    id_ = formats.digest(FLOOD, None, {})
+    id_ = hashes.digest(FLOOD, None, {})
     query(news, rename, id_, "flood-1")
     query(news, rename, "1.txt", "merger-1")
     (file := tmp_path / "1.txt").write_text(ARTICLES["merger-1"]["text"])

@@ -61,7 +61,7 @@ def test_a_folder_of_outputs_alone_is_read(tmp_path):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_our_tables_are_no_documents_in_json_lines_either(tmp_path, table):
-    columns = TABLES[table].columns
+    columns = TABLES[table]
     row = {name: 'a, "b": ' if kind is str else None for name, kind in columns.items()}
     write_text(tmp_path / "table.jsonl", json.dumps(row) + "\n")
     with pytest.raises(CrosscorefError, match=r"skipped earlier outputs: table\.jsonl"):

@@ -21,6 +21,11 @@ from crosscoref.documents.tabulate import TABLES
 from helpers import ROOT
 
 
+@pytest.fixture(autouse=True)
+def wide_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+
+
 @pytest.fixture
 def source(tmp_path):
     RESULT.save(tmp_path / "out.jsonl")

@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from crosscoref.answers.writers import write_documents
+from crosscoref.cli import app
 from crosscoref.documents import rows
 from crosscoref.documents.conll import read_conll
 from crosscoref.documents.readers import Columns, as_documents, read_documents
@@ -16,8 +18,6 @@ from crosscoref.documents.records import MAX_CHARACTERS, to_line, to_record
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document, Mention
 from crosscoref.errors import CrosscorefError
-
-from helpers import crosscoref
 
 TEXT = "“Café” – it’s open.\r\nYes."
 texts = st.lists(st.text(st.sampled_from("ab ,;\"'\t\r\n\\é😀\u2028{[")), min_size=1, max_size=4)
@@ -207,11 +207,12 @@ def test_titles_and_dates_in_any_case(tmp_path, form):
     assert found == [("Sold\n\nIt went.", "x"), ("No.", "y")]
 
 
-def test_the_command_passes_on_its_input_options(tmp_path):
+def test_the_command_passes_on_its_input_options(tmp_path, monkeypatch, fast):
+    monkeypatch.setattr("crosscoref.Resolver.load", lambda model: fast)
     table = "HEAD,Body,Filed\nКафе sold,Acme bought Bolt.,2024-03-14\n"
     (tmp_path / "a.csv").write_bytes(table.encode("koi8-r"))
     flags = "--title-column head --text-column body --date-column filed --encoding koi8-r"
-    done = crosscoref("resolve", tmp_path, *flags.split(), "--model", "fast", "-o", "-")
+    done = CliRunner().invoke(app, ["resolve", str(tmp_path), *flags.split(), "-o", "-"])
     record = json.loads(done.stdout)
     assert record["text"] == "Кафе sold\n\nAcme bought Bolt."
     assert record["Filed"] == record["document_date"] == "2024-03-14"

@@ -12,6 +12,8 @@ from urllib3.util import Retry
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import atomic
 
+_ATTEMPTS, _TIMEOUT = 3, 30  # the second in seconds
+
 
 def blob_hash(path: Path) -> str:
     """The hash under which Git stores this file."""
@@ -20,19 +22,11 @@ def blob_hash(path: Path) -> str:
         return hashlib.file_digest(file, lambda: digest).hexdigest()
 
 
-def download(
-    url: str,
-    path: Path,
-    *,
-    blob: str | None = None,
-    attempts: int = 3,
-    timeout: float = 30,
-    pause: float = 1,
-) -> Path:
+def download(url: str, path: Path, *, blob: str | None = None, pause: float = 1) -> Path:
     """`blob` is the Git hash that the file must have."""
     # A busy server is asked again after its Retry-After. Broken transfers are begun again below.
     busy = Retry(
-        attempts - 1,
+        _ATTEMPTS - 1,
         connect=0,
         read=False,
         other=0,
@@ -44,14 +38,11 @@ def download(
     with requests.Session() as session:
         for scheme in ("http://", "https://"):
             session.mount(scheme, HTTPAdapter(max_retries=busy))
-        for attempt in range(attempts):
+        for attempt in range(_ATTEMPTS):
             time.sleep(pause * attempt)
             try:
-                with (
-                    atomic(path) as scratch,
-                    session.get(url, stream=True, timeout=timeout) as reply,
-                ):
-                    _save(reply, scratch)
+                with atomic(path) as scratch:
+                    _save(session, url, scratch)
                     if blob and blob_hash(scratch) != blob:
                         raise OSError("its checksum is not the pinned one")
                 return path
@@ -64,9 +55,10 @@ def download(
     raise CrosscorefError(f"could not download {url}: {cause}")
 
 
-def _save(reply: requests.Response, path: Path) -> None:
-    reply.raise_for_status()
-    size, name = int(reply.headers.get("Content-Length", 0)), reply.url.rpartition("/")[2][:40]
-    with path.open("wb") as file, tqdm.wrapattr(file, "write", size, desc=name, delay=2) as counted:
-        for chunk in reply.iter_content(1 << 16):
-            counted.write(chunk)
+def _save(session: requests.Session, url: str, path: Path) -> None:
+    with session.get(url, stream=True, timeout=_TIMEOUT) as reply, path.open("wb") as file:
+        reply.raise_for_status()
+        size, name = int(reply.headers.get("Content-Length", 0)), reply.url.rpartition("/")[2][:40]
+        with tqdm.wrapattr(file, "write", size, desc=name, delay=2) as counted:
+            for chunk in reply.iter_content(1 << 16):
+                counted.write(chunk)

@@ -14,3 +14,8 @@ def first_line(error: BaseException) -> str:
 def counted(number: int, noun: str) -> str:
     plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
     return f"{number:,} {noun if number == 1 else plural}"
+
+
+def and_more(number: int) -> str:
+    """Follows a list that leaves this many out."""
+    return f" and {number:,} more" if number > 0 else ""

@@ -19,11 +19,7 @@ def excerpt(path: Path, query: str, *, events: bool, developments: bool) -> list
     `developments` that an older output lacks.
     """
     records = [record for _, record in json_rows(path, str(path))]
-    wanted, wordings, fillers = (
-        sought(query),
-        defaultdict(set),
-        defaultdict[str, set[str]](set),
-    )
+    wanted, wordings, fillers = sought(query), defaultdict(set), defaultdict[str, set[str]](set)
     try:
         if not all(FORMAT_FIELD in record for record in records):
             return None

@@ -8,7 +8,7 @@ from typing import Any
 from crosscoref.answers.evidence import support
 from crosscoref.answers.rows import cluster_values
 from crosscoref.documents.clusters import clusters_of, sentence_of
-from crosscoref.documents.tabulate import TABLES
+from crosscoref.documents.tabulate import TABLES, row_of
 from crosscoref.documents.types import Document
 
 # Nodes have a sentence too, and a key's id must be unique.
@@ -17,18 +17,18 @@ _EDGE_KEYS = {"role": "role", "edge_sentence": "sentence", "document": "document
 
 def graphml_lines(documents: Iterable[Document]) -> Iterator[str]:
     documents = list(documents)
-    table, clusters, supporting = TABLES["clusters"], clusters_of(documents), support(documents)
+    clusters, supporting = clusters_of(documents), support(documents)
     fillers = {entity for event in clusters for _, entity in event.roles}
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    keys = [("node", name, name, kind) for name, kind in table.columns.items() if name != "id"]
+    keys = [("node", name, name, kind) for name, kind in TABLES["clusters"].items() if name != "id"]
     keys += [("edge", id_, name, str) for id_, name in _EDGE_KEYS.items()]
     for owner, id_, name, kind in keys:
         type_ = "int" if kind is int else "string"
         yield f'<key id="{id_}" for="{owner}" attr.name="{name}" attr.type="{type_}"/>\n'
     yield '<graph edgedefault="directed">\n'
     for cluster in (c for c in clusters if c.roles or c in fillers):
-        row = table.row(cluster_values(cluster))
+        row = row_of("clusters", cluster_values(cluster))
         yield f'<node id="{_xml(row.pop("id"))}">{_data(row)}</node>\n'
     for event in clusters:
         for role, entity in event.roles:

@@ -9,14 +9,14 @@ from crosscoref.answers.questions import by_date
 from crosscoref.chronology.developments import developments_of
 from crosscoref.documents.clusters import ARGUMENTS, Cluster, clusters_of
 from crosscoref.documents.fields import fillers_of, link_score, originals, roles_of, text_field
-from crosscoref.documents.tabulate import TABLES, Table
+from crosscoref.documents.tabulate import TABLES, row_of
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document
 
 Rows = Iterator[Sequence[Any]]
 
 
-def rows(table: Table, documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
-    return map(table.row, _VALUES[table.name](documents))
+def rows(table: str, documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
+    return (row_of(table, values) for values in _VALUES[table](documents))
 
 
 def _mentions(documents: Iterable[Document]) -> Rows:
@@ -79,7 +79,7 @@ def _edges(documents: Iterable[Document]) -> Rows:
 
 def _developments(documents: Iterable[Document]) -> Rows:
     for development in developments_of(documents):
-        values = (getattr(development, name) for name in TABLES["developments"].columns)
+        values = (getattr(development, name) for name in TABLES["developments"])
         yield ["; ".join(value) if isinstance(value, list) else value for value in values]
 
 

@@ -1,7 +1,6 @@
 """`crosscoref add`, `remove` and `upgrade`, and the commands of corrections"""
 
 import csv
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
-from crosscoref.cli.options import Options, with_options
-from crosscoref.cli.printing import development_lines, print_lines, story_name
+from crosscoref.chronology.developments import select
+from crosscoref.cli.options import AsJson, Options, with_options
+from crosscoref.cli.printing import development_lines, print_json, print_lines, story_name
+from crosscoref.documents.folders import FORMATS
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError, counted
 
@@ -48,7 +49,6 @@ def add(
     """
     from crosscoref.collection.collection import Collection
     from crosscoref.collection.identifying import Unnumbered
-    from crosscoref.documents.folders import FORMATS
 
     if db.suffix.lower() in FORMATS or db.is_dir():
         raise CrosscorefError(f"{db}: name the collection first, such as news.db, then documents")
@@ -59,9 +59,8 @@ def add(
         return getattr(context.get_parameter_source(name), "name", None) != "DEFAULT"
 
     if db.is_file() and db.stat().st_size:
-        options = replace(
-            options, **{k: v for k, v in Collection(db).options.items() if not given(k)}
-        )
+        remembered = {k: v for k, v in Collection(db).options.items() if not given(k)}
+        options = replace(options, **remembered)
     documents = options.read(paths or [], skip=[db], by=Unnumbered)
     report = Collection(db, options.model if given("model") else None).add(
         documents, **options.keywords, group_column=options.group_column, progress=True
@@ -73,8 +72,6 @@ def add(
 
 
 def _digest(report: "Added") -> Iterator[str]:
-    from crosscoref.chronology.developments import select
-
     found, titles, new = report.developments, report.story_titles, report.new_stories
     if not (found or new):
         yield "Nothing new: these documents only repeat what the collection has."
@@ -131,13 +128,11 @@ def rename(
     print_lines([f"Renamed {_existing(db).rename(id, label)}"])
 
 
-def corrections(
-    db: File, as_json: Annotated[bool, Option("--json", help="Print an array.")] = False
-) -> None:
+def corrections(db: File, as_json: AsJson = False) -> None:
     """List the merges, splits and renames that stand, oldest first."""
     made = _existing(db).corrections()
     if as_json:
-        print(json.dumps([correction._asdict() for correction in made], indent=2))
+        print_json(correction._asdict() for correction in made)
     else:
         print_lines(f"{c.number:>3}  {c.made[:10]}  {_told(c)}" for c in made)
 

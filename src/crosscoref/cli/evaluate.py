@@ -7,9 +7,11 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from crosscoref.cli.options import AsJson
+from crosscoref.documents.conll import has_singletons
+
 log = logging.getLogger(__name__)
 _SINGLETONS = "Keep clusters of one mention, or drop them from both sides."
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 _NAMES = {"muc": "MUC", "b_cubed": "B-cubed", "ceaf_e": "CEAF-e", "lea": "LEA"}
 
 
@@ -28,7 +30,6 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score a response against a key: MUC, B-cubed, CEAF-e, LEA and CoNLL F1."""
-    from crosscoref.documents.conll import has_singletons
     from crosscoref.evaluation import metrics
     from crosscoref.evaluation.pairs import read_sides
 

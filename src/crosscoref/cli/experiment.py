@@ -42,12 +42,7 @@ def experiment(
     )
     if export and len(planned) > 1:
         raise CrosscorefError("--export takes one experiment at a time")
-    if (
-        export
-        and export.exists()
-        and not (export / "model.json").exists()
-        and (export.is_file() or any(export.iterdir()))
-    ):
+    if export and _is_taken(export):
         raise CrosscorefError(f"{export}: it exists and is not a model folder; choose another")
     finished = list(sweep.run_experiments(planned, results))
     width = max(len("Experiment"), *(len(run.name) for run in planned)) + 2
@@ -61,3 +56,9 @@ def experiment(
         raise CrosscorefError(f"failed: {', '.join(failed)}; the cause is above")
     if export:
         sweep.export(planned[0], export)
+
+
+def _is_taken(folder: Path) -> bool:
+    """By something other than a model, which an export may replace."""
+    filled = folder.is_file() or (folder.is_dir() and any(folder.iterdir()))
+    return filled and not (folder / "model.json").exists()

@@ -1,24 +1,20 @@
-"""The input and model options of every command that resolves documents."""
+"""The options that several commands share."""
 
 import inspect
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
+from crosscoref.documents.readers import Columns, read_documents
+from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 
-if TYPE_CHECKING:
-    from crosscoref.documents.readers import Columns
-
-Paths = Annotated[
-    list[Path],
-    Argument(help="Text, JSON, CSV, TSV, Parquet or HTML files; folders; or - for stdin."),
-]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 @dataclass(frozen=True)
@@ -57,13 +53,10 @@ class Options:
     scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None
 
     def read(
-        self, paths: Sequence[Path], skip: Collection[Path] = (), by: "type[Columns] | None" = None
+        self, paths: Sequence[Path], skip: Collection[Path] = (), by: type[Columns] = Columns
     ) -> Sequence[Document]:
         """All the documents, checked, and kept on disk. Folders' files in `skip` are left out."""
-        from crosscoref.documents.readers import Columns, read_documents
-        from crosscoref.documents.spool import Spool
-
-        columns = (by or Columns)(
+        columns = by(
             self.text_column, self.id_column, self.group_column, self.title_column, self.date_column
         )
         skip = [*skip, *filter(None, [self.known])]

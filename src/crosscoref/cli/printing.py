@@ -1,16 +1,15 @@
 """Answers as text for a terminal."""
 
+import json
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
-from typing import TYPE_CHECKING, TextIO
+from typing import Any, TextIO
 
-from crosscoref.errors import counted
-
-if TYPE_CHECKING:
-    from crosscoref.chronology.types import Development
+from crosscoref.chronology.types import Development
+from crosscoref.errors import and_more, counted
 
 _NAMED, _ROOM = 3, 45  # sources are named up to this many, and this many characters
 
@@ -19,8 +18,12 @@ def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
     """A document's control characters must not reach the terminal."""
     encoding = (stream or sys.stdout).encoding or "utf-8"
     for line in lines:
-        plain = "".join(c if c.isprintable() else " " for c in line)
+        plain = line if line.isprintable() else "".join(c if c.isprintable() else " " for c in line)
         print(plain.encode(encoding, "replace").decode(encoding), file=stream)
+
+
+def print_json(records: Iterable[dict[str, Any]]) -> None:
+    print(json.dumps(list(records), indent=2))
 
 
 def beside(margin: list[str], *paragraphs: str, indent: int = 12) -> Iterator[str]:
@@ -38,12 +41,11 @@ def named_sources(quoted: str, sources: Iterable[str]) -> str:
     named = ids[:_NAMED]
     while named[1:] and len("".join(named)) > _ROOM:
         named.pop()
-    more = f" and {len(ids) - len(named):,} more" * (len(ids) > len(named))
-    return f"{counted(len(ids), 'source')}: {', '.join(named)}{more}"
+    return f"{counted(len(ids), 'source')}: {', '.join(named)}{and_more(len(ids) - len(named))}"
 
 
 def development_lines(
-    developments: list["Development"], titles: Mapping[str | None, str]
+    developments: list[Development], titles: Mapping[str | None, str]
 ) -> Iterator[str]:
     """Each after a blank line. If they are of several stories, each names its own."""
     mixed = len({d.story for d in developments}) > 1

@@ -1,37 +1,37 @@
 """`crosscoref chronology`, `find`, `timeline`, `show` and `export`"""
 
 import gc
-import json
 import logging
-import sys
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
+from crosscoref.answers.excerpt import excerpt
+from crosscoref.answers.questions import cluster_record, is_saying, weightiest
+from crosscoref.chronology.developments import weights
+from crosscoref.cli.options import AsJson
+from crosscoref.cli.outputs import STDOUT, Html, Output, checked_files, write
 from crosscoref.cli.printing import (
     beside,
     development_lines,
     named_sources,
+    print_json,
     print_lines,
     story_name,
 )
-from crosscoref.documents.folders import check_targets
+from crosscoref.collection import store
+from crosscoref.documents.clusters import Cluster
 from crosscoref.errors import CrosscorefError, counted
-
-if TYPE_CHECKING:
-    from crosscoref.documents.clusters import Cluster
-    from crosscoref.resolve.result import Result
+from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
 _LARGE = 1_000_000  # bytes; a smaller file is read, and checked, whole
 Source = Annotated[
     Path, Argument(help="A collection, JSON Lines that resolve wrote, or - for stdin.")
 ]
-AsJson = Annotated[bool, Option("--json", help="Print a JSON array.")]
 Top = Annotated[int | None, Option(metavar="N", help="Keep the N weightiest.")]
 Since = Annotated[
     str | None, Option(metavar="DATE", help="First reported on this day or later, as 2024-03-01.")
@@ -41,12 +41,8 @@ Until = Annotated[str | None, Option(metavar="DATE", help="First reported on thi
 
 def open_source(
     source: Path, query: str | None = None, *, events: bool = False, developments: bool = False
-) -> "Result":
+) -> Result:
     """Only the clusters that match `query` need be read, and the `events` that they are in."""
-    from crosscoref.answers.excerpt import excerpt
-    from crosscoref.collection import store
-    from crosscoref.resolve.result import Result
-
     if source.is_dir() or source.suffix.lower() in (".csv", ".tsv", ".parquet", ".conll"):
         raise CrosscorefError(
             f"{source}: expected the JSON Lines that `resolve -o` writes, or a collection"
@@ -84,15 +80,12 @@ def chronology(
     as_json: AsJson = False,
 ) -> None:
     """List what happened, in order, with its sources."""
-    from crosscoref.chronology.developments import weights
-    from crosscoref.documents.clusters import Cluster
-
     result = open_source(source, story_or_name or "", events=True, developments=True)
     about = None if story_or_name is None else result._subject(story_or_name)
     entity = about if isinstance(about, Cluster) else None
     found = result.developments(entity or story_or_name, top=top, since=since, until=until)
     if as_json:
-        _print_json(map(vars, found))
+        print_json(map(vars, found))
         return
     if not found:
         period = (since or until) and " was first reported in that period"
@@ -119,11 +112,9 @@ def find(
     as_json: AsJson = False,
 ) -> None:
     """List the events and entities that match a query."""
-    from crosscoref.answers.questions import cluster_record
-
     clusters = open_source(source, query).find(query)
     if as_json:
-        _print_json(map(cluster_record, clusters))
+        print_json(map(cluster_record, clusters))
     elif clusters:
         width = max(len(cluster.id) for cluster in clusters)
         print_lines(f"{cluster.id:<{width}}  {_found(cluster)}" for cluster in clusters)
@@ -141,13 +132,11 @@ def timeline(
     as_json: AsJson = False,
 ) -> None:
     """List the events that an entity took part in, by date."""
-    from crosscoref.answers.questions import cluster_record, is_saying, weightiest
-
     result = open_source(source, name_or_id, events=True)
     entity = result.entity(name_or_id)
     events = result.timeline(entity, since=since, until=until)
     if as_json:
-        _print_json(map(cluster_record, weightiest(events, top)))
+        print_json(map(cluster_record, weightiest(events, top)))
         return
     listed = [event for event in events if everything or not is_saying(event)]
     shown, folded = weightiest(listed, top), len(events) - len(listed)
@@ -167,9 +156,9 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print the sentences of a cluster, a story or a development, by date."""
-    sentences = open_source(source, id, developments=True).evidence(id.strip())
+    sentences = open_source(source, id, developments=True).evidence(id)
     if as_json:
-        _print_json(sentence._asdict() for sentence in sentences)
+        print_json(sentence._asdict() for sentence in sentences)
         return
     documents = [list(own) for _, own in groupby(sentences, key=lambda s: s.document)]
     shown = {own[0].document: [s.sentence for s in own] for own in documents}
@@ -187,50 +176,29 @@ def show(
 
 def export(
     source: Source,
-    output: Annotated[
-        Path | None,
-        Option(
-            "--output",
-            "-o",
-            help="A .jsonl, .csv, .tsv, .parquet, .conll or .graphml file, or - for standard "
-            "output, which is the default without --html.",
-        ),
-    ] = None,
-    html: Annotated[Path | None, Option(help="Write the report to this file.")] = None,
+    output: Output = None,
+    html: Html = None,
     table: Annotated[
         str | None,
         Option(help="mentions, clusters, stories, edges, developments or facts. CSV without -o."),
     ] = None,
 ) -> None:
-    """Write resolved documents as a table, a graph or a report."""
-    from crosscoref.answers.writers import csv_lines, writer_for
-    from crosscoref.documents.records import to_line
-    from crosscoref.documents.tabulate import table_named
-
-    piped = str(output) == "-" or (not output and (table or not html))
-    file, chosen = None if piped else output, table_named(table) if table else None
-    if file:
-        writer_for(file, table)
-    check_targets([path for path in (file, html) if path], [source])
-    result = open_source(source)
-    if file:
-        result.save(file, table)
-    if html:
-        result.save_html(html)
-    if piped:
-        lines = csv_lines(result.documents, chosen) if chosen else map(to_line, result.documents)
-        sys.stdout.buffer.writelines(line.encode() for line in lines)
+    """Write resolved documents as a table, a graph or a report; by default, to standard output."""
+    if not output and (table or not html):
+        output = STDOUT
+    checked_files(output, html, [source], table)
+    write(open_source(source), output, html, table)
 
 
 COMMANDS = (chronology, find, timeline, show, export)
 
 
-def _label(cluster: "Cluster") -> str:
+def _label(cluster: Cluster) -> str:
     doubt = cluster.status not in (None, "stated")
     return f"{cluster.label} [{cluster.status}]" if doubt else cluster.label
 
 
-def _found(c: "Cluster") -> str:
+def _found(c: Cluster) -> str:
     sizes = f"{counted(len(c), 'mention')} in {counted(len(c.documents), 'document')}"
     others = ", ".join([name for name in c.names if name != c.label][:3])
     facts = [c.date, ", ".join(p.label for p in c.participants), others and f"also {others}"]
@@ -238,7 +206,7 @@ def _found(c: "Cluster") -> str:
     return f"{c.type or c.kind:<12}  {_label(c)}  ({'; '.join(filter(None, facts))})"
 
 
-def _entry(event: "Cluster") -> str:
+def _entry(event: Cluster) -> str:
     when = event.date or (f"reported {event.reported}" if event.reported else "undated")
     who = ", ".join(entity.label for entity in event.participants)
     named = (("place", event.place), ("amount", event.amount))
@@ -247,9 +215,5 @@ def _entry(event: "Cluster") -> str:
     return f"{when:<19}  {_label(event)}  ({'; '.join(filter(None, facts))})"
 
 
-def _quotation(event: "Cluster") -> tuple[str, str]:
+def _quotation(event: Cluster) -> tuple[str, str]:
     return event.example.document if event.example else "", event.sentence
-
-
-def _print_json(records: Iterable[dict[str, Any]]) -> None:
-    print(json.dumps(list(records), indent=2))

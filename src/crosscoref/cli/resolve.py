@@ -5,61 +5,38 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from typer import Option
+from typer import Argument
 
-from crosscoref.cli.options import Options, Paths, with_options
+from crosscoref.cli.options import Options, with_options
+from crosscoref.cli.outputs import STDOUT, Html, Output, checked_files, write
 from crosscoref.cli.printing import development_lines, print_lines
 from crosscoref.documents.types import ENTITY, EVENT
+from crosscoref.resolve.result import Result
 
-if TYPE_CHECKING:
-    from crosscoref.resolve.result import Result
-
+_PATHS = "Text, JSON, CSV, TSV, Parquet or HTML files; folders; or - for stdin."
+Paths = Annotated[list[Path], Argument(help=_PATHS)]
 _SHOWN = 5  # developments, and clusters of each kind, in the summary
 
 
 @with_options
-def resolve(
-    paths: Paths,
-    options: Options,
-    output: Annotated[
-        Path | None,
-        Option(
-            "--output",
-            "-o",
-            help="A .jsonl, .csv, .tsv, .parquet, .conll or .graphml file, or - for stdout.",
-        ),
-    ] = None,
-    html: Annotated[Path | None, Option(help="Also write a report to this file.")] = None,
-) -> None:
+def resolve(paths: Paths, options: Options, output: Output = None, html: Html = None) -> None:
     """Cluster the events and entities in your documents."""
-    from crosscoref.answers.writers import writer_for
-    from crosscoref.documents.folders import check_targets
-    from crosscoref.documents.records import to_line
     from crosscoref.resolve.resolver import Resolver
 
-    piped = str(output) == "-"
-    if output and not piped:
-        writer_for(output)
-    targets = [path for path in (None if piped else output, html) if path]
-    check_targets(targets, [*paths, *filter(None, [options.known])])
+    targets = checked_files(output, html, [*paths, *filter(None, [options.known])])
     resolver = Resolver.load(options.model)
     documents = options.read(paths, skip=targets)
     work_dir = targets[0].with_name(f".{targets[0].name}.work") if targets else None
     result = resolver.resolve(documents, **options.keywords, work_dir=work_dir, progress=True)
-    if piped:
-        sys.stdout.buffer.writelines(to_line(document).encode() for document in result.documents)
-    elif output:
-        result.save(output)
-    if html:
-        result.save_html(html)
+    write(result, output, html)
     if work_dir:
         shutil.rmtree(work_dir, ignore_errors=True)
-    print_lines(_summary(result), sys.stderr if piped else sys.stdout)
+    print_lines(_summary(result), sys.stderr if output == STDOUT else sys.stdout)
 
 
-def _summary(result: "Result") -> Iterator[str]:
+def _summary(result: Result) -> Iterator[str]:
     if developments := result.developments(top=_SHOWN):
         yield "The weightiest developments (`crosscoref chronology` lists more):"
         yield from development_lines(developments, result.story_titles)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from crosscoref.collection import chains, corrections, developments, events, known, names
+from crosscoref.collection import chains, corrections, developments, events, known, names, settings
 from crosscoref.collection.candidates import compared
 from crosscoref.collection.documents import (
     drop_spans,
@@ -17,7 +17,7 @@ from crosscoref.collection.documents import (
     with_spans,
 )
 from crosscoref.collection.ledger import Ledger
-from crosscoref.collection.placing import index_document, place
+from crosscoref.collection.placing import place
 from crosscoref.collection.reading import FOUND
 from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.spool import Spool
@@ -40,6 +40,8 @@ def add(
     link_names: bool,
 ) -> None:
     """A document whose id is taken replaces the one that has it."""
+    developments.begin(ledger.db)
+    settings.adopt(ledger, run)
     db, journal, first = ledger.db, Journal(work_dir), ledger.db.next_number("documents")
     taken = (db.one("SELECT number FROM documents WHERE id = ?", d.id) for d in documents)
     replaced = Spool(with_spans(db, number) for number in taken if number)
@@ -52,13 +54,8 @@ def add(
     for number, story in db.run("SELECT number, story FROM documents WHERE unread").fetchall():
         stories.setdefault(story, []).append(number)
     read = [number for numbers in stories.values() for number in numbers]
-    keys = run.work_through(
-        (chains.passages(db, numbers) for numbers in stories.values()),
-        journal,
-        f"Reading {counted(len(documents) or len(read), 'document')}",
-        _characters(db, read),
-        whole=False,
-    )
+    title = f"Reading {counted(len(documents) or len(read), 'document')}"
+    keys = _read(db, run, journal, [*stories.values()], title, marked=False)
     earlier, stale = dict[int, list[int]](), set[int]()
     for (story, numbers), key in zip(stories.items(), keys, strict=True):
         blocks = journal.get(key)
@@ -87,29 +84,19 @@ def add(
     corrections.hold_splits(ledger)
 
 
-def forget_weights(db: Database, run: Run) -> None:
-    """Drops what other weights made. A document is read again when its story next grows."""
-    db.run("DELETE FROM chains")
-    db.run("UPDATE documents SET encoded = 0 WHERE encoded")
-    numbers = db.column("SELECT number FROM documents")
-    with run.bar("Indexing documents for new weights", len(numbers)) as bar:
-        for number in numbers:
-            index_document(db, run.model, number)
-            bar.update()
-
-
-def _characters(db: Database, numbers: list[int]) -> int:
-    return sum(map(len, db.column(f"SELECT text FROM documents WHERE number {AMONG}", numbers)))
+def _read(
+    db: Database, run: Run, journal: Journal, sets: list[list[int]], title: str, *, marked: bool
+) -> list[str]:
+    """Resolves each set of documents. Returns their keys in the journal."""
+    texts = f"SELECT text FROM documents WHERE number {AMONG}"
+    characters = sum(len(text) for numbers in sets for text in db.column(texts, numbers))
+    blocks = (chains.passages(db, numbers, marked=marked) for numbers in sets)
+    return run.work_through(blocks, journal, title, characters, whole=False)
 
 
 def _read_again(db: Database, run: Run, journal: Journal, numbers: list[int]) -> None:
-    keys = run.work_through(
-        (chains.passages(db, [number], marked=True) for number in numbers),
-        journal,
-        f"Reading {counted(len(numbers), 'earlier document')}",
-        _characters(db, numbers),
-        whole=False,
-    )
+    title = f"Reading {counted(len(numbers), 'earlier document')}"
+    keys = _read(db, run, journal, [[number] for number in numbers], title, marked=True)
     for number, key in zip(numbers, keys, strict=True):
         chains.renew(db, number, journal.get(key))
 

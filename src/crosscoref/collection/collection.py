@@ -2,9 +2,8 @@
 
 import logging
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import date
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -12,15 +11,14 @@ from crosscoref.chronology.developments import date_order
 from crosscoref.chronology.types import Development
 from crosscoref.collection import corrections, developments, history, reading, settings, store
 from crosscoref.collection import known as listing
-from crosscoref.collection.documents import columns, take_out
+from crosscoref.collection.documents import take_out
 from crosscoref.collection.hashes import hashed
 from crosscoref.collection.history import Correction, recording
-from crosscoref.collection.identifying import Incoming, Unnumbered, compare
+from crosscoref.collection.identifying import Incoming, Unnumbered, reconcile
 from crosscoref.collection.ledger import CLUSTERS, STORIES, Ledger
 from crosscoref.documents.dates import document_dates
 from crosscoref.documents.spool import Spool
-from crosscoref.documents.types import Document
-from crosscoref.errors import CrosscorefError
+from crosscoref.errors import CrosscorefError, and_more
 from crosscoref.inference.entries import read_entries
 from crosscoref.inference.model import Model
 from crosscoref.resolve.result import Result
@@ -83,14 +81,9 @@ class Collection:
         entries = None if known is None else read_entries(known)
         with self._changing() as ledger:
             db, model = ledger.db, self._opened(ledger.db)
-            given: dict[str, Any] = {
-                "threshold": threshold,
-                "groups": group_column or groups,
-                "link_names": link_names,
-            }
-            options = settings.options(db) | {
-                k: value for k, value in given.items() if value is not None
-            }
+            options = settings.options(
+                db, threshold=threshold, groups=group_column or groups, link_names=link_names
+            )
             column = None if options["groups"] in ("auto", "one") else options["groups"]
             grouping = groups or ("auto" if column else options["groups"])
             run = Run(model, options["threshold"], grouping, workers, scheduler, progress)
@@ -100,25 +93,21 @@ class Collection:
             dates, new = document_dates(spool, date_column), []
             report = Added([], [], [], list(incoming.emptied))
             for index, document in enumerate(spool):
-                state = compare(db, document, dates[index])
+                state = reconcile(db, document, dates[index])
                 getattr(report, state).append(document.id)
-                if state == "updated":
-                    fields = columns(document, None)["fields"]
-                    db.run("UPDATE documents SET fields = ? WHERE id = ?", fields, document.id)
-                elif state != "unchanged":
+                if state in ("added", "replaced"):
                     new.append(index)
             settings.remember(db, options, first=bool(new) and db.next_number("documents") == 1)
-            batch = Spool(spool[index] for index in new), [dates[index] for index in new]
             if entries is not None:
                 listing.adopt(ledger, run, entries, link_names=options["link_names"])
                 ledger.settle()
             first = db.next_number("stories")
-            self._grow(ledger, run, *batch, link_names=options["link_names"])
-            found = developments.first_reported(db, _settle(ledger), report.added + report.replaced)
-            report.developments = sorted(found, key=lambda d: date_order(d.date, d.reported))
-            report.new_stories = db.column("SELECT id FROM stories WHERE number >= ?", first)
-            titles = f"SELECT id, title FROM stories WHERE number {store.AMONG}"
-            report.story_titles = dict(db.run(titles, ledger.stories))
+            if new or db.one("SELECT 1 FROM documents WHERE unread"):
+                from crosscoref.collection import adding  # loads PyTorch
+
+                batch = Spool(spool[index] for index in new), [dates[index] for index in new]
+                adding.add(ledger, run, *batch, self._work_dir, link_names=options["link_names"])
+            _tell_news(report, ledger, first)
             origins = ((incoming.origins[id_], id_) for id_ in report.added + report.replaced)
             db.executemany("UPDATE documents SET origin = ? WHERE id = ?", origins)
             if ledger.stories:
@@ -141,7 +130,7 @@ class Collection:
                 *(listed, listed),
             )
             for id_ in listed:
-                if not db.one("SELECT 1 FROM documents WHERE id = ?", id_):
+                if not db.has_document(id_):
                     raise CrosscorefError(f"{self.path}: no document has the id {id_!r}")
                 take_out(ledger, id_)
             _settle(ledger)
@@ -274,22 +263,6 @@ class Collection:
                 raise CrosscorefError(f"{self.path}: no cluster has the id {id_!r}, {advice}")
         raise CrosscorefError(f"{self.path}: a cluster and a story cannot be merged")
 
-    def _grow(
-        self,
-        ledger: Ledger,
-        run: Run,
-        documents: Sequence[Document],
-        dates: list[date | None],
-        *,
-        link_names: bool,
-    ) -> None:
-        if documents or ledger.db.one("SELECT 1 FROM documents WHERE unread"):
-            from crosscoref.collection import adding  # loads PyTorch
-
-            developments.begin(ledger.db)
-            settings.adopt(ledger, run)
-            adding.add(ledger, run, documents, dates, self._work_dir, link_names=link_names)
-
     def _opened(self, db: store.Database) -> Model:
         self._model = self._model or Model(self._choice or db.setting("model") or "accurate")
         return self._model
@@ -302,7 +275,17 @@ def _listed(values: tuple[Any, ...]) -> list[str]:
 
 
 def _some(ids: list[str]) -> str:
-    return ", ".join(map(repr, ids[:5])) + f" and {len(ids) - 5:,} more" * (len(ids) > 5)
+    return ", ".join(map(repr, ids[:5])) + and_more(len(ids) - 5)
+
+
+def _tell_news(report: Added, ledger: Ledger, first_story: int) -> None:
+    """Ends an `add`, and notes what is new. Its own stories are numbered from `first_story`."""
+    db = ledger.db
+    found = developments.first_reported(db, _settle(ledger), report.added + report.replaced)
+    report.developments = sorted(found, key=lambda d: date_order(d.date, d.reported))
+    report.new_stories = db.column("SELECT id FROM stories WHERE number >= ?", first_story)
+    titles = f"SELECT id, title FROM stories WHERE number {store.AMONG}"
+    report.story_titles = dict(db.run(titles, ledger.stories))
 
 
 def _settle(ledger: Ledger, *, corrected: bool = False) -> list[Development]:

@@ -1,11 +1,11 @@
 """The steps from an empty file, format 0, to today's format. Each is SQL, and then any Python."""
 
 import json
-from collections.abc import Callable, Iterable
-from hashlib import sha256
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from crosscoref.collection.hashes import digest
 from crosscoref.documents.search import spellings
 
 if TYPE_CHECKING:
@@ -20,14 +20,11 @@ def migrate(db: "Database") -> None:
     for format in range(db.one("PRAGMA user_version") + 1, FORMAT + 1):
         for statement in Path(__file__).with_name(f"schema-{format}.sql").read_text().split(";\n"):
             db.run(statement)
-        for step in _STEPS.get(format, ()):
-            step(db)
+        if format == 2:
+            _index_new_spellings(db)
+            _mark_rows_without_ids(db)
         db.run(f"PRAGMA application_id = {APPLICATION}")
         db.run(f"PRAGMA user_version = {format}")
-
-
-def digest(*content: Any) -> str:
-    return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def index_words(db: "Database", part: int, texts: Iterable[str]) -> None:
@@ -49,8 +46,3 @@ def _mark_rows_without_ids(db: "Database") -> None:
         content = row["text"], row["given_group"]
         if row["id"].startswith(digest(*content, json.loads(row["fields"]))):
             db.run("UPDATE documents SET origin = ? WHERE id = ?", digest(*content), row["id"])
-
-
-_STEPS: dict[int, list[Callable[["Database"], None]]] = {
-    2: [_index_new_spellings, _mark_rows_without_ids]
-}

@@ -1,18 +1,23 @@
-"""Corrections outlive removed documents, so they hold hashes. How these are made never changes."""
+"""Hashes that are stored, and so never change. Corrections hold them, to outlive removed texts."""
 
 import hashlib
+import json
 import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 _IGNORED = re.compile("[\u0300-\u036f\u00ad]")
 _WITHIN_WORDS = re.compile(r"(?<=\w)['’‘ʼ`](s\b)?|(?<=\b[a-z])\.(?=[a-z]\b)")
 
 
+def digest(*content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
 def hashed(parts: Sequence[str]) -> int:
-    digest = hashlib.sha256(" ".join(parts).encode("utf-8", "replace")).digest()
-    return int.from_bytes(digest[:7])
+    return int.from_bytes(hashlib.sha256(" ".join(parts).encode("utf-8", "replace")).digest()[:7])
 
 
 def folded(wording: str) -> list[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from crosscoref.collection.documents import columns
-from crosscoref.collection.formats import digest
+from crosscoref.collection.hashes import digest
 from crosscoref.collection.store import AMONG, Database, storable
 from crosscoref.documents.readers import Columns, as_documents
 from crosscoref.documents.records import plain
@@ -92,20 +92,21 @@ class Incoming:
         return self._free(digest(document.text, document.group, document.extra))
 
     def _free(self, *ids: str) -> str:
-        for id_ in (storable(i) + f"-{n}" * (n > 1) for n in count(1) for i in ids):
-            if not (
-                id_ in self.origins or self.db.one("SELECT 1 FROM documents WHERE id = ?", id_)
-            ):
-                break
-        return id_
+        tried = (storable(id_) + f"-{n}" * (n > 1) for n in count(1) for id_ in ids)
+        return next(i for i in tried if not (i in self.origins or self.db.has_document(i)))
 
 
-def compare(db: Database, document: Document, day: date | None) -> str:
-    """ "added", "replaced", "updated" if only its own fields differ, or "unchanged"."""
+def reconcile(db: Database, document: Document, day: date | None) -> str:
+    """Whether it is "added", "replaced" or "unchanged"; or else its own fields alone differ, and
+    are now "updated"."""
     old = db.run("SELECT * FROM documents WHERE id = ?", document.id).fetchone()
     if old is None:
         return "added"
-    differing = {name for name, value in columns(document, day).items() if old[name] != value}
+    new = columns(document, day)
+    differing = {name for name, value in new.items() if old[name] != value}
     # How 03/04/2021 is read depends on the other documents of its batch.
     differing -= {"date"} if day is None and "fields" not in differing else set()
-    return "replaced" if differing - {"fields"} else "updated" if differing else "unchanged"
+    if differing == {"fields"}:
+        db.run("UPDATE documents SET fields = ? WHERE id = ?", new["fields"], document.id)
+        return "updated"
+    return "replaced" if differing else "unchanged"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from crosscoref.collection import names
-from crosscoref.collection.formats import digest
+from crosscoref.collection.hashes import digest
 from crosscoref.collection.ledger import Ledger
 from crosscoref.collection.reading import as_found
 from crosscoref.collection.store import AMONG
@@ -24,21 +24,19 @@ def adopt(ledger: Ledger, run: Run, entries: list[Entry], *, link_names: bool) -
     ledger.parts.update(had)
     if not (numbers := db.column("SELECT number FROM documents")):
         return
+    update = "UPDATE spans SET known = ? WHERE (document, number) = (?, ?)"
     with run.bar("Applying the list of names", len(numbers)) as bar:
         for number in numbers:
             spans = db.run("SELECT * FROM spans WHERE document = ?", number).fetchall()
             ids = ledger.known.identify([as_found(span, span["part"]) for span in spans])
             for span, id_ in ((s, i) for s, i in zip(spans, ids, strict=True) if i != s["known"]):
-                db.run(
-                    "UPDATE spans SET known = ? WHERE (document, number) = (?, ?)", id_, *span[:2]
-                )
+                db.run(update, id_, span["document"], span["number"])
                 ledger.parts.add(span["part"])
             bar.update()
     hold(ledger)
     # What only a dropped alias had joined to an entry leaves it.
-    lost = db.column(
-        f"SELECT number FROM parts WHERE number {AMONG} AND ifnull(known, '') = ''", had
-    )
+    unlisted = f"SELECT number FROM parts WHERE number {AMONG} AND ifnull(known, '') = ''"
+    lost = db.column(unlisted, had)
     for part in lost:
         if ledger.entry(ledger.cluster_of(part)):
             _detach(ledger, part)
@@ -83,7 +81,6 @@ def hold(ledger: Ledger) -> None:
 
 def _detach(ledger: Ledger, part: int) -> None:
     ledger.clusters.add(ledger.cluster_of(part))
-    ledger.db.run(
-        "UPDATE parts SET cluster = ? WHERE number = ?", ledger.new_cluster("entity"), part
-    )
+    new = ledger.new_cluster("entity")
+    ledger.db.run("UPDATE parts SET cluster = ? WHERE number = ?", new, part)
     ledger.parts.add(part)

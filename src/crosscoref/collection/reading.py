@@ -12,11 +12,10 @@ from sqlite3 import Row
 from crosscoref.chronology.developments import with_developments
 from crosscoref.chronology.types import Development, Finding, Quote
 from crosscoref.collection.store import AMONG, Database
-from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.search import sought
 from crosscoref.documents.spool import Spool
-from crosscoref.documents.types import ENTITY, KINDS, ROLES, Document, Mention
+from crosscoref.documents.types import KINDS, ROLES, Document, Mention
 from crosscoref.inference.found import Found
 from crosscoref.inference.naming import Identity, finish
 from crosscoref.resolve.result import Result
@@ -30,25 +29,17 @@ _DOCUMENTS = """SELECT d.*, stories.id AS story_id, stories.title, o.id AS origi
     LEFT JOIN documents o ON o.number = d.original"""
 _FORMER_STORIES = """SELECT h.id, s.id FROM heirs h JOIN documents d ON d.strand = h.gone
     JOIN stories s ON s.number = d.story WHERE what = 'stories'"""
-
-
-class Snapshot(Result):
-    """Also knows clusters and stories by their former ids."""
-
-    def __init__(self, documents: Sequence[Document], former: dict[str, str]) -> None:
-        super().__init__(documents)
-        self._former = former
-
-    def find(self, query: str) -> list[Cluster]:
-        return super().find(self._former.get(query.strip(), query))
-
-    def entity(self, name_or_id: str) -> Cluster:
-        return super().entity(self._former.get(name_or_id.strip(), name_or_id))
+# The events in which some entities have a role. Few have `more`, and opening it is the slow part.
+_FILLED = f"""SELECT q.cluster FROM parts p JOIN spans s ON s.part = p.number
+    CROSS JOIN spans e ON e.document = s.document CROSS JOIN parts q ON q.number = e.part
+    WHERE p.cluster {AMONG} AND s.kind = 'entity' AND (s.number IN (e.{", e.".join(ROLES)})
+        OR e.more != '[]'
+        AND s.number IN (SELECT json_extract(value, '$[1]') FROM json_each(e.more)))"""
 
 
 def everything(db: Database) -> Result:
     clusters = "SELECT f.id, c.id FROM former_ids f JOIN clusters c ON c.number = f.cluster"
-    return Snapshot(Spool(of_story(db)), dict(db.run(f"{_FORMER_STORIES} UNION {clusters}")))
+    return Result(Spool(of_story(db)), dict(db.run(f"{_FORMER_STORIES} UNION {clusters}")))
 
 
 def of_story(db: Database, *story: int) -> Iterator[Document]:
@@ -77,11 +68,7 @@ def excerpt(db: Database, query: str, *, events: bool, developments: bool = Fals
             log.info("%s is now part of %s.", query.strip(), present)
     clusters = _with_words(db, former.get(query.strip(), query)) | ({number} if number else set())
     if events:
-        filling = f"""SELECT q.cluster FROM parts p JOIN spans s ON s.part = p.number
-            CROSS JOIN spans e ON e.document = s.document JOIN parts q ON q.number = e.part
-            WHERE p.cluster {AMONG} AND s.kind = ? AND (s.number IN (e.{", e.".join(ROLES)})
-                OR s.number IN (SELECT json_extract(value, '$[1]') FROM json_each(e.more)))"""
-        clusters.update(db.column(filling, clusters, ENTITY))
+        clusters.update(db.column(_FILLED, clusters))
     spans = defaultdict(list, {number: list[Row]() for number in whole})
     for span in db.run(f"{SPANS} WHERE p.cluster {AMONG}", clusters):
         spans[span["document"]].append(span)
@@ -91,7 +78,7 @@ def excerpt(db: Database, query: str, *, events: bool, developments: bool = Fals
             own += db.run(f"{SPANS} WHERE document = ? AND s.number {AMONG}", document, fillers)
     originals = db.column(f"SELECT original FROM documents WHERE number {AMONG}", [*spans])
     rows = db.run(f"{_DOCUMENTS} WHERE d.number {AMONG} ORDER BY d.number", {*spans, *originals})
-    return Snapshot([*_resolved(db, ((row, spans[row["number"]]) for row in rows))], former)
+    return Result([*_resolved(db, ((row, spans[row["number"]]) for row in rows))], former)
 
 
 def cluster_number(db: Database, id_: str) -> int | None:

@@ -15,8 +15,10 @@ log = logging.getLogger(__name__)
 _USUAL = {"threshold": None, "groups": "auto", "link_names": True}
 
 
-def options(db: Database) -> dict[str, Any]:
-    return _USUAL | json.loads(db.setting("options") or "{}")
+def options(db: Database, **given: Any) -> dict[str, Any]:
+    """The collection's own, but for those that are `given` a value."""
+    given = {name: value for name, value in given.items() if value is not None}
+    return _USUAL | json.loads(db.setting("options") or "{}") | given
 
 
 def remember(db: Database, used: dict[str, Any], *, first: bool) -> None:
@@ -38,9 +40,7 @@ def _differs(db: Database, model: Model) -> bool:
 def adopt(ledger: Ledger, run: Run) -> None:
     db, model = ledger.db, run.model
     if _differs(db, model):
-        from crosscoref.collection.adding import forget_weights
-
-        forget_weights(db, run)
+        _forget_weights(db, run)
     ledger.linked = model.has("linker")
     ledger.lexicon = model.lexicon
     values = {"model": model.name, "fingerprint": model.fingerprint, "linked": ledger.linked}
@@ -48,6 +48,19 @@ def adopt(ledger: Ledger, run: Run) -> None:
         values["lexicon"] = json.dumps(model.lexicon.stored() | {"senses": {}})
         values["ranker"] = json.dumps(model.ranker and vars(model.ranker), default=sorted)
     db.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
+
+
+def _forget_weights(db: Database, run: Run) -> None:
+    """Drops what other weights made. A document is read again when its story next grows."""
+    from crosscoref.collection.placing import index_document  # slow to import
+
+    db.run("DELETE FROM chains")
+    db.run("UPDATE documents SET encoded = 0 WHERE encoded")
+    numbers = db.column("SELECT number FROM documents")
+    with run.bar("Indexing documents for new weights", len(numbers)) as bar:
+        for number in numbers:
+            index_document(db, run.model, number)
+            bar.update()
 
 
 def check_model(db: Database, model: Model, path: Path) -> None:

@@ -54,6 +54,9 @@ class Database(sqlite3.Connection):
     def next_number(self, table: str) -> int:
         return (self.one("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0) + 1
 
+    def has_document(self, id_: str) -> bool:
+        return bool(self.one("SELECT 1 FROM documents WHERE id = ?", id_))
+
     def setting(self, name: str) -> Any:
         return self.one("SELECT value FROM settings WHERE name = ?", name)
 

@@ -10,7 +10,7 @@ from itertools import islice
 from dateutil import parser
 
 from crosscoref.documents.types import Document
-from crosscoref.errors import CrosscorefError
+from crosscoref.errors import CrosscorefError, and_more
 
 log = logging.getLogger(__name__)
 
@@ -61,25 +61,23 @@ _END = rf"\W*(?:$|[|•·]| / |(?i:(?:last )?{_UPDATED}|first published)\b)"
 _BREAK = rf"(?:{_DASH}| ?[:/] ?)(?![\s-]|[a-z]+\b|(?i:{_DATE.pattern}))"
 _SOURCE = rf"\.? ?{_AGENCY}(?! ?[a-z,])|,? (?i:by) (?:{_NAME}|\w+)(?:{_END}| in [A-Z])"
 # What stands before and after a dateline, and what its line must be so as not to be a headline.
-_FORMS = [
-    (re.compile(before), re.compile(after), line)
-    for before, after, line in (
-        (r"\W*|\W*\w.*[|•·]", rf"{_END}|{_SOURCE}", "any"),
-        (r"\W*", rf"(?:, {_NAME})?\)?(?={_DASH}){_BREAK}", "prose"),  # DATE, Rome - It
-        (rf"\W*{_LABEL}", rf"{_END}|{_SOURCE}|{_BREAK}|\. [A-Z]| in {_NAME}$", "any"),
-        (rf".*(?:[^\w\s] ?(?=[A-Z])|{_STAMP}){_LABEL}|.* {_LABEL}(?<=:)", _END, "any"),
-        (rf"(?i:(?:written )?by):? {_NAME}(?: ?[,/—–-]| on)?", _END, "any"),
-        (rf"(?i:on)|{_NAME}", _END, "timed"),  # Tarn Post DATE 10:15
-        (rf"{_NAME}(?:,| [—–-])", _END, "later"),  # Ann Lee - DATE
-        (rf"(?:New |San |Los )?{_WORD},|(?:{_PLACE})(?:,|{_DASH})", _END, "any"),  # Rome, DATE
-        (rf"{_NAME}(?:,|{_DASH})?(?<![\w:])", _SOURCE, "any"),  # Rome, DATE (AP)
-        (rf"{_NAME}(?:,|{_DASH})", _BREAK, "prose"),  # Rome, DATE - It
-        (rf"{_NAME}(?:{_DASH}| )\((?:{_NAME}{_DASH})?", rf"\){_BREAK}", "prose"),  # Rome (DATE) -
-        (rf"(?:(?:{_PLACE}) )?[(\[]", rf"[)\]](?:{_END}|{_BREAK}| [A-Z])", "any"),  # ROME (DATE) It
-        (rf"[A-Z]{{3}}[A-Z ]*(?:, {_NAME})?,", r"\.? [A-Z]", "prose"),  # ROME, DATE. It
-        (rf"{_NAME}(?:{_DASH}| ){_AGENCY}(?:{_DASH})?", rf"{_END}|{_BREAK}", "any"),  # (AP) DATE
-    )
-]
+# They stay uncompiled until a text needs them, since that is slow and every command imports this.
+_FORMS = (
+    (r"\W*|\W*\w.*[|•·]", rf"{_END}|{_SOURCE}", "any"),
+    (r"\W*", rf"(?:, {_NAME})?\)?(?={_DASH}){_BREAK}", "prose"),  # DATE, Rome - It
+    (rf"\W*{_LABEL}", rf"{_END}|{_SOURCE}|{_BREAK}|\. [A-Z]| in {_NAME}$", "any"),
+    (rf".*(?:[^\w\s] ?(?=[A-Z])|{_STAMP}){_LABEL}|.* {_LABEL}(?<=:)", _END, "any"),
+    (rf"(?i:(?:written )?by):? {_NAME}(?: ?[,/—–-]| on)?", _END, "any"),
+    (rf"(?i:on)|{_NAME}", _END, "timed"),  # Tarn Post DATE 10:15
+    (rf"{_NAME}(?:,| [—–-])", _END, "later"),  # Ann Lee - DATE
+    (rf"(?:New |San |Los )?{_WORD},|(?:{_PLACE})(?:,|{_DASH})", _END, "any"),  # Rome, DATE
+    (rf"{_NAME}(?:,|{_DASH})?(?<![\w:])", _SOURCE, "any"),  # Rome, DATE (AP)
+    (rf"{_NAME}(?:,|{_DASH})", _BREAK, "prose"),  # Rome, DATE - It
+    (rf"{_NAME}(?:{_DASH}| )\((?:{_NAME}{_DASH})?", rf"\){_BREAK}", "prose"),  # Rome (DATE) -
+    (rf"(?:(?:{_PLACE}) )?[(\[]", rf"[)\]](?:{_END}|{_BREAK}| [A-Z])", "any"),  # ROME (DATE) It
+    (rf"[A-Z]{{3}}[A-Z ]*(?:, {_NAME})?,", r"\.? [A-Z]", "prose"),  # ROME, DATE. It
+    (rf"{_NAME}(?:{_DASH}| ){_AGENCY}(?:{_DASH})?", rf"{_END}|{_BREAK}", "any"),  # (AP) DATE
+)
 
 
 class _Years(parser.parserinfo):
@@ -111,7 +109,7 @@ def document_dates(documents: Iterable[Document], column: str = "date") -> list[
             faults.append(f"{id_}: the {column} {value[:_LONGEST_VALUE]!r} {cause}")
         dates.append(days.pop() if len(days) == 1 else printed)
     if faults:
-        others = f" and {len(faults) - 1} more" * (len(faults) > 1)
+        others = and_more(len(faults) - 1)
         log.warning("%s; going without it%s. Write dates as 2021-03-24", faults[0], others)
     return dates
 
@@ -159,7 +157,8 @@ def _datelines(text: str) -> Iterator[tuple[int, re.Match[str]]]:
             prose = goes_on or len(after) > 120 or re.search(r"\w\w\.\W*$", after)
             timed = number and found["clock"]
             fits = {"any": True, "later": number, "prose": prose, "timed": timed}
-            if any(fits[kind] and b.match(after) and a.fullmatch(before) for a, b, kind in _FORMS):
+            forms = ((a, b) for a, b, kind in _FORMS if fits[kind])
+            if any(re.match(b, after) and re.fullmatch(a, before) for a, b in forms):
                 yield line.start(), found
 
 

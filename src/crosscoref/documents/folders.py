@@ -22,7 +22,7 @@ FORMATS = {
 _OUTPUTS = "earlier outputs"
 # How our JSON Lines, reports and tables begin. Later releases add columns only at the end.
 _DOCUMENTS = rf'\{{"id": .*, "{FORMAT_FIELD}": \d+\}}\r?\n'
-_HEADERS = [list(table.columns)[:8] for table in TABLES.values()]
+_HEADERS = [list(columns)[:8] for columns in TABLES.values()]
 _OURS = (
     _DOCUMENTS,
     r"<!doctype html>\s[\s\S]{0,300}default-src 'none'; style-src 'unsafe-inline'; script-src",

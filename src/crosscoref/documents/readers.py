@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +15,7 @@ from crosscoref.documents.pages import LONGEST_PAGE, page_record
 from crosscoref.documents.records import FORMAT_FIELD, MAX_CHARACTERS, from_record, to_record
 from crosscoref.documents.rows import frame_rows, json_values, parquet_rows, table_values
 from crosscoref.documents.types import Document
-from crosscoref.errors import CrosscorefError, counted
+from crosscoref.errors import CrosscorefError, and_more, counted
 from crosscoref.files import blaming, open_text
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ class Columns:
     @property
     def names(self) -> list[str]:
         """What a table's header may spell in any case, the text's first."""
-        return [*filter(None, astuple(self)[:-1])]  # the date's passes through as it is
+        return [*filter(None, (self.text, self.id, self.group, self.title))]
 
     def document(self, item: Any, place: str, default_id: str) -> Document:
         if isinstance(item, Document):
@@ -141,8 +141,7 @@ class _Reader:
     def _folder(self, folder: Path, alone: bool) -> Items:
         files, skipped = list_folder(folder, self.skip)
         notes = [
-            f"{reason}: {paths[0].relative_to(folder)}"
-            + f" and {len(paths) - 1:,} more" * (len(paths) > 1)
+            f"{reason}: {paths[0].relative_to(folder)}{and_more(len(paths) - 1)}"
             for reason, paths in skipped.items()
         ]
         if not files:
@@ -166,9 +165,9 @@ class _Reader:
             yield from self._file(path, name, name, default=None)
 
     def _file(self, path: Path, name: str, id_: str, default: str | None = "text") -> Items:
-        format = self.format or FORMATS.get(path.suffix.lower(), default)
+        columns, format = self.columns, self.format or FORMATS.get(path.suffix.lower(), default)
         if format == "parquet":
-            yield from _numbered(parquet_rows(path, name, self.columns.names), id_)
+            yield from _numbered(parquet_rows(path, name, columns.names), id_)
             return
         with open_text(path, name, self.encoding) as file:
             format = format or _json_or_text(file)
@@ -178,16 +177,12 @@ class _Reader:
                 page = page_record(file.read(LONGEST_PAGE + 1), name)
                 text = page.pop("text")
                 # The date goes where the other documents keep theirs, too.
-                page |= {self.columns.date or "date": page["date"]} if "date" in page else {}
+                page |= {columns.date or "date": page["date"]} if "date" in page else {}
                 yield name, id_, Document(id_, text, extra=page) if text else text
             elif format == "json":
                 yield from _numbered(json_values(file, name), id_)
             else:
-                names = [
-                    *self.columns.names,
-                    self.columns.id or "id",
-                    self.columns.group or "group",
-                ]
+                names = [*columns.names, columns.id or "id", columns.group or "group"]
                 yield from _numbered(table_values(file, name, names, tabs=format == "tsv"), id_)
 
 

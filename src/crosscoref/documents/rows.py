@@ -181,9 +181,7 @@ def parquet_rows(path: Path, name: str, columns: Sequence[str]) -> Rows:
             rows = (row for batch in batches for row in batch.to_pylist(maps_as_pydicts="lossy"))
             for number, row in enumerate(rows):
                 index = {r["name"]: r["start"] + number * r["step"] for r in ranges}
-                yield (
-                    f"{name}: row {number + 1}",
-                    index | dict(zip(header, row.values(), strict=True)),
-                )
+                cells = dict(zip(header, row.values(), strict=True))
+                yield f"{name}: row {number + 1}", index | cells
     except (pa.ArrowException, OSError) as error:
         raise CrosscorefError(f"{name}: not a Parquet file: {first_line(error)}") from None

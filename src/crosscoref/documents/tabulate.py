@@ -2,18 +2,56 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from crosscoref.errors import CrosscorefError
 
 
-class Table(NamedTuple):
-    name: str
-    columns: dict[str, type]
+def _columns(names: str, whole: str = "", real: str = "") -> dict[str, type]:
+    numbers = dict.fromkeys(whole.split(), int) | dict.fromkeys(real.split(), float)
+    return {name: numbers.get(name, str) for name in names.split()}
 
-    def row(self, values: Sequence[Any]) -> dict[str, Any]:
-        pairs = zip(self.columns.items(), values, strict=True)
-        return {name: _text(value) if kind is str else value for (name, kind), value in pairs}
+
+TABLES = {
+    "mentions": _columns(
+        "document group start end text kind cluster cluster_label score arg0 arg1 location "
+        "time link_score type name date status story_title duplicate_of document_date "
+        "arg2 amount more_roles known_id",
+        whole="start end",
+        real="score link_score",
+    ),
+    "clusters": _columns(
+        "id kind label type names date status reported mentions documents sources "
+        "participants place time sentence amount known_id",
+        whole="mentions documents sources",
+    ),
+    "stories": _columns(
+        "group title documents sources first_date last_date events entities",
+        whole="documents sources events entities",
+    ),
+    "edges": _columns("event role entity event_label entity_label date status"),
+    "developments": _columns(
+        "id story date dated_by reported document start end sentence documents sources "
+        "events score",
+        whole="start end",
+        real="score",
+    ),
+    "facts": _columns(
+        "event date status label arg0 arg1 arg2 amount place sentence document sources story",
+        whole="sources",
+    ),
+}
+
+
+def columns_of(table: str) -> dict[str, type]:
+    if table not in TABLES:
+        raise CrosscorefError(f"unknown table {table!r}; choose from {', '.join(TABLES)}")
+    return TABLES[table]
+
+
+def row_of(table: str, values: Sequence[Any]) -> dict[str, Any]:
+    pairs = zip(TABLES[table].items(), values, strict=True)
+    return {name: _text(value) if kind is str else value for (name, kind), value in pairs}
 
 
 def _text(value: Any) -> str | None:
@@ -22,53 +60,3 @@ def _text(value: Any) -> str | None:
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
     # JSON can hold half a surrogate pair, and other formats cannot.
     return text.encode("utf-8", "replace").decode()
-
-
-def _table(name: str, columns: str, whole: str = "", real: str = "") -> Table:
-    numbers = dict.fromkeys(whole.split(), int) | dict.fromkeys(real.split(), float)
-    return Table(name, {column: numbers.get(column, str) for column in columns.split()})
-
-
-TABLES = {
-    table.name: table
-    for table in (
-        _table(
-            "mentions",
-            "document group start end text kind cluster cluster_label score arg0 arg1 location "
-            "time link_score type name date status story_title duplicate_of document_date "
-            "arg2 amount more_roles known_id",
-            whole="start end",
-            real="score link_score",
-        ),
-        _table(
-            "clusters",
-            "id kind label type names date status reported mentions documents sources "
-            "participants place time sentence amount known_id",
-            whole="mentions documents sources",
-        ),
-        _table(
-            "stories",
-            "group title documents sources first_date last_date events entities",
-            whole="documents sources events entities",
-        ),
-        _table("edges", "event role entity event_label entity_label date status"),
-        _table(
-            "developments",
-            "id story date dated_by reported document start end sentence documents sources "
-            "events score",
-            whole="start end",
-            real="score",
-        ),
-        _table(
-            "facts",
-            "event date status label arg0 arg1 arg2 amount place sentence document sources story",
-            whole="sources",
-        ),
-    )
-}
-
-
-def table_named(name: str) -> Table:
-    if name not in TABLES:
-        raise CrosscorefError(f"unknown table {name!r}; choose from {', '.join(TABLES)}")
-    return TABLES[name]

@@ -12,7 +12,7 @@ from crosscoref.chronology.developments import date_order, findings_of, select, 
 from crosscoref.chronology.types import Finding
 from crosscoref.documents.clusters import Cluster, clusters_of
 from crosscoref.documents.fields import WEAK, cluster_id, link_score, originals, text_field
-from crosscoref.documents.tabulate import TABLES
+from crosscoref.documents.tabulate import row_of
 from crosscoref.documents.types import Document
 from crosscoref.report.page import asset, data_block, write_page
 
@@ -45,7 +45,7 @@ def _body(documents: Sequence[Document]) -> Iterator[str]:
         main = [f.development.id for f in findings[group] if f.development.id in weight]
         block = _story(story, clusters, findings[group]) | {"main": main}
         yield data_block(f"story-{len(stories)}", block)
-        row = TABLES["stories"].row(story_values(story, clusters))
+        row = row_of("stories", story_values(story, clusters))
         about = {"name": name, "title": row["title"] or name, "size": len(story)}
         stories.append(about | {"first": row["first_date"], "last": row["last_date"]})
     shared = {id_: found for id_, found in homes.items() if len(found) > 1}

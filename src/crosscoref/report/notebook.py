@@ -5,7 +5,7 @@ from html import escape
 
 from crosscoref.answers.rows import cluster_values
 from crosscoref.documents.clusters import Cluster
-from crosscoref.documents.tabulate import TABLES
+from crosscoref.documents.tabulate import row_of
 
 _SHOWN = 10  # clusters of each kind
 
@@ -22,7 +22,7 @@ def overview(n_documents: int, events: Sequence[Cluster], entities: Sequence[Clu
 
 
 def _table(title: str, clusters: Sequence[Cluster], columns: str) -> str:
-    rows = [TABLES["clusters"].row(cluster_values(cluster)) for cluster in clusters[:_SHOWN]]
+    rows = [row_of("clusters", cluster_values(cluster)) for cluster in clusters[:_SHOWN]]
     names = [name for name in columns.split() if any(row[name] for row in rows)]
     head = "".join(f"<th>{name}</th>" for name in names)
     body = "".join(

@@ -15,7 +15,7 @@ from crosscoref.chronology.types import Development, Finding
 from crosscoref.documents.clusters import Cluster, clusters_of
 from crosscoref.documents.fields import text_field
 from crosscoref.documents.readers import read_documents
-from crosscoref.documents.tabulate import table_named
+from crosscoref.documents.tabulate import columns_of
 from crosscoref.documents.types import ENTITY, EVENT, Document
 from crosscoref.errors import CrosscorefError
 from crosscoref.report.clusters import write_report
@@ -28,10 +28,11 @@ if TYPE_CHECKING:
 
 
 class Result:
-    _former: Mapping[str, str] = {}  # a collection's present id for each that was merged away
-
-    def __init__(self, documents: Sequence[Document]) -> None:
+    def __init__(
+        self, documents: Sequence[Document], former: Mapping[str, str] | None = None
+    ) -> None:
         self.documents = documents  # in the order given, each with its group and mentions
+        self._former = former or {}  # a collection's present id for each that was merged away
 
     @classmethod
     def load(cls, path: str | Path) -> "Result":
@@ -55,11 +56,11 @@ class Result:
 
     def find(self, query: str) -> list[Cluster]:
         """The clusters with this id, or with these words in their names or mentions; best first."""
-        return questions.find(self._clusters, query)
+        return questions.find(self._clusters, self._present(query))
 
     def entity(self, name_or_id: str) -> Cluster:
         """The entity that matches best."""
-        return questions.entity_named(self._clusters, name_or_id)
+        return questions.entity_named(self._clusters, self._present(name_or_id))
 
     def timeline(
         self, entity: str | Cluster, *, top: int | None = None, since: Day = None, until: Day = None
@@ -96,8 +97,7 @@ class Result:
 
     def evidence(self, id: str) -> list[evidence.Sentence]:
         """The sentences of the cluster, story or development with this id, by date."""
-        id = self._former.get(id, id)
-        return evidence.sentences_of(id, self.documents, lambda: self._findings)
+        return evidence.sentences_of(self._present(id), self.documents, lambda: self._findings)
 
     def resolved_text(self, document_id: str) -> str:
         """The document's text, with labels in place of pronouns and short names."""
@@ -115,8 +115,8 @@ class Result:
         """The table of mentions, clusters, stories, edges, developments or facts."""
         import pandas as pd
 
-        chosen = table_named(table)
-        return pd.DataFrame(list(rows(chosen, self.documents)), columns=list(chosen.columns))
+        columns = list(columns_of(table))
+        return pd.DataFrame(list(rows(table, self.documents)), columns=columns)
 
     def save(self, path: str | Path, table: str | None = None) -> None:
         """As .jsonl, .csv, .tsv, .parquet, .conll or .graphml, by the name's ending."""
@@ -132,9 +132,11 @@ class Result:
     def _repr_html_(self) -> str:
         return overview(len(self.documents), self.events, self.entities)
 
+    def _present(self, query: str) -> str:
+        return self._former.get(query.strip(), query.strip())
+
     def _subject(self, query: str) -> Cluster | list[str | None]:
-        query = self._former.get(query.strip(), query.strip())
-        return questions.subject(query, self.story_titles, lambda: self._clusters)
+        return questions.subject(self._present(query), self.story_titles, lambda: self._clusters)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

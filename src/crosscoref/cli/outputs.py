@@ -1,0 +1,41 @@
+"""Where `resolve` and `export` write."""
+
+import sys
+from collections.abc import Collection
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from crosscoref.answers.writers import checked_ending, text_lines
+from crosscoref.documents.folders import check_targets
+from crosscoref.documents.tabulate import columns_of
+from crosscoref.resolve.result import Result
+
+STDOUT = Path("-")
+_OUTPUT = "A .jsonl, .csv, .tsv, .parquet, .conll or .graphml file, or - for standard output."
+Output = Annotated[Path | None, Option("--output", "-o", help=_OUTPUT)]
+Html = Annotated[Path | None, Option(help="Write the report to this file.")]
+
+
+def checked_files(
+    output: Path | None, html: Path | None, inputs: Collection[Path], table: str | None = None
+) -> list[Path]:
+    """Those that `write` will make. One that it could not is refused before the slow work."""
+    columns_of(table or "mentions")
+    files = [html] if html else []
+    if output and output != STDOUT:
+        checked_ending(output, table)
+        files.insert(0, output)
+    check_targets(files, inputs)
+    return files
+
+
+def write(result: Result, output: Path | None, html: Path | None, table: str | None = None) -> None:
+    if output and output != STDOUT:
+        result.save(output, table)
+    if html:
+        result.save_html(html)
+    if output == STDOUT:  # last, since the reader of a pipe may stop early
+        lines = text_lines(result.documents, ".csv" if table else ".jsonl", table)
+        sys.stdout.buffer.writelines(line.encode() for line in lines)
