@@ -208,7 +208,9 @@ def test_bad_corrections_change_nothing(news):
     assert placed(news) == before
 
 
-@pytest.mark.parametrize("question", ["find north", "find million $240", "timeline Calder"])
+@pytest.mark.parametrize(
+    "question", ["find north", "find million $240", "timeline Calder", "timeline c"]
+)
 def test_a_collection_answers_as_its_export_does(news, tmp_path, question):
     run("export", news.path, "-o", tmp_path / "all.jsonl")
     command, words = question.split(" ", 1)

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from sqlite3 import Row
@@ -15,7 +15,7 @@ from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.search import sought
 from crosscoref.documents.spool import Spool
-from crosscoref.documents.types import KINDS, ROLES, Document, Mention
+from crosscoref.documents.types import ENTITY, KINDS, ROLES, Document, Mention
 from crosscoref.inference.found import Found
 from crosscoref.inference.naming import Identity, finish
 from crosscoref.resolve.result import Result
@@ -29,12 +29,12 @@ _DOCUMENTS = """SELECT d.*, stories.id AS story_id, stories.title, o.id AS origi
     LEFT JOIN documents o ON o.number = d.original"""
 _FORMER_STORIES = """SELECT h.id, s.id FROM heirs h JOIN documents d ON d.strand = h.gone
     JOIN stories s ON s.number = d.story WHERE what = 'stories'"""
-# The events in which some entities have a role. Few have `more`, and opening it is the slow part.
-_FILLED = f"""SELECT q.cluster FROM parts p JOIN spans s ON s.part = p.number
-    CROSS JOIN spans e ON e.document = s.document CROSS JOIN parts q ON q.number = e.part
-    WHERE p.cluster {AMONG} AND s.kind = 'entity' AND (s.number IN (e.{", e.".join(ROLES)})
-        OR e.more != '[]'
-        AND s.number IN (SELECT json_extract(value, '$[1]') FROM json_each(e.more)))"""
+# The events in which some entities have a role. Each of their documents is gone through once.
+_FILLED = f"""WITH own AS (SELECT document, number FROM ({SPANS}) WHERE cluster {AMONG})
+    SELECT cluster FROM spans e CROSS JOIN parts p ON p.number = e.part
+    WHERE document IN (SELECT document FROM own) AND kind = 'event'
+    AND ({" OR ".join(f"(document, {role}) IN own" for role in ROLES)} OR more != '[]' AND EXISTS
+        (SELECT 1 FROM json_each(more) WHERE (document, json_extract(value, '$[1]')) IN own))"""
 
 
 def everything(db: Database) -> Result:
@@ -45,9 +45,10 @@ def everything(db: Database) -> Result:
 def of_story(db: Database, *story: int) -> Iterator[Document]:
     """Or of all stories."""
     rows = db.run(f"{_DOCUMENTS} {'WHERE d.story = ?' * len(story)} ORDER BY d.number", *story)
-    return _resolved(
-        db, ((r, db.run(f"{SPANS} WHERE document = ?", r[0]).fetchall()) for r in rows)
-    )
+    identity = _identities(db)
+    for row in rows:
+        spans = db.run(f"{SPANS} WHERE document = ?", row["number"]).fetchall()
+        yield _developed(db, row, _resolved(db, row, spans, identity))
 
 
 def excerpt(db: Database, query: str, *, events: bool, developments: bool = False) -> Result:
@@ -66,7 +67,9 @@ def excerpt(db: Database, query: str, *, events: bool, developments: bool = Fals
         if present != query.strip():
             former[query.strip()] = present
             log.info("%s is now part of %s.", query.strip(), present)
-    clusters = _with_words(db, former.get(query.strip(), query)) | ({number} if number else set())
+    kinds = [ENTITY] if events else [*KINDS]
+    clusters = _with_words(db, former.get(query.strip(), query), kinds)
+    clusters |= {number} if number else set()
     if events:
         clusters.update(db.column(_FILLED, clusters))
     spans = defaultdict(list, {number: list[Row]() for number in whole})
@@ -78,7 +81,11 @@ def excerpt(db: Database, query: str, *, events: bool, developments: bool = Fals
             own += db.run(f"{SPANS} WHERE document = ? AND s.number {AMONG}", document, fillers)
     originals = db.column(f"SELECT original FROM documents WHERE number {AMONG}", [*spans])
     rows = db.run(f"{_DOCUMENTS} WHERE d.number {AMONG} ORDER BY d.number", {*spans, *originals})
-    return Result([*_resolved(db, ((row, spans[row["number"]]) for row in rows))], former)
+    documents, identity = [], _identities(db)
+    for row in rows:
+        document = _resolved(db, row, spans[row["number"]], identity)
+        documents.append(_developed(db, row, document) if developments else document)
+    return Result(documents, former)
 
 
 def cluster_number(db: Database, id_: str) -> int | None:
@@ -90,10 +97,11 @@ def cluster_number(db: Database, id_: str) -> int | None:
     return db.one(present, int(id_[1:]), id_) or db.one(former, id_)
 
 
-def _with_words(db: Database, query: str) -> set[int]:
-    starting = """SELECT cluster FROM words JOIN parts ON parts.number = part
-        WHERE word >= ?1 AND word < ?1 || char(1114111)"""
-    found = [set(db.column(starting, word)) for word in set(sought(query))]
+def _with_words(db: Database, query: str, kinds: list[str]) -> set[int]:
+    starting = f"""SELECT cluster FROM words CROSS JOIN parts p ON p.number = part
+        CROSS JOIN clusters c ON c.number = cluster
+        WHERE word >= ?1 AND word < ?1 || char(1114111) AND kind {AMONG}"""
+    found = [set(db.column(starting, word, kinds)) for word in set(sought(query))]
     return set.intersection(*found) if found else set()
 
 
@@ -103,8 +111,10 @@ def as_given(row: Row) -> Document:
     return Document(row["id"], row["text"], row["given_group"], mentions, json.loads(row["fields"]))
 
 
-def as_found(span: Row, cluster: int, roles: Sequence[int] = ()) -> Found:
-    return Found(**{name: span[name] for name in FOUND}, cluster=cluster, roles=roles)
+def as_found(
+    span: Row, cluster: int, roles: Sequence[int] = (), more: Sequence[tuple[str, int]] = ()
+) -> Found:
+    return Found(**{name: span[name] for name in FOUND}, cluster=cluster, roles=roles, more=more)
 
 
 def findings(db: Database, where: str, *values: object) -> list[Finding]:
@@ -125,32 +135,33 @@ def _more(span: Row) -> list[tuple[str, int]]:
     return [] if span["more"] == "[]" else json.loads(span["more"])
 
 
-def _resolved(db: Database, documents: Iterator[tuple[Row, Collection[Row]]]) -> Iterator[Document]:
-    @cache
-    def identity(cluster: int) -> Identity:
-        fields = "SELECT id, label, type, link, known_id FROM clusters WHERE number = ?"
-        return Identity(*db.run(fields, cluster).fetchone())
+def _identities(db: Database) -> Callable[[int], Identity]:
+    fields = "SELECT id, label, type, link, known_id FROM clusters WHERE number = ?"
+    return cache(lambda cluster: Identity(*db.run(fields, cluster).fetchone()))
 
-    for row, spans in documents:
-        document, cluster = as_given(row), {span["number"]: span["cluster"] for span in spans}
-        if row["borrowed"] and spans:  # it may have been cut before a role's filler
-            lent = f"SELECT number, cluster FROM ({SPANS} WHERE document = ?)"
-            cluster = dict(db.run(lent, row["original"])) | cluster
-        if row["strand"] != row["story"]:  # its own group has been merged into another
-            document = replace(document, group=None)
-        if document.mentions:
-            read = {(span["start"], span["end"], span["kind"]) for span in spans}
-            given = [m for m in document.mentions if (m.start, m.end, m.kind) in read]
-            document = replace(document, mentions=given)
-        found = [
-            as_found(s, s["cluster"], [cluster.get(s[role], -1) for role in ROLES])._replace(
-                more=[(role, cluster[n]) for role, n in _more(s) if n in cluster]
-            )
-            for s in sorted(spans, key=lambda span: span["number"])
-        ]
-        identities = {(kind, c): identity(c) for c in cluster.values() for kind in KINDS}
-        document = finish(document, found, identities)
-        document = in_story(
-            document, row["story_id"], row["title"], row["original_id"], row["date"]
-        )
-        yield from with_developments([document], findings(db, "document = ? AND shown", row[0]))
+
+def _resolved(
+    db: Database, row: Row, spans: list[Row], identity: Callable[[int], Identity]
+) -> Document:
+    document, cluster = as_given(row), {span["number"]: span["cluster"] for span in spans}
+    if row["borrowed"] and spans:  # it may have been cut before a role's filler
+        lent = f"SELECT number, cluster FROM ({SPANS} WHERE document = ?)"
+        cluster = dict(db.run(lent, row["original"])) | cluster
+    if row["strand"] != row["story"]:  # its own group has been merged into another
+        document = replace(document, group=None)
+    if document.mentions:
+        read = {(span["start"], span["end"], span["kind"]) for span in spans}
+        given = [m for m in document.mentions if (m.start, m.end, m.kind) in read]
+        document = replace(document, mentions=given)
+    found = []
+    for span in sorted(spans, key=lambda span: span["number"]):
+        roles = [cluster.get(span[role], -1) for role in ROLES]
+        more = [(role, cluster[n]) for role, n in _more(span) if n in cluster]
+        found.append(as_found(span, span["cluster"], roles, more))
+    identities = {(kind, c): identity(c) for c in set(cluster.values()) for kind in KINDS}
+    document = finish(document, found, identities)
+    return in_story(document, row["story_id"], row["title"], row["original_id"], row["date"])
+
+
+def _developed(db: Database, row: Row, document: Document) -> Document:
+    return with_developments([document], findings(db, "document = ? AND shown", row["number"]))[0]

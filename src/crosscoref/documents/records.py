@@ -10,6 +10,7 @@ from crosscoref.documents.types import KINDS, Document, Mention
 from crosscoref.errors import CrosscorefError
 
 MAX_CHARACTERS = 2_000_000
+TOO_LONG = f"longer than the limit of {MAX_CHARACTERS:,} characters a document"
 FORMAT = 1
 FORMAT_FIELD = "crosscoref_format"
 _MENTION_FIELDS = ("start", "end", "text", "kind", "cluster", "score")
@@ -45,7 +46,8 @@ def from_record(
     if FORMAT_FIELD in record and body.startswith(heading):
         heading = ""  # our own output has it already
     heading += "\n\n" if heading and body else ""
-    check_size(len(heading) + len(body), place)
+    if len(heading) + len(body) > MAX_CHARACTERS:
+        raise CrosscorefError(f"{place}: {TOO_LONG}; split it")
     mentions = record.get("mentions")
     # A table's text column that happens to be called "mentions" is just another field.
     given = not (mentions is None or isinstance(mentions, str))
@@ -63,13 +65,6 @@ def from_record(
         mentions=_mentions(mentions or [], body, place, len(heading)) if given else None,
         extra=extra,
     )
-
-
-def check_size(characters: int, place: str) -> None:
-    if characters > MAX_CHARACTERS:
-        raise CrosscorefError(
-            f"{place}: longer than the limit of {MAX_CHARACTERS:,} characters a document; split it"
-        )
 
 
 def to_record(document: Document) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from crosscoref.documents.records import MAX_CHARACTERS
+from crosscoref.documents.records import MAX_CHARACTERS, TOO_LONG
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import open_text
 
@@ -88,8 +88,7 @@ def table_values(file: IO[str], name: str, columns: Sequence[str], *, tabs: bool
         try:
             row = next(reader, None)
         except csv.Error as error:
-            limit = f"longer than the limit of {MAX_CHARACTERS:,} characters a document"
-            cause = limit if "limit" in str(error) else f"unbalanced quotes ({error})"
+            cause = TOO_LONG if "limit" in str(error) else f"unbalanced quotes ({error})"
             raise CrosscorefError(f"{place}: {cause}") from None
         if row is None:
             return
