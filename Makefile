@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 READY := .venv/.installed
 
-.PHONY: run test lint setup tables models benchmark
+.PHONY: run test lint setup show dag tables models benchmark
 
 # The pipeline on ECB+, or on the sample corpus if ECB+ cannot be had; then the examples.
 run: setup
@@ -25,6 +25,16 @@ lint: setup
 	.venv/bin/ruff format --check .
 	.venv/bin/lint-imports
 	.venv/bin/mypy
+
+# `dvc exp show`, with only the scores and the parameters in which the experiments differ.
+show: setup
+	@.venv/bin/dvc exp show --md --only-changed \
+		--drop '^(data|src|stages)/|variants.yaml|Created|_no_singletons' \
+		--keep '^variant$$|^(dev|test)\.(event|entity)$$'
+
+# `dvc dag`, without the edges that others imply.
+dag: setup
+	@.venv/bin/python docs/graph.py
 
 # The manual's tables and chart, from metrics/ and benchmarks/results.
 tables: setup

@@ -1,13 +1,27 @@
 # `plan` reads params.yaml; every other stage reads only its own file in data/plan.
 # A stage lists the packages that it imports, or single files where a needless rerun would be
 # costly. tests/test_architecture.py checks the lists.
+vars:
+  - data/watch.yaml
 stages:
+  # `plan` asks for this stage only while the parameters name a file of your own, such as word
+  # vectors. Otherwise its list is empty, and a second `dvc repro` runs nothing.
+  watch:
+    foreach: ${watch}
+    do:
+      cmd: python stages/run.py watch
+      always_changed: true
+      outs:
+        - data/watch/digest.json
+
   plan:
     cmd: python stages/run.py plan
     params:
       - params.yaml:
     deps:
       - variants.yaml
+      - data/watch
+      - src/crosscoref/experiments/own_files.py
       - src/crosscoref/experiments/plan.py
       - src/crosscoref/experiments/repository.py
       - src/crosscoref/experiments/variants.py
@@ -15,6 +29,7 @@ stages:
       - stages/plan.py
     outs:
       - data/plan
+      - data/watch.yaml: {cache: false, persist: true}
 
   fetch:
     cmd: python stages/run.py fetch

@@ -1,6 +1,6 @@
 # "variant or X" is the chosen variant's value, or X if it has none. A plain value, written here
 # or with -S, wins over any variant's.
-variant: default  # a name from variants.yaml
+variant: default  # from variants.yaml; its `fast` is not the shipped model of that name
 stand_ins: false  # true: use the stand-ins in variants.yaml for what cannot be fetched
 seed: 1
 

@@ -2,7 +2,7 @@
 # A value that a variant sets must read "variant or ..." in params.yaml.
 variants:
   default:
-  fast:
+  fast:  # `default` on MiniLM; not the shipped model `fast`, which is news-fast
     features.context: sentence-transformers/all-MiniLM-L6-v2
     features.sentence: none
     features.window: 0
@@ -11,7 +11,7 @@ variants:
   fast-predicted:
     like: fast
     mentions.source: predicted
-  news:  # ships as `accurate`
+  news:  # ships as the model `accurate`
     corpus.also: [gum, tne, meantime]
     groups.method: learned
     mentions.source: predicted
@@ -27,7 +27,7 @@ variants:
     tagger.folds: 1
     tagger.epochs: 12
     chain.repeats: 2  # MEANTIME has two stories, and ECB+ fifty
-  news-fast:  # ships as `fast`
+  news-fast:  # ships as the model `fast`
     like: news
     features.context: sentence-transformers/all-MiniLM-L6-v2
     features.sentence: none

@@ -1,10 +1,8 @@
 """Rewrites the manual's score tables and chart from metrics/ and docs/published.csv."""
 
 import json
-from itertools import product
 
 import matplotlib.pyplot as plt
-import networkx
 import pandas as pd
 import yaml
 
@@ -222,23 +220,6 @@ def cattan_ablation() -> str:
     return table("Switched off | Dev F1 | Quoted", rows)
 
 
-def graph() -> str:
-    """The stages, without the edges that others imply."""
-    stages = yaml.safe_load((DOCS.parent / "dvc.yaml").read_text())["stages"]
-    outs = {
-        name: [o for o in s.get("outs", ()) if isinstance(o, str)] for name, s in stages.items()
-    }
-    edges = networkx.DiGraph(
-        (maker, user)
-        for maker, user in product(stages, stages)
-        for out, dep in product(outs[maker], stages[user]["deps"])
-        if out.startswith(dep) or dep.startswith(out)
-    )
-    direct = networkx.transitive_reduction(edges)
-    lines = [f"  {a} --> {b}" for a, b in product(stages, stages) if direct.has_edge(a, b)]
-    return "\n".join(["```mermaid", "flowchart TD", *lines, "```"])
-
-
 def chart() -> None:
     figure, axis = plt.subplots(figsize=(8, 4.8), layout="constrained")
     for name in (name for name in GOLD if name != "lemma"):
@@ -262,6 +243,5 @@ def chart() -> None:
 if __name__ == "__main__":
     fill(DOCS / "results.md", gold, predicted, protocols, reduction, additions, cattan_ablation)
     fill(DOCS / "results.md", findings, groups, roles)
-    fill(DOCS / "experiments.md", graph)
     fill(DOCS.parent / "README.md", headline)
     chart()

@@ -11,7 +11,7 @@ from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.dates import dateline
 from crosscoref.documents.rows import table_rows
 from crosscoref.documents.types import CorpusDocument
-from crosscoref.environment import mirrored
+from crosscoref.environment import PUBLISHED_GROUPS, mirrored
 from crosscoref.errors import CrosscorefError
 from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, write_json
@@ -20,8 +20,6 @@ from crosscoref.stories.groups import group_documents, kmeans_groups
 from crosscoref.tables import write_rows
 
 from common import DATA, HELD_OUT, gold_path
-
-PUBLISHED = "barhom-document-clusters.tsv"
 
 
 def from_table(path: Path, documents: list[CorpusDocument]) -> list[str]:
@@ -52,9 +50,9 @@ def group(settings: Groups, documents: list[CorpusDocument]) -> Sequence[object]
         case "kmeans":
             return kmeans_groups(texts, settings.k or len({d.group for d in documents})).tolist()
         case "published":
-            if not (path := mirrored(PUBLISHED)):
+            if not (path := mirrored(PUBLISHED_GROUPS)):
                 raise CrosscorefError(
-                    f"groups.method=published needs {PUBLISHED} in CROSSCOREF_MIRROR"
+                    f"groups.method=published needs {PUBLISHED_GROUPS} in CROSSCOREF_MIRROR"
                 )
             return from_table(path, documents)
         case "table":

@@ -4,8 +4,9 @@ import logging
 from contextlib import suppress
 
 from crosscoref.errors import CrosscorefError
+from crosscoref.experiments.own_files import own_files
 from crosscoref.experiments.plan import ignored, plan
-from crosscoref.experiments.repository import committed_params
+from crosscoref.experiments.repository import committed_params, digest_files
 from crosscoref.experiments.variants import (
     differences,
     flatten,
@@ -14,7 +15,7 @@ from crosscoref.experiments.variants import (
     nest,
     read_yaml,
 )
-from crosscoref.files import write_json
+from crosscoref.files import write_json, write_text
 from crosscoref.settings import validate
 
 from common import DATA
@@ -33,5 +34,12 @@ def main() -> None:
         for key in ignored(settings):
             if params[key] != committed.get(key, params[key]):
                 log.warning("warning: %s is set, but no stage uses it with these settings", key)
+    watch = []
     for name, values in plan(settings).items():
+        if files := own_files(flatten(values)):
+            values["own_files"], watch = digest_files(files), ["files"]
         write_json(DATA / f"plan/{name}.json", values)
+    if not watch:  # an old digest could hide a later change
+        (DATA / "watch/digest.json").unlink(missing_ok=True)
+    notice = "# Written by the stage `plan`; see dvc.yaml."
+    write_text(DATA / "watch.yaml", f"{notice}\nwatch: {watch}\n")

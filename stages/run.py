@@ -18,7 +18,7 @@ def run(name: str) -> None:
     logging.getLogger("crosscoref").setLevel(logging.INFO)
     main, path = import_module(name).main, Path(f"data/plan/{name}.json")
     try:
-        main() if name in ("plan", "publish") else main(typed(read_json(path)))
+        main() if name in ("watch", "plan", "publish") else main(typed(read_json(path)))
     except CrosscorefError as error:
         sys.exit(f"error: {error}")
 

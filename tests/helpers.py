@@ -22,6 +22,7 @@ from crosscoref.experiments.variants import defaults, differences, flatten, nest
 
 ROOT = Path(__file__).parents[1]
 STAGES = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
+del STAGES["watch"]  # it only tells DVC when to run `plan`
 VARIANTS = yaml.safe_load((ROOT / "variants.yaml").read_text())
 PARAMS = flatten(yaml.safe_load((ROOT / "params.yaml").read_text()))
 DEFAULTS = defaults(PARAMS)

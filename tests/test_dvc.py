@@ -2,9 +2,11 @@
 
 import csv
 import json
+import os
 import re
 import shutil
 import subprocess
+from unittest import mock
 
 import pytest
 import yaml
@@ -12,8 +14,11 @@ import yaml
 from crosscoref.errors import CrosscorefError
 from crosscoref.experiments.sweep import plan_experiments
 from crosscoref.experiments.variants import OPEN, is_open, nest, parse_overrides
+from crosscoref.files import write_text
 
 from helpers import PARAMS, ROOT, crosscoref, error_line, small, tool_environment
+
+ENCODER = "tiny-encoder"
 
 
 def run(repo, command):
@@ -29,9 +34,19 @@ def stages_run(output):
 
 
 @pytest.fixture(scope="module")
-def repo(tmp_path_factory, encoder):
+def hub(tmp_path_factory, encoder):
+    """Knows the tiny encoder by name. As a folder it would be a user's file, and be watched."""
+    folder, revision = tmp_path_factory.mktemp("hub"), "0" * 40
+    shutil.copytree(encoder, folder / f"models--{ENCODER}/snapshots/{revision}")
+    write_text(folder / f"models--{ENCODER}/refs/main", revision)
+    with mock.patch.dict(os.environ, HF_HUB_CACHE=str(folder), HF_HUB_OFFLINE="1"):
+        yield
+
+
+@pytest.fixture(scope="module")
+def repo(tmp_path_factory, hub):
     folder = tmp_path_factory.mktemp("repo")
-    for name in ("src", "stages", "data/sample"):
+    for name in ("src", "stages", "data/sample", "data/watch"):
         shutil.copytree(
             ROOT / name, folder / name, ignore=shutil.ignore_patterns("models", "__pycache__")
         )
@@ -39,13 +54,14 @@ def repo(tmp_path_factory, encoder):
     for name in (
         "dvc.yaml",
         "variants.yaml",
+        "data/watch.yaml",
         ".gitignore",
         ".dvcignore",
         ".dvc/config",
         ".dvc/.gitignore",
     ):
         shutil.copy(ROOT / name, folder / name)
-    values = small("fast", encoder, features__word="none")
+    values = small("fast", ENCODER, features__word="none")
     params = {k: f"{OPEN}{v}" if is_open(PARAMS[k]) else v for k, v in values.items()}
     (folder / "params.yaml").write_text(yaml.safe_dump(nest(params)))
     # The installed source must not be what runs.
@@ -75,9 +91,9 @@ def test_a_variant_from_plain_dvc(repo):
     output = run(repo, f"dvc exp run --temp --name baseline -S variant=lemma {same} train")
     assert "the copy of the source" in output
     assert all("wins over" in line for line in re.findall("warning: .*", output))
-    [command] = re.findall("^dvc exp show.*", (ROOT / "README.md").read_text(), re.MULTILINE)
-    table = run(repo, command.replace("'", "") + " --md")
-    assert re.search(r"baseline.*\d.*lemma", table) and max(map(len, table.splitlines())) < 120
+    [command] = re.findall(r"(?s)dvc exp show --md.*?\n\n", (ROOT / "Makefile").read_text())
+    table = run(repo, re.sub(r"['\\]", "", command).replace("$$", "$"))
+    assert re.search(r"baseline.*\d.*lemma", table) and max(map(len, table.splitlines())) < 160
 
 
 def test_experiments(repo):
@@ -114,6 +130,23 @@ def test_experiments(repo):
     ]
     failed = crosscoref(*arguments, cwd=repo)
     assert failed.returncode == 1 and "empty.tsv: no row for the document" in failed.stderr
+
+
+def test_dvc_notices_a_changed_file_of_the_users(repo):
+    def stages_after(word):
+        mentions = [{"start": 0, "end": 3, "kind": "entity"}]
+        (repo / "mine.jsonl").write_text(json.dumps({"text": word, "mentions": mentions}))
+        return stages_run(run(repo, "dvc repro parse"))
+
+    params = yaml.safe_load((repo / "params.yaml").read_text())
+    params["corpus"]["score_on"] = ["mine.jsonl"]
+    (repo / "params.yaml").write_text(yaml.safe_dump(params))
+    assert stages_after("Ann") == {"plan", "parse"}
+    assert stages_after("Bob") == {"watch@files", "plan", "parse"}
+    assert stages_after("Bob") == {"watch@files"}
+    run(repo, "git restore params.yaml")
+    run(repo, "dvc repro plan")
+    assert "up to date" in run(repo, "dvc status plan")
 
 
 def test_bad_settings_fail_at_once_with_the_choices(repo):

@@ -11,9 +11,10 @@ from crosscoref.experiments.variants import (
     nest,
     parse_overrides,
 )
+from crosscoref.files import write_text
 from crosscoref.settings import validate
 
-from helpers import DEFAULTS, PARAMS, VARIANTS
+from helpers import DEFAULTS, PARAMS, VARIANTS, Pipeline
 
 
 def settings(*assignments):
@@ -57,6 +58,38 @@ def test_which_parameters_a_variant_ignores():
     assert {"barhom.hidden", "tagger.epochs", "corpus.path", "groups.k"} <= default
     assert not {"similarity.hidden", "seed", "features.window", "variant"} & default
     assert "similarity.hidden" in original and "barhom.hidden" not in original
+
+
+@pytest.mark.parametrize(
+    ("assignment", "file", "stages"),
+    [
+        ("features.word=FOLDER/glove.txt", "glove.txt", {"embed_word", "export"}),
+        ("features.context=elmo:FOLDER/mine", "mine/weights.hdf5", {"embed_context"}),
+        ("features.context=elmo", "elmo/weights.hdf5", {"embed_context"}),
+        ("features.sentence=FOLDER/encoder", "encoder/config.json", {"embed_sentence"}),
+        ("barhom.paraphrases=FOLDER/rules.tsv", "rules.tsv", {"train"}),
+        ("barhom.paraphrases=chirps", "chirps/rules.tsv", {"train"}),
+        ("groups.method=published", "barhom-document-clusters.tsv", {"group", "score"}),
+        ("corpus.score_on=[gvc-dev, FOLDER/other]", "other/test.jsonl", {"parse"}),
+    ],
+)
+def test_a_files_content_reaches_the_stages_that_name_it(
+    tmp_path, monkeypatch, assignment, file, stages
+):
+    pipeline = Pipeline(tmp_path / "repo")
+    monkeypatch.setenv("CROSSCOREF_MIRROR", str(tmp_path))
+    values = PARAMS | parse_overrides(
+        ["variant=original", assignment.replace("FOLDER", str(tmp_path))]
+    )
+
+    def plans(content):
+        write_text(tmp_path / file, content)
+        pipeline.run(values, "plan")
+        return {name: pipeline.json(f"data/plan/{name}.json") for name in plan(settings())}
+
+    before, after = plans("one"), plans("two")
+    assert {name for name in before if before[name] != after[name]} == stages
+    assert plans("one") == before
 
 
 def test_a_stage_can_read_only_what_it_depends_on():

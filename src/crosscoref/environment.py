@@ -8,6 +8,9 @@ from pathlib import Path
 
 from crosscoref.errors import CrosscorefError
 
+# Places in the mirror
+ELMO, CHIRPS, PUBLISHED_GROUPS = "elmo", "chirps/rules.tsv", "barhom-document-clusters.tsv"
+
 
 def mirror() -> Path | None:
     """The folder of already downloaded inputs, if there is one."""

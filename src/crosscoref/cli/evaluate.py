@@ -49,7 +49,10 @@ def score(
 
 
 def evaluate(
-    models: Annotated[list[str], Argument(help="accurate, fast, or exported models' folders.")],
+    models: Annotated[
+        list[str],
+        Argument(help="The shipped models accurate and fast, or exported models' folders."),
+    ],
     sets: Annotated[
         str, Option(help="Corpora with their splits.")
     ] = "gum-dev,meantime-dev,gvc-dev",

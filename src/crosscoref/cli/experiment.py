@@ -10,7 +10,10 @@ from crosscoref.errors import CrosscorefError
 
 
 def experiment(
-    variants: Annotated[list[str], Argument(help="Names from variants.yaml.")],
+    variants: Annotated[
+        list[str],
+        Argument(help="From variants.yaml. The shipped model fast is the variant news-fast."),
+    ],
     set_param: Annotated[
         list[str] | None,
         Option("--set-param", "-S", metavar="KEY=VALUE", help="Change a parameter."),

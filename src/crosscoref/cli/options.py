@@ -19,9 +19,9 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 @dataclass(frozen=True)
 class Options:
-    model: Annotated[str, Option(help="accurate, fast, or an exported model's folder.")] = (
-        "accurate"
-    )
+    model: Annotated[
+        str, Option(help="The shipped model accurate or fast, or an exported model's folder.")
+    ] = "accurate"
     threshold: Annotated[
         float | None, Option(help="From 0 to 1; higher merges less. [default: 0.5]")
     ] = None

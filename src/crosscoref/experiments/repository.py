@@ -59,15 +59,17 @@ def committed_params() -> Flat:
 
 
 def dependencies() -> dict[str, list[str]]:
-    return {name: stage["deps"] for name, stage in read_yaml("dvc.yaml")["stages"].items()}
+    stages = read_yaml("dvc.yaml")["stages"]
+    return {name: stage.get("deps", []) for name, stage in stages.items()}
 
 
-def digest_files(names: Iterable[str]) -> str:
-    """Of the content of these files and folders."""
+def digest_files(names: Iterable[str | Path]) -> str:
+    """Of the content of these files and folders, and of the names within a folder."""
     digest = hashlib.sha256()
     for root in map(Path, names):
         for path in sorted(root.rglob("*")) or [root]:
             if path.is_file() and path.suffix != ".pyc":
+                digest.update(bytes(path.relative_to(root)))
                 with path.open("rb") as file:
                     hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()[:20]

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.experiments import repository, results
+from crosscoref.experiments.own_files import own_files
 from crosscoref.experiments.variants import (
     Flat,
     defaults,
@@ -141,17 +142,13 @@ def _digest(data: bytes) -> str:
 
 
 def _user_files(values: Flat) -> list[Path]:
-    keys = "corpus.path", "groups.table", "features.word", "barhom.paraphrases"
-    names = [values[key] for key in keys] + values["corpus.score_on"]
-    names += [
-        values[f"features.{key}"].removeprefix("elmo:") for key in ("context", "sentence", "sbert")
-    ]
-    return [Path(name) for name in dict.fromkeys(names) if Path(name).exists()]
+    declared = Path(values["corpus.path"]), Path(values["groups.table"])  # in dvc.yaml
+    return [*filter(Path.exists, declared), *own_files(values)]
 
 
 def _fingerprint(values: Flat) -> str:
-    """Of the parameters, and of the code and tracked data that any stage depends on."""
+    """Of the parameters, and of the code and the user's files that any stage depends on."""
     named = {dep for deps in repository.dependencies().values() for dep in deps}
     code = sorted(dep for dep in named if dep.startswith(("src", "stages")))
-    files = repository.digest_files([*code, values["corpus.path"], values["groups.table"]])
+    files = repository.digest_files([*code, *_user_files(values)])
     return _digest(json.dumps([values, files], sort_keys=True).encode())

@@ -11,8 +11,9 @@ from torch import Tensor, nn
 from torch.nn.functional import conv1d
 from torch.nn.utils.rnn import pad_sequence
 
-from crosscoref import environment, hardware
+from crosscoref import hardware
 from crosscoref.download import download
+from crosscoref.environment import ELMO, cache, mirrored
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.features.windows import Encoding, Window, layer_numbers
 from crosscoref.files import read_json
@@ -118,7 +119,7 @@ class Elmo(nn.Module):
 def find_elmo(name: str, url: str = URL) -> tuple[Path, Path]:
     """The options and weights of "elmo", the published 5.5B model, or of "elmo:FOLDER"."""
     given = name.partition(":")[2]
-    folder = Path(given) if given else environment.mirrored("elmo") or environment.cache() / "elmo"
+    folder = Path(given) if given else mirrored(ELMO) or cache() / ELMO
     paths = []
     for ending in ("options.json", "weights.hdf5"):
         # A hidden file is a download that has not finished.

@@ -4,13 +4,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from crosscoref.documents.types import EVENT
-from crosscoref.environment import mirrored
+from crosscoref.environment import CHIRPS, mirrored
 from crosscoref.errors import CrosscorefError
 from crosscoref.features.article import mentions_of
 from crosscoref.features.paraphrases import Rules, mine, read_chirps
 from crosscoref.training.data import Labelled
-
-CHIRPS = "chirps/rules.tsv"
 
 
 def find_rules(source: str, train: Labelled) -> tuple[Rules, dict[str, Rules]]:

@@ -1,0 +1,2 @@
+# Written by the stage `plan`; see dvc.yaml.
+watch: []
