@@ -111,7 +111,7 @@ if __name__ == "__main__":
     if options.model:
         model = StoryModel.load(options.model)
     else:
-        model = train_stories(load_corpus("ecbplus", "train"), running_stories(), [], Run(1))
+        model = train_stories(load_corpus("ecbplus", "train"), running_stories(), Run(1))
     if options.documents:
         save("stories", {f"synthetic_{options.documents}": speed(model, options.documents)})
     elif options.running:

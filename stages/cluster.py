@@ -12,21 +12,17 @@ from crosscoref.features.article import mentions_of
 from crosscoref.inference import merging
 from crosscoref.mentions.store import write_mentions
 from crosscoref.scorers.loading import load_scorer
-from crosscoref.tables import read_rows
 
 from common import DATA
-from inputs import articles
+from inputs import held_out_stories
 
 
 def main(plan: Plan) -> None:
     thresholds = schedule(**vars(plan.threshold))
     logging.getLogger("crosscoref").info("%d rounds, at %s", len(thresholds), thresholds)
     scorer = load_scorer(DATA / "model")
-    groups = {row["document"]: row["group"] for row in read_rows(DATA / "groups.parquet")}
-    stories, mentions = defaultdict(list), defaultdict(list)
-    for article in articles(groups):
-        stories[groups[article.id]].append(article)
-    for group, story in tqdm(sorted(stories.items()), desc="Clustering", mininterval=2):
+    mentions = defaultdict(list)
+    for group, story in tqdm(held_out_stories().items(), desc="Clustering", mininterval=2):
         scores = {article.key(span): span.score for article, span in mentions_of(story)}
         for key, (kind, number) in merging.cluster(scorer, story, thresholds).numbers.items():
             mentions[key[0]].append(Mention(*key[1:], f"{group}/{kind}/{number}", scores.get(key)))

@@ -32,13 +32,11 @@ def main(plan: Plan) -> None:
         parsed, dev = read_parsed(SYNTAX), read_corpus(gold_path("dev"))
         vectors = dict(zip(parsed, embed(plan, parsed), strict=True))
         matrix = np.array([vectors[document.id] for document in dev])
-        scores = {"document_probes": probe(matrix, [d.group for d in dev], plan.probes.folds, 0)}
+        scores = {"document_probes": probe(matrix, [d.group for d in dev], plan.probes.folds)}
     if plan.features.document == "sbert":
         from crosscoref.features.transformer import cached_revision
 
-        about["encoder"] = {
-            "name": (name := plan.features.sbert),
-            "revision": cached_revision(name),
-        }
+        name = plan.features.sbert
+        about["encoder"] = {"name": name, "revision": cached_revision(name)}
     write_vectors(FEATURES / "document.parquet", vectors, **about)
     write_json(METRICS / "document.json", scores)

@@ -39,10 +39,8 @@ def fit_ranker(folder: Path) -> Path:
 def main(plan: Plan) -> None:
     with atomic(DATA / "export") as folder:
         if plan.needs:
-            write_text(
-                folder / "README.md",
-                f"No model was exported: raw text needs {', '.join(plan.needs)}.\n",
-            )
+            notice = f"No model was exported: raw text needs {', '.join(plan.needs)}.\n"
+            write_text(folder / "README.md", notice)
             return
         used = (read_about(FEATURES / f"{name}.parquet") for name in ("context", "sentence"))
         encoders = [EncoderSpec(**a["encoder"], window=a["window"]) for a in used if "encoder" in a]
@@ -52,12 +50,6 @@ def main(plan: Plan) -> None:
         export_model(folder, parts, **settings)
         if plan.chronology.ranker == "learned":
             export_model(folder, [*parts, fit_ranker(folder)], **settings)
-        write_text(
-            folder / "README.md",
-            model_card(
-                plan.taught,
-                encoders,
-                read_json(DATA / "reports/report.json"),
-                linked=DATA / "linker/linker.json" in parts,
-            ),
-        )
+        report = read_json(DATA / "reports/report.json")
+        linked = DATA / "linker/linker.json" in parts
+        write_text(folder / "README.md", model_card(plan.taught, encoders, report, linked=linked))

@@ -71,16 +71,15 @@ def learn(folder: Path) -> None:
     from crosscoref.training.stories import train_stories
 
     train = [document for document in read_corpus(gold_path("train")) if not document.corpus]
-    train_stories(train, running_stories(), [], Run(1)).save(folder)
+    train_stories(train, running_stories(), Run(1)).save(folder)
 
 
 def main(plan: Plan) -> None:
     with atomic(DATA / "stories") as folder:
         learn(folder) if plan.groups.method == "learned" else write_json(folder / "none.json", {})
     rows, scores = [], {}
-    for split, documents in by_split(
-        d for s in HELD_OUT for d in read_corpus(gold_path(s))
-    ).items():
+    splits = by_split(d for name in HELD_OUT for d in read_corpus(gold_path(name)))
+    for split, documents in splits.items():
         documents.sort(key=lambda document: document.text)
         groups = [f"{split}-{name}" for name in group(plan.groups, documents)]
         rows += [{"document": d.id, "group": g} for d, g in zip(documents, groups, strict=True)]

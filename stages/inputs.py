@@ -1,5 +1,6 @@
 """Puts the outputs of earlier stages together as articles."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
@@ -8,11 +9,12 @@ import numpy as np
 from crosscoref.datasets.corpora import CORPORA, Corpus
 from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.dates import dateline
-from crosscoref.features.article import Article
+from crosscoref.features.article import Article, Story
 from crosscoref.features.store import read_encodings, read_vectors
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.syntax.parsed import read_parsed
 from crosscoref.syntax.spans import Span, read_spans
+from crosscoref.tables import read_rows
 from crosscoref.training.data import Labelled
 
 from common import DATA, DOCUMENTS, FEATURES, LEXICON, SYNTAX, gold_path
@@ -49,6 +51,15 @@ def articles(
         )
         for a in encoded_articles(ids)
     ]
+
+
+def held_out_stories(ids: Collection[str] | None = None) -> dict[str, Story]:
+    """The articles of each group that the stage `group` made: all, or those with these ids."""
+    groups = {row["document"]: row["group"] for row in read_rows(DATA / "groups.parquet")}
+    stories = defaultdict(list)
+    for article in articles(groups if ids is None else ids):
+        stories[groups[article.id]].append(article)
+    return dict(sorted(stories.items()))
 
 
 def train_and_dev(

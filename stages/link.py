@@ -46,11 +46,8 @@ def linked(plan: Plan, found: Spans, gold: Spans) -> tuple[Spans, Spans, dict[st
             for a in progress
         }
 
-    return (
-        link(found, plan.detector == "gold"),
-        link(gold, True),
-        {"conflicts": count_conflicts(labelled)},
-    )
+    report: dict[str, object] = {"conflicts": count_conflicts(labelled)}
+    return link(found, plan.detector == "gold"), link(gold, True), report
 
 
 def main(plan: Plan) -> None:

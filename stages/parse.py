@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from crosscoref.datasets.corpora import CORPORA, load_corpus
+from crosscoref.datasets.corpora import SETS, load_corpus
 from crosscoref.datasets.ecbplus import read_ecbplus
 from crosscoref.datasets.fetch import unpack
 from crosscoref.datasets.labelled import read_labelled, read_sample
@@ -22,14 +22,13 @@ from common import DATA, DOCUMENTS, gold_path
 
 def read_other(name: str, taught: set[str]) -> list[CorpusDocument]:
     """A named set, or a corpus's test split, or all of it if it has none."""
-    sets = {f"{c}-{split}": (c, split) for c, corpus in CORPORA.items() for split in corpus.splits}
-    if name in sets:
-        documents = load_corpus(*sets[name])
+    if name in SETS:
+        documents = load_corpus(*SETS[name])
     elif Path(name).exists():
         documents = with_groups(read_labelled(Path(name)))
         documents = by_split(documents).get("test", documents)
     else:
-        raise CrosscorefError(f"corpus.score_on: {name} is no path, nor one of {', '.join(sets)}")
+        raise CrosscorefError(f"corpus.score_on: {name} is no path, nor one of {', '.join(SETS)}")
     for document in (d for d in documents if d.text in taught):
         raise CrosscorefError(f"corpus.score_on: {document.id} of {name} is also in train")
     return [replace(d, id=f"{name}/{d.id}", split=name) for d in documents]

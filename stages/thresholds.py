@@ -13,22 +13,18 @@ from crosscoref.experiments.plan import Plan
 from crosscoref.features.article import in_reading_order
 from crosscoref.files import atomic
 from crosscoref.scorers.loading import load_scorer
-from crosscoref.tables import read_rows
 
 from common import DATA, METRICS, gold_path, write_plot
-from inputs import articles
+from inputs import held_out_stories
 
 STOPS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 
 
 def cluster(plan: Plan, ids: set[str]) -> dict[float, dict[str, list[Mention]]]:
     """Each document's mentions, by the last threshold."""
-    scorer, stories, own = load_scorer(DATA / "model"), defaultdict(list), plan.threshold
-    groups = {row["document"]: row["group"] for row in read_rows(DATA / "groups.parquet")}
-    for article in articles(ids):
-        stories[groups[article.id]].append(article)
+    scorer, own = load_scorer(DATA / "model"), plan.threshold
     found: dict[float, dict[str, list[Mention]]] = {stop: defaultdict(list) for stop in STOPS}
-    for group, story in tqdm(stories.items(), desc="Trying thresholds", mininterval=2):
+    for group, story in tqdm(held_out_stories(ids).items(), "Trying thresholds", mininterval=2):
         task = scorer.prepare(in_reading_order(story))
         for stop in STOPS:
             start = own.start if own.start > own.stop else stop  # a flat schedule stays flat
@@ -52,8 +48,7 @@ def main(plan: Plan) -> None:
                 response = chains(documents, found[stop], kind)
                 scores = metrics.score(key, response, singletons=singletons)
                 points.append((stop, round(scores["conll_f1"], 2)))
-                pairs.append(
-                    [round(scores["b_cubed"][side], 2) for side in ("recall", "precision")]
-                )
+                b_cubed = scores["b_cubed"]
+                pairs.append((round(b_cubed["recall"], 2), round(b_cubed["precision"], 2)))
             write_plot(f1 / f"{kind}.csv", ("threshold", "conll_f1"), points)
             write_plot(tradeoff / f"{kind}.csv", ("recall", "precision"), pairs)

@@ -136,8 +136,7 @@ def test_probes_rank_informative_vectors_first():
     labels = np.repeat(np.arange(8), 6)
     noise = np.random.default_rng(0).normal(size=(48, 8))
     good, bad = (
-        probe(v, list(map(str, labels)), 2, 0)["mean"]
-        for v in (np.eye(8)[labels] + noise / 20, noise)
+        probe(v, list(map(str, labels)), 2)["mean"] for v in (np.eye(8)[labels] + noise / 20, noise)
     )
     assert good > 90 and bad < 55
 

@@ -47,7 +47,7 @@ def model():
     train = [document for document in SAMPLE if document.split == "train"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(CORPORA, "tne", made_up("tne"))  # as in the pipeline's tests
-        return train_stories(train, running_stories(), [], Run(0))
+        return train_stories(train, running_stories(), Run(0))
 
 
 def group(model, texts, **options):
@@ -212,7 +212,7 @@ def test_a_model_that_cannot_be_read_says_why(tmp_path, features, cause):
 
 def test_training_needs_a_story_of_two_documents():
     with pytest.raises(CrosscorefError, match="needs two stories"):
-        train_stories(SAMPLE[:1], [], [], Run(0))
+        train_stories(SAMPLE[:1], [], Run(0))
 
 
 @pytest.mark.parametrize(

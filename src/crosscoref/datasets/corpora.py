@@ -112,12 +112,9 @@ CORPORA = {
         ("dev",),
     ),
 }
+# Each split by its name, such as "gum-dev".
+SETS = {f"{name}-{split}": (name, split) for name, c in CORPORA.items() for split in c.splits}
 
 
-def load_corpus(name: str, *splits: str) -> list[CorpusDocument]:
-    """These splits, or all that it has."""
-    return [
-        replace(document, split=split, corpus=name)
-        for split in splits or CORPORA[name].splits
-        for document in CORPORA[name].read(split)
-    ]
+def load_corpus(name: str, split: str) -> list[CorpusDocument]:
+    return [replace(document, split=split, corpus=name) for document in CORPORA[name].read(split)]

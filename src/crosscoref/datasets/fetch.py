@@ -78,11 +78,7 @@ def unpack(archive: Path, pattern: str = ".*") -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(archive) as packed:
             paths = {PurePosixPath(path).name: path for path in packed.namelist()}
-            return {
-                name: packed.read(path)
-                for name, path in paths.items()
-                if re.fullmatch(pattern, name)
-            }
+            return {n: packed.read(path) for n, path in paths.items() if re.fullmatch(pattern, n)}
     except zipfile.BadZipFile as error:
         raise CrosscorefError(f"{archive}: damaged zip file: {error}") from None
 

@@ -25,6 +25,12 @@ from crosscoref.files import read_text
 _MARKED = re.compile(r"([\[{])([^|\]}]+)(?:\|([\w-]+))?[\]}]")
 
 
+def untokenised(id_: str, text: str, mentions: list[Mention], **about: str) -> CorpusDocument:
+    """A document that comes without tokens or sentences, and is annotated throughout."""
+    tokens = word_tokens(text, mentions)
+    return CorpusDocument(id_, text, mentions, tokens, [], [(0, len(text))], **about)
+
+
 def read_labelled(path: Path) -> list[CorpusDocument]:
     """A file or a folder. Parts named train, dev (or val) and test give the splits."""
     documents: dict[str, CorpusDocument] = {}
@@ -64,10 +70,7 @@ def read_sample(path: Path) -> list[CorpusDocument]:
             mentions.append(Mention(len(text) - len(found[2]), len(text), kind, cluster))
             at = found.end()
         text += line[at:]
-        tokens, whole = word_tokens(text, mentions), [(0, len(text))]
-        documents.append(
-            CorpusDocument(id_, text, mentions, tokens, [], whole, split, topic, group)
-        )
+        documents.append(untokenised(id_, text, mentions, split=split, topic=topic, group=group))
     return documents
 
 
@@ -97,21 +100,14 @@ def _read_json(path: Path) -> list[CorpusDocument]:
         if (split := d.extra.get("split") or "") not in ("", *SPLITS):
             raise CrosscorefError(f"{place}: split must be train, dev or test, not {split!r}")
         try:
-            annotated = sorted(
-                (int(a), int(b)) for a, b in d.extra.get("annotated", [(0, len(d.text))])
-            )
+            ranges = d.extra.get("annotated", [(0, len(d.text))])
+            annotated = sorted((int(start), int(end)) for start, end in ranges)
         except (TypeError, ValueError):
             raise CrosscorefError(f"{place}: 'annotated' must list [start, end] pairs") from None
         mentions = distinct(
-            [
-                Mention(m.start, m.end, m.kind, m.cluster or f"{d.id}/{m.start}-{m.end}")
-                for m in d.mentions
-            ]
+            Mention(m.start, m.end, m.kind, m.cluster or f"{d.id}/{m.start}-{m.end}")
+            for m in d.mentions
         )
-        tokens, topic = word_tokens(d.text, mentions), str(d.extra.get("topic", ""))
-        documents.append(
-            CorpusDocument(
-                d.id, d.text, mentions, tokens, [], annotated, split, topic, d.group or ""
-            )
-        )
+        about = {"split": split, "topic": str(d.extra.get("topic", "")), "group": d.group or ""}
+        documents.append(replace(untokenised(d.id, d.text, mentions, **about), annotated=annotated))
     return documents

@@ -70,17 +70,11 @@ def _sentence(block: str) -> PropBankText:
             head = int(row[_HEAD]) - 1
             heads[head] = (heads[head][0], max(heads[head][1], end))
     predicates = [n for n, row in enumerate(rows) if row[_SENSE] not in ("_", "")]
-    propositions = [
-        Proposition(
-            words[predicate],
-            [
-                (_ROLE_OF[row[column]], head)
-                for row, head in zip(rows, heads, strict=True)
-                if row[column] in _ROLE_OF
-            ],
-        )
-        for column, predicate in enumerate(predicates, _SENSE + 1)
-    ]
+    propositions = []
+    for column, predicate in enumerate(predicates, _SENSE + 1):
+        labels = zip((row[column] for row in rows), heads, strict=True)
+        arguments = [(_ROLE_OF[label], head) for label, head in labels if label in _ROLE_OF]
+        propositions.append(Proposition(words[predicate], arguments))
     return PropBankText(found[1], propositions)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from crosscoref.documents.types import SPLITS, CorpusDocument
+from crosscoref.documents.types import SPLITS, CorpusDocument, Mention
 from crosscoref.errors import CrosscorefError
 
 log = logging.getLogger(__name__)
@@ -48,16 +48,12 @@ def with_splits(documents: list[CorpusDocument], source: Path) -> list[CorpusDoc
         )
     if shared := crossing(documents, "split"):
         log.warning("warning: %d chains of %s cross its splits, and are cut", len(shared), source)
-    return [
-        replace(
-            d,
-            mentions=[
-                replace(m, cluster=f"{d.split}/{m.cluster}") if m.cluster in shared else m
-                for m in d.mentions
-            ],
-        )
-        for d in documents
-    ]
+
+    def cut(mention: Mention, split: str) -> Mention:
+        own = f"{split}/{mention.cluster}"
+        return replace(mention, cluster=own) if mention.cluster in shared else mention
+
+    return [replace(d, mentions=[cut(m, d.split) for m in d.mentions]) for d in documents]
 
 
 def _units(documents: list[CorpusDocument], needed: int) -> dict[str, str]:

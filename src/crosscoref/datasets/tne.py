@@ -4,7 +4,7 @@ import gzip
 import json
 from pathlib import Path
 
-from crosscoref.documents.tokens import word_tokens
+from crosscoref.datasets.labelled import untokenised
 from crosscoref.documents.types import ENTITY, CorpusDocument, Mention, distinct
 from crosscoref.errors import CrosscorefError, first_line
 
@@ -21,10 +21,7 @@ def read_tne(path: Path) -> list[CorpusDocument]:
                     for np in record["nps"]
                     if np["id"] in cluster
                 )
-                tokens, whole = word_tokens(text, mentions), [(0, len(text))]
-                documents.append(
-                    CorpusDocument(id_, text, mentions, tokens, [], whole, "", id_, id_)
-                )
+                documents.append(untokenised(id_, text, mentions, topic=id_, group=id_))
     except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
         place = f"{path}:{len(documents) + 1}"
         raise CrosscorefError(f"{place}: not a TNE record: {first_line(error)}") from None

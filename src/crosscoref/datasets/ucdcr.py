@@ -133,10 +133,9 @@ def _documents(
         # Such corpora may label only some sentences, and do not say which.
         annotated = [(a, b) for a, b in bounds if any(a <= m.start < b for m in mentions)]
         topic, group = "/".join(path_to[:1]), "/".join(path_to[:depth])
+        mentions = distinct(mentions)
         documents.append(
-            CorpusDocument(
-                key, text, distinct(mentions), tokens, bounds, annotated, "", topic, group
-            )
+            CorpusDocument(key, text, mentions, tokens, bounds, annotated, "", topic, group)
         )
     for key, [(source, _, _), *_] in listed.items():
         raise CrosscorefError(f"{source}: it names the document {key!r}, which {origin} lacks")

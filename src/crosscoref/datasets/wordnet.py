@@ -14,13 +14,12 @@ from crosscoref.errors import CrosscorefError, first_line
 
 WORDNET = "globalwordnet/english-wordnet", "d94538ad0df3d7a4c77837bde6af69d7a6592c32"
 FRAMES = "propbank/propbank-frames", "c66e0ccf28b53f00051b187db83e937b5bee2e32"
+Record = dict[str, Any]
 
 
 class WordNet(NamedTuple):
-    senses: dict[
-        str, dict[str, list[dict[str, Any]]]
-    ]  # by word and part of speech, commonest first
-    synsets: dict[str, dict[str, Any]]  # by id; "file" is its class, such as "noun.act"
+    senses: dict[str, dict[str, list[Record]]]  # by word and part of speech, commonest first
+    synsets: dict[str, Record]  # by id; "file" is its class, such as "noun.act"
 
 
 def read_wordnet() -> WordNet:

@@ -63,11 +63,8 @@ def _compare(gold: Labelled, row: Row | Development) -> tuple[bool, bool, float]
     when = row.date or ""
     near = len(when) == len(gold.date) == 10 and abs(span(when)[0] - span(gold.date)[0]) <= 1
     ours, theirs = set(row.documents), {id_ for id_, _, _ in gold.words}
-    return (
-        True,
-        near or when.startswith(gold.date),
-        2 * len(ours & theirs) / (len(ours) + len(theirs)),
-    )
+    sources = 2 * len(ours & theirs) / (len(ours) + len(theirs))
+    return True, near or when.startswith(gold.date), sources
 
 
 def chronology(documents: Sequence[Document], top: int) -> list[Development]:

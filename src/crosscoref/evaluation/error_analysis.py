@@ -38,10 +38,8 @@ def link_errors(mentions: list[Judged]) -> Iterator[LinkError]:
     for error, whole, piece in ((WRONG, "found", "gold"), (MISSED, "gold", "found")):
         clusters: dict[str, dict[object, list[Judged]]] = defaultdict(lambda: defaultdict(list))
         for mention in mentions:
-            if getattr(mention, whole) is not None:
-                clusters[getattr(mention, whole)][getattr(mention, piece) or mention].append(
-                    mention
-                )
+            if (cluster := getattr(mention, whole)) is not None:
+                clusters[cluster][getattr(mention, piece) or mention].append(mention)
         for pieces in clusters.values():
             largest, *others = sorted(
                 pieces.values(), key=lambda p: (-len(p), not getattr(p[0], piece))
@@ -62,12 +60,8 @@ def tally(errors: list[LinkError]) -> Mapping[str, Mapping[str, Mapping[str, int
 
 def _closeness(pair: tuple[Judged, Judged]) -> tuple[bool, ...]:
     a, b = pair
-    return (
-        a.group == b.group,
-        a.lemma == b.lemma,
-        a.document == b.document,
-        not (a.pronoun or b.pronoun),
-    )
+    nouns = not (a.pronoun or b.pronoun)
+    return a.group == b.group, a.lemma == b.lemma, a.document == b.document, nouns
 
 
 def _cause(a: Judged, b: Judged) -> str:

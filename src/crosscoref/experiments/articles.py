@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from crosscoref.datasets.corpora import CORPORA, load_corpus
+from crosscoref.datasets.corpora import CORPORA, SETS, load_corpus
 from crosscoref.documents.types import KINDS, CorpusDocument, Mention
 from crosscoref.errors import CrosscorefError
 from crosscoref.evaluation.heads import Found, aligned, score_heads
@@ -18,21 +18,19 @@ BANDS = (0, 0.7, 0.9, 1.01)  # of link scores
 
 def score_articles(model: str, sets: Sequence[str]) -> Iterator[dict[str, str]]:
     """A row for each set, such as "gum-dev", and kind."""
-    known = [f"{name}-{split}" for name, corpus in CORPORA.items() for split in corpus.splits]
-    for name in set(sets) - set(known):
-        raise CrosscorefError(f"unknown set {name!r}; choose from {', '.join(known)}")
+    for name in set(sets) - set(SETS):
+        raise CrosscorefError(f"unknown set {name!r}; choose from {', '.join(SETS)}")
     resolver = Resolver.load(model)
     for name in sets:
-        corpus, split = name.split("-")
+        corpus, split = SETS[name]
         gold = [*map(_with_heads, load_corpus(corpus, split))]
         result = resolver.resolve([document.text for document in gold])
         found = {d.id: own.mentions or [] for d, own in zip(gold, result.documents, strict=True)}
         labelled = [kind for kind in KINDS if any(m.kind == kind for d in gold for m in d.mentions)]
         for kind in ["all"] if CORPORA[corpus].every_phrase else labelled:
             figures = score_heads(gold, found, kind) | right_by_link_score(gold, found, kind)
-            yield {"model": model, "set": name, "kind": kind} | {
-                k: str(v) for k, v in figures.items()
-            }
+            row = {"model": model, "set": name, "kind": kind}
+            yield row | {column: str(value) for column, value in figures.items()}
 
 
 def right_by_link_score(

@@ -25,9 +25,8 @@ def dvc(*arguments: str) -> bool:
     """Stages call `python`, which must be this one even if its environment is not activated."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     command = [sys.executable, "-m", "dvc", *arguments]
-    return not subprocess.run(
-        command, env=os.environ | {"PATH": path}, stdout=sys.stderr
-    ).returncode
+    done = subprocess.run(command, env=os.environ | {"PATH": path}, stdout=sys.stderr)
+    return not done.returncode
 
 
 def experiments() -> dict[str, str]:

@@ -54,9 +54,7 @@ def record(path: Path, rows: list[Row], run: Names = RUN, first: Names = COLUMNS
 def rows_of(commit: str, run: dict[str, Any]) -> list[Row]:
     """From the metrics of a finished experiment."""
     names = "report", "reduce", "detect", "link", "train"
-    report, reduced, detect, link, train = (
-        json_at(commit, f"metrics/{name}.json") for name in names
-    )
+    report, reduced, detect, link, train = (json_at(commit, f"metrics/{n}.json") for n in names)
     reduced = reduced.get("reduce", {})
     run = run | {
         "mentions": report["mentions"],
@@ -64,10 +62,9 @@ def rows_of(commit: str, run: dict[str, Any]) -> list[Row]:
         "precision": train["precision"],
         "encoders": " ".join(train["encoders"]),
     }
+    splits = {"dev": report["dev"], "test": report["test"], **report.get("others", {})}
     rows = []
-    for split, kinds in (
-        {s: report[s] for s in ("dev", "test")} | report.get("others", {})
-    ).items():
+    for split, kinds in splits.items():
         for kind, scores in kinds.items():
             figures = {f"mention_{key}": scores["mentions"][key] for key in ("recall", "precision")}
             for protocol, ending in _PROTOCOLS.items():

@@ -86,7 +86,6 @@ def run_experiments(
     planned: list[Experiment], table: Path
 ) -> Iterator[tuple[Experiment, list[results.Row]]]:
     """Each experiment with its rows, which are empty if it failed. Finished ones are skipped."""
-    workspace = flatten(read_yaml("params.yaml"))
     for number, experiment in enumerate(planned, 1):
         inputs = _fingerprint(experiment.values)
         done = [
@@ -99,21 +98,9 @@ def run_experiments(
             yield experiment, done
             continue
         log.info("[%d/%d] Running %s", number, len(planned), experiment.name)
-        changes = {
-            key: value for key, value in experiment.params.items() if workspace.get(key) != value
-        }
-        flags = [
-            part
-            for k, v in changes.items()
-            for part in ("-S", f"{k}={json.dumps(v, ensure_ascii=False)}")
-        ]
-        # The copy holds only what Git tracks, so the user's own files are named.
-        for path in _user_files(experiment.values):
-            if not path.is_absolute() and not repository.git("ls-files", "--", str(path)):
-                flags += ["-C", str(path)]
         rows = []
         commit = repository.git("rev-parse", "--short=12", "HEAD").strip()
-        if repository.run_experiment(experiment.name, flags):
+        if repository.run_experiment(experiment.name, _flags(experiment)):
             run = experiment.columns | {"commit": commit, "inputs": inputs}
             rows = results.rows_of(repository.experiments()[experiment.name], run)
             results.record(table, rows)
@@ -131,6 +118,19 @@ def export(experiment: Experiment, folder: Path) -> None:
         # DVC hands out links into its cache, which an edit would corrupt.
         with atomic(folder) as scratch:
             shutil.copytree(linked, scratch, copy_function=shutil.copyfile)
+
+
+def _flags(experiment: Experiment) -> list[str]:
+    """For `dvc exp run`, which starts from the workspace."""
+    workspace, flags = flatten(read_yaml("params.yaml")), []
+    for key, value in experiment.params.items():
+        if workspace.get(key) != value:
+            flags += ["-S", f"{key}={json.dumps(value, ensure_ascii=False)}"]
+    # The copy holds only what Git tracks, so the user's own files are named.
+    for path in _user_files(experiment.values):
+        if not path.is_absolute() and not repository.git("ls-files", "--", str(path)):
+            flags += ["-C", str(path)]
+    return flags
 
 
 def _spelled(value: object) -> str:

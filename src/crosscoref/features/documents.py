@@ -9,8 +9,6 @@ import numpy as np
 
 from crosscoref.syntax.parsed import Parsed
 
-SBERT = "sentence-transformers/all-mpnet-base-v2"
-
 
 def tokens_in_scope(parsed: Parsed, scope: str) -> list[int]:
     tokens = np.flatnonzero(parsed.annotated).tolist() if scope == "annotated" else []
@@ -38,23 +36,15 @@ def doc2vec_vectors(
         # gensim's infer_vector seeds itself from Python's salted hash, so it is not repeatable.
         model.random = np.random.RandomState(zlib.crc32(" ".join(words).encode(), seed))
         vector = ((model.random.rand(1, model.vector_size) - 0.5) / model.vector_size).astype("f4")
+        only_it = {"learn_words": False, "learn_hidden": False, "doctags_lockf": np.ones(1, "f4")}
         for rate in np.linspace(model.alpha, model.min_alpha, model.epochs):
-            step(
-                model,
-                words,
-                [0],
-                rate,
-                learn_words=False,
-                learn_hidden=False,
-                doctag_vectors=vector,
-                doctags_lockf=np.ones(1, dtype="f4"),
-            )
+            step(model, words, [0], rate, doctag_vectors=vector, **only_it)
         return vector[0]
 
     return np.array([infer([word.lower() for word in words]) for words in documents])
 
 
-def sbert_vectors(texts: list[str], name: str = SBERT) -> np.ndarray:
+def sbert_vectors(texts: list[str], name: str) -> np.ndarray:
     """[n_documents, dim]. A text longer than the model's window is the mean of its pieces."""
     from sentence_transformers import SentenceTransformer
 

@@ -10,7 +10,7 @@ from sklearn.metrics import v_measure_score
 from sklearn.model_selection import KFold
 
 
-def probe(vectors: np.ndarray, labels: list[str], folds: int, seed: int) -> dict[str, float]:
+def probe(vectors: np.ndarray, labels: list[str], folds: int) -> dict[str, float]:
     """How well `vectors` [n_items, dim] tell `labels` apart, in percent."""
     classes, truth = np.unique(labels, return_inverse=True)
     if len(classes) < 2:
@@ -18,18 +18,18 @@ def probe(vectors: np.ndarray, labels: list[str], folds: int, seed: int) -> dict
     scores = {}
     with warnings.catch_warnings(action="ignore"):  # about rare classes and convergence
         for name, model in (
-            ("sgd_top3", SGDClassifier(random_state=seed, max_iter=50)),
-            ("trees_top3", ExtraTreesClassifier(random_state=seed)),
+            ("sgd_top3", SGDClassifier(random_state=0, max_iter=50)),
+            ("trees_top3", ExtraTreesClassifier(random_state=0)),
         ):
             hits = 0
-            splits = KFold(min(folds, len(truth)), shuffle=True, random_state=seed)
+            splits = KFold(min(folds, len(truth)), shuffle=True, random_state=0)
             for train, test in splits.split(vectors):
                 top = truth[train][None, :1]
                 if len(set(truth[train])) > 1:
                     top = _top_three(model.fit(vectors[train], truth[train]), vectors[test])
                 hits += (top == truth[test, None]).any(1).sum()
             scores[name] = hits / len(truth)
-        found = KMeans(len(classes), n_init=3, random_state=seed).fit_predict(vectors)
+        found = KMeans(len(classes), n_init=3, random_state=0).fit_predict(vectors)
     scores["kmeans_v_measure"] = v_measure_score(truth, found)
     scores["mean"] = sum(scores.values()) / len(scores)
     return {name: round(100 * float(value), 2) for name, value in scores.items()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding_bag
 
 from crosscoref.documents.types import MentionKey
 from crosscoref.features.article import Story
@@ -90,20 +91,16 @@ class SpanScorer(nn.Module):
             projected = self.dropout(x) @ torch.cat(weights).T
         starts, ends, inner = projected.float().chunk(3, 1)
         widths = self.width.weight @ of_width.T + self.first_layer.bias
-        hidden = (
-            starts.index_select(0, first)
-            + ends.index_select(0, last)
-            + widths.index_select(0, width)
-        )
+        hidden = starts.index_select(0, first) + ends.index_select(0, last)
+        hidden = hidden + widths.index_select(0, width)
         return self.last_layer(hidden + self._attend(x, inner, first, last))[:, 0]
 
     def _inputs(self, spans: Spans) -> tuple[Tensor, ...]:
         """Only the subwords that the spans cover, and the spans' bounds among them."""
         first, last, width = spans.bounds.T
         n = len(spans.subwords) + 1
-        covered = (
-            np.cumsum(np.bincount(first, minlength=n) - np.bincount(last + 1, minlength=n)) > 0
-        )
+        opened, closed = np.bincount(first, minlength=n), np.bincount(last + 1, minlength=n)
+        covered = np.cumsum(opened - closed) > 0
         row = np.cumsum(covered) - 1
         x = self.standardize(spans.subwords[torch.tensor(covered[:-1])].float())
         indices = row[first], row[last], width.clip(max=WIDTHS) - 1
@@ -119,13 +116,8 @@ class SpanScorer(nn.Module):
         rows = rows.clamp(max=len(x) - 1)
         weights = scores.float()[rows].masked_fill(~inside, -torch.inf).softmax(1)
         sizes = inside.sum(1)
-        return nn.functional.embedding_bag(
-            rows[inside],
-            values,
-            sizes.cumsum(0) - sizes,
-            mode="sum",
-            per_sample_weights=weights[inside],
-        )
+        offsets, weights = sizes.cumsum(0) - sizes, weights[inside]
+        return embedding_bag(rows[inside], values, offsets, mode="sum", per_sample_weights=weights)
 
     @torch.no_grad()
     def prune(self, spans: Spans, kind: str) -> Spans:

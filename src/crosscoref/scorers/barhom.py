@@ -1,6 +1,7 @@
 """The joint model of Barhom et al. (2019), as Nelissen (2022) and Meged et al. extend it."""
 
 from dataclasses import asdict, dataclass
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +49,13 @@ class Layout:
     paraphrases: bool = False  # whether pairs of events have Meged et al.'s features
 
     @property
+    def role_size(self) -> int:
+        return sum(self.blocks[name] for name in self.in_roles) + CHARACTER_SIZE * self.characters
+
+    @property
     def mention_size(self) -> int:
-        characters = CHARACTER_SIZE * self.characters
-        role = sum(self.blocks[name] for name in self.in_roles) + characters
-        return sum(self.blocks.values()) + characters + len(ROLES) * role
+        own = sum(self.blocks.values()) + CHARACTER_SIZE * self.characters
+        return own + len(ROLES) * self.role_size
 
     @property
     def pair_size(self) -> int:
@@ -60,16 +64,10 @@ class Layout:
 
 def frozen_blocks(story: Story, kind: str) -> dict[str, Tensor]:
     """By name, each [n_mentions, dim]."""
-    if story[0].reduced is None:
+    if not (codes := [article.reduced for article in story if article.reduced is not None]):
         return static_blocks(mentions_of(story, kind))
-    rows = [
-        a.reduced[n]
-        for a in story
-        for n, s in enumerate(a.spans)
-        if s.kind == kind
-        if a.reduced is not None
-    ]
-    return {"reduced": torch.tensor(np.array(rows))}
+    wanted = [span.kind == kind for _, span in mentions_of(story)]
+    return {"reduced": torch.tensor(np.array([*compress(chain(*codes), wanted)]))}
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +120,7 @@ class KindScorer(nn.Module):
         if self.characters:
             spelled = self.characters([phase.words[number] for number in used.tolist()])
         left, right = numbers.to(device).chunk(2)
-        return self.pairs.split(frozen, spelled, left, right, extra)
+        return self.pairs(frozen, spelled, left, right, extra)
 
 
 class BarhomScorer(nn.Module):
@@ -155,10 +153,8 @@ class BarhomScorer(nn.Module):
         own, labels = mentions[kind], clusters[OTHER_KIND[kind]]
         vectors = torch.cat(list(own.blocks.values()), 1)
         n, n_clusters = len(vectors), int(labels.max(initial=-1)) + 1
-        size = (
-            self.layout.mention_size - vectors.shape[1] - CHARACTER_SIZE * self.layout.characters
-        ) // len(ROLES)
-        means = vectors.new_zeros(n_clusters + 1, size)  # the last row is for an empty role
+        # The last row is for an empty role.
+        means = vectors.new_zeros(n_clusters + 1, self.layout.role_size)
         if other := mentions.get(OTHER_KIND[kind]):
             parts = [other.blocks[name] for name in self.layout.in_roles]
             if characters := self.kinds[OTHER_KIND[kind]].characters:

@@ -36,7 +36,7 @@ class CattanModel(nn.Module):
         with torch.set_grad_enabled(self.predicted and torch.is_grad_enabled()):
             vectors = drop_dimensions(self.spans.vectors(spans.take(used)), 0.3, self.training)
         left, right = torch.tensor(numbers.reshape(-1, 2), device=vectors.device).T
-        logits = self.pairs(vectors, left, right)
+        logits = self.pairs(vectors, vectors[:, :0], left, right, None)
         if self.predicted:
             mention = self.spans.score_vectors(vectors)
             logits = logits + mention[left] + mention[right]

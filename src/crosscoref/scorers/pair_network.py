@@ -33,16 +33,10 @@ class ProductNetwork(nn.Module):
             self.sides.weight /= 3**0.5  # as in one layer over all three parts
 
     def forward(
-        self, vectors: Tensor, left: Tensor, right: Tensor, extra: Tensor | None = None
-    ) -> Tensor:
-        """vectors: [n_mentions, dim]; left, right: [n_pairs]; extra: [n_pairs, hidden], added to
-        the first layer. Returns logits, [n_pairs]."""
-        return self.split(vectors, vectors[:, :0], left, right, extra)
-
-    def split(
         self, frozen: Tensor, trained: Tensor, left: Tensor, right: Tensor, extra: Tensor | None
     ) -> Tensor:
-        """The same for vectors in two parts, which spares the gradient of the first."""
+        """Logits, [n_pairs]. A mention's vector comes in two parts, [n_mentions, dim], which
+        spares the first its gradient. `extra`, [n_pairs, hidden], is added to the first layer."""
         with mixed_precision(frozen.device):
             sides = self.sides(torch.cat([frozen, trained], 1))
             as_left, as_right = sides.chunk(2, 1)

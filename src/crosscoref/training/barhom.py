@@ -78,14 +78,11 @@ def train_barhom(train: Labelled, dev: Labelled, plan: Settings, run: Run) -> Ba
             labels, truth = clusters[kind], gold_labels(keys_of(story, kind), gold)
             phase = scorer.phase(read[id(story)], kind, clusters)
             pairs = np.argwhere(np.triu(labels[:, None] != labels))
-            keep = (truth[pairs[:, 0]] == truth[pairs[:, 1]]) | (
-                rng.random(len(pairs)) < settings.negatives
-            )
+            same = truth[:, None] == truth
+            keep = same[*pairs.T] | (rng.random(len(pairs)) < settings.negatives)
             pairs = rng.permuted(rng.permutation(pairs[keep]), axis=1)
-            same = truth[pairs[:, 0]] == truth[pairs[:, 1]]
-            losses[kind] += train_pairs(
-                scorer.kinds[kind].train(), optimizer, phase, pairs, same, settings.batch_size
-            )
+            part, size = scorer.kinds[kind].train(), settings.batch_size
+            losses[kind] += train_pairs(part, optimizer, phase, pairs, same[*pairs.T], size)
             scorer.eval()
             remaining[kind] -= 1
             if not any(remaining.values()):
@@ -123,13 +120,6 @@ def train_barhom(train: Labelled, dev: Labelled, plan: Settings, run: Run) -> Ba
             figures[kind] = {"loss": float(np.mean(losses[kind] or 0)), "dev": f1}
         return figures
 
-    fit(
-        scorer.kinds,
-        optimizer,
-        run_epoch,
-        run,
-        name="barhom",
-        epochs=settings.epochs,
-        patience=settings.patience,
-    )
+    epochs, patience = settings.epochs, settings.patience
+    fit(scorer.kinds, optimizer, run_epoch, run, name="barhom", epochs=epochs, patience=patience)
     return scorer

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
 
 from crosscoref import hardware
 from crosscoref.documents.types import MentionKey
@@ -32,11 +31,10 @@ def train_cattan(
     train: Labelled, dev: Labelled, settings: Cattan, pretrained: Path | None, run: Run
 ) -> CattanScorer:
     """With `pretrained`, the folder of `pretrain_cattan`'s result, mentions are predicted."""
-    scorer = (
-        CattanScorer.load(pretrained)
-        if pretrained
-        else _new_scorer(train, settings, run, predicted=False)
-    )
+    if pretrained:
+        scorer = CattanScorer.load(pretrained)
+    else:
+        scorer = _new_scorer(train, settings, run, predicted=False)
     for kind, model in scorer.kinds.items():
         _train_pairs(model, kind, train, dev, settings, run)
     return scorer.eval()
@@ -81,8 +79,7 @@ def _pretrain(
         found = sum(key in dev_gold for s in held_out for key in model.spans.prune(s, kind).keys)
         return {kind: {"loss": float(np.mean(losses)), "dev": 100 * found / max(len(dev_gold), 1)}}
 
-    epochs, parts = settings.mention_epochs, nn.ModuleDict({kind: model})
-    fit(parts, optimizer, run_epoch, run, name="mentions", epochs=epochs, patience=epochs)
+    fit({kind: model}, optimizer, run_epoch, run, name="mentions", epochs=settings.mention_epochs)
 
 
 def _train_pairs(
@@ -127,5 +124,4 @@ def _train_pairs(
         model.bias += shift
         return {kind: {"loss": float(np.mean(losses or 0)), "dev": f1}}
 
-    epochs, parts = settings.epochs, nn.ModuleDict({kind: model})
-    fit(parts, optimizer, run_epoch, run, name=f"cattan-{kind}", epochs=epochs, patience=epochs)
+    fit({kind: model}, optimizer, run_epoch, run, name=f"cattan-{kind}", epochs=settings.epochs)

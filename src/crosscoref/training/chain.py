@@ -1,6 +1,6 @@
 """Trains the chain scorer on the linker's own chains, each labelled by its mentions' majority."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from typing import cast
 
@@ -24,7 +24,8 @@ from crosscoref.scorers.networks import PairNetwork
 from crosscoref.scorers.table import BUCKETS, bags, terms
 from crosscoref.scorers.votes import Votes, word_pairs
 from crosscoref.training.data import UNLABELLED, Labelled, head_labels
-from crosscoref.training.epochs import Run, adam, batches, descend
+from crosscoref.training.epochs import Run
+from crosscoref.training.pair_scoring import count_votes, fit_network
 
 SAMPLED = 400  # articles from which the vectors' directions are found
 MEMBERS, FOLDS = 3, 10
@@ -145,15 +146,11 @@ def _labelled(story: Story, split: Labelled) -> list[dict[Chain, list[int]]]:
 
 
 def _votes(examples: list[Example]) -> Votes:
-    topics = defaultdict(list)
-    for example in examples:
-        topics[example.topic].append((word_pairs(example.pairs), example.same))
-    columns = (zip(*own, strict=True) for own in topics.values())
-    return Votes.count([(np.concatenate(keys), np.concatenate(same)) for keys, same in columns])
+    return count_votes((e.topic, word_pairs(e.pairs), e.same) for e in examples)
 
 
 def _held_out_features(scorer: ChainScorer, kind: str, examples: list[Example]) -> Features:
-    """Each with a votes that has not seen its topic, as none will have seen a user's."""
+    """Each with votes that have not seen its topic, as none will have seen a user's."""
     fold = {topic: n % FOLDS for n, topic in enumerate(sorted({e.topic for e in examples}))}
     lexicons = {n: _votes([e for e in examples if fold[e.topic] != n]) for n in set(fold.values())}
     return {e: scorer.pair_features(kind, e.pairs, lexicons[fold[e.topic]]) for e in examples}
@@ -179,23 +176,13 @@ def _fit(
         for p in zip(*columns, strict=True)
     )
     network = PairNetwork(MEMBERS, x.shape[1], settings.hidden).to(device)
-    network.mean.copy_(x.mean(0))
-    network.scale.copy_(x.std(0, correction=0).clamp(min=0.1))
-    steps, rate = -(-len(x) // settings.batch_size), settings.learning_rate
-    epochs, weight = max(settings.epochs, -(-settings.min_steps // steps)), weight / weight.mean()
-    optimizer = adam(network.parameters(), rate, DECAY)
-    cycle = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, epochs * steps, pct_start=0.1)
-    for epoch in range(epochs):
-        total = 0.0
-        for rows in batches(rng.permutation(len(x)), settings.batch_size):
-            logits = network(x[rows])
-            loss = binary_cross_entropy_with_logits(
-                logits, same[rows].expand_as(logits), weight[rows]
-            )
-            total += descend(optimizer, loss) / steps
-            cycle.step()
-        if (epoch + 1) % (epochs // settings.epochs) == 0:
-            run.record(f"{kind} chains", epoch + 1, loss=total)
+    weight = weight / weight.mean()
+
+    def loss(logits: torch.Tensor, rows: np.ndarray) -> torch.Tensor:
+        return binary_cross_entropy_with_logits(logits, same[rows].expand_as(logits), weight[rows])
+
+    for epoch, total in fit_network(network, x, loss, settings, DECAY, rng):
+        run.record(f"{kind} chains", epoch, loss=total)
     return network.eval()
 
 

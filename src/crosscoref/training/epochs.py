@@ -2,7 +2,8 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -89,20 +90,21 @@ def averaged(model: nn.Module, steps: Iterable[T]) -> Iterator[T]:
 
 
 def fit(
-    parts: nn.ModuleDict,
+    models: Mapping[str, nn.Module],
     optimizer: torch.optim.Optimizer,
     run_epoch: Callable[[np.random.Generator], dict[str, dict[str, float]]],
     run: Run,
     *,
     name: str,
     epochs: int,
-    patience: int,
+    patience: float = math.inf,
 ) -> None:
-    """Train until no part has improved for `patience` epochs, then give each its best weights.
+    """Train until no model has improved for `patience` epochs, then give each its best weights.
 
-    `run_epoch` returns each part's figures, of which "dev" is to be maximised; without it,
+    `run_epoch` returns each model's figures, of which "dev" is to be maximised; without it,
     the last epoch is best.
     """
+    parts = nn.ModuleDict(models)
     path = run.checkpoints / f"{name}.safetensors" if run.checkpoints else None
     history: list[dict[str, dict[str, float]]] = []
     best = {key: value.clone() for key, value in parts.state_dict().items()}

@@ -30,27 +30,23 @@ def train_linear(train: Labelled, dev: Labelled, settings: Linear, run: Run) -> 
                 # From singletons too, or it would never see the merges that it already makes.
                 for own in (reached[kind], np.arange(len(truth)))[: 1 if epoch else 2]:
                     merger = Merger(story, kind, reached | {kind: own})
-                    shares = np.zeros((len(merger.alive), truth.max() + 1))
-                    np.add.at(
-                        shares,
-                        (merger.labels, truth),
-                        1 / np.bincount(merger.labels)[merger.labels],
-                    )
-                    quality = shares @ shares.T
+                    quality = _quality(merger.labels, truth)
                     keep = np.triu((quality > 0) | (rng.random(quality.shape) < EASY_NEGATIVES), 1)
                     examples[kind].append((merger.features()[keep], quality[keep]))
         for kind in (kind for kind in KINDS if examples[kind]):
             x, y = (np.concatenate(part) for part in zip(*examples[kind], strict=True))
-            scorer.weights[kind] = (
-                Ridge(settings.ridge, fit_intercept=False).fit(x, y).coef_.astype(float)
-            )
-            run.record(
-                f"linear {kind}",
-                epoch + 1,
-                loss=float(np.mean((x @ scorer.weights[kind] - y) ** 2)),
-            )
+            ridge = Ridge(settings.ridge, fit_intercept=False).fit(x, y)
+            scorer.weights[kind] = weights = ridge.coef_.astype(float)
+            run.record(f"linear {kind}", epoch + 1, loss=float(np.mean((x @ weights - y) ** 2)))
     _tune_constant(scorer, dev)
     return scorer
+
+
+def _quality(labels: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """The share of correct links between each two clusters: [n_clusters, n_clusters]."""
+    shares = np.zeros((labels.max() + 1, truth.max() + 1))
+    np.add.at(shares, (labels, truth), 1 / np.bincount(labels)[labels])
+    return shares @ shares.T
 
 
 def _tune_constant(scorer: LinearScorer, dev: Labelled) -> None:

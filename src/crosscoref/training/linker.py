@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import cross_entropy, pad
 from tqdm import tqdm
 
@@ -18,6 +18,7 @@ from crosscoref.facts.blocks import between
 from crosscoref.facts.reading import facts_of, with_names
 from crosscoref.facts.record import CONFLICT, verdict
 from crosscoref.features.article import Article
+from crosscoref.syntax.spans import Span
 from crosscoref.training.data import UNLABELLED, Labelled, by_head, head_labels
 from crosscoref.training.epochs import Run, adam, anneal, batches, descend, fit
 
@@ -46,15 +47,10 @@ def train_linkers(
     reading = tqdm(train.articles, "Describing mentions", unit="doc", mininterval=2, delay=2)
     folds = train.folds(n_folds)
     examples = [(folds[a.id], e) for a in reading if (e := _example(a, train, corpora))]
+    names = {None: "linker"} | {fold: f"fold {fold + 1} linker" for fold in range(n_folds)}
     return {
-        unseen: _fit(
-            own,
-            len(corpora),
-            settings,
-            run,
-            "linker" if unseen is None else f"fold {unseen + 1} linker",
-        )
-        for unseen in (None, *range(n_folds))
+        unseen: _fit(own, len(corpora), settings, run, name)
+        for unseen, name in names.items()
         if (own := [example for fold, example in examples if fold != unseen])
     }
 
@@ -64,14 +60,8 @@ def _fit(
 ) -> Linker:
     rng, device = run.reseed(), hardware.device()
     first = examples[0].inputs
-    linker = Linker(
-        first.vectors[0].numel(),
-        first.features.shape[2],
-        settings.hidden,
-        n_corpora,
-        settings.vetoes,
-        settings.eagerness,
-    )
+    sizes = first.vectors[0].numel(), first.features.shape[2]
+    linker = Linker(*sizes, settings.hidden, n_corpora, settings.vetoes, settings.eagerness)
     sample = (examples[n].inputs.vectors[:50] for n in rng.permutation(len(examples))[:400])
     linker.standardize.fit(torch.cat(list(sample)).flatten(1).float())
     linker.standardize.scale.clamp_(min=0.1 * float(linker.standardize.scale.median()))
@@ -88,15 +78,18 @@ def _fit(
             total += descend(optimizer, _loss(linker, batch) / typical) / steps
         return {"linker": {"loss": total}}
 
-    parts = nn.ModuleDict({"linker": linker})
-    fit(parts, optimizer, run_epoch, run, name=name, epochs=epochs, patience=epochs)
+    fit({"linker": linker}, optimizer, run_epoch, run, name=name, epochs=epochs)
     return linker.half().float().eval()  # as it will be saved
+
+
+def _nominals(article: Article) -> list[Span]:
+    p = article.parsed
+    return [span for span in with_names(p, article.spans) if is_nominal(p, span)]
 
 
 def _example(article: Article, train: Labelled, corpora: list[str]) -> Example | None:
     p, document = article.parsed, train.documents[article.id]
-    spans = [span for span in with_names(p, article.spans) if is_nominal(p, span)]
-    if not spans:
+    if not (spans := _nominals(article)):
         return None
     gold = by_head(p, spans, document)
     tags = [(mention and mention.extra.get("type")) or "" for mention in gold]
@@ -153,25 +146,17 @@ def _loss(linker: Linker, batch: Example) -> Tensor:
 def count_conflicts(train: Labelled) -> dict[str, dict[str, int]]:
     """For each fact, the pairs of mentions in one document that conflict in it, and the gold links
     among them. Under "all", every pair."""
-    counts = {
-        field: np.zeros(2, int)
-        for field in ("all", "names", "type", "gender", "number", "quantity")
-    }
+    fields = "all", "names", "type", "gender", "number", "quantity"
+    counts = {field: {"pairs": 0, "links": 0} for field in fields}
     for article in train.articles:
-        p = article.parsed
-        spans = [span for span in with_names(p, article.spans) if is_nominal(p, span)]
+        spans = _nominals(article)
         labels = np.array(head_labels(article, spans, train.documents[article.id], {}))
-        facts = [
-            facts_of(p, span) for span, n in zip(spans, labels, strict=True) if n != UNLABELLED
-        ]
-        same = (labels := labels[labels != UNLABELLED])[:, None] == labels
+        known = np.flatnonzero(labels != UNLABELLED)
+        facts = [facts_of(article.parsed, spans[n]) for n in known]
+        same = labels[known, None] == labels[known]
         for field, total in counts.items():
-            values = [getattr(own, field, None) for own in facts]
-            parted = np.triu(
-                (between(values, partial(verdict, field)) == CONFLICT) | (field == "all"), 1
-            )
-            total += parted.sum(), (parted & same).sum()
-    return {
-        field: {"pairs": int(pairs), "links": int(links)}
-        for field, (pairs, links) in counts.items()
-    }
+            verdicts = between([getattr(f, field, None) for f in facts], partial(verdict, field))
+            parted = np.triu((verdicts == CONFLICT) | (field == "all"), 1)
+            total["pairs"] += int(parted.sum())
+            total["links"] += int((parted & same).sum())
+    return counts

@@ -6,12 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from crosscoref.chronology.candidates import (
-    Candidate,
-    candidates_of,
-    pairs_of,
-    with_evidence,
-)
+from crosscoref.chronology.candidates import Candidate, candidates_of, pairs_of, with_evidence
 from crosscoref.chronology.ranker import PLAIN, Features, Ranker
 from crosscoref.chronology.reading import Sentence, Story, span
 from crosscoref.chronology.weighing import weight_features

@@ -44,9 +44,8 @@ def train_reducer(
         else:
             labels = gold_labels(keys_of(train.articles, kind), train.gold)
             _fit_autoencoder(model, seen, unseen, labels, plan.autoencoder, run, kind)
-        report[kind] = _measure(
-            model, unseen, gold_labels(keys_of(dev.articles, kind), dev.gold), plan.probes.folds
-        )
+        labels = gold_labels(keys_of(dev.articles, kind), dev.gold)
+        report[kind] = _measure(model, unseen, labels, plan.probes.folds)
     return Reducer(settings.method, settings.size, models), report
 
 
@@ -62,11 +61,9 @@ def _fit_autoencoder(
     device, size = hardware.device_of(model), model.size
     layers = [nn.Linear(size, 512), nn.ReLU(), nn.Linear(512, 512), nn.ReLU()]
     classify = nn.Sequential(*layers, nn.Linear(512, int(labels.max()) + 1)).to(device)
-    parts = nn.ModuleDict({kind: model, "classifier": classify})
-    optimizer, chains = (
-        adam(parts.parameters(), settings.learning_rate),
-        torch.tensor(labels).to(device),
-    )
+    parts = {kind: model, "classifier": classify}
+    optimizer = adam([*model.parameters(), *classify.parameters()], settings.learning_rate)
+    chains = torch.tensor(labels).to(device)
 
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         losses = []
@@ -75,23 +72,14 @@ def _fit_autoencoder(
             with hardware.mixed_precision(device):
                 codes = model.encoder(inputs)
                 # With a live target, the LSTM could lower the loss by saying nothing.
-                loss = mse_loss(model.decode(codes), inputs.detach())
-                loss = loss + settings.classifier_weight * cross_entropy(
-                    classify(codes), chains[rows]
-                )
-            losses.append(descend(optimizer, loss))
+                rebuilt = mse_loss(model.decode(codes), inputs.detach())
+                classified = cross_entropy(classify(codes), chains[rows])
+            losses.append(descend(optimizer, rebuilt + settings.classifier_weight * classified))
         error = _errors(model, unseen)[0].square().mean()
         return {kind: {"loss": float(np.mean(losses)), "dev": -float(error)}}
 
-    fit(
-        parts,
-        optimizer,
-        run_epoch,
-        run,
-        name="autoencoder",
-        epochs=settings.epochs,
-        patience=settings.patience,
-    )
+    epochs, patience = settings.epochs, settings.patience
+    fit(parts, optimizer, run_epoch, run, name="autoencoder", epochs=epochs, patience=patience)
 
 
 @torch.no_grad()
@@ -112,5 +100,5 @@ def _measure(
     return {
         "mse": round(float((error * model.standardize.scale).square().mean()), 4),
         "unexplained": round(float(100 * error.square().sum() / target.square().sum()), 2),
-        "probes": probe(codes, labels[rows].astype(str).tolist(), folds, 0),
+        "probes": probe(codes, labels[rows].astype(str).tolist(), folds),
     }

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
 from tqdm import tqdm
 
 from crosscoref import hardware
@@ -45,15 +44,14 @@ def train_on_propbank(
     sentences: int = 20_000,
     epochs: int = 12,
     hidden: int = 160,
-) -> dict[str, Any]:
-    """Write the model and `scores.json`, which is also returned. `sentences` limits training."""
+) -> None:
+    """Write the model and `scores.json`. `sentences` limits training."""
     dev = list(propbank_examples("dev", encoder, window))
     train = propbank_examples("train", encoder, window, sentences)
     model = train_roles(train, dev, run, epochs=epochs, hidden=hidden)
     model.save(folder)
     scores = {"encoder": encoder.about, "window": window, **score_roles(model, dev)}
     write_json(folder / "scores.json", scores)
-    return scores
 
 
 def propbank_examples(
@@ -100,8 +98,7 @@ def train_roles(
             total += descend(optimizer, loss) / len(batches)
         return {"roles": {"loss": total, "dev": _score_heads(model.eval(), dev)["f1"]}}
 
-    parts = nn.ModuleDict({"roles": model})
-    fit(parts, optimizer, run_epoch, run, name="roles", epochs=epochs, patience=epochs)
+    fit({"roles": model}, optimizer, run_epoch, run, name="roles", epochs=epochs)
     model.half().float()  # as it will be saved
 
     def f1(threshold: float) -> float:
@@ -109,7 +106,6 @@ def train_roles(
         return _score_heads(model, dev)["f1"]
 
     model.threshold = max(_THRESHOLDS, key=f1)
-    run.summary["roles_f1"] = f1(model.threshold)
     return model
 
 

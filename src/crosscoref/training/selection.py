@@ -58,15 +58,10 @@ def best_bias(
     keep: Keep | None = None,
 ) -> tuple[float, float]:
     """The shift of the logits that gives the best CoNLL F1, and that F1."""
-    scores = [
-        held_out_f1(
-            ((s.keys, s.clusters(bias)) for s in stories),
-            gold,
-            singletons=singletons,
-            keep=keep,
-        )
-        for bias in biases
-    ]
+    scores = []
+    for bias in biases:
+        clustered = ((story.keys, story.clusters(bias)) for story in stories)
+        scores.append(held_out_f1(clustered, gold, singletons=singletons, keep=keep))
     return smoothed_best(biases, scores)
 
 

@@ -1,7 +1,6 @@
 """Trains the similarity scorer by stacking: each part learns from held-out scores of the last."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -25,7 +24,8 @@ from crosscoref.scorers.table import Table
 from crosscoref.scorers.votes import Votes, word_pairs
 from crosscoref.settings import Similarity
 from crosscoref.training.data import Labelled, gold_labels
-from crosscoref.training.epochs import Run, adam, batches, descend
+from crosscoref.training.epochs import Run, adam, descend
+from crosscoref.training.pair_scoring import count_votes, fit_network
 from crosscoref.training.selection import Scored, best_bias, held_out_f1, of_kind
 
 log = logging.getLogger(__name__)
@@ -106,7 +106,7 @@ class SimilarityTrainer:
             return [part for part in parts if part]
 
         stories = in_folds(train.stories())
-        normalizer = Normalizer.fit(stories, list(KINDS))
+        normalizer = Normalizer.fit(stories)
         self.scorer = SimilarityScorer(normalizer, list(settings.without), settings.growth)
         self.scorer.to(self.device)
 
@@ -161,31 +161,29 @@ class SimilarityTrainer:
     def _with(self, kind: str) -> list[Example]:
         return [example for example in self.training if kind in example.tables]
 
+    def _stories_with(self, kind: str) -> list[Example]:
+        return [example for example in self.held_out["train"] if kind in example.tables]
+
     def _fit_rough(self, kind: str) -> None:
         def inputs(example: Example) -> tuple[Pairs, np.ndarray]:
             pairs = Pairs.every(example.tables[kind])
             return pairs, self.scorer.rough_features(pairs)
 
-        examples = [example for example in self.held_out["train"] if kind in example.tables]
-        examples = examples or self._with(kind)
-        network = self._fit_network(kind, "rough", examples, inputs, hidden=0)
+        examples = self._stories_with(kind) or self._with(kind)
+        network = self._fit_network(kind, "rough", examples, inputs)
         logits, weights = [np.zeros(1)], [np.zeros(1) + 1e-9]
         for example in examples:
             pairs, features = inputs(example)
             same, weight = example.targets(kind, pairs)
             logits.append(network.logits(features[same]))
             weights.append(weight[same])
-        floor = np.quantile(
-            np.concatenate(logits),
-            1 - KEPT_LINKS,
-            weights=np.concatenate(weights),
-            method="inverted_cdf",
-        )
+        logit, weight = np.concatenate(logits), np.concatenate(weights)
+        floor = np.quantile(logit, 1 - KEPT_LINKS, weights=weight, method="inverted_cdf")
         # A small corpus may hold only easy links, so never drop a pair that has any real chance.
         network.bias -= min(float(floor), -4)
 
     def _fit_metric(self, kind: str) -> None:
-        examples = [example for example in self.held_out["train"] if kind in example.tables]
+        examples = self._stories_with(kind)
         inputs = [self.scorer.metric_input(example.tables[kind]) for example in examples]
         if not inputs:
             return
@@ -203,17 +201,14 @@ class SimilarityTrainer:
 
     def _lexicons(self, kind: str) -> dict[int | None, Votes]:
         """For each fold, one that has not seen it; under None, that of all."""
-        topics = defaultdict(list)
-        for example in (e for e in self.held_out["train"] if kind in e.tables):
+        stories = []
+        for example in self._stories_with(kind):
             pairs = Pairs.every(example.tables[kind])
-            topic = self.splits["train"].documents[example.story[0].id].topic
-            topics[example.fold, topic].append((word_pairs(pairs), example.targets(kind, pairs)[0]))
-        votes = [
-            (fold, (np.concatenate([keys for keys, _ in own]), np.concatenate([s for _, s in own])))
-            for (fold, _), own in topics.items()
-        ]
+            topic = example.fold, self.splits["train"].documents[example.story[0].id].topic
+            same, _ = example.targets(kind, pairs)
+            stories.append((example.fold, (topic, word_pairs(pairs), same)))
         return {
-            unseen: Votes.count([own for fold, own in votes if fold != unseen])
+            unseen: count_votes(story for fold, story in stories if fold != unseen)
             for unseen in (None, *range(self.n_members))
         }
 
@@ -239,10 +234,8 @@ class SimilarityTrainer:
         thresholds = [1, 1, LIKELY, LIKELY, 0.7] if kind == ENTITY else [LIKELY, LIKELY, 0.5, 0.8]
 
         def inputs(example: Example) -> tuple[Pairs, np.ndarray]:
-            reading, other = (
-                self.readings[example],
-                example.others(kind, self.rng.choice(thresholds)),
-            )
+            reading = self.readings[example]
+            other = example.others(kind, self.rng.choice(thresholds))
             return reading.pairs(kind), reading.features(kind, other)
 
         network = self._fit_network(kind, "second", self._with(kind), inputs)
@@ -261,7 +254,6 @@ class SimilarityTrainer:
         name: str,
         examples: list[Example],
         inputs: Callable[[Example], tuple[Pairs, np.ndarray]],
-        hidden: int | None = None,
     ) -> PairNetwork:
         columns = []
         for example in examples:
@@ -273,29 +265,23 @@ class SimilarityTrainer:
             fold = np.full(keep.sum(), example.fold)
             columns.append((features[keep], same[keep], (weight / rate)[keep], fold))
         features, same, weight, fold = (np.concatenate(part) for part in zip(*columns, strict=True))
-        hidden = self.settings.hidden if hidden is None else hidden
-        network = PairNetwork(self.n_members if hidden else 1, features.shape[1], hidden)
+        settings, n_members, decay = self.settings, self.n_members, DECAY
+        if name == "rough":  # one logistic regression, which learns from every fold
+            quick = {"hidden": 0, "epochs": 2, "learning_rate": 10 * settings.learning_rate}
+            settings, n_members, decay = settings.model_copy(update=quick), 1, 0
+        network = PairNetwork(n_members, features.shape[1], settings.hidden)
         self.scorer.parts[f"{kind} {name}"] = network.to(self.device)
         if not len(features):
             return network.eval()
         x = torch.from_numpy(features).to(self.device)
-        network.mean.copy_(x.mean(0))
-        # A floor, as a feature that is constant in training may vary in use.
-        network.scale.copy_(x.std(0, correction=0).clamp(min=0.1))
-        size, rate = self.settings.batch_size, self.settings.learning_rate * (1 if hidden else 10)
-        steps = -(-len(x) // size)
-        epochs = max(self.settings.epochs if hidden else 2, -(-self.settings.min_steps // steps))
-        optimizer = adam(network.parameters(), rate, DECAY if hidden else 0)
-        cycle = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, epochs * steps, pct_start=0.1)
-        weight, fold = weight / weight.mean() / size, fold if hidden else fold + self.n_members
-        for epoch in range(epochs):
-            total = 0.0
-            for rows in batches(self.rng.permutation(len(x)), size):
-                loss = self._loss(network(x[rows]), same[rows], weight[rows], fold[rows])
-                total += descend(optimizer, loss) / steps / network.sizes[0]
-                cycle.step()
-            if hidden and (epoch + 1) % max(epochs // self.settings.epochs, 1) == 0:
-                self.run.record(f"{kind} {name} pass", epoch + 1, loss=total)
+        weight = weight / weight.mean() / settings.batch_size
+
+        def loss(logits: torch.Tensor, rows: np.ndarray) -> torch.Tensor:
+            return self._loss(logits, same[rows], weight[rows], fold[rows])
+
+        for epoch, total in fit_network(network, x, loss, settings, decay, self.rng):
+            if name != "rough":
+                self.run.record(f"{kind} {name} pass", epoch, loss=total / n_members)
         return network.eval()
 
     def _loss(

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import v_measure_score
 
 from crosscoref.documents.dates import dateline, without_dateline
 from crosscoref.documents.types import CorpusDocument
@@ -51,9 +50,7 @@ class Examples(NamedTuple):
     weight: float
 
 
-def train_stories(
-    train: list[CorpusDocument], news: list[CorpusDocument], dev: list[CorpusDocument], run: Run
-) -> StoryModel:
+def train_stories(train: list[CorpusDocument], news: list[CorpusDocument], run: Run) -> StoryModel:
     """`train` has reports of single events, and topics that join look-alikes. `news` is general,
     with its running stories as groups.
 
@@ -64,11 +61,7 @@ def train_stories(
         raise CrosscorefError("training stories needs two stories, and one with two documents")
     vocabulary = Vocabulary.count((document.text for document in news), _TERMS)
     examples = list(_examples(vocabulary, train, [d for d in news if d.group], run.reseed()))
-    model = StoryModel(vocabulary, {level: _fit(level, examples) for level in _FEATURES})
-    if dev:
-        found = model.group((d.text for d in dev), (dateline(d.text) for d in dev))
-        run.summary["stories_v_measure"] = round(v_measure_score([d.group for d in dev], found), 4)
-    return model
+    return StoryModel(vocabulary, {level: _fit(level, examples) for level in _FEATURES})
 
 
 def _fit(level: str, examples: list[Examples]) -> dict[str, float]:

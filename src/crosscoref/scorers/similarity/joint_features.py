@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 from crosscoref.clustering.linkage import LARGE, average_linkage
 from crosscoref.documents.types import ROLES
-from crosscoref.scorers.pairs import Columns, Pairs, gram, stack
+from crosscoref.scorers.pairs import Columns, Pairs, gram
 
 LIKELY = 0.35  # the first-pass score that makes a likely cluster
 
@@ -191,8 +191,8 @@ def _fillers(s: Surroundings) -> Columns:
     return columns
 
 
-def _same_clusters(s: Surroundings, other: np.ndarray) -> Columns:
-    """For each role: are the fillers in one of the other kind's current clusters?"""
+def same_clusters(s: Surroundings, other: np.ndarray) -> Columns:
+    """For each role: are the fillers in one of the other kind's current clusters, [n_other]?"""
     merged = len(np.unique(other)) < len(other)
     columns = [np.full(len(s.pairs), merged)]
     for role in s.roles:
@@ -216,8 +216,3 @@ SECOND: dict[str, Callable[[Surroundings], Columns]] = {
     "own/membership": _membership,
     "context/pooled": _pooled,
 }
-
-
-def cluster_features(s: Surroundings, other: np.ndarray) -> np.ndarray:
-    """Those that follow the other kind's current clusters, [n_other]: [n_pairs, n_features]."""
-    return stack(_same_clusters(s, other))

@@ -22,12 +22,7 @@ from crosscoref.scorers.networks import Metric, PairNetwork
 from crosscoref.scorers.pairs import Pairs, stack
 from crosscoref.scorers.similarity.describe import describe
 from crosscoref.scorers.similarity.features import FIRST, ROUGH
-from crosscoref.scorers.similarity.joint_features import (
-    SECOND,
-    Side,
-    Surroundings,
-    cluster_features,
-)
+from crosscoref.scorers.similarity.joint_features import SECOND, Side, Surroundings, same_clusters
 from crosscoref.scorers.similarity.normalizer import Normalizer
 from crosscoref.scorers.similarity.representatives import merge_blocks, representatives
 from crosscoref.scorers.table import Table
@@ -184,7 +179,8 @@ class Reading:
         """[n_hopeful_pairs, n_features], given the other kind's clusters."""
         if not self.joint:
             return self._fixed[kind]
-        return np.hstack([self._fixed[kind], cluster_features(self._surroundings[kind], other)])
+        changing = stack(same_clusters(self._surroundings[kind], other))
+        return np.hstack([self._fixed[kind], changing])
 
     def logits(self, kind: str, other: np.ndarray) -> np.ndarray:
         """[n_mentions, n_mentions]"""

@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from crosscoref.features.article import Story
+from crosscoref.documents.types import KINDS
+from crosscoref.features.article import Story, keys_of
 from crosscoref.hardware import to_numpy
 from crosscoref.scorers.similarity.describe import describe
 from crosscoref.scorers.table import BUCKETS, Table, bags, terms, weighted
@@ -39,11 +40,11 @@ class Normalizer(nn.Module):
             self.register_buffer(f"shrink {name}", torch.zeros(dim, min(_DIRECTIONS, dim)))
 
     @classmethod
-    def fit(cls, stories: list[Story], kinds: list[str]) -> "Normalizer":
+    def fit(cls, stories: list[Story]) -> "Normalizer":
         sums: dict[str, np.ndarray] = {}
         samples: dict[str, list[np.ndarray]] = defaultdict(list)
         for story in stories:
-            for kind in (k for k in kinds if any(s.kind == k for a in story for s in a.spans)):
+            for kind in (kind for kind in KINDS if keys_of(story, kind)):
                 for name, x in describe(story, kind).items():
                     if name.startswith("vector/"):
                         moments = [np.full(x.shape[1:], len(x)), x.sum(0), (x * x).sum(0)]
