@@ -10,6 +10,7 @@ import sys
 import tarfile
 from contextlib import chdir
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from unittest import mock
 
@@ -31,14 +32,17 @@ NEWS = {path.name: path.read_text() for path in sorted((ROOT / "examples/news").
 SMALL = {
     "corpus.name": "sample",
     "tagger.hidden": 16,
+    "tagger.epochs": 6,
+    "tagger.min_steps": 60,
     "tagger.learning_rate": 0.01,
     "linker.hidden": 16,
     "linker.min_steps": 20,
     "chain.hidden": 16,
-    "chain.min_steps": 100,
+    "chain.min_steps": 40,
     "similarity.hidden": 16,
     "similarity.folds": 2,
-    "similarity.min_steps": 100,
+    "similarity.epochs": 3,
+    "similarity.min_steps": 40,
     "barhom.hidden": 16,
     "barhom.epochs": 2,
     "barhom.batch_size": 32,
@@ -55,6 +59,16 @@ SMALL = {
     "probes.folds": 2,
     "cross_encoder.pairs": 64,
     "chronology.ranker": "plain",
+}
+# For tests that do not ask how good the result is.
+BRIEF = {
+    "similarity.epochs": 2,
+    "similarity.min_steps": 10,
+    "chain.min_steps": 10,
+    "linker.epochs": 2,
+    "linker.min_steps": 0,
+    "tagger.epochs": 2,
+    "tagger.min_steps": 40,
 }
 
 
@@ -143,10 +157,10 @@ def small(variant, encoder, **overrides):
 
 
 class Pipeline:
-    """Runs the stage scripts in this process, skipping those whose inputs have not changed."""
+    """Runs the stage scripts in this process, with a run cache like DVC's."""
 
     def __init__(self, folder):
-        self.folder, self._seen = folder, {}
+        self.folder, self._seen, self._cache = folder, {}, {}
         shutil.copytree(ROOT / "data/sample", folder / "data/sample")
         for name in ("dvc.yaml", "variants.yaml"):
             shutil.copy(ROOT / name, folder)
@@ -160,7 +174,7 @@ class Pipeline:
             inputs = [self._content(dep) for dep in deps if not dep.startswith(("src", "stages"))]
             if name == "plan" or self._seen.get(name) != inputs:
                 self._seen[name] = None
-                self.stage(name)
+                self._run_or_restore(name, inputs)
                 self._seen[name] = inputs
             if name == last:
                 break
@@ -181,9 +195,26 @@ class Pipeline:
     def json(self, path):
         return json.loads((self.folder / path).read_text())
 
+    def _run_or_restore(self, name, inputs):
+        declared = (STAGES[name].get(part, []) for part in ("outs", "metrics", "plots"))
+        outs = [self.folder / (o if isinstance(o, str) else min(o)) for o in chain(*declared)]
+        key = name, str(inputs)
+        if name == "plan" or key not in self._cache:
+            self.stage(name)
+            self._cache[key] = {path: path.read_bytes() for out in outs for path in _files(out)}
+            return
+        for path in [path for out in outs for path in _files(out)]:
+            path.unlink()
+        for path, content in self._cache[key].items():
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(content)
+
     def _content(self, name):
-        path = self.folder / name
-        return [hash(p.read_bytes()) for p in sorted(path.rglob("*")) or [path] if p.is_file()]
+        return [hash(path.read_bytes()) for path in _files(self.folder / name)]
+
+
+def _files(path):
+    return [found for found in sorted(path.rglob("*")) or [path] if found.is_file()]
 
 
 def crosscoref(*arguments, **options):

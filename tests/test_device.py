@@ -8,7 +8,7 @@ from torch.utils._pytree import tree_leaves
 from crosscoref import hardware
 from crosscoref.errors import CrosscorefError
 
-from helpers import small
+from helpers import BRIEF, Pipeline, small
 
 FAR = torch.device("cpu", 1)
 
@@ -58,6 +58,12 @@ class TwoDevices(TorchFunctionMode):
         return result
 
 
+@pytest.fixture(scope="module")
+def pipeline(tmp_path_factory):
+    """Its own, so that no stage comes from the cache of a run on one device."""
+    return Pipeline(tmp_path_factory.mktemp("devices"))
+
+
 def test_the_check_can_fail():
     with TwoDevices():
         layer = torch.nn.Linear(2, 2).to(FAR)
@@ -74,11 +80,13 @@ def test_the_check_can_fail():
 def test_training_and_clustering_keep_tensors_on_one_device(
     pipeline, encoder, variant, monkeypatch
 ):
-    values = small(
-        variant, encoder, seed=7, barhom__epochs=1, cattan__epochs=1, cattan__mention_epochs=1
-    )
-    values |= {"similarity.min_steps": 20, "tagger.min_steps": 40, "cross_encoder.frozen": 0.5}
-    values |= {"cross_encoder.sentences": True, "cross_encoder.fade": 0.5}
+    values = small(variant, encoder, **BRIEF)
+    values |= {"barhom.epochs": 1, "cattan.epochs": 1, "cattan.mention_epochs": 1}
+    values |= {
+        "cross_encoder.frozen": 0.5,
+        "cross_encoder.sentences": True,
+        "cross_encoder.fade": 0.5,
+    }
     pipeline.run(values, "embed_document")
     monkeypatch.setattr(hardware, "device", lambda: FAR)
     with TwoDevices() as mode:

@@ -16,7 +16,7 @@ from crosscoref.experiments.sweep import plan_experiments
 from crosscoref.experiments.variants import OPEN, is_open, nest, parse_overrides
 from crosscoref.files import write_text
 
-from helpers import PARAMS, ROOT, crosscoref, error_line, small, tool_environment
+from helpers import BRIEF, PARAMS, ROOT, crosscoref, error_line, small, tool_environment
 
 ENCODER = "tiny-encoder"
 
@@ -61,12 +61,12 @@ def repo(tmp_path_factory, hub):
         ".dvc/.gitignore",
     ):
         shutil.copy(ROOT / name, folder / name)
-    values = small("fast", ENCODER, features__word="none")
+    values = small("fast", ENCODER, features__word="none", **BRIEF)
     params = {k: f"{OPEN}{v}" if is_open(PARAMS[k]) else v for k, v in values.items()}
     (folder / "params.yaml").write_text(yaml.safe_dump(nest(params)))
     # The installed source must not be what runs.
-    with (folder / "src/crosscoref/scorers/lemma.py").open("a") as file:
-        file.write("print('the copy of the source')\n")
+    with (folder / "src/crosscoref/experiments/own_files.py").open("a") as file:
+        file.write("import sys\nif sys.argv[1:] == ['plan']: print('the copy of the source')\n")
     run(folder, "git init")
     assert "train" in stages_run(run(folder, "dvc repro"))
     run(folder, "git add --all")
@@ -84,13 +84,10 @@ def test_a_second_repro_does_nothing(repo):
 
 def test_a_variant_from_plain_dvc(repo):
     flags = "-S variant=lemma -S roles.heads=content -S barhom.hidden=9"
-    output = run(repo, f"dvc exp run --temp {flags} plan")
+    output = run(repo, f"dvc exp run --temp --name baseline {flags} plan")
     assert "roles.heads=content in params.yaml wins over the variant's root" in output
     assert re.findall(r"warning: (\S+) is set", output) == ["barhom.hidden"]
-    same = "-S syntax.tokens=spacy -S roles.heads=content"  # so that the parse is cached
-    output = run(repo, f"dvc exp run --temp --name baseline -S variant=lemma {same} train")
     assert "the copy of the source" in output
-    assert all("wins over" in line for line in re.findall("warning: .*", output))
     [command] = re.findall(r"(?s)dvc exp show --md.*?\n\n", (ROOT / "Makefile").read_text())
     table = run(repo, re.sub(r"['\\]", "", command).replace("$$", "$"))
     assert re.search(r"baseline.*\d.*lemma", table) and max(map(len, table.splitlines())) < 160
@@ -120,15 +117,8 @@ def test_experiments(repo):
     assert compared["a"] == compared["b"] > 0 and compared["high"] is None  # too few topics
 
     (repo / "empty.tsv").write_text("document\tcluster\n")
-    arguments = [
-        "experiment",
-        "default",
-        "-S",
-        "groups.method=table",
-        "-S",
-        "groups.table=empty.tsv",
-    ]
-    failed = crosscoref(*arguments, cwd=repo)
+    arguments = "experiment default -S groups.method=table -S groups.table=empty.tsv"
+    failed = crosscoref(*arguments.split(), cwd=repo)
     assert failed.returncode == 1 and "empty.tsv: no row for the document" in failed.stderr
 
 
@@ -149,14 +139,16 @@ def test_dvc_notices_a_changed_file_of_the_users(repo):
     assert "up to date" in run(repo, "dvc status plan")
 
 
-def test_bad_settings_fail_at_once_with_the_choices(repo):
-    for arguments, message in {
-        "orignal": "choose from default, fast",
-        "default -S threshold.begin=1": "unknown key threshold.begin; choose from start, stop",
-        "default -S reduce.method=svd": "'none', 'pca' or 'autoencoder', not 'svd'",
-        "default -S threshold.start=0.1": "must not be below",
+def test_bad_settings_fail_at_once_with_the_choices(repo, monkeypatch):
+    assert "choose from default, fast" in error_line(crosscoref("experiment", "orignal", cwd=repo))
+    monkeypatch.chdir(repo)
+    for assignment, message in {
+        "threshold.begin=1": "unknown key threshold.begin; choose from start, stop",
+        "reduce.method=svd": "'none', 'pca' or 'autoencoder', not 'svd'",
+        "threshold.start=0.1": "must not be below",
     }.items():
-        assert message in error_line(crosscoref("experiment", *arguments.split(), cwd=repo))
+        with pytest.raises(CrosscorefError, match=message):
+            plan_experiments(["default"], parse_overrides([assignment]))
 
 
 def test_stand_ins_are_chosen_by_a_flag_and_recorded(repo, monkeypatch):

@@ -29,7 +29,7 @@ from crosscoref.training import epochs
 from crosscoref.training.barhom import new_scorer
 from crosscoref.training.similarity import lenient_labels
 
-from helpers import DEFAULTS, SAMPLE, VARIANTS, partition, small
+from helpers import BRIEF, DEFAULTS, SAMPLE, VARIANTS, partition, small
 
 
 def weights(pipeline, part="model"):
@@ -154,11 +154,9 @@ def test_a_killed_training_resumes_to_the_same_weights(
 
 def test_test_labels_and_document_names_change_no_prediction(pipeline, encoder, tmp_path):
     rng, held_out = random.Random(0), [d for d in SAMPLE if d.split != "train"]
-    pipeline.run(small("fast", encoder, **custom(tmp_path, SAMPLE)))
-    expected, scores = (
-        clusters(pipeline, {d.id: d.id for d in held_out}),
-        pipeline.json("metrics/scores.json"),
-    )
+    pipeline.run(small("fast", encoder, **BRIEF, **custom(tmp_path, SAMPLE)), "score")
+    expected = clusters(pipeline, {d.id: d.id for d in held_out})
+    scores = pipeline.json("metrics/scores.json")
     labels = [m.cluster for d in SAMPLE if d.split == "test" for m in d.mentions]
     rng.shuffle(labels)
     names = {d.id: f"{rng.random()}" for d in SAMPLE}
@@ -173,9 +171,9 @@ def test_test_labels_and_document_names_change_no_prediction(pipeline, encoder, 
         else d
         for d in rng.sample(SAMPLE, len(SAMPLE))
     ]
-    pipeline.run(
-        small("fast", encoder, **custom(tmp_path, [replace(d, id=names[d.id]) for d in changed]))
-    )
+    renamed = [replace(d, id=names[d.id]) for d in changed]
+    pipeline.run(small("fast", encoder, **BRIEF, **custom(tmp_path, renamed)), "score")
+    assert max(map(len, expected)) > 1
     assert clusters(pipeline, {names[d.id]: d.id for d in held_out}) == expected
     assert pipeline.json("metrics/scores.json")["test"] != scores["test"]
 
@@ -213,12 +211,12 @@ def test_partial_corpora_without_topics(pipeline, encoder, tmp_path, variant, ki
         )
         for d in SAMPLE
     ]
-    pipeline.run(small(variant, encoder, **custom(tmp_path, documents, fields=())))
+    pipeline.run(small(variant, encoder, **BRIEF, **custom(tmp_path, documents, fields=())))
     assert pipeline.json("metrics/report.json")["test"].keys() == kinds
 
 
 def test_other_corpora_are_scored_and_change_nothing_else(pipeline, encoder, tmp_path, monkeypatch):
-    values = small("fast", encoder)
+    values = small("fast", encoder, **BRIEF)
     before, expected = pipeline.run(values).json("metrics/scores.json"), weights(pipeline)
     path = custom(tmp_path, SAMPLE)["corpus__path"]  # whose test split is the sample's
     pipeline.run(values | {"corpus.score_on": [path, "gvc-dev"]})
