@@ -199,7 +199,7 @@ def test_the_walkthrough_runs_as_it_is_written(tmp_path, monkeypatch):
 
     def own(id_):
         """As its reader does, take an id from the answer that the page took it from."""
-        taken = {"d4": ("chronology", 0), "e1": ("find", 0), "e25": ("find", 1)}
+        taken = {"d4": ("chronology", 0), "e1": ("find", 0), "e23": ("find", 1)}
         command, number = taken.get(id_[0], ("split", 0))
         return re.search(rf"\b{id_[0][0]}\d+", printed[command][number])[0]
 
