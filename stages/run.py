@@ -1,6 +1,8 @@
 """`python stages/run.py NAME` calls `main` of stages/NAME.py with that stage's plan."""
 
+import atexit
 import ctypes
+import gc
 import logging
 import sys
 from importlib import import_module
@@ -10,15 +12,18 @@ from pathlib import Path
 def run(name: str) -> None:
     # A queued or temporary experiment must run its own copy of the source, not the installed one.
     sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "src"))
+    from crosscoref.environment import collecting_seldom
     from crosscoref.errors import CrosscorefError
     from crosscoref.experiments.plan import typed
     from crosscoref.files import read_json
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("crosscoref").setLevel(logging.INFO)
-    main, path = import_module(name).main, Path(f"data/plan/{name}.json")
+    atexit.register(gc.freeze)  # or the collector would walk every object once more
     try:
-        main() if name in ("watch", "plan", "publish") else main(typed(read_json(path)))
+        with collecting_seldom():
+            main, path = import_module(name).main, Path(f"data/plan/{name}.json")
+            main() if name in ("watch", "plan", "publish") else main(typed(read_json(path)))
     except CrosscorefError as error:
         sys.exit(f"error: {error}")
 
