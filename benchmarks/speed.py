@@ -15,7 +15,7 @@ import transformers
 from torch import nn
 
 from crosscoref import Resolver
-from crosscoref.features.transformer import load_tokenizer, pretrained
+from crosscoref.features.hub import load_tokenizer, pretrained
 from crosscoref.features.windows import encode_documents
 from crosscoref.inference.model import Model
 from crosscoref.scorers.barhom import KindScorer, Layout, Phase

@@ -34,7 +34,7 @@ def main(plan: Plan) -> None:
         matrix = np.array([vectors[document.id] for document in dev])
         scores = {"document_probes": probe(matrix, [d.group for d in dev], plan.probes.folds)}
     if plan.features.document == "sbert":
-        from crosscoref.features.transformer import cached_revision
+        from crosscoref.features.hub import cached_revision
 
         name = plan.features.sbert
         about["encoder"] = {"name": name, "revision": cached_revision(name)}

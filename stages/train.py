@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from crosscoref.experiments.plan import Plan
-from crosscoref.features.transformer import cached_revision
+from crosscoref.features.hub import cached_revision
 from crosscoref.files import atomic, write_json
 from crosscoref.scorers.base import Scorer
 from crosscoref.scorers.loading import scorer_class

@@ -35,7 +35,7 @@ def row(marked, kind, published):
         text, parsed, [replace(s, chain=n) for n, s in enumerate(spans)], date=published
     )
     chains = describe.chains_of(steps.label(article, None, (from_parse,)))
-    return describe.describe([chain for chain in chains if chain.first.end == end])
+    return describe.describe([[chain for chain in chains if chain.first.end == end]])
 
 
 @pytest.mark.parametrize(

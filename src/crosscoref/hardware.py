@@ -61,10 +61,16 @@ def precision(on: torch.device) -> torch.dtype:
 
 
 def prefers_int8(on: torch.device) -> bool:
-    """For frozen encoders, on CPUs with 8-bit products but no 16-bit ones."""
+    """For frozen encoders, on CPUs with quick 8-bit products but no 16-bit ones."""
     name = os.environ.get("CROSSCOREF_PRECISION", "auto")
-    native = name == "auto" and precision(on) == torch.float32 and torch.cpu._is_vnni_supported()
-    return on.type == "cpu" and (native or name == "int8")
+    faster = precision(on) == torch.float32 and (torch.cpu._is_vnni_supported() or has_only_avx2())
+    return on.type == "cpu" and (name == "int8" or (name == "auto" and faster))
+
+
+def has_only_avx2() -> bool:
+    """Then 8-bit products run twice as fast as floats, but only through oneDNN."""
+    onednn = torch.backends.mkldnn.is_available()
+    return onednn and torch.backends.cpu.get_cpu_capability() == "AVX2"
 
 
 def mixed_precision(on: torch.device) -> torch.autocast:

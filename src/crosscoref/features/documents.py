@@ -49,7 +49,7 @@ def sbert_vectors(texts: list[str], name: str) -> np.ndarray:
     from sentence_transformers import SentenceTransformer
 
     from crosscoref import hardware
-    from crosscoref.features.transformer import pretrained
+    from crosscoref.features.hub import pretrained
 
     device = hardware.device()
     # Without its list of modules, a model cached as a bare encoder would pool differently.

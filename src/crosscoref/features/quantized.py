@@ -1,18 +1,34 @@
-"""8-bit linear layers for frozen encoders, on CPUs that multiply such integers natively."""
+"""8-bit linear layers for frozen encoders, on CPUs that multiply such integers faster."""
 
 from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 
+from crosscoref import hardware
+
 _ROWS = 256  # multiplied at once; their products fit the CPU's cache
 
 
-def _to_int8(rows: Tensor) -> tuple[Tensor, Tensor]:
-    """[n, dim] to integers, [n, dim], and each row's step, [n, 1]. Overwrites `rows`."""
-    step = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
-    step = step.clamp_(min=1e-12) / 127
-    return rows.mul_(1 / step).round_().to(torch.int8), step
+def _steps(rows: Tensor, most: int) -> Tensor:
+    """What a unit is worth, if no value of a row may pass `most` units: [n, dim] to [n, 1]."""
+    largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+    return largest.clamp_(min=1e-12) / most
+
+
+def _product(weight: Tensor) -> Callable[[Tensor], Tensor]:
+    """Multiplies rows of -127 to 127, [n, n_in], by `weight`, [n_out, n_in]. It overwrites them."""
+    if not hardware.has_only_avx2():
+        steps = _steps(weight, 127)
+        integers = (weight / steps).round_().to(torch.int8).T
+        return lambda rows: torch._int_mm(rows.round_().to(torch.int8), integers) * steps.T
+    # AVX2 adds pairs of products in 16 bits, which weights of 7 cannot overflow.
+    steps, zeros = _steps(weight, 63), torch.zeros(len(weight), dtype=torch.int64)
+    packed = torch.ops.onednn.qlinear_prepack((weight / steps).round_().to(torch.int8), None)
+    rest = packed, steps[:, 0], zeros, None, 1.0, 0, torch.float32, "none", [], ""
+    return lambda rows: torch.ops.onednn.qlinear_pointwise(
+        rows.add_(128.5).to(torch.uint8), 1.0, 128, *rest
+    )
 
 
 class Int8Linear(nn.Module):
@@ -29,16 +45,15 @@ class Int8Linear(nn.Module):
         spread = (typical - centre).square().mean(0).sqrt()
         self.shrink = (spread / spread.mean().clamp(min=1e-6)).clamp(min=1).rsqrt()
         self.shift, self.bias = -centre * self.shrink, layer(centre)
-        integers, step = _to_int8(layer.weight / self.shrink)
-        self.integers, self.step = integers.T, step.T
+        self.product = _product(layer.weight / self.shrink)
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.reshape(-1, x.shape[-1])
         result = rows.new_empty(len(rows), len(self.bias))
         for part, out in zip(rows.split(_ROWS), result.split(_ROWS), strict=True):
-            integers, step = _to_int8(torch.addcmul(self.shift, part, self.shrink))
-            out.copy_(torch._int_mm(integers, self.integers)).mul_(step)
-            torch.addcmul(self.bias, out, self.step, out=out)
+            evened = torch.addcmul(self.shift, part, self.shrink)
+            steps = _steps(evened, 127)
+            torch.addcmul(self.bias, self.product(evened.mul_(1 / steps)), steps, out=out)
         return result.view(*x.shape[:-1], -1)
 
 

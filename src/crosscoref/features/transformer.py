@@ -1,25 +1,25 @@
 """Context vectors from a BERT-like Hugging Face encoder."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-import transformers
-from huggingface_hub import try_to_load_from_cache
+from safetensors import SafetensorError
+from tokenizers import Tokenizer
+from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.errors import CrosscorefError, first_line
+from crosscoref.features import hub
+from crosscoref.features.bert import Bert, is_plain
 from crosscoref.features.quantized import quantize
 from crosscoref.features.windows import Encoding, Window, layer_numbers
+from crosscoref.files import read_json
 
-T = TypeVar("T")
 _BATCH_SUBWORDS = 2048
 _PAD_TO = 8
-_CONFIG = "config.json"
+_FILES = "tokenizer.json", "tokenizer_config.json", "model.safetensors"
 _SAMPLE = (  # shows which dimensions of an encoder are large
     "Two people were killed on Monday, when a storm hit the coast near Lisbon, officials said. "
     "'We don't know why it happened,' the mayor, 54, told reporters. The company, which bought "
@@ -27,111 +27,93 @@ _SAMPLE = (  # shows which dimensions of an encoder are large
 )
 
 
-def pretrained(
-    load: Callable[..., T],
-    name: str,
-    revision: str | None = None,
-    needs: str = _CONFIG,
-    **options: Any,
-) -> T:
-    """Load from the local cache if it has the file `needs`, so that no network is needed twice."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    # By folder: given a name, the hub's client may go online even for local files only.
-    if folder := _cached(name, revision, needs):
-        with suppress(OSError, ValueError):
-            return load(str(folder), **options)
-    transformers.logging.enable_progress_bar()
+class _Loaded(NamedTuple):
+    config: dict[str, Any]
+    tokenizer: Tokenizer
+    longest: int  # subwords, by the tokenizer's settings
+    network: nn.Module  # as `Bert`
+
+
+def _plain(name: str, revision: str | None, share: float) -> _Loaded | None:
+    """The lowest `share` of its layers, if it needs no transformers."""
+    config = read_json(path) if (path := hub.model_file(name, revision, hub.CONFIG)) else {}
+    if not is_plain(config):
+        return None
+    vocabulary, settings, weights = (hub.model_file(name, revision, file) for file in _FILES)
+    if not (vocabulary and settings and weights):
+        return None
     try:
-        return load(name, revision=revision, **options)
-    except (OSError, ValueError) as error:
-        raise CrosscorefError(f"could not load the encoder {name}: {first_line(error)}") from None
+        network = Bert(config, weights, *layer_numbers([share], config["num_hidden_layers"]))
+    except (KeyError, SafetensorError) as error:
+        raise hub.unloadable(name, error) from None
+    longest = read_json(settings).get("model_max_length", 512)
+    return _Loaded(config, Tokenizer.from_file(str(vocabulary)), longest, network)
 
 
-def load_tokenizer(name: str, revision: str | None = None) -> Any:
-    def load(name: str, **options: Any) -> Any:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
-        if len(tokenizer) <= len(tokenizer.all_special_ids):
-            raise OSError("its vocabulary is missing")  # as when only the config is cached
-        return tokenizer
+class _AnyNetwork(nn.Module):
+    def __init__(self, model: Any, share: float) -> None:
+        super().__init__()
+        [depth] = layer_numbers([share], model.config.num_hidden_layers)
+        stack = getattr(getattr(model, "encoder", None), "layer", None)
+        self.model, self.layers = model, stack if isinstance(stack, nn.ModuleList) else []
+        del self.layers[max(depth, 1) :]  # nothing reads the layers above
 
-    return pretrained(load, name, revision=revision)
-
-
-def cached_revision(name: str, revision: str | None = None) -> str | None:
-    """The commit of a model that has been loaded by name."""
-    folder = _cached(name, revision)
-    return folder.name if folder else revision
+    def forward(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
+        return self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
 
 
-def _cached(name: str, revision: str | None, file: str = _CONFIG) -> Path | None:
-    path = None
-    with suppress(ValueError):  # not a name that the hub could have
-        path = (
-            None if Path(name).is_dir() else try_to_load_from_cache(name, file, revision=revision)
-        )
-    return Path(path).parent if isinstance(path, str) else None
+def _any(name: str, revision: str | None, share: float) -> _Loaded:
+    from transformers import AutoModel
+
+    tokenizer = hub.load_tokenizer(name, revision)
+    model = hub.pretrained(AutoModel.from_pretrained, name, revision=revision, dtype=torch.float32)
+    sizes = ("num_hidden_layers", "hidden_size", "max_position_embeddings", "pad_token_id")
+    config = {key: getattr(model.config, key) for key in sizes if hasattr(model.config, key)}
+    network = _AnyNetwork(model, share)
+    return _Loaded(config, tokenizer.backend_tokenizer, tokenizer.model_max_length, network)
 
 
 class TransformerEncoder:
     def __init__(self, name: str, layers: list[float], revision: str | None = None) -> None:
-        config = pretrained(transformers.AutoConfig.from_pretrained, name, revision=revision)
-        self._tokenizer = load_tokenizer(name, revision)
-        self._layers = layer_numbers(layers, config.num_hidden_layers)
-        self._device = hardware.device()
-        model = pretrained(
-            transformers.AutoModel.from_pretrained,
-            name,
-            revision=revision,
-            dtype=hardware.precision(self._device),
-        )
-        stack = getattr(getattr(model, "encoder", None), "layer", None)
-        if isinstance(stack, torch.nn.ModuleList):
-            del stack[max(*self._layers, 1) :]  # nothing reads the layers above
-        self._model = model.to(self._device).eval()
-        # RoBERTa reserves two positions.
-        positions = getattr(config, "max_position_embeddings", 514) - 2
-        self._limit = min(self._tokenizer.model_max_length, positions, 512) // _PAD_TO * _PAD_TO
-        self.precision = str(model.dtype).removeprefix("torch.")
-        if isinstance(stack, torch.nn.ModuleList) and hardware.prefers_int8(self._device):
+        loaded = _plain(name, revision, max(layers)) or _any(name, revision, max(layers))
+        config, self._tokenizer, longest, network = loaded
+        self._layers = layer_numbers(layers, config["num_hidden_layers"])
+        self._pad, self._device = config.get("pad_token_id") or 0, hardware.device()
+        dtype = hardware.precision(self._device)
+        self._network = network.to(self._device, dtype).eval()
+        positions = config.get("max_position_embeddings", 514) - 2  # RoBERTa reserves two
+        self._tokenizer.enable_truncation(min(longest, positions, 512) // _PAD_TO * _PAD_TO)
+        self._tokenizer.no_padding()
+        self.precision = str(dtype).removeprefix("torch.")
+        stack = network.layers
+        if isinstance(stack, nn.ModuleList) and hardware.prefers_int8(self._device):
             self.precision = "int8"
-            sample = self._tokenizer([_SAMPLE], truncation=True, max_length=self._limit)
-            quantize(stack, lambda: self._run(sample["input_ids"]))
-        self.dim, self.n_layers = int(config.hidden_size), len(layers)
+            quantize(stack, lambda: self._run([self._tokenizer.encode(_SAMPLE).ids]))
+        self.dim, self.n_layers = int(config["hidden_size"]), len(layers)
         self.about: dict[str, Any] = {
             "name": name,
             "layers": layers,
-            "revision": cached_revision(name, revision),
+            "revision": hub.cached_revision(name, revision),
         }
 
     def encode(self, windows: list[Window]) -> list[Encoding]:
-        if not windows:
-            return []
         joined = [parsed.join(tokens) for parsed, tokens in windows]
         # A window longer than the encoder's overflows into further pieces.
-        pieces = self._tokenizer(
-            [text for text, _ in joined],
-            truncation=True,
-            max_length=self._limit,
-            return_overflowing_tokens=True,
-            return_offsets_mapping=True,
-        )
-        states = self._run(pieces["input_ids"])
-        pieces_of = defaultdict(list)
-        for piece, window in enumerate(pieces["overflow_to_sample_mapping"]):
-            pieces_of[window].append(piece)
+        firsts = (self._tokenizer.encode(text) for text, _ in joined)
+        pieces = [[first, *first.overflowing] for first in firsts]
+        states = iter(self._run([piece.ids for own in pieces for piece in own]))
         return [
             _align(
                 np.array(tokens),
-                np.array(joined[index][1]),
-                np.concatenate([pieces["offset_mapping"][p] for p in pieces_of[index]]),
-                np.concatenate([states[p] for p in pieces_of[index]]),
+                np.array(ranges),
+                np.concatenate([piece.offsets for piece in own]),
+                np.concatenate([next(states) for _ in own]),
             )
-            for index, (_, tokens) in enumerate(windows)
+            for (_, tokens), (_, ranges), own in zip(windows, joined, pieces, strict=True)
         ]
 
     @torch.inference_mode()
-    def _run(self, pieces: list[list[int]]) -> dict[int, np.ndarray]:
+    def _run(self, pieces: list[list[int]]) -> list[np.ndarray]:
         """Each piece's states, [n_subwords, n_layers, dim].
 
         A piece's padding depends on its own length alone, so its rounding errors do not depend
@@ -144,19 +126,15 @@ class TransformerEncoder:
         for width, indices in by_width.items():
             size = max(_BATCH_SUBWORDS // width, 1)
             for batch in (indices[i : i + size] for i in range(0, len(indices), size)):
-                ids = torch.full((len(batch), width), self._tokenizer.pad_token_id or 0)
+                ids = torch.full((len(batch), width), self._pad)
                 mask = torch.zeros_like(ids)
                 for row, index in enumerate(batch):
                     ids[row, : len(pieces[index])] = torch.tensor(pieces[index])
                     mask[row, : len(pieces[index])] = 1
-                hidden = self._model(
-                    input_ids=ids.to(self._device),
-                    attention_mask=mask.to(self._device),
-                    output_hidden_states=True,
-                ).hidden_states
+                hidden = self._network(ids.to(self._device), mask.to(self._device))
                 stacked = torch.stack([hidden[n] for n in self._layers], 2).half().cpu().numpy()
                 states |= {i: stacked[row, : len(pieces[i])] for row, i in enumerate(batch)}
-        return states
+        return [states[index] for index in range(len(pieces))]
 
 
 def _align(

@@ -12,7 +12,6 @@ import numpy as np
 from crosscoref.documents.types import Document
 from crosscoref.inference.model import Model
 from crosscoref.stories.copies import originals
-from crosscoref.stories.groups import group_documents
 
 Sample = Sequence[tuple[str, date | None]]  # texts and dates that stand for a story
 
@@ -85,6 +84,8 @@ def _group(
     if model.stories:
         numbers = model.stories.group(texts, dates, start=start)
     else:
+        from crosscoref.stories.groups import group_documents  # scikit-learn is slow to import
+
         numbers = group_documents(texts, model.manifest.similarity, start=start)
     return numbers[np.cumsum(sizes) - 1].tolist()
 

@@ -12,7 +12,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from crosscoref import hardware
 from crosscoref.features.article import Article, Found
-from crosscoref.features.transformer import cached_revision, load_tokenizer, pretrained
+from crosscoref.features.hub import cached_revision, load_tokenizer, pretrained
 from crosscoref.syntax.spans import Span
 from crosscoref.weights import State
 

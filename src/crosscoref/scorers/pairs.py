@@ -6,15 +6,32 @@ from functools import cached_property
 
 import numpy as np
 import torch
+from scipy import sparse
 
 from crosscoref.scorers.table import Table
 
 Columns = list[np.ndarray]  # each [n_pairs]
+_FEW = 200  # rows, for which setting up a sparse product takes longer than a dense one
 
 
 def gram(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """a @ b.T. NumPy's BLAS would start a second thread pool that fights PyTorch's."""
     return (torch.from_numpy(a).float() @ torch.from_numpy(b).float().T).numpy()
+
+
+def products(a: sparse.csr_matrix, b: sparse.csr_matrix) -> np.ndarray:
+    """`gram` of bags, each [n, BUCKETS]."""
+    if a.shape[0] > _FEW:
+        return (a @ b.T).toarray()
+    used = np.unique(np.concatenate([a.indices, b.indices]))
+
+    def dense(bag: sparse.csr_matrix) -> np.ndarray:
+        rows = np.repeat(np.arange(bag.shape[0]), np.diff(bag.indptr))
+        matrix = np.zeros((bag.shape[0], len(used)), np.float32)
+        matrix[rows, np.searchsorted(used, bag.indices)] = bag.data
+        return matrix
+
+    return gram(dense(a), dense(b))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +80,12 @@ class Pairs:
         """The TF-IDF cosine. Rows that share a `unit` share their bag, which saves work."""
         rows = self.table[f"bag/{bag}"]
         if unit is None:
-            return [self.of((rows @ rows.T).toarray())]
+            return [self.of(products(rows, rows))]
         _, first, index = np.unique(
             self.table[f"id/{unit}"], return_index=True, return_inverse=True
         )
-        return [(rows[first] @ rows[first].T).toarray()[index[self.left], index[self.right]]]
+        distinct = rows[first]
+        return [products(distinct, distinct)[index[self.left], index[self.right]]]
 
     def agreement(self, bag: str, unit: str | None = None) -> Columns:
         """The overlap, and whether both have any term, so that a clash differs from silence."""
@@ -77,8 +95,7 @@ class Pairs:
     def containment(self, bag: str) -> Columns:
         """How much of one bag lies in the other."""
         rows = self.table[f"bag/{bag}"]
-        inside = (rows.multiply(rows) @ rows.sign().T).toarray()
-        return self.extremes(inside)
+        return self.extremes(products(rows.power(2), rows.sign()))
 
     def same(self, name: str) -> Columns:
         a, b = self.sides(f"id/{name}")

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
-from sklearn.preprocessing import normalize
 
+from crosscoref.stories.linking import normalize
 from crosscoref.stories.terms import (
     NAMES,
     NUMBERS,

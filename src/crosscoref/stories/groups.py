@@ -1,28 +1,23 @@
-"""Groups documents into stories without being told how many there are."""
+"""Groups documents by TF-IDF, with term weights from the pile itself."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster.hierarchy import DisjointSet
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
-from sklearn.preprocessing import normalize
 
-from crosscoref.clustering.linkage import average_linkage, members_of, renumber
+from crosscoref.clustering.linkage import average_linkage, renumber
 from crosscoref.documents.types import SPLITS, CorpusDocument
+from crosscoref.stories.linking import link, normalize
 
 SIMILARITY = 0.18  # chosen on ECB+ train and dev
 _UNSEEN_DOCUMENTS = 50
 _BLOCK = 2000  # clusters compared all against all
-_TERMS, _POSTINGS, _NEIGHBOURS = 48, 100, 12
-_ROUNDS = 6
 _NAME = re.compile(r"(?<=[a-z,])\s+[A-Z]\w+|\b\d\w+")
-# Some clusters' documents, [n, n_documents], and mean vectors, [n, n_terms], to labels, [n].
-Merge = Callable[[sparse.csr_matrix, sparse.csr_matrix], np.ndarray]
 
 
 def group_documents(
@@ -42,30 +37,6 @@ def group_documents(
         return average_linkage((chosen @ chosen.T).toarray().clip(max=1), similarity)
 
     return link(tfidf(texts), by_cosine, block, start)
-
-
-def link(
-    vectors: sparse.csr_matrix, merge: Merge, block: int, start: np.ndarray | None = None
-) -> np.ndarray:
-    """Clustering in linear time: clusters meet only those whose mean vectors are near.
-
-    vectors: [n_documents, n_terms]. Returns story numbers, [n_documents]. Documents with one
-    number in `start` stay together.
-    """
-    labels = np.arange(vectors.shape[0]) if start is None else renumber(start)
-    for _ in range(_ROUNDS):
-        members = sparse.csr_matrix((np.ones(len(labels), "f4"), (labels, np.arange(len(labels)))))
-        means = normalize(members, "l1") @ vectors
-        merged = np.arange(means.shape[0])
-        blocks = _neighbourhoods(means, block) if len(merged) > block else [merged.copy()]
-        for rows in blocks:
-            if len(rows) > 1:
-                found = merge(members[rows], means[rows])
-                merged[rows] = rows[np.unique(found, return_index=True)[1][found]]
-        labels = renumber(merged[labels])
-        if len(blocks) == 1 or labels.max() + 1 == len(merged):
-            break
-    return labels
 
 
 def with_groups(documents: list[CorpusDocument]) -> list[CorpusDocument]:
@@ -106,7 +77,7 @@ def tfidf(texts: Iterable[str]) -> sparse.csr_matrix:
     # one it is all that tells two documents apart.
     idf[frequency == 1] *= 0.4 / (1 + counts.shape[0] / _UNSEEN_DOCUMENTS)
     counts.data *= idf.astype("f4")[counts.indices]
-    return normalize(counts, copy=False)
+    return normalize(counts)
 
 
 def _compact(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
@@ -116,33 +87,6 @@ def _compact(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
     columns = (np.cumsum(used, dtype=np.int32) - 1)[matrix.indices]
     shape = (matrix.shape[0], max(int(used.sum()), 1))
     return sparse.csr_matrix((matrix.data, columns, matrix.indptr), shape)
-
-
-def _strongest(matrix: sparse.csr_matrix, k: int) -> sparse.csr_matrix:
-    """Keep the k largest entries of each row, in place."""
-    for row in np.flatnonzero(np.diff(matrix.indptr) > k):
-        values = matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]]
-        values[np.argpartition(-values, k)[k:]] = 0
-    matrix.eliminate_zeros()
-    return matrix
-
-
-def _neighbourhoods(vectors: sparse.csr_matrix, limit: int) -> list[np.ndarray]:
-    """Sets of at most `limit` rows, joined along their strongest nearest-neighbour links."""
-    n = vectors.shape[0]
-    queries = vectors.copy()
-    queries.data[np.bincount(queries.indices)[queries.indices] < 2] = 0
-    # Few terms a row and few rows a term make the search linear.
-    queries = _strongest(queries, _TERMS)
-    index = _strongest(queries.T.tocsr(), _POSTINGS)
-    parts = [_strongest(queries[i : i + 1000] @ index, _NEIGHBOURS) for i in range(0, n, 1000)]
-    links = sparse.vstack(parts).tocoo()
-    sets = DisjointSet(range(n))
-    order = np.argsort(-links.data, kind="stable")
-    for a, b in zip(links.row[order].tolist(), links.col[order].tolist(), strict=True):
-        if sets.subset_size(a) + sets.subset_size(b) <= limit:
-            sets.merge(a, b)
-    return members_of(renumber(np.array([sets[row] for row in range(n)])))
 
 
 def kmeans_groups(texts: list[str], k: int, seed: int = 0) -> np.ndarray:

@@ -10,12 +10,11 @@ import numpy as np
 import torch
 from scipy import sparse
 from scipy.special import expit, logit
-from sklearn.preprocessing import normalize
 
 from crosscoref.clustering.linkage import average_linkage, renumber
 from crosscoref.errors import CrosscorefError
 from crosscoref.stories.features import FEATURES, PAIR_FEATURES, Overlaps, view_rows
-from crosscoref.stories.groups import link
+from crosscoref.stories.linking import link, normalize
 from crosscoref.stories.terms import NAMES, SUBJECT, WORDS, Description, Vocabulary
 from crosscoref.weights import load_weights, save_weights
 

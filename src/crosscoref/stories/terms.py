@@ -7,15 +7,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
+from pathlib import Path
 from zlib import crc32
 
 import numpy as np
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from crosscoref.documents.dates import without_dateline
 
 VIEWS = WORDS, PAIRS, NAMES, NUMBERS, SUBJECT = range(5)
 VIEW_SIZE = 2**28  # a term's id is its view, then its hash
+# scikit-learn's, from the Glasgow Information Retrieval Group. Stored models depend on this list.
+STOP_WORDS = frozenset(Path(__file__).with_name("stop-words.txt").read_text("ascii").split())
 _READ = 4000  # characters; a story is told at the top
 _LEAD_WORDS = 30  # a word this far down counts half
 _SUBJECT_WORDS = 8  # and a name a quarter, towards the subject
@@ -109,7 +111,7 @@ def stems(text: str) -> list[str]:
 def _tokens(text: str) -> list[str]:
     """Content words and numbers, without accents."""
     plain = _plain(without_dateline(text[:_READ]))
-    return [word for word in _TOKEN.findall(plain) if word.lower() not in ENGLISH_STOP_WORDS]
+    return [word for word in _TOKEN.findall(plain) if word.lower() not in STOP_WORDS]
 
 
 def _recased_tokens(text: str) -> list[str]:

@@ -74,7 +74,7 @@ def _new_scorer(
 ) -> ChainScorer:
     """With term weights, and the principal components of each standardised vector."""
     sample = (chains_of(articles[n]) for n in rng.permutation(len(articles))[:SAMPLED])
-    tables = [describe(chains[:80]) for chains in sample if chains]
+    tables = [describe([chains[:80]]) for chains in sample if chains]
     names = [name for name in tables[0] if name.startswith("raw/")]
     vectors = {
         n[4:]: torch.from_numpy(np.concatenate([t[n] for t in tables])).float() for n in names

@@ -16,7 +16,7 @@ from crosscoref.facts.reading import gender_of, quantity_of
 from crosscoref.facts.record import Interval, Quantity
 from crosscoref.features.article import Article
 from crosscoref.lexicon.lists import Senses
-from crosscoref.scorers.table import Table, bags, digest, terms
+from crosscoref.scorers.table import Table, bags, concatenate, digest, terms
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import Span
 
@@ -285,36 +285,45 @@ _NUMBERS: dict[str, Callable[[Chain], float]] = {
 }
 
 
-def describe(chains: list[Chain]) -> Table:
-    """Raw columns for some chains of one article."""
-    article, p = chains[0].article, chains[0].p
+def describe(articles: list[list[Chain]]) -> Table:
+    """Raw columns for some chains of each article."""
+    chains = [chain for own in articles for chain in own]
     table: Table = {f"bag/{name}": bags(map(bag, chains)) for name, bag in BAGS.items()}
-    table["bag/lead"] = bags([terms(p, range(min(len(p), _LEAD)))])[np.zeros(len(chains), int)]
-    names = (word for span in article.spans for word in span.name.lower().split())
-    table["bag/names"] = bags([names])[np.zeros(len(chains), int)]
+    rows = np.repeat(np.arange(len(articles)), [*map(len, articles)])
+    leads, names = zip(*(_of_article(own[0].article) for own in articles), strict=True)
+    table |= {"bag/lead": bags(leads)[rows], "bag/names": bags(names)[rows]}
     table |= {f"text/{name}": np.array([*map(text, chains)]) for name, text in TEXTS.items()}
     for name, number in (TRAITS | _NUMBERS).items():
         table[f"number/{name}"] = np.array([*map(number, chains)], dtype=np.float32)
+    return table | concatenate([_placed(own) | _vectors(own) for own in articles])
+
+
+def _of_article(article: Article) -> tuple[list[str], list[str]]:
+    """The terms of its lead, and the words of its names."""
+    names = [word for span in article.spans for word in span.name.lower().split()]
+    return terms(article.parsed, range(min(len(article.parsed), _LEAD))), names
+
+
+def _placed(chains: list[Chain]) -> Table:
+    """Where in their one article they stand."""
+    article, p = chains[0].article, chains[0].p
     heads = np.array([chain.first.head for chain in chains])
-    stems, uses = [*map(_stem, p.lemma)], Counter(map(_stem, p.lemma))
-    table["number/uses"] = np.log([uses[stems[head]] for head in heads], dtype="f4")
-    table["number/in lead"] = np.array([stems[head] in stems[:_LEAD] for head in heads], "f4")
+    stems = [*map(_stem, p.lemma)]
+    uses, lead = Counter(stems), set(stems[:_LEAD])
     # A long document comes in passages; adding their offsets keeps their positions apart.
     origin = (digest(article.id) << 24) + int(p.start[0])
-    return (
-        table
-        | _vectors(chains)
-        | {
-            "id/lemma": np.array([digest(chain.first.lemma) for chain in chains]),
-            "id/stem": np.array([digest(_stem(chain.first.lemma)) for chain in chains]),
-            "id/document": np.full(len(chains), digest(article.id)),
-            "id/chain": origin + np.array([chain.first.chain for chain in chains]),
-            "id/sentence": origin + p.sentence[heads],
-            "id/token": origin + heads,
-            "id/governor": origin + p.head[heads],
-            "id/grandparent": origin + p.head[p.head[heads]],
-        }
-    )
+    return {
+        "number/uses": np.log([uses[stems[head]] for head in heads], dtype="f4"),
+        "number/in lead": np.array([stems[head] in lead for head in heads], "f4"),
+        "id/lemma": np.array([digest(chain.first.lemma) for chain in chains]),
+        "id/stem": np.array([digest(_stem(chain.first.lemma)) for chain in chains]),
+        "id/document": np.full(len(chains), digest(article.id)),
+        "id/chain": origin + np.array([chain.first.chain for chain in chains]),
+        "id/sentence": origin + p.sentence[heads],
+        "id/token": origin + heads,
+        "id/governor": origin + p.head[heads],
+        "id/grandparent": origin + p.head[p.head[heads]],
+    }
 
 
 def _vectors(chains: list[Chain]) -> Table:

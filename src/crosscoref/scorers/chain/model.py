@@ -22,7 +22,7 @@ from crosscoref.scorers.chain.joining import join_chains
 from crosscoref.scorers.chain.rules import CONFLICTS, FORMAT_2_VETOES, Block
 from crosscoref.scorers.networks import PairNetwork
 from crosscoref.scorers.pairs import Columns, gram, stack
-from crosscoref.scorers.table import BUCKETS, Table, concatenate, weighted
+from crosscoref.scorers.table import BUCKETS, Table, weighted
 from crosscoref.scorers.votes import Votes
 from crosscoref.weights import load_weights, save_weights
 
@@ -63,10 +63,7 @@ class ChainScorer(nn.Module):
     @torch.no_grad()
     def table(self, chains: list[list[Chain]]) -> Table:
         """Of each article's chains of one kind."""
-        raw, idf = (
-            concatenate([describe(own) for own in chains if own]),
-            hardware.to_numpy(self.idf),
-        )
+        raw, idf = describe([own for own in chains if own]), hardware.to_numpy(self.idf)
         views = [
             layer(torch.from_numpy(raw.pop(f"raw/{name}")).float().to(self.idf.device))
             for name, layer in self.shorten.items()
@@ -87,7 +84,7 @@ class ChainScorer(nn.Module):
             sure |= block.by_name[0]
         soft = kind == EVENT and self.lexicon.edition > 2
         vectors, worded = table["vector/chain"], table["number/pronoun"] == 0
-        alike = (table["bag/words"] @ table["bag/words"].T).toarray() > 0
+        alike = block.overlap("words") > 0
         for view in vectors.swapaxes(0, 1):
             alike |= gram(view, view) > ALIKE
         left, right = np.nonzero(np.triu(alike & ~sure & ~never & worded & worded[:, None], 1))

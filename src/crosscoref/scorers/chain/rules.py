@@ -26,6 +26,7 @@ from crosscoref.facts.names import (
 from crosscoref.facts.record import CONFLICT, Quantity, verdict
 from crosscoref.facts.times import WEEKDAYS
 from crosscoref.lexicon.lists import Lexicon
+from crosscoref.scorers.pairs import products
 from crosscoref.scorers.table import Table
 
 SAME_CONTENT = 0.3  # the TF-IDF cosine from which two statements agree
@@ -75,7 +76,7 @@ class Block:
         return ids[:, None] == ids
 
     def overlap(self, bag: str, other: str = "") -> np.ndarray:
-        return (self.table[f"bag/{bag}"] @ self.table[f"bag/{other or bag}"].T).toarray()
+        return products(self.table[f"bag/{bag}"], self.table[f"bag/{other or bag}"])
 
     @cached_property
     def by_name(self) -> tuple[np.ndarray, np.ndarray]:

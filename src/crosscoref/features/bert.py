@@ -1,0 +1,89 @@
+"""Frozen BERT and RoBERTa. Importing transformers takes longer than a small pile's whole work."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+State = dict[str, Tensor]
+
+
+def is_plain(config: Mapping[str, Any]) -> bool:
+    """Whether `Bert` computes what this model's own class would."""
+    return (
+        config.get("model_type") in ("bert", "roberta")
+        and config.get("hidden_act") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and not config.get("is_decoder")
+    )
+
+
+class Bert(nn.Module):
+    def __init__(self, config: Mapping[str, Any], weights: Path, depth: int) -> None:
+        """Only the lowest `depth` layers are read."""
+        super().__init__()
+        state = {_usual(name, config["model_type"]): t for name, t in load_file(weights).items()}
+        self.words, self.positions, self.types = (
+            nn.Embedding.from_pretrained(state[f"embeddings.{part}_embeddings.weight"])
+            for part in ("word", "position", "token_type")
+        )
+        self.first = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
+        self.norm = _norm(state, "embeddings", config)
+        self.layers = nn.ModuleList(
+            _Layer(state, f"encoder.layer.{number}", config) for number in range(depth)
+        )
+
+    def forward(self, ids: Tensor, mask: Tensor) -> list[Tensor]:
+        """Both [n, width], padded at the end. Returns each layer's states, [n, width, dim]."""
+        positions = self.positions.weight[self.first : self.first + ids.shape[1]]
+        states = [self.norm(self.words(ids) + self.types.weight[0] + positions)]
+        for layer in self.layers:
+            states.append(layer(states[-1], mask[:, None, None].bool()))
+        return states
+
+
+class _Layer(nn.Module):
+    def __init__(self, state: State, at: str, config: Mapping[str, Any]) -> None:
+        super().__init__()
+        self.n_heads = config["num_attention_heads"]
+        views = (f"{at}.attention.self.{view}" for view in ("query", "key", "value"))
+        self.views, self.mix = (
+            _linear(state, *views),
+            _linear(state, f"{at}.attention.output.dense"),
+        )
+        self.widen = _linear(state, f"{at}.intermediate.dense")
+        self.narrow = _linear(state, f"{at}.output.dense")
+        self.attended = _norm(state, f"{at}.attention.output", config)
+        self.done = _norm(state, f"{at}.output", config)
+
+    def forward(self, x: Tensor, mask: Tensor) -> Tensor:
+        # Each [n, n_heads, width, dim / n_heads].
+        query, key, value = self.views(x).unflatten(2, (3, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
+        seen = functional.scaled_dot_product_attention(query, key, value, mask)
+        x = self.attended(self.mix(seen.transpose(1, 2).flatten(2)).add_(x))
+        return self.done(self.narrow(functional.gelu(self.widen(x))).add_(x))
+
+
+def _usual(name: str, model_type: str) -> str:
+    """Checkpoints may have a head, and old ones have other names for a norm's parts."""
+    bare = name.removeprefix(f"{model_type}.")
+    return bare.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
+
+
+def _linear(state: State, *names: str) -> nn.Linear:
+    """Several layers of one input as one."""
+    own = {part: torch.cat([state[f"{n}.{part}"] for n in names]) for part in ("weight", "bias")}
+    n_out, n_in = own["weight"].shape
+    layer = nn.Linear(n_in, n_out, device="meta")
+    layer.load_state_dict(own, assign=True)
+    return layer
+
+
+def _norm(state: State, at: str, config: Mapping[str, Any]) -> nn.LayerNorm:
+    layer = nn.LayerNorm(config["hidden_size"], config.get("layer_norm_eps", 1e-12))
+    layer.load_state_dict({part: state[f"{at}.LayerNorm.{part}"] for part in ("weight", "bias")})
+    return layer
