@@ -72,11 +72,6 @@ def developments_of(documents: Iterable[Document]) -> list[Development]:
     return [finding.development for finding in findings_of(documents)]
 
 
-def evidence(documents: Iterable[Document], development: Development) -> list[Quote]:
-    """Each of its documents' own sentence. For many developments, use `findings_of` once."""
-    return next((f.evidence for f in findings_of(documents) if f.development == development), [])
-
-
 def weights(developments: Iterable[Development], documents: Iterable[Document]) -> dict[str, float]:
     """By id. Unlike scores, they compare across stories: a story weighs by its sources."""
     sizes = Counter(d.group for d in documents if not text_field(d, "duplicate_of"))

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
@@ -79,6 +79,10 @@ class Model:
                 )
         self.fingerprint = sha256(path)
 
+    def __reduce__(self) -> tuple[Callable[..., "Model"], tuple[str, str]]:
+        """A worker opens its own copy, once."""
+        return reopened, (self.name, self.fingerprint)
+
     def has(self, part: str) -> bool:
         return f"{part}.json" in self.manifest.sha256
 
@@ -138,3 +142,11 @@ class Model:
             return load(self.folder)
         except (KeyError, TypeError, RuntimeError) as error:
             raise CrosscorefError(f"{self.folder}: damaged: {first_line(error)}") from None
+
+
+@lru_cache(maxsize=2)
+def reopened(name: str, fingerprint: str) -> Model:
+    model = Model(name)
+    if model.fingerprint != fingerprint:
+        raise CrosscorefError(f"{name}: this worker's copy of the model is not the client's")
+    return model

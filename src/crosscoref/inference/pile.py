@@ -12,6 +12,7 @@ import numpy as np
 from crosscoref.documents.types import Document
 from crosscoref.inference.model import Model
 from crosscoref.stories.copies import originals
+from crosscoref.stories.linking import Map
 
 Sample = Sequence[tuple[str, date | None]]  # texts and dates that stand for a story
 
@@ -33,13 +34,14 @@ def sort_pile(
     *,
     one: bool,
     earlier: Sequence[Sample] = (),
+    each: Map = map,
 ) -> Pile:
     """With `one`, everything is one story. Otherwise given groups are kept."""
     keys = [(_digest(d.text), d.id, d.group, d.mentions is None) for d in documents]
     order = sorted(range(len(keys)), key=lambda index: keys[index][:2])
     original, borrowers = list(range(len(keys))), defaultdict(list)
     if model.manifest.format > 1:
-        found = originals((documents[i].text for i in order), (dates[i] for i in order))
+        found = originals((documents[i].text for i in order), (dates[i] for i in order), each)
         for index, number in zip(order, found, strict=True):
             source = original[index] = order[number]
             # A copy with its own group or mentions must be resolved as it was given.
@@ -55,7 +57,7 @@ def sort_pile(
     numbers = [0] * len(voices)
     if loose and not one:
         texts = (documents[index].text for index in voices.values())
-        numbers = _group(model, texts, [dates[index] for index in voices.values()], earlier)
+        numbers = _group(model, texts, [dates[index] for index in voices.values()], earlier, each)
     number_of, sizes = dict(zip(voices, numbers, strict=False)), Counter(numbers[: len(voices)])
     unnamed, stories, carried = defaultdict(list), defaultdict(list), defaultdict(list)
     for index in loose:
@@ -74,7 +76,11 @@ def sort_pile(
 
 
 def _group(
-    model: Model, texts: Iterable[str], dates: list[date | None], earlier: Sequence[Sample]
+    model: Model,
+    texts: Iterable[str],
+    dates: list[date | None],
+    earlier: Sequence[Sample],
+    each: Map,
 ) -> list[int]:
     """A story number for each text, and then for each earlier story."""
     sizes = [1] * len(dates) + [len(sample) for sample in earlier]
@@ -82,7 +88,8 @@ def _group(
     texts = chain(texts, (text for sample in earlier for text, _ in sample))
     dates = dates + [day for sample in earlier for _, day in sample]
     if model.stories:
-        numbers = model.stories.group(texts, dates, start=start)
+        described = model.stories.describe(texts, dates, each)
+        numbers = model.stories.group_described(described, start=start, each=each)
     else:
         from crosscoref.stories.groups import group_documents  # scikit-learn is slow to import
 

@@ -2,105 +2,117 @@
 
 import logging
 import os
+import pickle
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 from crosscoref.errors import CrosscorefError, first_line
-from crosscoref.inference.blocks import Passage, Resolved, join_blocks, resolve_block
+from crosscoref.inference.blocks import Resolved, join_blocks, resolve_block
 from crosscoref.inference.model import Model
 from crosscoref.resolve.runners import Advance, Finished, Work
 
 _LOCK = threading.Lock()  # a worker's threads share one model, which loads on first use
+_BATCH = 2**18  # bytes of small items that make a task worth its overhead
 
 
-@dataclass(frozen=True)
-class Job:
-    """What a worker needs to know, small enough to send with every task."""
-
-    model: str
-    fingerprint: str
-    thresholds: tuple[float, ...]
-
-
-@lru_cache(maxsize=2)
-def _model(name: str, fingerprint: str) -> Model:
-    model = Model(name)
-    if model.fingerprint != fingerprint:
-        raise CrosscorefError(f"{name}: this worker's copy of the model is not the client's")
-    return model
-
-
-def run_block(job: Job, passages: list[Passage], alone: bool) -> list[Resolved]:
-    with _LOCK:
-        return resolve_block(_model(job.model, job.fingerprint), passages, job.thresholds, alone)
-
-
-def run_story(job: Job, whole: bool, blocks: list[list[Resolved]]) -> list[Resolved]:
-    parts = [part for block in blocks for part in block]
-    if not whole:
-        return parts
-    with _LOCK:
-        model = _model(job.model, job.fingerprint)
-        return [Resolved(join_blocks(model, parts, job.thresholds[-1]), {})]
-
-
-def run_on_dask(
-    model: Model,
-    thresholds: list[float],
-    stories: Iterable[Work],
-    advance: Advance,
-    workers: int | None,
-    scheduler: str | None,
-) -> Finished:
-    job = Job(model.name, model.fingerprint, tuple(thresholds))
+@contextmanager
+def connect(workers: int | None, scheduler: str | None) -> Iterator[Any]:
+    """A client of local workers, or of the scheduler."""
     try:
-        from distributed import Client, KilledWorker, as_completed
+        from distributed import Client, KilledWorker
     except ImportError:
         raise CrosscorefError("--workers and --scheduler need the extra `distributed`") from None
     with ExitStack() as stack:
-        target: Any = scheduler
-        if not scheduler:
-            target = stack.enter_context(_local_cluster(workers or 1))
+        target = scheduler or stack.enter_context(_local_cluster(workers or 1))
         try:
             client = stack.enter_context(Client(target, timeout=20))
         except (OSError, ValueError) as error:
-            raise CrosscorefError(
-                f"{scheduler}: no Dask scheduler there: {first_line(error)}"
-            ) from None
-        running, waiting = as_completed(), iter(stories)
-        open_work: dict[Any, Work] = {}
-        while True:
-            # Only enough to keep the workers busy, so that the corpus is never all in memory.
-            room = 4 * max(sum(client.nthreads().values()), 1)
-            while sum(len(w.blocks) for w in open_work.values()) < room and (
-                work := next(waiting, None)
-            ):
-                alone = work.whole and len(work.blocks) == 1
-                blocks = [
-                    client.submit(partial(run_block, job, b, alone), pure=False)
-                    for b in work.blocks
-                ]
-                future = client.submit(partial(run_story, job, work.whole), blocks, pure=False)
-                open_work[future] = work
-                running.add(future)
-            if not open_work:
-                return
-            future = next(running)
-            work = open_work.pop(future)
-            try:
-                yield work, future.result()
-            except KilledWorker:
-                raise CrosscorefError(
-                    "a block killed several workers in turn; give them more memory"
-                ) from None
-            for block in work.blocks:
-                advance(block)
+            cause = f"no Dask scheduler there: {first_line(error)}"
+            raise CrosscorefError(f"{scheduler}: {cause}") from None
+        try:
+            yield client
+        except KilledWorker:
+            cause = "a task killed several workers in turn; give them more memory"
+            raise CrosscorefError(cause) from None
+
+
+def map_on_dask(client: Any, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    """`map`, in order. The function is sent once, and the items in batches."""
+    sent, running = client.submit(pickle.loads, pickle.dumps(function), pure=False), deque[Any]()
+    room = _room(client)
+    for batch in _batches(map(pickle.dumps, items)):
+        running.append(client.submit(partial(_map_batch, batch), sent, pure=False))
+        if len(running) > room:
+            yield from running.popleft().result()
+    while running:
+        yield from running.popleft().result()
+
+
+def _batches(items: Iterable[bytes]) -> Iterator[list[bytes]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        if (size := size + len(item)) >= _BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _map_batch(batch: list[bytes], function: Callable[[Any], Any]) -> list[Any]:
+    return [function(pickle.loads(item)) for item in batch]
+
+
+def run_on_dask(
+    model: Model, thresholds: list[float], stories: Iterable[Work], advance: Advance, client: Any
+) -> Finished:
+    from distributed import as_completed
+
+    def submit(function: Callable[..., Any], *awaited: Any) -> Any:
+        # As bytes, or the scheduler too would open the model.
+        return client.submit(partial(_in_turn, pickle.dumps(function)), *awaited, pure=False)
+
+    running, waiting, open_work = as_completed(), iter(stories), dict[Any, Work]()
+    while True:
+        room = _room(client)
+        while sum(len(w.blocks) for w in open_work.values()) < room and (
+            work := next(waiting, None)
+        ):
+            alone = work.whole and len(work.blocks) == 1
+            blocks = [
+                submit(partial(resolve_block, model, b, thresholds, alone)) for b in work.blocks
+            ]
+            future = submit(partial(_story, model, thresholds[-1], work.whole), blocks)
+            open_work[future] = work
+            running.add(future)
+        if not open_work:
+            return
+        work = open_work.pop(future := next(running))
+        yield work, future.result()
+        for block in work.blocks:
+            advance(block)
+
+
+def _room(client: Any) -> int:
+    """Tasks enough to keep the workers busy, so that the corpus is never all in memory."""
+    return 4 * max(sum(client.nthreads().values()), 1)
+
+
+def _in_turn(function: bytes, *arguments: Any) -> Any:
+    with _LOCK:
+        return pickle.loads(function)(*arguments)
+
+
+def _story(
+    model: Model, threshold: float, whole: bool, blocks: list[list[Resolved]]
+) -> list[Resolved]:
+    parts = [part for block in blocks for part in block]
+    return [Resolved(join_blocks(model, parts, threshold), {})] if whole else parts
 
 
 @contextmanager

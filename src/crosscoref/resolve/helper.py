@@ -17,7 +17,7 @@ import torch
 
 from crosscoref.environment import collecting_seldom
 from crosscoref.inference.blocks import Passage, resolve_block
-from crosscoref.inference.model import Model
+from crosscoref.inference.model import Model, reopened
 from crosscoref.resolve.journal import Journal
 
 log = logging.getLogger(__name__)
@@ -71,9 +71,7 @@ class Helper:
 def _serve() -> None:
     name, fingerprint, thresholds, folder, threads = json.loads(input())
     torch.set_num_threads(threads)
-    model, journal = Model(name), Journal(Path(folder))
-    if model.fingerprint != fingerprint:
-        return
+    model, journal = reopened(name, fingerprint), Journal(Path(folder))
     resolve_block(model, [Passage(0, 0, "It loads all that it needs.", None)], thresholds, True)
     print("done", flush=True)
     for key, rows, alone in map(json.loads, sys.stdin):

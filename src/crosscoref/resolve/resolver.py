@@ -69,9 +69,9 @@ class Resolver:
         from crosscoref.resolve.journal import Journal
 
         model, output = self.model, Spool()
-        pile = sort_pile(model, spool, dates, one=groups == "one")
-        stories = pile.stories.values()
-        with TemporaryDirectory() as temporary:
+        with run.connected() as run, TemporaryDirectory() as temporary:
+            pile = sort_pile(model, spool, dates, one=groups == "one", each=run.map)
+            stories = pile.stories.values()
             journal = Journal(Path(work_dir or temporary))
             keys = run.work_through(
                 (blocks_of((spool[i], dates[i]) for i in members) for members in stories),
@@ -86,6 +86,7 @@ class Resolver:
                 lambda story: journal.get(keys[story])[0].mentions,
                 model,
                 Known(entries, model.lexicon),
+                run.map,
                 link_names=link_names,
             ):
                 output[index] = document

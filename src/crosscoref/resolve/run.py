@@ -2,9 +2,10 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
@@ -23,7 +24,7 @@ _ENGLISH = frozenset("the of and to that was is for with by from has have it at 
 
 @dataclass(frozen=True)
 class Run:
-    """The fields are `Resolver.resolve`'s keywords. Only the slow work loads PyTorch."""
+    """It has `Resolver.resolve`'s keywords. Only the slow work loads PyTorch."""
 
     model: Model
     threshold: float | None = None
@@ -31,6 +32,7 @@ class Run:
     workers: int | None = None
     scheduler: str | None = None
     progress: bool | None = None
+    client: Any = None  # Dask's, once connected
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not 0 <= self.threshold <= 1:
@@ -53,6 +55,22 @@ class Run:
         spool = Spool(map(self._checked, documents))
         _warn_of_other_languages(spool)
         return spool
+
+    @contextmanager
+    def connected(self) -> Iterator["Run"]:
+        """With a client, if it is to run on Dask."""
+        from crosscoref.resolve.distributed import connect
+
+        if self.client or not (self.workers or self.scheduler):
+            yield self
+        else:
+            with connect(self.workers, self.scheduler) as client:
+                yield replace(self, client=client)
+
+    def map(self, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        from crosscoref.resolve.distributed import map_on_dask
+
+        return map_on_dask(self.client, function, items) if self.client else map(function, items)
 
     def bar(self, title: str, total: int) -> tqdm:
         return tqdm(
@@ -93,10 +111,9 @@ class Run:
         def advance(block: list["Passage"]) -> None:
             bar.update(sum(len(passage.text) for passage in block))
 
-        with self.bar(title, characters) as bar:
-            if self.workers or self.scheduler:
-                cluster = self.workers, self.scheduler
-                finished = run_on_dask(model, thresholds, unfinished(), advance, *cluster)
+        with self.connected() as run, self.bar(title, characters) as bar:
+            if run.client:
+                finished = run_on_dask(model, thresholds, unfinished(), advance, run.client)
             else:
                 finished = run_here(model, thresholds, unfinished(), journal, advance, characters)
             for work, resolved in finished:

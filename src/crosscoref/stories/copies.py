@@ -7,10 +7,12 @@ that changes one word of substance is no copy, however much else it shares.
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+from itertools import groupby
 from zlib import crc32
 
 import numpy as np
 
+from crosscoref.stories.linking import Map
 from crosscoref.stories.reprints import reprinted, words_of
 
 _SHORT = 60  # words; a shorter text is a copy only within days
@@ -20,7 +22,7 @@ _KEPT = 0.3  # of either text, the least that the two must share
 _KEYS, _POSTINGS, _CANDIDATES = 8, 8, 4
 
 
-def originals(texts: Iterable[str], dates: Iterable[date | None]) -> list[int]:
+def originals(texts: Iterable[str], dates: Iterable[date | None], each: Map = map) -> list[int]:
     """Each document's original, or itself: the earliest, then the longest, then by its text."""
     documents = list(zip(texts, dates, strict=True))
     index: dict[int, tuple[int, ...]] = {}  # the latest originals under each key
@@ -31,41 +33,38 @@ def originals(texts: Iterable[str], dates: Iterable[date | None]) -> list[int]:
         text, day = documents[number]
         return day or date.max, -len(text), text
 
-    previous = None
-    for number in sorted(found, key=precedence):
+    alike = [[*own] for _, own in groupby(sorted(found, key=precedence), documents.__getitem__)]
+    sketches = each(_sketch, (documents[number][0] for number, *_ in alike))
+    for (number, *repeats), (shingles, keys) in zip(alike, sketches, strict=True):
         text, day = documents[number]
-        if previous is not None and documents[previous] == (text, day):
-            found[number] = found[previous]
-            continue
-        words = words_of(text)
-        previous, shingles = number, _shingles(words)
-        keys = _keys(words, shingles)
         votes = Counter(other for key in keys for other in index.get(key, ()))
         # The first key stands for the whole text, and boilerplate cannot crowd it out.
         votes.update(dict.fromkeys(index.get(keys[0], ()), len(keys)))
         for other, _ in votes.most_common(_CANDIDATES):
             # Most candidates fail this, which spares reading them again.
-            alike = len(words) < 3 or _share(shingles, kept[other]) >= _KEPT
-            if alike and is_copy(text, day, *documents[other]):
+            near = not len(shingles) or _share(shingles, kept[other]) >= _KEPT
+            if near and is_copy(text, day, *documents[other]):
                 found[number] = other
                 break
         else:
             kept[number] = shingles
             for key in keys:
                 index[key] = (number, *index.get(key, ()))[:_POSTINGS]
+        for repeat in repeats:
+            found[repeat] = found[number]
     return found
 
 
 def signature(text: str) -> list[int]:
     """Up to 17 keys of 63 bits, the same on any machine. A copy shares some with its original."""
-    words = words_of(text)
-    return _keys(words, _shingles(words))
+    return _sketch(text)[1]
 
 
-def _keys(words: list[str], shingles: np.ndarray) -> list[int]:
+def _sketch(text: str) -> tuple[np.ndarray, list[int]]:
+    shingles = _shingles(words := words_of(text))
     # The smallest hashes are a sample that two texts draw alike. A cut leaves the top's intact.
     sample = [*np.unique(shingles)[:_KEYS], *np.unique(shingles[:_SHORT])[:_KEYS]]
-    return list(dict.fromkeys([crc32(" ".join(words).lower().encode()), *map(int, sample)]))
+    return shingles, [*dict.fromkeys([crc32(" ".join(words).lower().encode()), *map(int, sample)])]
 
 
 def is_copy(text: str, day: date | None, original: str, original_day: date | None) -> bool:

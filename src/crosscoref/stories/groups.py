@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -31,12 +32,12 @@ def group_documents(
     Up to `block` documents this is exact. Beyond, each round compares only near neighbours.
     """
 
-    def by_cosine(members: sparse.csr_matrix, means: sparse.csr_matrix) -> np.ndarray:
+    def by_cosine(means: sparse.csr_matrix) -> np.ndarray:
         # The dot product of two clusters' means is the mean cosine of their documents.
         chosen = _compact(means)
         return average_linkage((chosen @ chosen.T).toarray().clip(max=1), similarity)
 
-    return link(tfidf(texts), by_cosine, block, start)
+    return link(tfidf(texts), lambda _, means: partial(by_cosine, means), block, start)
 
 
 def with_groups(documents: list[CorpusDocument]) -> list[CorpusDocument]:

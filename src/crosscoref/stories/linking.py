@@ -1,6 +1,8 @@
 """Clustering of documents in linear time: clusters meet only those whose mean vectors are near."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from operator import call
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -10,12 +12,18 @@ from crosscoref.clustering.linkage import members_of, renumber
 
 _TERMS, _POSTINGS, _NEIGHBOURS = 48, 100, 12
 _ROUNDS = 6
-# Some clusters' documents, [n, n_documents], and mean vectors, [n, n_terms], to labels, [n].
-Merge = Callable[[sparse.csr_matrix, sparse.csr_matrix], np.ndarray]
+# Some clusters' documents, [n, n_documents], and mean vectors, [n, n_terms], to work that can be
+# done anywhere, and gives their labels, [n].
+Merge = Callable[[sparse.csr_matrix, sparse.csr_matrix], Callable[[], np.ndarray]]
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]  # `map`, here or on workers
 
 
 def link(
-    vectors: sparse.csr_matrix, merge: Merge, block: int, start: np.ndarray | None = None
+    vectors: sparse.csr_matrix,
+    merge: Merge,
+    block: int,
+    start: np.ndarray | None = None,
+    each: Map = map,
 ) -> np.ndarray:
     """vectors: [n_documents, n_terms]. Returns story numbers, [n_documents]. Documents with one
     number in `start` stay together."""
@@ -25,10 +33,10 @@ def link(
         means = normalize(members, 1) @ vectors
         merged = np.arange(means.shape[0])
         blocks = _neighbourhoods(means, block) if len(merged) > block else [merged.copy()]
-        for rows in blocks:
-            if len(rows) > 1:
-                found = merge(members[rows], means[rows])
-                merged[rows] = rows[np.unique(found, return_index=True)[1][found]]
+        several = [rows for rows in blocks if len(rows) > 1]
+        work = (merge(members[rows], means[rows]) for rows in several)
+        for rows, found in zip(several, each(call, work), strict=True):
+            merged[rows] = rows[np.unique(found, return_index=True)[1][found]]
         labels = renumber(merged[labels])
         if len(blocks) == 1 or labels.max() + 1 == len(merged):
             break

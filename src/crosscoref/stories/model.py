@@ -1,8 +1,9 @@
 """Finds tight groups of documents, and joins those into running stories."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 from zlib import crc32
 
@@ -14,7 +15,7 @@ from scipy.special import expit, logit
 from crosscoref.clustering.linkage import average_linkage, renumber
 from crosscoref.errors import CrosscorefError
 from crosscoref.stories.features import FEATURES, PAIR_FEATURES, Overlaps, view_rows
-from crosscoref.stories.linking import link, normalize
+from crosscoref.stories.linking import Map, link, normalize
 from crosscoref.stories.terms import NAMES, SUBJECT, WORDS, Description, Vocabulary
 from crosscoref.weights import load_weights, save_weights
 
@@ -37,8 +38,13 @@ class StoryModel:
     vocabulary: Vocabulary
     levels: dict[str, dict[str, float]]
 
-    def describe(self, texts: Iterable[str], dates: Iterable[date | None]) -> list[Description]:
-        return [self.vocabulary.describe(*document) for document in zip(texts, dates, strict=True)]
+    def describe(
+        self, texts: Iterable[str], dates: Iterable[date | None], each: Map = map
+    ) -> list[Description]:
+        return [*each(self._describe, zip(texts, dates, strict=True))]
+
+    def _describe(self, document: tuple[str, date | None]) -> Description:
+        return self.vocabulary.describe(*document)
 
     def scores(self, overlaps: Overlaps, level: str = "pairs") -> np.ndarray:
         """From 0 to 1, the same among six documents as among sixty thousand: [n, n]."""
@@ -66,42 +72,52 @@ class StoryModel:
         threshold: float = 0.5,
         block: int = _BLOCK,
         start: np.ndarray | None = None,
+        each: Map = map,
     ) -> np.ndarray:
         if not documents:
             return np.zeros(0, dtype=np.int64)
         # Ties and samples then depend on content, not on the order of input.
         keys = [(crc32(d.terms.tobytes()), d.day) for d in documents]
         order = sorted(range(len(documents)), key=keys.__getitem__)
-        ordered, running = [documents[row] for row in order], "groups" in self.levels
+        ordered = [documents[row] for row in order]
 
-        def tight_groups(members: sparse.csr_matrix, means: sparse.csr_matrix) -> np.ndarray:
+        def tight(members: sparse.csr_matrix, _: object) -> Callable[[], np.ndarray]:
             clusters = np.split(members.indices, members.indptr[1:-1])
-            samples = [rows[:: -(-len(rows) // _SAMPLE)] for rows in clusters]
-            scores = self.scores(Overlaps.of([ordered[row] for row in np.concatenate(samples)]))
-            sizes = np.array([len(sample) for sample in samples])
-            starts = np.cumsum(sizes) - sizes
-            totals = np.add.reduceat(scores, starts)
-            scores = np.add.reduceat(totals, starts, axis=1) / np.outer(sizes, sizes)
-            if running:
-                return average_linkage(scores, expit(logit(threshold) + _TIGHT))
-            scores = keep_cores_apart(scores, np.diff(members.indptr), threshold)
-            return average_linkage(scores, threshold)
+            samples = [[ordered[n] for n in own[:: -(-len(own) // _SAMPLE)]] for own in clusters]
+            return partial(self._tight_groups, samples, np.diff(members.indptr), threshold)
 
-        def running_stories(members: sparse.csr_matrix, means: sparse.csr_matrix) -> np.ndarray:
+        def whole(members: sparse.csr_matrix, _: object) -> Callable[[], np.ndarray]:
             groups, rows = members.nonzero()
-            overlaps = Overlaps.of([ordered[row] for row in rows], groups)
-            labels = np.arange(members.shape[0])
-            for margin in _MARGINS:
-                scores = self.scores(overlaps.merged(labels), "groups")
-                labels = average_linkage(scores, expit(logit(threshold) + margin))[labels]
-            return labels
+            return partial(self._running_stories, [ordered[n] for n in rows], groups, threshold)
 
         vectors = normalize(sparse.hstack([view_rows(ordered, view) for view in (WORDS, NAMES)]))
-        labels = link(vectors, tight_groups, block, start if start is None else start[order])
-        if running:
+        labels = link(vectors, tight, block, start if start is None else start[order], each)
+        if "groups" in self.levels:
             vectors = sparse.hstack([vectors, normalize(view_rows(ordered, SUBJECT))])
-            labels = link(vectors, running_stories, block, labels)
+            labels = link(vectors, whole, block, labels, each)
         return renumber(labels[np.argsort(order)])
+
+    def _tight_groups(
+        self, samples: list[list[Description]], members: np.ndarray, threshold: float
+    ) -> np.ndarray:
+        """Of clusters with these samples, and so many members, [n]."""
+        scores = self.scores(Overlaps.of([document for own in samples for document in own]))
+        sizes = np.array([len(sample) for sample in samples])
+        starts = np.cumsum(sizes) - sizes
+        totals = np.add.reduceat(scores, starts)
+        scores = np.add.reduceat(totals, starts, axis=1) / np.outer(sizes, sizes)
+        if "groups" in self.levels:
+            return average_linkage(scores, expit(logit(threshold) + _TIGHT))
+        return average_linkage(keep_cores_apart(scores, members, threshold), threshold)
+
+    def _running_stories(
+        self, documents: list[Description], groups: np.ndarray, threshold: float
+    ) -> np.ndarray:
+        overlaps, labels = Overlaps.of(documents, groups), np.arange(groups.max() + 1)
+        for margin in _MARGINS:
+            scores = self.scores(overlaps.merged(labels), "groups")
+            labels = average_linkage(scores, expit(logit(threshold) + margin))[labels]
+        return labels
 
     def save(self, folder: Path) -> None:
         coefficients = [weight for level in self.levels.values() for weight in level.values()]
