@@ -52,6 +52,7 @@ stages:
       - src/crosscoref/datasets
       - src/crosscoref/documents
       - src/crosscoref/stories/groups.py
+      - src/crosscoref/stories/linking.py
       - stages/parse.py
     outs:
       - data/corpus/documents.parquet
@@ -127,7 +128,9 @@ stages:
       - data/plan/embed_context.json
       - data/syntax.parquet
       - src/crosscoref/documents/types.py
+      - src/crosscoref/features/bert.py
       - src/crosscoref/features/elmo.py
+      - src/crosscoref/features/hub.py
       - src/crosscoref/features/quantized.py
       - src/crosscoref/features/store.py
       - src/crosscoref/features/transformer.py
@@ -145,7 +148,9 @@ stages:
       - data/plan/embed_sentence.json
       - data/syntax.parquet
       - src/crosscoref/documents/types.py
+      - src/crosscoref/features/bert.py
       - src/crosscoref/features/elmo.py
+      - src/crosscoref/features/hub.py
       - src/crosscoref/features/quantized.py
       - src/crosscoref/features/store.py
       - src/crosscoref/features/transformer.py

@@ -15,7 +15,6 @@ from crosscoref.chronology import candidates
 from crosscoref.chronology.developments import (
     date_order,
     developments_of,
-    evidence,
     findings_of,
     new_ids,
     select,
@@ -109,7 +108,8 @@ def test_a_copy_adds_a_document_but_no_source_and_no_weight():
     copy = Document("copy", text, "story-1", [], {"duplicate_of": "e"})
     before, after = about("convicted"), about("convicted", [*STORY, copy])
     assert after == replace(before, documents=["e", "copy"])
-    *_, (_, start, end) = evidence([*STORY, copy], after)
+    [quotes] = [own for found, own in findings_of([*STORY, copy]) if found == after]
+    _, start, end = quotes[-1]
     assert text[start:end] == "The jury convicted Tom Bell of arson."
 
 

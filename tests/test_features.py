@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -11,13 +12,14 @@ import torch
 import transformers
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.features import words
+from crosscoref.features import transformer, words
 from crosscoref.features.documents import sbert_vectors
 from crosscoref.features.elmo import Elmo, find_elmo
 from crosscoref.features.probes import probe
 from crosscoref.features.quantized import Int8Linear, quantize
 from crosscoref.features.transformer import TransformerEncoder
 from crosscoref.features.windows import encode_documents
+from crosscoref.inference.model import Model
 from crosscoref.syntax.parser import parse_text
 
 from helpers import NEWS, small
@@ -101,14 +103,45 @@ def test_a_short_vector_names_its_line(tmp_path):
 
 
 @pytest.mark.parametrize(("precision", "error"), [("float32", 5e-3), ("auto", 0.05)])
-def test_vectors_are_the_encoders_own(encoder, monkeypatch, precision, error):
+@pytest.mark.parametrize("kind", ["Bert", "Roberta", "Electra"])
+def test_vectors_are_the_encoders_own(encoder, tmp_path, monkeypatch, kind, precision, error):
+    """The first two are computed here, and the third by transformers."""
     monkeypatch.setenv("CROSSCOREF_PRECISION", precision)
-    text = "Police arrested Qzx."
-    [found] = encode_documents(TransformerEncoder(encoder, [0.5]), [parse_text(text)], 0)
-    inputs = transformers.AutoTokenizer.from_pretrained(encoder)(text, return_tensors="pt")
-    expected = transformers.AutoModel.from_pretrained(encoder)(**inputs, output_hidden_states=True)
+    tokenizer, text = transformers.AutoTokenizer.from_pretrained(encoder), "Police arrested Qzx."
+    sizes = {
+        "hidden_size": 32,
+        "intermediate_size": 48,
+        "num_attention_heads": 2,
+        "pad_token_id": 0,
+    }
+    config = getattr(transformers, f"{kind}Config")(
+        vocab_size=len(tokenizer), num_hidden_layers=2, pad_token_id=0, **sizes
+    )
+    torch.manual_seed(0)
+    model = transformers.AutoModelForMaskedLM.from_config(config).eval()
+    for part in (model, tokenizer):
+        part.save_pretrained(tmp_path)
+    [found] = encode_documents(TransformerEncoder(str(tmp_path), [0.5]), [parse_text(text)], 0)
+    expected = model(**tokenizer(text, return_tensors="pt"), output_hidden_states=True)
     assert list(found.token) == [0, 1, 2, 2, 2, 3]
     assert np.allclose(found.vectors[:, 0], expected.hidden_states[1][0, 1:-1].detach(), atol=error)
+
+
+@pytest.mark.parametrize("spec", Model("accurate").manifest.encoders, ids=lambda spec: spec.name)
+def test_the_shipped_encoders_give_what_transformers_does(spec, monkeypatch):
+    parses = [parse_text("Zoë's café  isn't <s> [SEP] 😀 open. " + NEWS["flood-1.txt"])]
+    ours = TransformerEncoder(spec.name, spec.layers, spec.revision)
+    monkeypatch.setattr(transformer, "_plain", lambda *_: None)
+    theirs = TransformerEncoder(spec.name, spec.layers, spec.revision)
+    [a], [b] = (encode_documents(own, parses, spec.window) for own in (ours, theirs))
+    assert np.array_equal(a.token, b.token) and np.allclose(a.vectors, b.vectors, atol=0.02)
+
+
+def test_a_damaged_encoder_gets_one_line(encoder, tmp_path):
+    shutil.copytree(encoder, tmp_path / "copy")
+    (tmp_path / "copy/model.safetensors").write_text("cut")
+    with pytest.raises(CrosscorefError, match=r"could not load the encoder .*copy: "):
+        TransformerEncoder(str(tmp_path / "copy"), [1.0])
 
 
 def test_text_longer_than_the_window_is_split_not_cut(encoder):

@@ -247,8 +247,10 @@ def test_dask_gives_the_same_clusters_though_a_worker_is_killed(fast, small_bloc
     from distributed import LocalCluster
 
     records = [
-        r | {"id": f"{r['id']}{n}", "group": f"{r['id'][0]}{n}"} for n in range(4) for r in RECORDS
+        r | {"id": f"{r['id']}{n}", "group": f"{r['id'][0]}{n}"} for n in range(3) for r in RECORDS
     ]
+    records += RECORDS  # to be grouped
+    monkeypatch.setattr(distributed, "_BATCH", 2000)
     expected, run_on_dask, killed = (
         list(fast.resolve(records).documents),
         distributed.run_on_dask,
@@ -290,9 +292,10 @@ def test_the_command_with_a_local_worker(news, tmp_path):
     assert sorted(tmp_path.iterdir()) == [page, output]
 
 
-def test_standard_streams_need_no_network(news):
+def test_standard_streams_need_no_network_nor_the_slowest_imports(news):
     code = (
-        "import socket, os;"
+        "import socket, os, sys;"
+        "sys.modules['transformers'] = sys.modules['sklearn'] = None;"
         "socket.socket.connect = socket.getaddrinfo = lambda *a, **k: os._exit(9);"
         "from crosscoref.cli import main; main()"
     )
