@@ -8,13 +8,11 @@ import sys
 from functools import partial
 from unittest.mock import patch
 
-import torch
-
 from crosscoref.experiments.articles import score_articles
 from crosscoref.inference.blocks import BLOCK_CHARACTERS, blocks_of
 from crosscoref.scorers.chain.joining import AT_ONCE, join_chains
 
-from common import MODELS, NATIVE, PRECISIONS, save
+from common import MODELS, NATIVE, save
 
 DEV = ("gum-dev", "meantime-dev")
 
@@ -26,12 +24,10 @@ def f1(model: str, *sets: str) -> dict[str, float]:
 
 def precision() -> dict[str, object]:
     def at(model: str, name: str) -> dict[str, float]:
-        # Without VNNI, PyTorch's integer product is very slow, and floats give the same sums.
-        product = torch._int_mm if "int8" in NATIVE else lambda a, b: a.float() @ b.float()
-        with patch.dict(os.environ, CROSSCOREF_PRECISION=name), patch("torch._int_mm", product):
+        with patch.dict(os.environ, CROSSCOREF_PRECISION=name):
             return f1(model, *DEV)
 
-    return {model: {name: at(model, name) for name in PRECISIONS} for model in MODELS}
+    return {model: {name: at(model, name) for name in NATIVE} for model in MODELS}
 
 
 def blocks() -> list[dict[str, object]]:

@@ -20,7 +20,8 @@ from crosscoref.files import read_json, write_json
 RESULTS = Path(__file__).parent / "results"
 MODELS = ("fast", "accurate")
 PRECISIONS = ("float32", "bfloat16", "int8")
-_HAS = True, torch.cpu._is_avx512_bf16_supported(), torch.cpu._is_vnni_supported()
+_INT8 = torch.cpu._is_vnni_supported() or hardware.has_only_avx2()
+_HAS = True, torch.cpu._is_avx512_bf16_supported(), _INT8
 NATIVE = [name for name, has in zip(PRECISIONS, _HAS, strict=True) if has]  # on this processor
 
 
@@ -61,8 +62,8 @@ def save(name: str, figures: dict[str, object]) -> None:
         "cpu": cpu[1] if cpu else platform.processor(),
         "cores": os.cpu_count(),
         "threads": torch.get_num_threads(),
-        "device": str(hardware.device()),
-        "precision": str(hardware.precision(hardware.device())),
+        "device": str(on := hardware.device()),
+        "precision": "int8" if hardware.prefers_int8(on) else str(hardware.precision(on)),
     }
     path = RESULTS / f"{name}.json"
     write_json(path, (read_json(path) if path.exists() else {}) | {"machine": machine} | figures)

@@ -159,6 +159,15 @@ def test_resolve_and_add_join_an_entry_and_part_two_with_their_roles(fast, tmp_p
         assert fillers == ["N", "N"]
 
 
+def test_an_entry_gives_its_cluster_its_type(fast, tmp_path):
+    text, listed = "Ann Calder opened a shop.", [{"id": "A", "name": "Ann Calder", "type": "firm"}]
+    assert fast.resolve([text]).entity("Ann Calder").type == "person"
+    with Collection(tmp_path / "news.db", "fast") as news:
+        news.add([text], known=listed)
+        for result in (news.result(), fast.resolve([text], known=listed)):
+            assert result.entity("Ann Calder").type == "organization"
+
+
 def test_a_collection_remembers_its_list_and_applies_a_new_one(news, tmp_path, encoded):
     firm, before = cluster_of(news, NORTHWIND), placed(news)
     pd.DataFrame(FIRMS).to_csv(path := tmp_path / "firms.csv", index=False)

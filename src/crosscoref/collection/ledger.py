@@ -15,7 +15,7 @@ from crosscoref.documents.types import EVENT
 from crosscoref.facts.names import Name, full_names, read_name, usual_name
 from crosscoref.inference.aliases import identity
 from crosscoref.inference.entries import Entry
-from crosscoref.inference.known import Known
+from crosscoref.inference.known import Known, as_entry
 from crosscoref.inference.naming import Profile, profiles
 from crosscoref.lexicon.lists import Lexicon, packaged
 
@@ -218,7 +218,9 @@ class Ledger:
             "SELECT rival FROM rivals WHERE cluster = ?1 AND rival < ?1", cluster
         )
         id_ = None if (id_ := self.entry(cluster)) in map(self.entry, older) else id_ or None
-        given = given or self.db.one("SELECT name FROM known WHERE id = ?", id_)
+        for entry in self.db.run("SELECT * FROM known WHERE id = ?", id_).fetchall():
+            found = as_entry(found, Entry._make(entry))
+            given = given or found.label
         update = "UPDATE clusters SET label = ?, type = ?, link = ?, known_id = ? WHERE number = ?"
         self.db.run(update, given or found.label, found.type, found.link, id_, cluster)
         if given:

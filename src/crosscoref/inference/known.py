@@ -10,6 +10,7 @@ from crosscoref.documents.types import ENTITY
 from crosscoref.facts.names import DIFFERENT, SAME, SHORT, VARIANT, Name, read_name, relation
 from crosscoref.inference.entries import Entry
 from crosscoref.inference.found import Found
+from crosscoref.inference.naming import Identity
 from crosscoref.lexicon.lists import Lexicon
 
 UNSETTLED = ""  # in place of an id: the name is listed, but here it is no one entry's
@@ -104,6 +105,12 @@ class Known:
             agree = any(relation(a, b) != DIFFERENT for a in shortened for b in longer)
             return agree or not (longer or other_type)
         return not other_type or len(name.words) > 1 or _type(entry) == "organisation"
+
+
+def as_entry(identity: Identity, entry: Entry) -> Identity:
+    return identity._replace(
+        label=entry.name, type=_type(entry) or identity.type, known_id=entry.id
+    )
 
 
 def _type(entry: Entry) -> str:

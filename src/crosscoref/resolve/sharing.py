@@ -8,7 +8,7 @@ from typing import NamedTuple
 from crosscoref.inference.aliases import identity, joining_keys
 from crosscoref.inference.entries import Entry
 from crosscoref.inference.found import Found
-from crosscoref.inference.known import Known, sides
+from crosscoref.inference.known import Known, as_entry, sides
 from crosscoref.inference.model import Model
 from crosscoref.inference.naming import PREFIX, Identity, Key, Profile, filler_finder, profiles
 
@@ -61,7 +61,7 @@ def numberings(
                 id_ = f"{PREFIX[kind]}{used[kind] + named[key].rank - repeated[kind]}"
                 made[name] = identity(id_, joined[name], model.lexicon, linked=model.has("linker"))
                 if isinstance(name, Entry):
-                    made[name] = made[name]._replace(label=name.name, known_id=name.id)
+                    made[name] = as_entry(made[name], name)
             shared[key] = made[name]
         yield Numbering(used, shared)
         used = used + sizes - repeated
