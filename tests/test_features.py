@@ -108,12 +108,7 @@ def test_vectors_are_the_encoders_own(encoder, tmp_path, monkeypatch, kind, prec
     """The first two are computed here, and the third by transformers."""
     monkeypatch.setenv("CROSSCOREF_PRECISION", precision)
     tokenizer, text = transformers.AutoTokenizer.from_pretrained(encoder), "Police arrested Qzx."
-    sizes = {
-        "hidden_size": 32,
-        "intermediate_size": 48,
-        "num_attention_heads": 2,
-        "pad_token_id": 0,
-    }
+    sizes = {"hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 2}
     config = getattr(transformers, f"{kind}Config")(
         vocab_size=len(tokenizer), num_hidden_layers=2, pad_token_id=0, **sizes
     )

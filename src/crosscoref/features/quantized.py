@@ -25,7 +25,8 @@ def _product(weight: Tensor) -> Callable[[Tensor], Tensor]:
     # AVX2 adds pairs of products in 16 bits, which weights of 7 cannot overflow.
     steps, zeros = _steps(weight, 63), torch.zeros(len(weight), dtype=torch.int64)
     packed = torch.ops.onednn.qlinear_prepack((weight / steps).round_().to(torch.int8), None)
-    rest = packed, steps[:, 0], zeros, None, 1.0, 0, torch.float32, "none", [], ""
+    plain = None, 1.0, 0, torch.float32, "none", (), ""  # no bias, and floats as they are
+    rest = packed, steps[:, 0], zeros, *plain
     return lambda rows: torch.ops.onednn.qlinear_pointwise(
         rows.add_(128.5).to(torch.uint8), 1.0, 128, *rest
     )

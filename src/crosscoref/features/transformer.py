@@ -31,7 +31,7 @@ class _Loaded(NamedTuple):
     config: dict[str, Any]
     tokenizer: Tokenizer
     longest: int  # subwords, by the tokenizer's settings
-    network: nn.Module  # as `Bert`
+    network: "Bert | _AnyNetwork"
 
 
 def _plain(name: str, revision: str | None, share: float) -> _Loaded | None:
@@ -55,7 +55,8 @@ class _AnyNetwork(nn.Module):
         super().__init__()
         [depth] = layer_numbers([share], model.config.num_hidden_layers)
         stack = getattr(getattr(model, "encoder", None), "layer", None)
-        self.model, self.layers = model, stack if isinstance(stack, nn.ModuleList) else []
+        self.model = model
+        self.layers = stack if isinstance(stack, nn.ModuleList) else nn.ModuleList()
         del self.layers[max(depth, 1) :]  # nothing reads the layers above
 
     def forward(self, ids: Tensor, mask: Tensor) -> Sequence[Tensor]:
@@ -85,10 +86,9 @@ class TransformerEncoder:
         self._tokenizer.enable_truncation(min(longest, positions, 512) // _PAD_TO * _PAD_TO)
         self._tokenizer.no_padding()
         self.precision = str(dtype).removeprefix("torch.")
-        stack = network.layers
-        if isinstance(stack, nn.ModuleList) and hardware.prefers_int8(self._device):
+        if network.layers and hardware.prefers_int8(self._device):
             self.precision = "int8"
-            quantize(stack, lambda: self._run([self._tokenizer.encode(_SAMPLE).ids]))
+            quantize(network.layers, lambda: self._run([self._tokenizer.encode(_SAMPLE).ids]))
         self.dim, self.n_layers = int(config["hidden_size"]), len(layers)
         self.about: dict[str, Any] = {
             "name": name,
