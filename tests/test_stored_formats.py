@@ -18,7 +18,7 @@ from helpers import partition
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-@pytest.mark.parametrize("model", [1, 2])
+@pytest.mark.parametrize("model", [1, 2, 3])
 def test_an_output_opens_whole(tmp_path, model):
     stored = Result.load(FIXTURES / f"output-{model}.jsonl")
     assert any(event.participants and len(event.documents) > 1 for event in stored.events)
@@ -30,7 +30,7 @@ def test_an_output_opens_whole(tmp_path, model):
     assert before == after
 
 
-@pytest.mark.parametrize("model", [1, 2])
+@pytest.mark.parametrize("model", [1, 2, 3])
 def test_an_exported_model_gives_the_same_clusters(model):
     stored = Result.load(FIXTURES / f"output-{model}.jsonl").documents
     again = Resolver.load(FIXTURES / f"model-{model}").resolve(
@@ -46,6 +46,12 @@ def test_an_exported_model_gives_the_same_clusters(model):
             assert a.score == pytest.approx(b.score, abs=0.005)
             roles = {role: same[filler] for role, filler in a.extra.get("roles", {}).items()}
             assert roles == b.extra.get("roles", {})
+
+
+def test_an_output_keeps_its_developments():
+    result = Result.load(FIXTURES / "output-3.jsonl")
+    stored = {entry["id"] for d in result.documents for entry in d.extra["developments"]}
+    assert {development.id for development in result.developments(top=99)} == stored
 
 
 def test_a_model_computes_only_the_features_that_it_lists(monkeypatch):
