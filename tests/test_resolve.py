@@ -338,3 +338,13 @@ def test_the_shipped_models_are_small():
     assert (
         sum(path.stat().st_size for folder in SHIPPED.values() for path in folder.iterdir()) < 20e6
     )
+
+
+def test_the_headings_of_tables_join_no_stories(fast):
+    table = "Shr {0} cts vs 9 cts\n\nRevs {0}.4 mln vs 8.1 mln\n\nAvg shrs {0},400 vs 9,100"
+    texts = {"Acme Corp": 12, "Bolt Industries": 31, "Calder Labs": 57}
+    result = fast.resolve(
+        {"text": f"{name} is based in Japan.\n\n{table.format(n)}", "group": name}
+        for name, n in texts.items()
+    )
+    assert [entity.label for entity in result.entities if len(entity.documents) > 1] == ["Japan"]

@@ -51,11 +51,22 @@ def found_in(article: "Article", text: str, offset: int, clustered: "Clustered")
             {"PROPN": 1 if linked else 2, "PRON": 0, "DET": 0}.get(
                 article.parsed.pos[span.head], 1
             ),
-            span.name if linked else exact_name(article.parsed, span),
+            _name(article.parsed, span) if linked else exact_name(article.parsed, span),
             *(span.type, span.date, span.status),
             _occasion(article, span) if linked else "",
             [(role, numbers[filler]) for role, filler in span.more],
         )
+
+
+def _name(p: Parsed, span: Span) -> str:
+    """None that would join unrelated stories: a stray "Co Ltd", or the heading of a table's row,
+    which is one word of no known type, among figures and with no full stop."""
+    if p.lexicon.edition < 3 or not span.name:
+        return span.name
+    words, (first, stop) = span.name.lower().split(), p.sentences[p.sentence[span.head]]
+    legal = not span.name.isupper() and p.lexicon.legal >= {word.strip(".") for word in words}
+    row = p.pos[first:stop].count("NUM") > 1 and not p.word[stop - 1].endswith((".", '"'))
+    return "" if legal or (row and len(words) == 1 and not span.type) else span.name
 
 
 def _occasion(article: "Article", event: Span) -> str:

@@ -136,7 +136,7 @@ def _warn_of_other_languages(documents: Sequence[Document]) -> None:
 
     if ids := [document.id for document in documents if foreign(document.text)]:
         log.warning(
-            "%d documents, such as %s, do not look like English; expect poor clusters there",
+            "%d documents, such as %s, do not look like English prose; expect poor clusters there",
             len(ids),
             ids[0],
         )
