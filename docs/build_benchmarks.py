@@ -4,9 +4,9 @@ from crosscoref.files import read_json
 
 from pages import DOCS, KINDS, fill, table
 
-SPEED, SCALE, ACCURACY, COLLECTION = (
+SPEED, WIRE, SCALE, ACCURACY, COLLECTION = (
     read_json(DOCS.parent / f"benchmarks/results/{name}.json")
-    for name in ("speed", "scale", "accuracy", "collection")
+    for name in ("speed", "wire", "scale", "accuracy", "collection")
 )
 MODELS = ("accurate", "fast")
 
@@ -15,17 +15,22 @@ def speed() -> str:
     rows = [["roberta-large in fp32, encoding alone", SPEED["roberta_large"]["seconds"], 1, "", ""]]
     for name in MODELS:
         figures = (SPEED[name][key] for key in ("seconds", "times_faster", "first_result"))
-        encoder = SPEED[name]["encoders_alone"]["float32"]
+        encoder = SPEED[name]["encoders_alone"][
+            SPEED["machine"]["precision"].removeprefix("torch.")
+        ]
         rows.append([f"`{name}`, text to clusters", *figures, encoder])
-    return table("Work | Seconds | Times faster | Three short articles, s | Encoder alone, s", rows)
+    return table(
+        "Work | Seconds | Times faster | Three short articles, s | Encoders alone, s", rows
+    )
 
 
 def pace() -> str:
     accurate, fast = (SPEED[name]["times_faster"] for name in MODELS)
+    rate = WIRE["whole"]["documents"] / WIRE["whole"]["seconds"]
     return (
-        f"On two cores, `fast` gets from text to clusters {fast} times as quickly as roberta-large "
-        f"merely reads\nthe same articles, and `accurate` {accurate} times. "
-        "[Speed and scale](docs/scaling.md) has the method."
+        f"On two cores, `fast` resolves {rate:.0f} wires a second. It gets from text to clusters "
+        f"{fast} times as quickly as\nroberta-large merely reads the articles, and `accurate` "
+        f"{accurate} times. [Speed and scale](docs/scaling.md) has the method."
     )
 
 
@@ -62,15 +67,28 @@ def scale() -> str:
     return table("Case | Documents | Words | Stories found | Seconds | Peak memory, GB", rows)
 
 
-def million() -> str:
-    rates = [SPEED["words"] / SPEED[name]["seconds"] / SPEED["machine"]["cores"] for name in MODELS]
-    hours = [500 * 1e6 / rate / 3600 for rate in rates]
-    rows = [
-        ["Words a second a core", *(f"{rate:,.0f}" for rate in rates)],
-        ["Core-hours", *(f"{own:.0f}" for own in hours)],
-        ["Hours on 64 cores", *(f"{own / 64:.1f}" for own in hours)],
+def wire() -> str:
+    days = WIRE["daily"]
+    added = {key: sum(day[key] for day in days) for key in ("documents", "seconds")}
+    runs = [
+        ("`resolve`", WIRE["whole"]),
+        (f"{len(days)} daily `add`s", added | {"peak_gb": max(day["peak_gb"] for day in days)}),
+        *(("`resolve --workers 2`", run) for run in WIRE["dask"]),
     ]
-    return table(" | `accurate` | `fast`", rows)
+    client = "{:.0%} of processor time, {} GB".format
+    rows = [
+        [
+            label,
+            f"{run['documents']:,}",
+            round(run["documents"] / run["seconds"], 1),
+            run["peak_gb"],
+            client(run["first_cpu_seconds"] / run["cpu_seconds"], run["first_peak_gb"])
+            if "workers" in label
+            else "",
+        ]
+        for label, run in runs
+    ]
+    return table("Command | Wires | Wires a second | Peak memory, GB | The client's share", rows)
 
 
 def batches() -> str:
@@ -98,6 +116,6 @@ def growth() -> str:
 
 
 if __name__ == "__main__":
-    fill(DOCS / "scaling.md", speed, training, precision, blocks, scale, million)
+    fill(DOCS / "scaling.md", speed, wire, training, precision, blocks, scale)
     fill(DOCS / "collections.md", batches, growth)
     fill(DOCS.parent / "README.md", pace)

@@ -89,8 +89,8 @@ def headline() -> str:
     rows = [
         ["ACCI (Yao et al. 2025), events only, quoted", quoted("acci"), ""],
         ["CDLM (Caciularu et al.), quoted", quoted("cross-encoder"), ""],
-        ["Ours, `default`", *ours("default")],
-        ["Ours, `fast`", *ours("fast")],
+        ["Our variant `default`", *ours("default")],
+        ["Our variant `fast`", *ours("fast")],
         ["Cattan et al., quoted", quoted("cattan"), quoted("cattan-predicted")],
         [f"Nelissen's best on average (`{best}`), quoted", quoted(best), ""],
     ]

@@ -49,6 +49,8 @@ def test_the_date_is_as_exact_as_the_mentions_agree(dates, agreed):
         (["arg0=e2 arg1=e1", "arg0=e2 arg1=e3"], ["e2"], None),
         (["arg0=e1 arg1=e2", "arg0=e2 arg1=e1"], ["e1", "e2"], None),
         (["arg0=e9 arg1=v1"], [], None),
+        (["arg1=e2", "arg1=e2", "arg0=e1 arg1=e2 status=possible"], ["e2"], None),
+        (["", "", "arg0=e1 status=possible"], ["e1"], None),
         (["arg0=e2,e1 arg2=e4 amount=e3"], ["e2", "e1", "e4"], None),
         (["arg0=e1,e2 location=e3,e4", "arg0=e2,e1,e1", "arg0=e3,e2"], ["e1", "e2"], "e3"),
     ],

@@ -144,8 +144,11 @@ def _describe_event(
     event.date = agreed_date(_values(firm or mentions, "date"))
     if statuses := _values(mentions, "status"):
         event.status = max(STATUSES, key=statuses.count)
-    if not (filled := list(filter(None, map(fillers_of, mentions)))):
+    if not (filling := [m for m in mentions if fillers_of(m)]):
         return
+    # Who only plans it, or denies it, did not do it.
+    alike = [m for m in filling if text_field(m, "status") == event.status]
+    filled = [*map(fillers_of, alike or filling)]
 
     def majority(ballots: list[list[str]]) -> list[Cluster]:
         """The entities on more than half of the ballots."""
