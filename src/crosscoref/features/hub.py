@@ -25,7 +25,7 @@ def model_file(name: str, revision: str | None, file: str) -> Path | None:
         return Path(path or hf_hub_download(name, file, revision=revision))
     except RemoteEntryNotFoundError:
         return None
-    except (OSError, ValueError) as error:
+    except Exception as error:  # a download that breaks off raises its HTTP client's own
         raise unloadable(name, error) from None
 
 

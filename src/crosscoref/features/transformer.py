@@ -34,7 +34,7 @@ class _Loaded(NamedTuple):
     network: "Bert | _AnyNetwork"
 
 
-def _plain(name: str, revision: str | None, share: float) -> _Loaded | None:
+def _plain(name: str, revision: str | None, share: float, dtype: torch.dtype) -> _Loaded | None:
     """The lowest `share` of its layers, if it needs no transformers."""
     config = read_json(path) if (path := hub.model_file(name, revision, hub.CONFIG)) else {}
     if not is_plain(config):
@@ -47,7 +47,7 @@ def _plain(name: str, revision: str | None, share: float) -> _Loaded | None:
     except (KeyError, SafetensorError) as error:
         raise hub.unloadable(name, error) from None
     longest = read_json(settings).get("model_max_length", 512)
-    return _Loaded(config, Tokenizer.from_file(str(vocabulary)), longest, network)
+    return _Loaded(config, Tokenizer.from_file(str(vocabulary)), longest, network.to(dtype))
 
 
 class _AnyNetwork(nn.Module):
@@ -63,11 +63,11 @@ class _AnyNetwork(nn.Module):
         return self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
 
 
-def _any(name: str, revision: str | None, share: float) -> _Loaded:
+def _any(name: str, revision: str | None, share: float, dtype: torch.dtype) -> _Loaded:
     from transformers import AutoModel
 
     tokenizer = hub.load_tokenizer(name, revision)
-    model = hub.pretrained(AutoModel.from_pretrained, name, revision=revision, dtype=torch.float32)
+    model = hub.pretrained(AutoModel.from_pretrained, name, revision=revision, dtype=dtype)
     sizes = ("num_hidden_layers", "hidden_size", "max_position_embeddings", "pad_token_id")
     config = {key: getattr(model.config, key) for key in sizes if hasattr(model.config, key)}
     network = _AnyNetwork(model, share)
@@ -76,12 +76,11 @@ def _any(name: str, revision: str | None, share: float) -> _Loaded:
 
 class TransformerEncoder:
     def __init__(self, name: str, layers: list[float], revision: str | None = None) -> None:
-        loaded = _plain(name, revision, max(layers)) or _any(name, revision, max(layers))
-        config, self._tokenizer, longest, network = loaded
+        self._device = hardware.device()
+        wanted = name, revision, max(layers), (dtype := hardware.precision(self._device))
+        config, self._tokenizer, longest, network = _plain(*wanted) or _any(*wanted)
         self._layers = layer_numbers(layers, config["num_hidden_layers"])
-        self._pad, self._device = config.get("pad_token_id") or 0, hardware.device()
-        dtype = hardware.precision(self._device)
-        self._network = network.to(self._device, dtype).eval()
+        self._network, self._pad = network.to(self._device).eval(), config.get("pad_token_id") or 0
         positions = config.get("max_position_embeddings", 514) - 2  # RoBERTa reserves two
         self._tokenizer.enable_truncation(min(longest, positions, 512) // _PAD_TO * _PAD_TO)
         self._tokenizer.no_padding()
