@@ -103,13 +103,12 @@ def test_every_output_keeps_its_own_rules(fast, beside_mirror):
     rng, lines = random.Random(0), (beside_mirror("corpora/articles") / "gvc-dev.jsonl").read_text()
     articles = [json.loads(line)["text"] for line in lines.splitlines()[:4]] + [*NEWS.values()][:2]
     texts = [mutated(text, rng) for text in articles for _ in range(3)]
-    texts += [
-        "U.S. Response\n\nThe U.S. response to the flood was slow. The Response angered Iran.",
-        "U.S. Response\n\nCritics mocked the U.S. Response to a fire.",
-    ]
-    documents = fast.resolve(
-        [{"text": t, "group": str(n % 3)} for n, t in enumerate(texts)]
-    ).documents
+    records = [{"text": text, "group": str(n % 3)} for n, text in enumerate(texts)]
+    # One story takes this name for an event, and the other for an entity.
+    for body in ("The response was slow. " * 8, "Critics mocked the U.S. Response to a fire."):
+        texts.append(f"U.S. Response\n\n{body}")
+        records.append({"text": texts[-1], "group": body})
+    documents = fast.resolve(records).documents
     kinds = {m.cluster: m.kind for d in documents for m in d.mentions}
     for d, text in zip(documents, texts, strict=True):
         assert d.text == text and d.mentions

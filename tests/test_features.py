@@ -132,11 +132,23 @@ def test_the_shipped_encoders_give_what_transformers_does(spec, monkeypatch):
     assert np.array_equal(a.token, b.token) and np.allclose(a.vectors, b.vectors, atol=0.02)
 
 
-def test_a_damaged_encoder_gets_one_line(encoder, tmp_path):
+@pytest.mark.parametrize("file", ["model.safetensors", "tokenizer.json"])
+def test_a_damaged_encoder_gets_one_line(encoder, tmp_path, file):
     shutil.copytree(encoder, tmp_path / "copy")
-    (tmp_path / "copy/model.safetensors").write_text("cut")
+    (tmp_path / "copy" / file).write_text("cut")
     with pytest.raises(CrosscorefError, match=r"could not load the encoder .*copy: "):
         TransformerEncoder(str(tmp_path / "copy"), [1.0])
+
+
+def test_a_tokenizers_settings_overrule_its_vocabulary(encoder, tmp_path):
+    shutil.copytree(encoder, tmp_path / "copy")
+    path, parses = tmp_path / "copy/tokenizer_config.json", [parse_text("Police")]
+    for lower in (True, False):
+        changed = {"do_lower_case": lower, "model_max_length": None}
+        path.write_text(json.dumps(json.loads(path.read_text()) | changed))
+        [found] = encode_documents(TransformerEncoder(str(path.parent), [0.0]), parses, 0)
+        [unknown] = encode_documents(TransformerEncoder(encoder, [0.0]), [parse_text("Ж")], 0)
+        assert np.allclose(found.vectors, unknown.vectors, atol=0.01) != lower
 
 
 def test_text_longer_than_the_window_is_split_not_cut(encoder):

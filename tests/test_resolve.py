@@ -121,7 +121,7 @@ def test_other_languages_warn(fast, caplog):
     fast.resolve(
         ["Die Polizei hat am Montag einen Mann festgenommen. " * 6, "警方周一逮捕了一名男子。" * 30]
     )
-    assert "2 documents, such as 0, do not look like English" in caplog.text
+    assert "2 documents, such as 0, may not be English" in caplog.text
 
 
 @settings(max_examples=12)
@@ -348,3 +348,6 @@ def test_the_headings_of_tables_join_no_stories(fast):
         for name, n in texts.items()
     )
     assert [entity.label for entity in result.entities if len(entity.documents) > 1] == ["Japan"]
+    texts = ["We sold 300 phones to Vantor in 2 days!", "300 phones sold to Nokia in 2 days"]
+    names = [name for entity in fast.resolve(texts).entities for name in entity.names]
+    assert sorted(names) == ["Nokia", "Vantor"]

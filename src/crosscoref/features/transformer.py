@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
@@ -43,11 +42,15 @@ def _plain(name: str, revision: str | None, share: float, dtype: torch.dtype) ->
     if not (vocabulary and settings and weights):
         return None
     try:
+        tokenizer = Tokenizer.from_file(str(vocabulary))
         network = Bert(config, weights, *layer_numbers([share], config["num_hidden_layers"]))
-    except (KeyError, SafetensorError) as error:
+    except Exception as error:  # tokenizers raises a bare one
         raise hub.unloadable(name, error) from None
-    longest = read_json(settings).get("model_max_length", 512)
-    return _Loaded(config, Tokenizer.from_file(str(vocabulary)), longest, network.to(dtype))
+    own = read_json(settings)
+    lower = bool(tokenizer.normalizer) and tokenizer.normalizer.normalize_str("A") == "a"
+    if own.get("do_lower_case", lower) != lower or own.get("add_prefix_space"):
+        return None  # transformers lets these settings overrule the vocabulary's
+    return _Loaded(config, tokenizer, own.get("model_max_length") or 512, network.to(dtype))
 
 
 class _AnyNetwork(nn.Module):

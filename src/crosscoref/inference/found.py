@@ -60,12 +60,13 @@ def found_in(article: "Article", text: str, offset: int, clustered: "Clustered")
 
 def _name(p: Parsed, span: Span) -> str:
     """None that would join unrelated stories: a stray "Co Ltd", or the heading of a table's row,
-    which is one word of no known type, among figures and with no full stop."""
+    which is one word of no known type, among figures, with no verb and no full stop."""
     if p.lexicon.edition < 3 or not span.name:
         return span.name
     words, (first, stop) = span.name.lower().split(), p.sentences[p.sentence[span.head]]
     legal = not span.name.isupper() and p.lexicon.legal >= {word.strip(".") for word in words}
-    row = p.pos[first:stop].count("NUM") > 1 and not p.word[stop - 1].endswith((".", '"'))
+    others = p.pos[first : span.first] + p.pos[span.stop : stop]
+    row = others.count("NUM") > 1 and "VERB" not in others and p.word[stop - 1][-1] not in '.!?"'
     return "" if legal or (row and len(words) == 1 and not span.type) else span.name
 
 

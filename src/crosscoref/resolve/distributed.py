@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -19,6 +19,8 @@ from crosscoref.resolve.runners import Advance, Finished, Work
 
 _LOCK = threading.Lock()  # a worker's threads share one model, which loads on first use
 _BATCH = 2**18  # bytes of small items that make a task worth its overhead
+# Functions travel as bytes, and open within a task: an error in transit would hang Dask.
+_opened = lru_cache(maxsize=1)(pickle.loads)
 
 
 @contextmanager
@@ -44,7 +46,7 @@ def connect(workers: int | None, scheduler: str | None) -> Iterator[Any]:
 
 def map_on_dask(client: Any, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
     """`map`, in order. The function is sent once, and the items in batches."""
-    sent, running = client.submit(pickle.loads, pickle.dumps(function), pure=False), deque[Any]()
+    sent, running = client.submit(bytes, pickle.dumps(function), pure=False), deque[Any]()
     room = _room(client)
     for batch in _batches(map(pickle.dumps, items)):
         running.append(client.submit(partial(_map_batch, batch), sent, pure=False))
@@ -64,8 +66,8 @@ def _batches(items: Iterable[bytes]) -> Iterator[list[bytes]]:
     yield batch
 
 
-def _map_batch(batch: list[bytes], function: Callable[[Any], Any]) -> list[Any]:
-    return [function(pickle.loads(item)) for item in batch]
+def _map_batch(batch: list[bytes], function: bytes) -> list[Any]:
+    return [*map(_opened(function), map(pickle.loads, batch))]
 
 
 def run_on_dask(
@@ -74,7 +76,6 @@ def run_on_dask(
     from distributed import as_completed
 
     def submit(function: Callable[..., Any], *awaited: Any) -> Any:
-        # As bytes, or the scheduler too would open the model.
         return client.submit(partial(_in_turn, pickle.dumps(function)), *awaited, pure=False)
 
     running, waiting, open_work = as_completed(), iter(stories), dict[Any, Work]()

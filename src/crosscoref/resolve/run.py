@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
-from crosscoref.errors import CrosscorefError
+from crosscoref.errors import CrosscorefError, counted
 from crosscoref.inference.model import Model
 
 if TYPE_CHECKING:
@@ -135,8 +135,5 @@ def _warn_of_other_languages(documents: Sequence[Document]) -> None:
         return len(text) > 200 and len(_ENGLISH.intersection(words)) < 3
 
     if ids := [document.id for document in documents if foreign(document.text)]:
-        log.warning(
-            "%d documents, such as %s, do not look like English prose; expect poor clusters there",
-            len(ids),
-            ids[0],
-        )
+        some = counted(len(ids), "document")
+        log.warning("%s, such as %s, may not be English prose; expect poor clusters", some, ids[0])

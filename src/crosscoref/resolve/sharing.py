@@ -68,7 +68,7 @@ def numberings(
 
 
 def identities(found: list[Found], model: Model, numbering: Numbering) -> dict[Key, Identity]:
-    """Of all of one story's clusters."""
+    """Of all of one story's clusters. The unshared take the ids that `numberings` left free."""
     linked, own = model.has("linker"), dict(numbering.shared)
     taken, numbers = {i.id for i in own.values()}, numbering.before.copy()
     for key, profile in profiles(found, model.lexicon, linked=linked).items():

@@ -25,6 +25,7 @@ _CORE_SIZE, _CORE_MARGIN = 4, 1.5  # documents, and log odds; chosen on ECB+ tra
 _TIGHT = 2.2  # log odds above the threshold
 _MARGINS = (1.0, 0.0, 0.0, 0.0)  # the surest groups join first, and are then compared anew
 _STEM = "stories"
+Levels = dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class StoryModel:
     """
 
     vocabulary: Vocabulary
-    levels: dict[str, dict[str, float]]
+    levels: Levels
 
     def describe(
         self, texts: Iterable[str], dates: Iterable[date | None], each: Map = map
@@ -48,12 +49,7 @@ class StoryModel:
 
     def scores(self, overlaps: Overlaps, level: str = "pairs") -> np.ndarray:
         """From 0 to 1, the same among six documents as among sixty thousand: [n, n]."""
-        scores = overlaps.chance(self.levels[level])
-        if "subjects" not in self.levels:
-            return scores
-        # Two firms' results can share so many words that no sum of evidence would part them.
-        alike = overlaps.chance(self.levels["subjects"])
-        return np.where(alike > 0.5, scores, scores * alike)
+        return _scores(self.levels, overlaps, level)
 
     def group(
         self,
@@ -84,11 +80,13 @@ class StoryModel:
         def tight(members: sparse.csr_matrix, _: object) -> Callable[[], np.ndarray]:
             clusters = np.split(members.indices, members.indptr[1:-1])
             samples = [[ordered[n] for n in own[:: -(-len(own) // _SAMPLE)]] for own in clusters]
-            return partial(self._tight_groups, samples, np.diff(members.indptr), threshold)
+            return partial(_tight_groups, self.levels, samples, np.diff(members.indptr), threshold)
 
         def whole(members: sparse.csr_matrix, _: object) -> Callable[[], np.ndarray]:
             groups, rows = members.nonzero()
-            return partial(self._running_stories, [ordered[n] for n in rows], groups, threshold)
+            return partial(
+                _running_stories, self.levels, [ordered[n] for n in rows], groups, threshold
+            )
 
         vectors = normalize(sparse.hstack([view_rows(ordered, view) for view in (WORDS, NAMES)]))
         labels = link(vectors, tight, block, start if start is None else start[order], each)
@@ -96,28 +94,6 @@ class StoryModel:
             vectors = sparse.hstack([vectors, normalize(view_rows(ordered, SUBJECT))])
             labels = link(vectors, whole, block, labels, each)
         return renumber(labels[np.argsort(order)])
-
-    def _tight_groups(
-        self, samples: list[list[Description]], members: np.ndarray, threshold: float
-    ) -> np.ndarray:
-        """Of clusters with these samples, and so many members, [n]."""
-        scores = self.scores(Overlaps.of([document for own in samples for document in own]))
-        sizes = np.array([len(sample) for sample in samples])
-        starts = np.cumsum(sizes) - sizes
-        totals = np.add.reduceat(scores, starts)
-        scores = np.add.reduceat(totals, starts, axis=1) / np.outer(sizes, sizes)
-        if "groups" in self.levels:
-            return average_linkage(scores, expit(logit(threshold) + _TIGHT))
-        return average_linkage(keep_cores_apart(scores, members, threshold), threshold)
-
-    def _running_stories(
-        self, documents: list[Description], groups: np.ndarray, threshold: float
-    ) -> np.ndarray:
-        overlaps, labels = Overlaps.of(documents, groups), np.arange(groups.max() + 1)
-        for margin in _MARGINS:
-            scores = self.scores(overlaps.merged(labels), "groups")
-            labels = average_linkage(scores, expit(logit(threshold) + margin))[labels]
-        return labels
 
     def save(self, folder: Path) -> None:
         coefficients = [weight for level in self.levels.values() for weight in level.values()]
@@ -133,7 +109,7 @@ class StoryModel:
         try:
             terms, weights = state["terms"].numpy(), state["weights"].numpy()
             names = [(level["name"], name) for level in listed for name in level["features"]]
-            levels: dict[str, dict[str, float]] = {}
+            levels: Levels = {}
             for (level, name), weight in zip(names, state["coefficients"].tolist(), strict=True):
                 levels.setdefault(level, {})[name] = weight
         except (KeyError, TypeError, ValueError):
@@ -142,6 +118,39 @@ class StoryModel:
             cause = f"the feature {min(unknown)!r} needs a newer crosscoref; upgrade it"
             raise CrosscorefError(f"{folder / _STEM}.json: {cause}")
         return cls(Vocabulary(terms, weights, "subjects" in levels), levels)
+
+
+def _scores(levels: Levels, overlaps: Overlaps, level: str = "pairs") -> np.ndarray:
+    scores = overlaps.chance(levels[level])
+    if "subjects" not in levels:
+        return scores
+    # Two firms' results can share so many words that no sum of evidence would part them.
+    alike = overlaps.chance(levels["subjects"])
+    return np.where(alike > 0.5, scores, scores * alike)
+
+
+def _tight_groups(
+    levels: Levels, samples: list[list[Description]], members: np.ndarray, threshold: float
+) -> np.ndarray:
+    """Of clusters with these samples, and so many members, [n]."""
+    scores = _scores(levels, Overlaps.of([document for own in samples for document in own]))
+    sizes = np.array([len(sample) for sample in samples])
+    starts = np.cumsum(sizes) - sizes
+    totals = np.add.reduceat(scores, starts)
+    scores = np.add.reduceat(totals, starts, axis=1) / np.outer(sizes, sizes)
+    if "groups" in levels:
+        return average_linkage(scores, expit(logit(threshold) + _TIGHT))
+    return average_linkage(keep_cores_apart(scores, members, threshold), threshold)
+
+
+def _running_stories(
+    levels: Levels, documents: list[Description], groups: np.ndarray, threshold: float
+) -> np.ndarray:
+    overlaps, labels = Overlaps.of(documents, groups), np.arange(groups.max() + 1)
+    for margin in _MARGINS:
+        scores = _scores(levels, overlaps.merged(labels), "groups")
+        labels = average_linkage(scores, expit(logit(threshold) + margin))[labels]
+    return labels
 
 
 def keep_cores_apart(scores: np.ndarray, sizes: np.ndarray, threshold: float) -> np.ndarray:
