@@ -30,6 +30,8 @@ COMPARED = [
     ("cattan", "default"),
 ]
 SHORT = ["cattan.epochs=2", "cattan.mention_epochs=2"]
+SCORED_ON = ("gvc-dev", "meantime-dev")
+OTHERS = 'corpus.score_on=["gvc-dev","meantime-dev"]'
 
 
 def metric(name: str) -> dict:
@@ -189,19 +191,26 @@ def reduction() -> str:
     return table("Variant | Dev F1 | Test F1 | MSE on dev | Quoted MSE", rows)
 
 
-def additions() -> str:
-    small = RUNS["overrides"].str.contains("MiniLM|roles.source")
-    changed = RUNS[small][["variant", "overrides"]].drop_duplicates().itertuples(index=False)
+def ablations() -> str:
+    changes = sorted(set(RUNS[RUNS["variant"] == "default"]["overrides"]) - {OTHERS})
     rows = [
         [
-            f"`{name}`",
-            "learned" if "roles.source" in overrides else "rules",
-            *(cell(found[found["seed"] == 1], "conll_f1") for found in splits),
+            f"`{overrides}`" if overrides else "none",
+            cell(dev[dev["seed"] == 1], "cross_validated_f1"),
+            *(cell(found[found["seed"] == 1], "conll_f1") for found in (dev, test)),
         ]
-        for name, overrides in sorted([("fast", ""), *changed], key=lambda r: LISTED.index(r[0]))
-        for splits in [[runs(name, "published", split, overrides) for split in ("dev", "test")]]
+        for overrides in changes
+        for dev, test in [[runs("default", split=s, overrides=overrides) for s in ("dev", "test")]]
     ]
-    return table("Variant | Roles | Dev F1 | Test F1", rows)
+    return table("Change | Cross-validated | Dev | Test", rows)
+
+
+def others() -> str:
+    rows = [
+        [f"`{name}`", *(cell(runs(name, "predicted", s, OTHERS), "conll_f1") for s in SCORED_ON)]
+        for name in ("default", "lemma")
+    ]
+    return table("Variant | GVC dev, events | MEANTIME dev", rows)
 
 
 def cattan_ablation() -> str:
@@ -241,7 +250,7 @@ def chart() -> None:
 
 
 if __name__ == "__main__":
-    fill(DOCS / "results.md", gold, predicted, protocols, reduction, additions, cattan_ablation)
-    fill(DOCS / "results.md", findings, groups, roles)
+    fill(DOCS / "results.md", gold, predicted, protocols, reduction, ablations, cattan_ablation)
+    fill(DOCS / "results.md", findings, others, groups, roles)
     fill(DOCS.parent / "README.md", headline)
     chart()
