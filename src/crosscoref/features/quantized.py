@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from crosscoref import hardware
 
-_ROWS = 256  # multiplied at once; their products fit the CPU's cache
+_ROWS = 512  # multiplied at once; their products fit the CPU's cache
 
 
 def _steps(rows: Tensor, most: int) -> Tensor:
