@@ -13,6 +13,7 @@ from crosscoref.features.windows import Encoding
 from crosscoref.scorers.pairs import Pairs, stack
 from crosscoref.scorers.similarity.features import FIRST
 from crosscoref.scorers.similarity.joint_features import SECOND, Side, Surroundings
+from crosscoref.scorers.table import bags, pack, unpack
 from crosscoref.settings import validate
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place
@@ -103,3 +104,18 @@ def test_a_large_cluster_takes_in_a_mention_that_a_single_one_would_not():
     assert story.clusters(0).tolist() == [0, 0, 0, 0, 1, 2, 3]
     # logit(0.4) is -0.41, and 0.4 * log(4) is 0.55.
     assert story._replace(growth=0.4).clusters(0).tolist() == [0, 0, 0, 0, 0, 1, 2]
+
+
+def test_a_table_comes_back_whole_and_in_order():
+    table = {
+        "vector/b": np.arange(12, dtype="f2").reshape(3, 2, 2)[:, ::-1],
+        "text/name": np.array(["Łódź", "", "a"]),
+        "text/none": np.array(["", "", ""]),
+        "bag/words": bags([["a", "b"], [], ["b"]]),
+        "bag/none": bags([[], [], []]),
+        "id/a": np.array([2**60, 0, -1]),
+    }
+    found = unpack(pack(table))
+    assert list(found) == list(table)
+    for name, column in table.items():
+        assert found[name].dtype == column.dtype and not (found[name] != column).sum()

@@ -12,6 +12,7 @@ from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any
 
+from crosscoref.environment import collecting_seldom
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.inference.blocks import Resolved, join_blocks, resolve_block
 from crosscoref.inference.model import Model
@@ -104,6 +105,7 @@ def _room(client: Any) -> int:
     return 4 * max(sum(client.nthreads().values()), 1)
 
 
+@collecting_seldom()
 def _in_turn(function: bytes, *arguments: Any) -> Any:
     with _LOCK:
         return pickle.loads(function)(*arguments)
@@ -122,12 +124,15 @@ def _local_cluster(workers: int) -> Iterator[Any]:
     from distributed import LocalCluster
 
     threads, script = str(max((os.cpu_count() or 1) // workers, 1)), sys.modules["__main__"]
-    names = ("OMP_NUM_THREADS", "MKL_NUM_THREADS")
+    environ = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS"), threads)
+    # Dask's own limits hand every large block back to the kernel, and faulting them in is slow.
+    environ |= {"MALLOC_TRIM_THRESHOLD_": str(2**28), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
+    settings = {f"distributed.nanny.pre-spawn-environ.{k}": v for k, v in environ.items()}
     # A new worker would run the caller's script again, and needs nothing from it.
     sys.modules["__main__"] = ModuleType("__main__")
     try:
         with (
-            config.set({f"distributed.nanny.pre-spawn-environ.{name}": threads for name in names}),
+            config.set(settings | {"distributed.worker.profile.enabled": False}),
             LocalCluster(
                 n_workers=workers,
                 threads_per_worker=1,

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from safetensors.numpy import load, save
 from scipy import sparse
 
 from crosscoref.syntax.parsed import Parsed
@@ -47,6 +48,8 @@ def concatenate(tables: list[Table]) -> Table:
     def join(parts: list[Any]) -> Any:
         return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)
 
+    if len(tables) == 1:
+        return dict(tables[0])
     return {name: join([table[name] for table in tables]) for name in tables[0]}
 
 
@@ -55,21 +58,31 @@ def take(table: Table, rows: np.ndarray) -> Table:
 
 
 def pack(table: Table) -> bytes:
-    arrays: dict[str, Any] = {}
+    """As safetensors, which has neither strings nor an order of its own."""
+    arrays = {}
     for name, column in table.items():
-        parts = _SPARSE_PARTS if sparse.issparse(column) else ("",)
-        arrays |= {f"{name}:{part}": getattr(column, part, column) for part in parts}
-    np.savez(stream := io.BytesIO(), **arrays)
-    return stream.getvalue()
+        if sparse.issparse(column):
+            arrays |= {f"{name}:{part}": getattr(column, part) for part in _SPARSE_PARTS}
+        elif column.dtype.kind == "U":
+            arrays[f"{name}:letters"] = np.ascontiguousarray(column)[:, None].view(np.uint32)
+        else:
+            arrays[f"{name}:"] = np.ascontiguousarray(column)
+    return save({f"{number:04}{key}": array for number, (key, array) in enumerate(arrays.items())})
 
 
 def unpack(data: bytes) -> Table:
+    if data.startswith(b"PK\x03\x04"):  # collections hold NumPy's archives too, which are slow
+        arrays = dict(np.load(io.BytesIO(data), allow_pickle=False))
+    else:
+        arrays = {key[4:]: array for key, array in sorted(load(data).items())}
     table = {}
-    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-        for name, _, part in (key.rpartition(":") for key in arrays):
-            if part == "indptr":
-                parts = tuple(arrays[f"{name}:{part}"] for part in _SPARSE_PARTS)
-                table[name] = sparse.csr_matrix(parts, shape=(len(parts[2]) - 1, BUCKETS))
-            elif not part:
-                table[name] = arrays[f"{name}:"]
+    for key, array in arrays.items():
+        name, _, part = key.rpartition(":")
+        if part == "indptr":
+            parts = tuple(arrays[f"{name}:{part}"] for part in _SPARSE_PARTS)
+            table[name] = sparse.csr_matrix(parts, shape=(len(array) - 1, BUCKETS))
+        elif part == "letters":
+            table[name] = array.view(f"U{array.shape[1]}")[:, 0]
+        elif not part:
+            table[name] = array
     return table
