@@ -59,7 +59,7 @@ def take(table: Table, rows: np.ndarray) -> Table:
 
 def pack(table: Table) -> bytes:
     """As safetensors, which has neither strings nor an order of its own."""
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for name, column in table.items():
         if sparse.issparse(column):
             arrays |= {f"{name}:{part}": getattr(column, part) for part in _SPARSE_PARTS}
