@@ -191,6 +191,21 @@ def reduction() -> str:
     return table("Variant | Dev F1 | Test F1 | MSE on dev | Quoted MSE", rows)
 
 
+def additions() -> str:
+    small = RUNS["overrides"].str.contains("MiniLM|roles.source")
+    changed = RUNS[small][["variant", "overrides"]].drop_duplicates().itertuples(index=False)
+    rows = [
+        [
+            f"`{name}`",
+            "learned" if "roles.source" in overrides else "rules",
+            *(cell(found[found["seed"] == 1], "conll_f1") for found in splits),
+        ]
+        for name, overrides in sorted([("fast", ""), *changed], key=lambda r: LISTED.index(r[0]))
+        for splits in [[runs(name, "published", split, overrides) for split in ("dev", "test")]]
+    ]
+    return table("Variant | Roles | Dev F1 | Test F1", rows)
+
+
 def ablations() -> str:
     changes = sorted(set(RUNS[RUNS["variant"] == "default"]["overrides"]) - {OTHERS})
     rows = [
@@ -251,6 +266,6 @@ def chart() -> None:
 
 if __name__ == "__main__":
     fill(DOCS / "results.md", gold, predicted, protocols, reduction, ablations, cattan_ablation)
-    fill(DOCS / "results.md", findings, others, groups, roles)
+    fill(DOCS / "results.md", findings, additions, others, groups, roles)
     fill(DOCS.parent / "README.md", headline)
     chart()

@@ -41,6 +41,13 @@ def test_the_readme_example(capsys):
     assert capsys.readouterr().out == shown
 
 
+def test_the_readme_chronology(tmp_path):
+    readme = (ROOT / "README.md").read_text()
+    shown, output = re.search(r"```text\n(.*?)```", readme, re.S)[1], tmp_path / "strike.jsonl"
+    assert crosscoref("resolve", ROOT / "examples/strike", "-o", output).returncode == 0
+    assert crosscoref("chronology", output, "--top", 3).stdout.split() == shown.split()
+
+
 def test_stories_events_and_roles(news):
     assert (
         len({(d.id.split("-")[0], d.group) for d in news.documents})
