@@ -81,16 +81,16 @@ class TransformerEncoder:
     def __init__(self, name: str, layers: list[float], revision: str | None = None) -> None:
         self._device = hardware.device()
         wanted = name, revision, max(layers), (dtype := hardware.precision(self._device))
-        config, self._tokenizer, longest, network = _plain(*wanted) or _any(*wanted)
+        config, self.tokenizer, longest, network = _plain(*wanted) or _any(*wanted)
         self._layers = layer_numbers(layers, config["num_hidden_layers"])
         self._network, self._pad = network.to(self._device).eval(), config.get("pad_token_id") or 0
         positions = config.get("max_position_embeddings", 514) - 2  # RoBERTa reserves two
-        self._tokenizer.enable_truncation(min(longest, positions, 512) // _PAD_TO * _PAD_TO)
-        self._tokenizer.no_padding()
+        self.tokenizer.enable_truncation(min(longest, positions, 512) // _PAD_TO * _PAD_TO)
+        self.tokenizer.no_padding()
         self.precision = str(dtype).removeprefix("torch.")
         if network.layers and hardware.prefers_int8(self._device):
             self.precision = "int8"
-            quantize(network.layers, lambda: self._run([self._tokenizer.encode(_SAMPLE).ids]))
+            quantize(network.layers, lambda: self.states([self.tokenizer.encode(_SAMPLE).ids]))
         self.dim, self.n_layers = int(config["hidden_size"]), len(layers)
         self.about: dict[str, Any] = {
             "name": name,
@@ -101,9 +101,9 @@ class TransformerEncoder:
     def encode(self, windows: list[Window]) -> list[Encoding]:
         joined = [parsed.join(tokens) for parsed, tokens in windows]
         # A window longer than the encoder's overflows into further pieces.
-        firsts = (self._tokenizer.encode(text) for text, _ in joined)
+        firsts = (self.tokenizer.encode(text) for text, _ in joined)
         pieces = [[first, *first.overflowing] for first in firsts]
-        states = iter(self._run([piece.ids for own in pieces for piece in own]))
+        states = iter(self.states([piece.ids for own in pieces for piece in own]))
         return [
             _align(
                 np.array(tokens),
@@ -115,7 +115,7 @@ class TransformerEncoder:
         ]
 
     @torch.inference_mode()
-    def _run(self, pieces: list[list[int]]) -> list[np.ndarray]:
+    def states(self, pieces: list[list[int]]) -> list[np.ndarray]:
         """Each piece's states, [n_subwords, n_layers, dim].
 
         A piece's padding depends on its own length alone, so its rounding errors do not depend
