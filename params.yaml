@@ -67,7 +67,7 @@ autoencoder:
   classifier_weight: 0.02  # the thesis: 1
 
 scorer:
-  kind: variant or similarity  # similarity, chain, lemma, barhom, cattan, linear or cross-encoder
+  kind: variant or similarity  # similarity, chain, lemma, barhom, cattan, linear, cross-encoder or reader
 
 threshold:  # on a score from 0 to 1; higher is stricter
   start: variant or 0.5
@@ -160,3 +160,10 @@ cross_encoder:
   epochs: 1
   batch_size: 32
   learning_rate: 0.00005
+
+reader:  # `similarity`, with an encoder that is fine-tuned on whole stories
+  name: FacebookAI/roberta-large
+  layers: [0.62, 0.71]  # it is frozen up to the first of these shares of its depth, and cut at the second
+  epochs: 4
+  learning_rate: 0.0001  # ten times this for the heads
+  readings: 2  # orders in which a story's documents are read, for the mean

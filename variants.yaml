@@ -6,6 +6,8 @@ variants:
     features.context: sentence-transformers/all-MiniLM-L6-v2
     features.sentence: none
     features.window: 0
+  best:
+    scorer.kind: reader
   default-predicted:
     mentions.source: predicted
   fast-predicted:

@@ -15,6 +15,7 @@ from crosscoref.training.chain import train_chain_scorer
 from crosscoref.training.cross_encoder import train_cross_encoder
 from crosscoref.training.epochs import Run
 from crosscoref.training.linear import train_linear
+from crosscoref.training.reader import train_reader
 from crosscoref.training.similarity import train_similarity
 
 from common import DATA, FEATURES, METRICS, checkpoint_folder, write_plot
@@ -37,6 +38,8 @@ def fit(plan: Plan, run: Run) -> Scorer:
             return train_linear(train, dev, plan.linear, run)
         case "cross-encoder":
             return train_cross_encoder(train, dev, plan.similarity, plan.cross_encoder, run)
+        case "reader":
+            return train_reader(train, dev, plan.similarity, plan.reader, run)
     # Any other kind fits itself.
     gold = train.gold | dev.gold
     return scorer_class(plan.scorer.kind).fit(train.stories(), dev.stories(), gold, plan)
@@ -46,8 +49,8 @@ def provenance(plan: Plan) -> dict[str, Any]:
     """What shapes a result and is not a parameter."""
     stored = [read_about(FEATURES / f"{n}.parquet") for n in ("context", "sentence", "document")]
     encoders = [about["encoder"] for about in stored if "encoder" in about]
-    if plan.scorer.kind == "cross-encoder":
-        name = plan.cross_encoder.name
+    if plan.scorer.kind in ("cross-encoder", "reader"):
+        name = getattr(plan, plan.scorer.kind.replace("-", "_")).name
         encoders.append({"name": name, "revision": cached_revision(name)})
     names = ["@".join(filter(None, (e["name"], e.get("revision")))) for e in encoders]
     precisions = {about["precision"] for about in stored if "precision" in about}

@@ -58,6 +58,8 @@ SMALL = {
     "doc2vec.min_count": 1,
     "probes.folds": 2,
     "cross_encoder.pairs": 64,
+    "reader.layers": [0.5, 1.0],
+    "reader.epochs": 2,
     "chronology.ranker": "plain",
 }
 # For tests that do not ask how good the result is.
@@ -148,7 +150,8 @@ def write_lexicon_sources(path):
 def small(variant, encoder, **overrides):
     """A variant's parameters, sized for the sample corpus."""
     values = DEFAULTS | differences(VARIANTS, variant) | SMALL
-    for key in ("features.context", "features.sentence", "features.sbert", "cross_encoder.name"):
+    names = "features.context features.sentence features.sbert cross_encoder.name reader.name"
+    for key in names.split():
         values[key] = "none" if values[key] == "none" else encoder
     values["tagger.folds"] = min(values["tagger.folds"], 2)
     values["features.word"] = values["features.word"].replace("glove", "spacy")

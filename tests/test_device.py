@@ -75,7 +75,7 @@ def test_the_check_can_fail():
 
 @pytest.mark.parametrize(
     "variant",
-    ["paraphrase", "autoencoder", "cattan-predicted", "fast-predicted", "news", "cross-encoder"],
+    "paraphrase autoencoder cattan-predicted fast-predicted news cross-encoder best".split(),
 )
 def test_training_and_clustering_keep_tensors_on_one_device(
     pipeline, encoder, variant, monkeypatch

@@ -134,7 +134,12 @@ def test_cattan_on_both_kinds_together(pipeline, encoder, variant):
 
 @pytest.mark.parametrize(
     ("variant", "stage", "part"),
-    [("original", "train", "model"), ("cattan", "train", "model"), ("news-fast", "link", "linker")],
+    [
+        ("original", "train", "model"),
+        ("cattan", "train", "model"),
+        ("best", "train", "model"),
+        ("news-fast", "link", "linker"),
+    ],
 )
 def test_a_killed_training_resumes_to_the_same_weights(
     pipeline, encoder, variant, stage, part, monkeypatch, caplog

@@ -99,7 +99,9 @@ class Autoencoder(Network):
 
 
 class ScorerChoice(Section):
-    kind: Literal["similarity", "chain", "lemma", "barhom", "cattan", "linear", "cross-encoder"]
+    kind: Literal[
+        "similarity", "chain", "lemma", "barhom", "cattan", "linear", "cross-encoder", "reader"
+    ]
 
 
 class Chronology(Section):
@@ -179,6 +181,14 @@ class CrossEncoder(Section):
     learning_rate: Positive
 
 
+class Reader(Section):
+    name: str
+    layers: Annotated[list[Share], Field(min_length=2, max_length=2)]
+    epochs: Count
+    learning_rate: Positive
+    readings: Count
+
+
 class Settings(Section):
     variant: str
     stand_ins: bool
@@ -204,6 +214,7 @@ class Settings(Section):
     cattan: Cattan
     linear: Linear
     cross_encoder: CrossEncoder
+    reader: Reader
 
 
 def validate(values: Any, source: str) -> Settings:
@@ -231,7 +242,7 @@ def _explain(error: ValidationError) -> str:
 
 def _conflict(s: Settings) -> str | None:
     kind, features = s.scorer.kind, s.features
-    ours = kind in ("similarity", "cross-encoder")
+    ours = kind in ("similarity", "cross-encoder", "reader")
     tagged = s.mentions.source == "predicted"
     conflicts = {
         "threshold.start must not be below threshold.stop": s.threshold.start < s.threshold.stop,
@@ -262,6 +273,7 @@ def _conflict(s: Settings) -> str | None:
         "barhom.roles_document needs features.document": (
             kind == "barhom" and s.barhom.roles_document and features.document == "none"
         ),
+        "reader.layers must rise": s.reader.layers[0] > s.reader.layers[1],
         "cattan.together needs both of cattan.kinds": (
             s.cattan.together and len(set(s.cattan.kinds)) < 2
         ),

@@ -13,6 +13,7 @@ _PATH_OR_NAME = (
     "features.sbert",
     "barhom.paraphrases",
     "cross_encoder.name",
+    "reader.name",
 )
 _MIRRORED = {"elmo": ELMO, "chirps": CHIRPS, "published": PUBLISHED_GROUPS}
 

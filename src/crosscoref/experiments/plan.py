@@ -86,7 +86,7 @@ def used(s: Plan) -> dict[str, list[str]]:
             "detector",
             kind.replace("-", "_"),  # a scorer's own section
             *when(kind != "lemma", "seed"),
-            *when(kind == "cross-encoder", "similarity"),
+            *when(kind in ("cross-encoder", "reader"), "similarity"),
             *when(kind == "barhom", "threshold", "reduce.method"),
         ],
         "cluster": ["threshold"],

@@ -12,7 +12,8 @@ from scipy import sparse
 
 from crosscoref.syntax.parsed import Parsed
 
-# "vector/...": [n, n_layers, dim]; "bag/...": sparse [n, BUCKETS]; any other: [n].
+# "vector/...": [n, n_layers, dim]; "bag/...": sparse [n, BUCKETS]; "pairs/...": [n, n];
+# any other: [n].
 Table = dict[str, Any]
 BUCKETS = 2**18
 _SPARSE_PARTS = ("data", "indices", "indptr")

@@ -47,11 +47,12 @@ def adam(parameters: Iterable[nn.Parameter], rate: float, decay: float = 0) -> t
     return torch.optim.AdamW(trained, rate, weight_decay=decay, fused=fused)
 
 
-def anneal(optimizer: torch.optim.Optimizer, rate: float, steps: int) -> None:
-    """Set the next step's rate, by the optimizer's own count, which survives a resumed run."""
-    taken = next((state.get("step", 0) for state in optimizer.state.values()), 0)
-    done = (float(taken) + 0.5) / steps
-    optimizer.param_groups[0]["lr"] = rate * min(done / 0.05, 1 - done)
+def anneal(optimizer: torch.optim.Optimizer, steps: int, *rates: float) -> None:
+    """Set each group's next rate, by the optimizer's own count, which survives a resumed run."""
+    taken = max((float(state["step"]) for state in optimizer.state.values() if state), default=0)
+    done = (taken + 0.5) / steps
+    for group, rate in zip(optimizer.param_groups, rates, strict=True):
+        group["lr"] = rate * min(done / 0.05, max(1 - done, 0))
 
 
 def descend(optimizer: torch.optim.Optimizer, loss: torch.Tensor) -> float:

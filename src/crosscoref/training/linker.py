@@ -73,7 +73,7 @@ def _fit(
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         total = 0.0
         for rows in batches(rng.permutation(len(examples)), settings.batch_size):
-            anneal(optimizer, settings.learning_rate, epochs * steps)
+            anneal(optimizer, epochs * steps, settings.learning_rate)
             batch = _together([examples[row] for row in rows], device)
             total += descend(optimizer, _loss(linker, batch) / typical) / steps
         return {"linker": {"loss": total}}

@@ -91,7 +91,7 @@ def train_roles(
         model.train()
         total = 0.0
         for vectors, pairs, targets in (batches[n] for n in rng.permutation(len(batches))):
-            anneal(optimizer, _RATE, steps)
+            anneal(optimizer, steps, _RATE)
             chances = model(vectors, pairs).log_softmax(1)
             # A role with two fillers, such as two times, is met by either.
             loss = -chances.masked_fill(~targets.to(device), -torch.inf).logsumexp(1).mean()

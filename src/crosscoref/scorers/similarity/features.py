@@ -78,6 +78,9 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "order": lambda p: p.anaphoric(),
         **{place: methodcaller("each", place) for place in PLACES},
     },
+    "learned": {  # only the scorer `reader` has such a column
+        "read": lambda p: [p.of(p.table[name]) for name in p.table if name == "pairs/read"],
+    },
 }
 
 # Cheap enough for every pair: these decide which pairs get the rest.

@@ -118,8 +118,8 @@ class SimilarityScorer(nn.Module):
             blocks, lambda table: expit(self.first_pass(kind, table).matrix + bias), threshold
         )
 
-    def read(self, story: Story) -> "Reading":
-        tables = self.tables(story)
+    def read(self, story: Story, tables: dict[str, Table] | None = None) -> "Reading":
+        tables = tables or self.tables(story)
         first = {kind: self.first_pass(kind, tables[kind]) for kind in self.kinds if kind in tables}
         return Reading(self, story, first, EVERY)
 
