@@ -85,6 +85,7 @@ tagger:  # our mention detector
   epochs: variant or 20
   min_steps: 100  # a small corpus gets more epochs, to reach about this many steps
   folds: variant or 4  # one member each
+  threshold: variant or 0.0  # the least score of a mention; 0 leaves it to dev
 
 linker:
   hidden: 128

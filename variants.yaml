@@ -10,9 +10,11 @@ variants:
     scorer.kind: reader
   default-predicted:
     mentions.source: predicted
+    tagger.threshold: 0.15  # low, since `similarity` drops the mentions that no link supports
   fast-predicted:
     like: fast
     mentions.source: predicted
+    tagger.threshold: 0.15
   news:  # ships as the model `accurate`
     corpus.also: [gum, tne, meantime]
     groups.method: learned

@@ -13,6 +13,7 @@ from crosscoref.features.windows import Encoding
 from crosscoref.scorers.pairs import Pairs, stack
 from crosscoref.scorers.similarity.features import FIRST
 from crosscoref.scorers.similarity.joint_features import SECOND, Side, Surroundings
+from crosscoref.scorers.similarity.model import support
 from crosscoref.scorers.table import bags, pack, unpack
 from crosscoref.settings import validate
 from crosscoref.syntax.parser import parse_text
@@ -119,3 +120,9 @@ def test_a_table_comes_back_whole_and_in_order():
     assert list(found) == list(table)
     for name, column in table.items():
         assert found[name].dtype == column.dtype and not (found[name] != column).sum()
+
+
+def test_only_links_in_a_mentions_cluster_support_it():
+    sure, links = np.array([1, 0.2, 0.2, 0.2, 0.2]), np.full((5, 5), 0.8)
+    found = support(sure, links, np.array([0, 0, 1, 1, 2]))
+    assert found == pytest.approx([0.58, 0.5, 0.18, 0.18, 0.2])

@@ -21,6 +21,7 @@ from crosscoref.experiments.plan import plan
 from crosscoref.experiments.variants import differences, nest
 from crosscoref.features.article import Article
 from crosscoref.features.windows import Encoding
+from crosscoref.inference import blocks
 from crosscoref.mentions.store import read_mentions
 from crosscoref.settings import validate
 from crosscoref.syntax.parser import parse_text
@@ -196,6 +197,31 @@ def test_an_exported_model_gives_the_pipelines_clusters(pipeline, encoder, varia
         result = Resolver.load("data/export").resolve(records, link_names=False)
     assert partition(result.documents) == clusters(pipeline, {d.id: d.id for d in test})
     assert max(map(len, result.entities)) > 1
+
+
+def test_unsupported_mentions_are_dropped_from_blocks_and_roles(pipeline, encoder, monkeypatch):
+    pipeline.run(small("fast-predicted", encoder, groups__method="subtopics"))
+    records = [{"id": d.id, "text": d.text, "group": "g"} for d in SAMPLE if d.split == "test"]
+    monkeypatch.setattr(blocks, "MOST_MENTIONS", 9)
+    resolver = Resolver.load(pipeline.folder / "data/export")
+
+    def resolve():
+        return [m for d in resolver.resolve(records).documents for m in d.mentions]
+
+    resolver.model.scorer.least_support = {}
+    offered = resolve()
+    least = float(np.median([m.score for m in offered]))
+    resolver.model.scorer.least_support = {"event": 0, "entity": least}
+    kept = resolve()
+    assert sum(m.kind == "event" for m in kept) == sum(m.kind == "event" for m in offered)
+    assert 0 < len(kept) < len(offered)
+    resolver.model.scorer.least_support = {"event": 1, "entity": 1}
+    given = [{"text": d.text, "mentions": [vars(m) for m in d.mentions]} for d in SAMPLE[:3]]
+    assert not resolve()
+    found = resolver.resolve(given).documents
+    assert [len(d.mentions) for d in found] == [len(d.mentions) for d in SAMPLE[:3]]
+    fillers = {filler for m in kept for filler in m.extra.get("roles", {}).values()}
+    assert fillers and fillers <= {m.cluster for m in kept}
 
 
 @pytest.mark.parametrize(

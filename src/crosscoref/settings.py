@@ -118,6 +118,7 @@ class Threshold(Section):
 class Tagger(Network):
     min_steps: Natural
     folds: Count
+    threshold: Annotated[float, Field(ge=0, lt=1)]
 
 
 class Linker(Network):

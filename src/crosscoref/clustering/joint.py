@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from crosscoref.clustering.linkage import average_linkage
+from crosscoref.clustering.linkage import average_linkage, renumber
 from crosscoref.documents.types import MentionKey
 
 Clusters = dict[str, np.ndarray]  # kind -> each mention's cluster number, [n_mentions]
@@ -24,7 +25,7 @@ class Task:
     keep: Keep | None = None  # which mentions to report once they are clustered; all unless given
     # Of a kind and its final clusters: how surely each mention belongs to its own, [n_mentions],
     strength: Callable[[str, np.ndarray], np.ndarray] | None = None
-    # and the table by which its scorer can join them to those of other blocks.
+    # and the table by which its scorer can join them to those of other blocks (-1: not kept).
     summary: Callable[[str, np.ndarray], dict[str, Any] | None] | None = None
 
 
@@ -59,5 +60,7 @@ def reported(
     keys: list[MentionKey], labels: np.ndarray, keep: Keep | None
 ) -> dict[MentionKey, int]:
     """The cluster number of each mention that is kept."""
-    kept = keep(keys, labels) if keep and keys else [True] * len(keys)
-    return {key: int(label) for key, label, k in zip(keys, labels, kept, strict=True) if k}
+    if keep and keys:
+        kept = keep(keys, labels)
+        keys, labels = [*compress(keys, kept)], renumber(labels[kept])
+    return dict(zip(keys, labels.tolist(), strict=True))

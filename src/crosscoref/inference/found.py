@@ -38,8 +38,10 @@ class Found(NamedTuple):
 
 def found_in(article: "Article", text: str, offset: int, clustered: "Clustered") -> Iterator[Found]:
     """`text` is the article's passage, which begins at `offset`."""
-    numbers = [clustered.numbers[article.key(span)][1] for span in article.spans]
+    numbers = [clustered.numbers.get(article.key(s), ("", NO_FILLER))[1] for s in article.spans]
     for span, number in zip(article.spans, numbers, strict=True):
+        if number == NO_FILLER:  # the scorer did not keep it
+            continue
         linked, link = span.chain >= 0, clustered.strength.get(article.key(span), nan)
         start = _with_compounds(article.parsed, span) if linked else span.start
         yield Found(
@@ -54,7 +56,7 @@ def found_in(article: "Article", text: str, offset: int, clustered: "Clustered")
             _name(article.parsed, span) if linked else exact_name(article.parsed, span),
             *(span.type, span.date, span.status),
             _occasion(article, span) if linked else "",
-            [(role, numbers[filler]) for role, filler in span.more],
+            [(role, numbers[filler]) for role, filler in span.more if numbers[filler] >= 0],
         )
 
 

@@ -29,6 +29,7 @@ def cluster(
             result.numbers.update((key, (kind, number)) for key, number in kept.items())
             strength = task.strength(kind, labels) if task.strength else np.zeros(0)
             result.strength.update(zip(keys, strength.tolist(), strict=False))
-            if summarise and task.summary and (table := task.summary(kind, labels)):
+            labels = np.array([kept.get(key, -1) for key in keys])
+            if summarise and kept and task.summary and (table := task.summary(kind, labels)):
                 result.summaries[kind] = table
     return result

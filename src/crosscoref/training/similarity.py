@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 import torch
@@ -10,7 +11,7 @@ from scipy.special import expit
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from crosscoref import hardware
-from crosscoref.clustering.joint import resolve_jointly
+from crosscoref.clustering.joint import reported, resolve_jointly
 from crosscoref.clustering.linkage import average_linkage
 from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, CorpusDocument, MentionKey
 from crosscoref.errors import CrosscorefError
@@ -26,13 +27,14 @@ from crosscoref.settings import Similarity
 from crosscoref.training.data import Labelled, gold_labels
 from crosscoref.training.epochs import Run, adam, descend
 from crosscoref.training.pair_scoring import count_votes, fit_network
-from crosscoref.training.selection import Scored, best_bias, held_out_f1, of_kind
+from crosscoref.training.selection import Scored, best_bias, held_out_f1, of_kind, smoothed_best
 
 log = logging.getLogger(__name__)
 KEPT_LINKS = 0.99  # the weighted share of true links that the rough score must let through
 NEGATIVES = 1 / 3
 LOOK_ALIKE_WEIGHT = 0.3
 METRIC_SIZE, METRIC_EPOCHS = 64, 6
+SUPPORTS = [n / 20 for n in range(15)]
 DECAY = 2.0  # strong: there are many pairs, but few topics
 
 
@@ -148,7 +150,7 @@ class SimilarityTrainer:
             )
         for kind in linked:
             self._fit_second(kind)
-        self._report()
+        self._finish()
         return self.scorer.eval()
 
     def logits(self, example: Example, kind: str) -> np.ndarray:
@@ -297,15 +299,33 @@ class SimilarityTrainer:
             logits, target.expand_as(logits), weights, reduction="sum"
         )
 
-    def _report(self) -> None:
-        """Scores in the real joint loop. Those of train are cross-validated over its topics."""
-        for split, examples in self.held_out.items():
-            found = [resolve_jointly(self.readings[e].task(), [0.5, 0.5]) for e in examples]
-            for kind in self.scorer.kinds:
-                stories = (
-                    (keys_of(e.story, kind), c[kind]) for e, c in zip(examples, found, strict=True)
-                )
-                gold = of_kind(self.splits[split].gold, kind)
-                f1 = held_out_f1(stories, gold, singletons=not self.predicted)
-                self.run.summary[f"held_out_{split}_{kind}"] = round(f1, 2)
+    def _finish(self) -> None:
+        """Tunes which detected mentions are kept, and reports, in the real joint loop. The scores
+        of train are cross-validated over its topics."""
+        least = self.scorer.least_support = dict.fromkeys(KINDS if self.predicted else (), 0.0)
+        found = {
+            split: [
+                (task, resolve_jointly(task, [0.5, 0.5]))
+                for task in (self.readings[example].task() for example in examples)
+            ]
+            for split, examples in self.held_out.items()
+        }
+
+        def f1(kind: str, singletons: bool, *splits: str) -> float:
+            solved = (story for split in splits for story in found[split])
+            kept = (reported(task.mentions[kind], c[kind], task.keep) for task, c in solved)
+            gold = {k: v for s in splits for k, v in of_kind(self.splits[s].gold, kind).items()}
+            stories = (([*own], np.array([*own.values()])) for own in kept)
+            return held_out_f1(stories, gold, singletons=singletons)
+
+        def merit(kind: str, support: float) -> float:
+            least[kind] = support
+            return f1(kind, True, *found) + f1(kind, False, *found)
+
+        for kind in least:
+            least[kind] = smoothed_best(SUPPORTS, [merit(kind, s) for s in SUPPORTS])[0]
+            self.run.summary[f"least_support_{kind}"] = least[kind]
+        for split, kind in product(found, self.scorer.kinds):
+            held_out = f1(kind, not self.predicted, split)
+            self.run.summary[f"held_out_{split}_{kind}"] = round(held_out, 2)
         log.info("CoNLL F1 on held-out topics: %s", self.run.summary)

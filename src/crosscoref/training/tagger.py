@@ -46,9 +46,12 @@ def train_tagger(
             if (epoch + 1) % (epochs // settings.epochs) == 0:
                 run.record(f"tagger {member + 1}", epoch + 1, loss=total)
     tagger.half().float().eval()  # as it will be saved
-    _tune_thresholds(tagger, dev)
     if events_only:  # a false event costs little, as it stays alone, but a missed one is lost
-        tagger.thresholds = {ENTITY: 1.0, EVENT: EAGER}
+        tagger.thresholds = {ENTITY: 1.0, EVENT: settings.threshold or EAGER}
+    elif settings.threshold:
+        tagger.thresholds = dict.fromkeys(KINDS, settings.threshold)
+    else:
+        _tune_thresholds(tagger, dev)
     return tagger
 
 

@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from crosscoref import hardware
 from crosscoref.clustering.joint import Clusters, Task, by_average_linkage
 from crosscoref.clustering.linkage import cohesion, larger_size
-from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND
-from crosscoref.features.article import Story, keys_of, role_links
+from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND, MentionKey
+from crosscoref.features.article import Story, keys_of, mentions_of, role_links
 from crosscoref.files import read_json
 from crosscoref.scorers.base import Joined
 from crosscoref.scorers.networks import Metric, PairNetwork
@@ -55,6 +55,7 @@ class SimilarityScorer(nn.Module):
     ) -> None:
         super().__init__()
         self.normalizer, self.without, self.growth = normalizer, without, growth
+        self.least_support: dict[str, float] = {}  # by kind, of a detected mention that is kept
         self.features = {
             part: [name for name in names if name.partition("/")[0] not in without]
             for part, names in features.items()
@@ -133,6 +134,7 @@ class SimilarityScorer(nn.Module):
             "features": self.features,
             "without": self.without,
             "growth": self.growth,
+            "least_support": self.least_support,
             "lexicons": {kind: len(lexicon.keys) for kind, lexicon in self.lexicons.items()},
             "vectors": self.normalizer.shapes,
             "parts": {name: part.sizes for name, part in self.parts.items()},
@@ -145,6 +147,7 @@ class SimilarityScorer(nn.Module):
         features = config.get("features") or read_json(Path(__file__).with_name("format-1.json"))
         growth = config.get("growth", 0)
         scorer = cls(Normalizer(config["vectors"]), config["without"], growth, features)
+        scorer.least_support = config.get("least_support", {})
         scorer.lexicons.update({kind: Votes(n) for kind, n in config.get("lexicons", {}).items()})
         for name, sizes in config["parts"].items():
             scorer.parts[name] = (Metric if name.endswith("metric") else PairNetwork)(*sizes)
@@ -199,6 +202,12 @@ class Reading:
             last[kind] = expit(logits + self.scorer.growth * larger_size(clusters[kind]))
             return last[kind]
 
+        def keep(keys: list[MentionKey], labels: np.ndarray) -> np.ndarray:
+            kind = keys[0][3]
+            sure = np.array([span.score for _, span in mentions_of(self.story, kind)])
+            own = support(sure, last.get(kind, np.ones((1, 1))), labels)
+            return (sure == 1) | (own >= self.scorer.least_support[kind])  # given ones score 1
+
         def summary(kind: str, labels: np.ndarray) -> Table | None:
             first = self.first.get(kind)
             return representatives(first.pairs.table, labels) if first else None
@@ -206,9 +215,19 @@ class Reading:
         return Task(
             {kind: keys_of(self.story, kind) for kind in KINDS},
             by_average_linkage(scores),
+            keep=keep if self.scorer.least_support else None,
             strength=lambda kind, labels: cohesion(last.get(kind, np.ones((1, 1))), labels),
             summary=summary,
         )
+
+
+def support(sure: np.ndarray, links: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The mean of the detector's score and the best link in the mention's cluster, if it has one.
+
+    A link counts as far as its other end is sure. sure: [n]; links: [n, n]. Returns [n].
+    """
+    mates = (labels[:, None] == labels) & ~np.eye(len(labels), dtype=bool)
+    return np.where(mates.any(1), (sure + (mates * links * sure).max(1)) / 2, sure)
 
 
 def _sides(story: Story, first: dict[str, FirstPass]) -> dict[str, Side]:

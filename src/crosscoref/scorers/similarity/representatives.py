@@ -18,7 +18,8 @@ _ROUNDS = 3
 
 def representatives(table: Table, labels: np.ndarray) -> Table:
     """A few rows of every cluster, with its number in the column "cluster"."""
-    rows = np.concatenate([_spread(m, table["number/pronoun"][m] == 0) for m in members_of(labels)])
+    clusters = members_of(labels + 1)[1:]  # without the mentions that were not kept
+    rows = np.concatenate([_spread(m, table["number/pronoun"][m] == 0) for m in clusters])
     return take(table | {"cluster": labels}, rows)
 
 
