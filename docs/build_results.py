@@ -26,8 +26,10 @@ COMPARED = [
     *(("original", name) for name in EXTENSIONS),
     ("roles-context", "pca"),
     ("roles-context", "autoencoder"),
+    ("original", "paraphrase"),
     ("doc-sbert", "default"),
     ("cattan", "default"),
+    ("default", "best"),
 ]
 SHORT = ["cattan.epochs=2", "cattan.mention_epochs=2"]
 SCORED_ON = ("gvc-dev", "meantime-dev")
@@ -91,6 +93,7 @@ def headline() -> str:
     rows = [
         ["ACCI (Yao et al. 2025), events only, quoted", quoted("acci"), ""],
         ["CDLM (Caciularu et al.), quoted", quoted("cross-encoder"), ""],
+        ["Our variant `best`", *ours("best")],
         ["Our variant `default`", *ours("default")],
         ["Our variant `fast`", *ours("fast")],
         ["Cattan et al., quoted", quoted("cattan"), quoted("cattan-predicted")],
@@ -191,21 +194,6 @@ def reduction() -> str:
     return table("Variant | Dev F1 | Test F1 | MSE on dev | Quoted MSE", rows)
 
 
-def additions() -> str:
-    small = RUNS["overrides"].str.contains("MiniLM|roles.source")
-    changed = RUNS[small][["variant", "overrides"]].drop_duplicates().itertuples(index=False)
-    rows = [
-        [
-            f"`{name}`",
-            "learned" if "roles.source" in overrides else "rules",
-            *(cell(found[found["seed"] == 1], "conll_f1") for found in splits),
-        ]
-        for name, overrides in sorted([("fast", ""), *changed], key=lambda r: LISTED.index(r[0]))
-        for splits in [[runs(name, "published", split, overrides) for split in ("dev", "test")]]
-    ]
-    return table("Variant | Roles | Dev F1 | Test F1", rows)
-
-
 def ablations() -> str:
     changes = sorted(set(RUNS[RUNS["variant"] == "default"]["overrides"]) - {OTHERS})
     rows = [
@@ -248,7 +236,7 @@ def chart() -> None:
     figure, axis = plt.subplots(figsize=(8, 4.8), layout="constrained")
     for name in (name for name in GOLD if name != "lemma"):
         point = runs(name)[["train_seconds", "conll_f1"]].mean()
-        ours = name in ("default", "fast", "cross-encoder")
+        ours = name in ("default", "fast", "best", "cross-encoder")
         axis.scatter(*point, color="#1b5fc1" if ours else "#8a919c")
         offset = LABEL_OFFSETS.get(name, (6, -2))
         align = "right" if offset[0] < 0 else "left"
@@ -266,6 +254,6 @@ def chart() -> None:
 
 if __name__ == "__main__":
     fill(DOCS / "results.md", gold, predicted, protocols, reduction, ablations, cattan_ablation)
-    fill(DOCS / "results.md", findings, additions, others, groups, roles)
+    fill(DOCS / "results.md", findings, others, groups, roles)
     fill(DOCS.parent / "README.md", headline)
     chart()

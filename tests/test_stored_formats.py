@@ -1,6 +1,7 @@
 """Files that a release wrote, from the sample corpus and the examples. Never write them again."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -73,6 +74,16 @@ def test_a_pipeline_model_opens_whole(kind, tmp_path):
         assert (
             saved.replace(b',\n    "paraphrases": false', b"") == path.read_bytes()
         )  # added since
+
+
+def test_a_story_reader_opens_whole(encoder, tmp_path, monkeypatch):
+    stored = shutil.copytree(FIXTURES / "pipeline-1/reader", tmp_path / "stored")
+    shutil.copytree(FIXTURES / "model-1", stored / "similarity")
+    shutil.copytree(encoder, tmp_path / "encoder")
+    monkeypatch.chdir(tmp_path)
+    load_scorer(stored).save(tmp_path)
+    for name in ("scorer.json", "scorer.safetensors"):
+        assert (tmp_path / name).read_bytes() == (stored / name).read_bytes()
 
 
 def test_pipeline_outputs_open():

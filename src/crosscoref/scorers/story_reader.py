@@ -4,7 +4,7 @@ every pair of their mentions. Its lower layers are frozen, and shared by its mem
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -125,9 +125,10 @@ class StoryReader:
         first, stop = layer_numbers(layers, sizes["num_hidden_layers"])
         upper = nn.ModuleList(Bert(sizes, weights, stop).layers[first:]).float()
         members = (Member(deepcopy(upper), self.frozen.dim) for _ in range(n_members))
-        self.members = nn.ModuleList(members).to(hardware.device()).eval()
+        self.members: Any = nn.ModuleList(members).to(hardware.device()).eval()
         self._opening, self._separator = self.frozen.tokenizer.encode("").ids
-        self.room = self.frozen.tokenizer.truncation["max_length"] - 1
+        limits: Any = self.frozen.tokenizer.truncation
+        self.room = limits["max_length"] - 1  # subwords in a window, after its opening
         self.frozen.tokenizer.no_truncation()
 
     def text(self, article: Article) -> Text:
@@ -172,7 +173,7 @@ class StoryReader:
     def read(self, story: Story, members: slice, readings: int) -> dict[str, np.ndarray]:
         """By kind: mean logits, [n_mentions, n_mentions]. The members take turns at the orders."""
         rng, chosen = np.random.default_rng(0), self.members[members]
-        orders = [self.lower(story, rng.permutation(len(story))) for _ in range(readings)]
+        orders = [self.lower(story, [*rng.permutation(len(story))]) for _ in range(readings)]
         turns = zip(range(max(readings, len(chosen))), cycle(chosen), cycle(orders))
         found = [member(lower) for _, member, lower in turns]
         return {k: hardware.to_numpy(torch.stack([f[k] for f in found]).mean(0)) for k in found[0]}

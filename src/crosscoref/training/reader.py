@@ -40,20 +40,21 @@ def _fine_tune(reader: StoryReader, examples: list[Example], settings: Reader, r
     _standardise(reader, examples, run.reseed())
     optimizer = adam((p for member in members for p in member.heads.parameters()), rates[0], 0.05)
     optimizer.add_param_group({"params": [p for m in members for p in m.layers.parameters()]})
-    n_steps = np.bincount([e.fold or 0 for e in examples], [*map(_n_parts, examples)], len(members))
-    steps = settings.epochs * int(n_steps.sum() - n_steps.min())  # of the busiest member
+    # A corpus of one document has one member, which must see it.
+    pupils = {e: [m for n, m in enumerate(members) if n != e.fold] or members for e in examples}
+    most = max(sum(_n_parts(e) for e in examples if member in pupils[e]) for member in members)
 
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         members.train()
-        losses = [0.0]
+        losses = []
         for index in tqdm(rng.permutation(len(examples)), "Fine-tuning", mininterval=2):
             for lower, labels in _parts(reader, examples[index], rng):
-                for member in (m for n, m in enumerate(members) if n != examples[index].fold):
+                for member in pupils[examples[index]]:
                     loss = torch.stack([_loss(x, labels[k]) for k, x in member(lower).items()])
                     loss.sum().backward()
                     torch.nn.utils.clip_grad_norm_(member.parameters(), 1)
                     losses.append(loss.sum().item())
-                anneal(optimizer, steps, *rates)
+                anneal(optimizer, settings.epochs * most, *rates)
                 optimizer.step()
                 optimizer.zero_grad()
         return {"reader": {"loss": float(np.mean(losses))}}
