@@ -14,13 +14,7 @@ LISTED = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["varia
 VARIANTS = [name for name in LISTED if name in set(RUNS[RUNS["overrides"] == ""]["variant"])]
 GOLD = [name for name in VARIANTS if "predicted" not in name]
 PREDICTED = [name for name in VARIANTS if "predicted" in name]
-LABEL_OFFSETS = {  # for points that crowd each other
-    "doc-doc2vec": (-6, -2),
-    "original": (1, 6),
-    "doc-glove": (-5, -8),
-    "pca": (-6, -1),
-    "pca-sbert": (-6, -4),
-}
+OURS = ("default", "fast", "best", "cross-encoder")
 EXTENSIONS = "thresholds doc-glove doc-doc2vec doc-sbert roles-context roles-sbert".split()
 COMPARED = [
     *(("original", name) for name in EXTENSIONS),
@@ -29,7 +23,6 @@ COMPARED = [
     ("original", "paraphrase"),
     ("doc-sbert", "default"),
     ("cattan", "default"),
-    ("default", "best"),
 ]
 SHORT = ["cattan.epochs=2", "cattan.mention_epochs=2"]
 SCORED_ON = ("gvc-dev", "meantime-dev")
@@ -113,7 +106,7 @@ def findings() -> str:
     for names in COMPARED:
         found = [runs(name) for name in names]
         means = [side.groupby("kind")["conll_f1"].mean() for side in found]
-        known = names[1] != "default"
+        known = names[1] not in ("default", "paraphrase")
         rows.append(
             [
                 *(f"`{name}`" for name in names),
@@ -236,18 +229,17 @@ def chart() -> None:
     figure, axis = plt.subplots(figsize=(8, 4.8), layout="constrained")
     for name in (name for name in GOLD if name != "lemma"):
         point = runs(name)[["train_seconds", "conll_f1"]].mean()
-        ours = name in ("default", "fast", "best", "cross-encoder")
-        axis.scatter(*point, color="#1b5fc1" if ours else "#8a919c")
-        offset = LABEL_OFFSETS.get(name, (6, -2))
-        align = "right" if offset[0] < 0 else "left"
-        axis.annotate(name, tuple(point), offset, textcoords="offset points", fontsize=8, ha=align)
+        axis.scatter(*point, color="#1b5fc1" if name in OURS else "#8a919c")
+        label = {"thresholds": "Barhom et al. and its extensions"}.get(name, name)
+        if name in (*OURS, "linear", "cattan", "thresholds"):  # the others crowd each other
+            axis.annotate(label, tuple(point), (6, -2), textcoords="offset points", fontsize=8)
     baseline = runs("lemma")["conll_f1"].mean()
     axis.axhline(baseline, color="#8a919c", linestyle=":")
-    axis.annotate("lemma", (0, baseline), (6, 4), textcoords="offset points", fontsize=8)
+    axis.annotate("lemma", (10, baseline), (6, 4), textcoords="offset points", fontsize=8)
     axis.set(
         xlabel="Training, seconds on one core", ylabel="Test CoNLL F1, mean of events and entities"
     )
-    axis.set_xlim(0, axis.get_xlim()[1] * 1.1)
+    axis.set(xscale="log", xlim=(10, 4000))
     axis.spines[["top", "right"]].set_visible(False)
     figure.savefig(DOCS / "accuracy.png", dpi=120, metadata={"Software": None})
 
