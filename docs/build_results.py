@@ -235,11 +235,11 @@ def chart() -> None:
             axis.annotate(label, tuple(point), (6, -2), textcoords="offset points", fontsize=8)
     baseline = runs("lemma")["conll_f1"].mean()
     axis.axhline(baseline, color="#8a919c", linestyle=":")
-    axis.annotate("lemma", (10, baseline), (6, 4), textcoords="offset points", fontsize=8)
+    axis.annotate("lemma", (5, baseline), (6, 4), textcoords="offset points", fontsize=8)
     axis.set(
         xlabel="Training, seconds on one core", ylabel="Test CoNLL F1, mean of events and entities"
     )
-    axis.set(xscale="log", xlim=(10, 4000))
+    axis.set(xscale="log", xlim=(5, 4000))
     axis.spines[["top", "right"]].set_visible(False)
     figure.savefig(DOCS / "accuracy.png", dpi=120, metadata={"Software": None})
 
