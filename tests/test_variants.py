@@ -158,9 +158,10 @@ def test_a_killed_training_resumes_to_the_same_weights(
     assert "after epoch 1" in caplog.text and expected and weights(pipeline, part) == expected
 
 
-def test_test_labels_and_document_names_change_no_prediction(pipeline, encoder, tmp_path):
+@pytest.mark.parametrize("variant", ["fast", "best"])
+def test_test_labels_and_document_names_change_no_prediction(pipeline, encoder, tmp_path, variant):
     rng, held_out = random.Random(0), [d for d in SAMPLE if d.split != "train"]
-    pipeline.run(small("fast", encoder, **BRIEF, **custom(tmp_path, SAMPLE)), "score")
+    pipeline.run(small(variant, encoder, **BRIEF, **custom(tmp_path, SAMPLE)), "score")
     expected = clusters(pipeline, {d.id: d.id for d in held_out})
     scores = pipeline.json("metrics/scores.json")
     labels = [m.cluster for d in SAMPLE if d.split == "test" for m in d.mentions]
@@ -178,7 +179,7 @@ def test_test_labels_and_document_names_change_no_prediction(pipeline, encoder, 
         for d in rng.sample(SAMPLE, len(SAMPLE))
     ]
     renamed = [replace(d, id=names[d.id]) for d in changed]
-    pipeline.run(small("fast", encoder, **BRIEF, **custom(tmp_path, renamed)), "score")
+    pipeline.run(small(variant, encoder, **BRIEF, **custom(tmp_path, renamed)), "score")
     assert max(map(len, expected)) > 1
     assert clusters(pipeline, {names[d.id]: d.id for d in held_out}) == expected
     assert pipeline.json("metrics/scores.json")["test"] != scores["test"]
