@@ -225,6 +225,18 @@ def test_unsupported_mentions_are_dropped_from_blocks_and_roles(pipeline, encode
     assert fillers and fillers <= {m.cluster for m in kept}
 
 
+@pytest.mark.parametrize("kind", ["cross-encoder", "reader"])
+def test_scorers_on_similarity_drop_unsupported_mentions_too(pipeline, encoder, monkeypatch, kind):
+    def found():
+        return sum(map(len, read_mentions(pipeline.folder / "data/clusters.parquet").values()))
+
+    pipeline.run(small("fast-predicted", encoder, scorer__kind=kind) | BRIEF, last="cluster")
+    assert found()
+    monkeypatch.setattr("crosscoref.scorers.similarity.model.support", lambda sure, *_: sure - 1)
+    pipeline.stage("cluster")
+    assert not found()
+
+
 @pytest.mark.parametrize(
     ("variant", "kinds", "within"),
     [

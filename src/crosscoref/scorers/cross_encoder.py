@@ -10,10 +10,8 @@ import numpy as np
 from scipy.special import expit
 
 from crosscoref import hardware
-from crosscoref.clustering.joint import Clusters, Task, by_average_linkage
-from crosscoref.clustering.linkage import larger_size
-from crosscoref.documents.types import KINDS, OTHER_KIND
-from crosscoref.features.article import Story, keys_of, mentions_of
+from crosscoref.clustering.joint import Task
+from crosscoref.features.article import Story, mentions_of
 from crosscoref.scorers.pair_encoder import PairEncoder
 from crosscoref.scorers.similarity.model import SimilarityScorer
 from crosscoref.weights import load_weights, save_weights
@@ -46,18 +44,15 @@ class CrossEncoderScorer:
         self.base, self.encoder, self.margin, self.blends = base, encoder, margin, blends
 
     def prepare(self, story: Story) -> Task:
-        reading = self.base.read(story)
         read: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
-        def scores(kind: str, clusters: Clusters) -> np.ndarray:
-            logits = reading.logits(kind, clusters[OTHER_KIND[kind]])
+        def corrected(kind: str, logits: np.ndarray) -> np.ndarray:
             if kind not in read:  # once, in the first round
                 pairs = uncertain(logits, self.margin)
                 read[kind] = pairs, self.encoder.read(mentions_of(story, kind), pairs)
-            blended = self.blends[kind](logits, *read[kind])
-            return expit(blended + self.base.growth * larger_size(clusters[kind]))
+            return self.blends[kind](logits, *read[kind])
 
-        return Task({kind: keys_of(story, kind) for kind in KINDS}, by_average_linkage(scores))
+        return self.base.read(story).task(corrected)
 
     def save(self, folder: Path) -> None:
         self.base.save(folder / "similarity")

@@ -1,6 +1,7 @@
 """Our scorer. Three sieves narrow the pairs: a rough score, a first pass over similarities, and a
 second pass that also sees the first's scores and the other kind's clusters."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -194,11 +195,13 @@ class Reading:
         logits[self.hopeful[kind]] = network.logits(self.features(kind, other), self.members)
         return first.pairs.matrix(logits, PRUNED)
 
-    def task(self) -> Task:
+    def task(self, corrected: Callable[[str, np.ndarray], np.ndarray] | None = None) -> Task:
+        """`corrected` may change a kind's logits before they are used."""
         last: dict[str, np.ndarray] = {}
 
         def scores(kind: str, clusters: Clusters) -> np.ndarray:
             logits = self.logits(kind, clusters[OTHER_KIND[kind]])
+            logits = corrected(kind, logits) if corrected else logits
             last[kind] = expit(logits + self.scorer.growth * larger_size(clusters[kind]))
             return last[kind]
 
