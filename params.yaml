@@ -82,10 +82,11 @@ tagger:  # our mention detector
   hidden: 96
   batch_size: 16  # sentences
   learning_rate: 0.003
-  epochs: variant or 20
+  epochs: variant or 40
   min_steps: 100  # a small corpus gets more epochs, to reach about this many steps
   folds: variant or 4  # one member each
   threshold: variant or 0.0  # the least score of a mention; 0 leaves it to dev
+  word_dropout: variant or 0.4  # the share of tokens whose vectors are hidden in training
 
 linker:
   hidden: 128

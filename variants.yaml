@@ -30,6 +30,7 @@ variants:
     features.layers: [0.0, 0.25, 0.5, 0.75]
     tagger.folds: 1
     tagger.epochs: 12
+    tagger.word_dropout: 0.0
     chain.repeats: 2  # MEANTIME has two stories, and ECB+ fifty
   news-fast:  # ships as the model `fast`
     like: news

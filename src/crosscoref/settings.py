@@ -119,6 +119,7 @@ class Tagger(Network):
     min_steps: Natural
     folds: Count
     threshold: Annotated[float, Field(ge=0, lt=1)]
+    word_dropout: Annotated[float, Field(ge=0, lt=1)]
 
 
 class Linker(Network):

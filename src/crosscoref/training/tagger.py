@@ -2,7 +2,7 @@
 
 import numpy as np
 import torch
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, dropout
 
 from crosscoref import hardware
 from crosscoref.documents.types import ENTITY, EVENT, KINDS, CorpusDocument
@@ -37,9 +37,10 @@ def train_tagger(
             order = seen[np.argsort(lengths[seen] * rng.uniform(0.7, 1.3, len(seen)))]
             chosen, total = list(batches(order, settings.batch_size)), 0.0
             for rows in (chosen[index] for index in rng.permutation(steps)):
-                logits = network(Batch([sentences[row] for row in rows], device))
+                batch = Batch([sentences[row] for row in rows], device)
+                _hide_words(batch, settings.word_dropout)
                 loss = cross_entropy(
-                    logits, torch.cat([targets[row] for row in rows]), reduction="sum"
+                    network(batch), torch.cat([targets[row] for row in rows]), reduction="sum"
                 )
                 total += descend(optimizer, loss / lengths.mean() / settings.batch_size) / steps
                 cycle.step()
@@ -53,6 +54,12 @@ def train_tagger(
     else:
         _tune_thresholds(tagger, dev)
     return tagger
+
+
+def _hide_words(batch: Batch, share: float) -> None:
+    """A few topics repeat their words so often that the network would learn those by heart."""
+    shown = dropout(batch.vectors[0].new_ones(len(batch.symbols), 1, 1), share)
+    batch.vectors = [vectors * shown for vectors in batch.vectors]
 
 
 def _targets(sentence: Sentence, document: CorpusDocument) -> torch.Tensor:
