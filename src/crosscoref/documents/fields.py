@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from crosscoref.documents.types import ALL_ROLES, Document, Mention
+from crosscoref.documents.types import ALL_ROLES, Document, Mention, Range
 
 TYPES = ("person", "organization", "place", "time", "amount", "other")
 STATUSES = ("stated", "negated", "possible")
@@ -24,6 +24,25 @@ def text_field(item: Document | Mention, name: str) -> str | None:
     if not isinstance(value, str) or not value.strip():
         return None
     return value if name not in _FORMS or _FORMS[name].fullmatch(value) else None
+
+
+def furniture_of(document: Document) -> list[Range]:
+    """The ranges of the text that are not news, in order."""
+    value = document.extra.get("furniture")
+    if not isinstance(value, list) or not all(_is_range(item, document.text) for item in value):
+        return []
+    return sorted((start, end) for start, end in value)
+
+
+def _is_range(value: object, text: str) -> bool:
+    match value:
+        case [int(start), int(end)]:
+            return 0 <= start < end <= len(text)
+    return False
+
+
+def is_opinion(document: Document) -> bool:
+    return document.extra.get("opinion") is True
 
 
 def link_score(mention: Mention) -> float | None:
