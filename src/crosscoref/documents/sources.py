@@ -1,0 +1,72 @@
+"""Where a document comes from: its outlet, headline, date and link."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from crosscoref.documents.fields import text_field
+from crosscoref.documents.types import Document
+
+# The usual names of each field, the surest first, in lower case and without spaces or signs.
+_USUAL_NAMES = {
+    "title": "title headline webtitle articletitle newstitle heading",
+    "outlet": "outlet sourcename sourcetitle medianame publication publicationname "
+    "publicationtitle newspaper sitename publisher source provider",
+    "url": "url link weburl articleurl canonicalurl permalink",
+}
+_INNER_NAMES = "name title main rendered href".split()  # as in {"source": {"name": "CNN"}}
+_LINK = re.compile(r"(?i)https?://[^\s\x00-\x1f\x7f]+")
+_LONGEST_NAME = 500  # characters; a longer value is no headline or outlet
+
+
+class Source(NamedTuple):
+    document: str  # its id
+    outlet: str | None = None
+    title: str | None = None
+    date: str | None = None  # as 2026-03-02
+    url: str | None = None
+
+    @property
+    def label(self) -> str:
+        """Outlet, “Headline”, date. The id stands in if outlet and headline are both unknown."""
+        names = [self.outlet, self.title and f"“{self.title}”"]
+        return ", ".join(filter(None, [*names, self.date])) if any(names) else self.document
+
+    @property
+    def link(self) -> str | None:
+        """The url, if it is safe to link to."""
+        return self.url if self.url and _LINK.fullmatch(self.url) else None
+
+
+def source_of(document: Document) -> Source:
+    found = source_fields(document.extra)
+    date = text_field(document, "document_date")
+    return Source(document.id, found.get("outlet"), found.get("title"), date, found.get("url"))
+
+
+def count_sources(sources: Iterable[Source]) -> int:
+    """Each outlet counts once, and so does each document whose outlet is unknown."""
+    return len({(s.outlet.casefold(), "") if s.outlet else ("", s.document) for s in sources})
+
+
+def source_fields(record: Mapping[str, Any]) -> dict[str, str]:
+    """The `title`, `outlet` and `url` that a record gives, under any of their usual names."""
+    values = {_plain_name(name): value for name, value in reversed(list(record.items()))}
+    found = {}
+    for field, names in _USUAL_NAMES.items():
+        candidates = (record.get(field), *map(values.get, names.split()))
+        for text in filter(None, map(_text, candidates)):
+            if field == "url" or len(text) <= _LONGEST_NAME:
+                found[field] = text
+                break
+    return found
+
+
+def _plain_name(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Mapping):
+        value = next(filter(None, map(value.get, _INNER_NAMES)), None)
+    return " ".join(value.split()) if isinstance(value, str) else ""
