@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
+from crosscoref.documents.sentences import marks_in_names, unspaced_stops
 from crosscoref.documents.types import CorpusDocument, Range
 from crosscoref.lexicon.lists import Lexicon, packaged
 from crosscoref.syntax.casing import restore_case
@@ -29,8 +31,9 @@ def parse_text(text: str, lexicon: Lexicon | None = None) -> Parsed:
     plain = _plain(restore_case(text, lexicon.common) if lexicon.common else text)
     pieces = [
         _tokenize(plain, *piece)
-        for paragraph in paragraphs(text)
-        for piece in cut(text, *paragraph, LONGEST_PIECE)
+        for start, end in paragraphs(text)
+        for stretch in pairwise([start, *unspaced_stops(text, start, end), end])
+        for piece in cut(text, *stretch, LONGEST_PIECE)
     ]
     return _parse(plain, pieces, lexicon, whole_sentences=False)
 
@@ -65,7 +68,12 @@ def _tokenize(text: str, start: int, end: int) -> list[Range]:
 def _docs(text: str, pieces: Iterable[list[Range]], whole_sentences: bool) -> Iterator[Doc]:
     for piece in pieces:
         words = [unicodedata.normalize("NFC", text[a:b]).replace("\xad", "") for a, b in piece]
-        starts: Any = [index == 0 for index in range(len(piece))] if whole_sentences else None
+        # Whether each token begins a sentence. None leaves that to the parser.
+        starts: list[Any] = [True]
+        in_names = marks_in_names(text, piece[0][0], piece[-1][1])
+        for _, end in piece[:-1]:
+            dotted = text[end - 1 : end] == "." and text[end : end + 1].isalpha()  # "Nordvik.Com"
+            starts.append(False if whole_sentences or dotted or end in in_names else None)
         yield Doc(
             load_spacy().vocab,
             words=[word or "-" for word in words],
