@@ -17,6 +17,7 @@ from crosscoref.errors import CrosscorefError
 
 FIELDS = ("developments", "crosscoref_developments")  # the second, if a user has taken the first
 _QUOTED = ("date", "dated_by", "reported", "events", "score")  # stored with the quotation alone
+_OPTIONAL = ("display", "background", "edited")  # the same, but earlier releases wrote none
 _WORTH_SHOWING = 0.25
 
 
@@ -31,7 +32,7 @@ def with_developments(documents: Iterable[Document], findings: Iterable[Finding]
         for id_, start, end in quotes:
             entry = {"id": development.id, "start": start, "end": end}
             if id_ == development.document:
-                entry |= {name: getattr(development, name) for name in _QUOTED}
+                entry |= {name: getattr(development, name) for name in _QUOTED + _OPTIONAL}
             entries[id_].append(entry)
 
     def stored(document: Document) -> Document:
@@ -53,6 +54,7 @@ def findings_of(documents: Iterable[Document]) -> list[Finding]:
             quotes[key].append(quote)
             if "score" in entry:
                 fields = {name: entry[name] for name in ("id", *_QUOTED)} | quote._asdict()
+                fields |= {name: entry[name] for name in _OPTIONAL if name in entry}
                 quoted[key] = fields | {"sentence": document.text[slice(*_span(entry))]}
     findings, original = [], originals(copied)
     for key, fields in quoted.items():
@@ -156,7 +158,8 @@ def _are_entries(value: Any) -> bool:
     forms = ({"id", "start", "end"}, {"id", "start", "end", *_QUOTED})
     return (isinstance(value, list) and len(value) > 0) and all(
         isinstance(entry, dict)
-        and entry.keys() in forms
+        and entry.keys() - set(_OPTIONAL) in forms
+        and isinstance(entry.get("display", ""), str)
         and re.fullmatch(r"d[0-9]+", str(entry["id"]))
         and all(isinstance(offset, int) for offset in _span(entry))
         and isinstance(entry.get("score", 0), int | float)

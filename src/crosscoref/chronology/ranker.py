@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from crosscoref.errors import CrosscorefError
@@ -42,6 +43,12 @@ class Ranker:
         for name in sorted(mention.keys() - PLAIN.mention | weight.keys() - PLAIN.weight):
             raise CrosscorefError(f"{path}: unknown feature {name!r}; upgrade crosscoref")
         return cls(mention, weight, words)
+
+
+@cache
+def shipped_ranker() -> Ranker:
+    """The one that every model uses."""
+    return Ranker.load(Path(__file__).parents[1] / "models" / "fast")
 
 
 def logit(weights: Features, features: Features) -> float:

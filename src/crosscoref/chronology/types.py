@@ -21,6 +21,13 @@ class Development:
     sources: list[str]  # the same, with an original standing for its copies
     events: list[str]  # the event clusters that name it
     score: float  # its weight in its story, from 0 to 1
+    display: str = ""  # the row as shown: `sentence`, trimmed, or the user's own text
+    background: bool = False  # it happened before its story began
+    edited: bool = False  # the user changed it
+
+    def __post_init__(self) -> None:
+        if not self.display:
+            object.__setattr__(self, "display", " ".join(self.sentence.split()))
 
 
 class Quote(NamedTuple):

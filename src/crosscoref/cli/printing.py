@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any, TextIO
 
+from crosscoref.chronology.sections import story_name
 from crosscoref.chronology.types import Development
 from crosscoref.errors import and_more, counted
 
@@ -57,7 +58,3 @@ def development_lines(
         story = [f"in {story_name(d.story, titles)}"] * mixed
         yield ""
         yield from beside(margin, d.sentence, f"[{notes}]", *story)
-
-
-def story_name(id_: str | None, titles: Mapping[str | None, str]) -> str:
-    return f"{titles[id_]} ({id_})" if titles.get(id_) else id_ or "no story"

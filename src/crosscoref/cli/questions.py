@@ -2,7 +2,6 @@
 
 import gc
 import logging
-from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +10,7 @@ from typer import Argument, Option
 
 from crosscoref.answers.excerpt import excerpt
 from crosscoref.answers.questions import cluster_record, is_saying, weightiest
-from crosscoref.chronology.developments import weights
+from crosscoref.chronology.sections import sections
 from crosscoref.cli.options import AsJson
 from crosscoref.cli.outputs import STDOUT, Html, Output, checked_files, write
 from crosscoref.cli.printing import (
@@ -20,7 +19,6 @@ from crosscoref.cli.printing import (
     named_sources,
     print_json,
     print_lines,
-    story_name,
 )
 from crosscoref.collection import store
 from crosscoref.documents.clusters import Cluster
@@ -91,17 +89,9 @@ def chronology(
         period = (since or until) and " was first reported in that period"
         log.info("No development%s.", period or " was found")
         return
-    weight, stories = weights(found, result.documents), defaultdict(list)
-    for development in found:
-        stories[development.story].append(development)
-    if entity:
-        sections = {f"{entity.label} ({entity.id})": found}
-    elif top and len(stories) > 1:
-        sections = {counted(len(stories), "story"): found}
-    else:
-        ranked = sorted(stories, key=lambda story: -sum(weight[d.id] for d in stories[story]))
-        sections = {story_name(story, result.story_titles): stories[story] for story in ranked}
-    for number, (title, own) in enumerate(sections.items()):
+    name = f"{entity.label} ({entity.id})" if entity else None
+    arranged = sections(found, result.documents, title=name, together=bool(top))
+    for number, (title, own) in enumerate(arranged):
         print_lines([*["", ""] * (number > 0), f"{title}: {counted(len(own), 'development')}"])
         print_lines(development_lines(own, result.story_titles))
 
