@@ -1,0 +1,120 @@
+"""What a brief says, whatever its format."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from crosscoref.chronology.types import Development
+from crosscoref.documents.fields import is_opinion, text_field
+from crosscoref.documents.sources import Source, count_sources, source_of
+from crosscoref.documents.types import Document
+from crosscoref.errors import and_more, counted
+
+SIGNATURE = "crosscoref brief"  # by which we know our own files
+_FEW = 3  # headlines fill a row's list of other sources up to this many
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # Word refuses these
+
+
+class Piece(NamedTuple):
+    """Some words of a line, and the web address that they lead to."""
+
+    text: str
+    link: str | None = None
+
+
+class Row(NamedTuple):
+    development: Development
+    date: str
+    text: str
+    marks: list[str]  # "reported", "background" and "edited"
+    sources: list[Source]  # the quoted one first, and no copies
+    credit: list[Piece]  # the line that names them
+
+
+class Section(NamedTuple):
+    title: str
+    rows: list[Row]
+
+
+class Brief(NamedTuple):
+    title: str
+    summary: str
+    sections: list[Section]
+
+
+def compose(
+    sections: Iterable[tuple[str, Sequence[Development]]],
+    documents: Iterable[Document],
+    since: str | None,
+    until: str | None,
+) -> Brief:
+    by_id = {document.id: document for document in documents}
+    composed = [
+        Section(one_line(title), [_row(development, by_id) for development in developments])
+        for title, developments in sections
+        if developments
+    ]
+    title = "What happened" + f" since {since}" * bool(since) + f" up to {until}" * bool(until)
+    return Brief(title, _summary([row for section in composed for row in section.rows]), composed)
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNWRITABLE.sub(" ", text).split())
+
+
+def opening(path: Path) -> str:
+    """The start of a text file, where a brief has its signature."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(500)
+
+
+def _summary(rows: list[Row]) -> str:
+    if not rows:
+        return "No development was found."
+    sources = count_sources({source for row in rows for source in row.sources})
+    summary = f"{counted(len(rows), 'development')}, from {counted(sources, 'source')}."
+    if any("reported" in row.marks for row in rows):
+        summary += " A date marked “reported” is that of the first report, as no source gives one."
+    return summary
+
+
+def _row(development: Development, documents: Mapping[str, Document]) -> Row:
+    quoted = documents[development.document]
+    ids = set(development.sources) - {quoted.id, text_field(quoted, "duplicate_of")}
+    others = [source_of(documents[id_]) for id_ in ids]
+    others.sort(key=lambda source: (not source.date, source.date or "", source.document))
+    marks = {
+        "reported": development.date and development.dated_by == "report",
+        "background": development.background,
+        "edited": development.edited,
+    }
+    return Row(
+        development,
+        development.date or "undated",
+        one_line(development.display),
+        [mark for mark, holds in marks.items() if holds],
+        [source_of(quoted), *others],
+        _credit(quoted, others),
+    )
+
+
+def _credit(quoted: Document, others: list[Source]) -> list[Piece]:
+    """The quoted source in full, then every other outlet, then headlines if those are few."""
+    first = source_of(quoted)
+    outlets, by_outlet, by_headline = {first.outlet}, [], []
+    for source in others:
+        if source.outlet and source.outlet not in outlets:
+            outlets.add(source.outlet)
+            by_outlet.append(Piece(one_line(source.outlet), source.link))
+        else:
+            name = f"“{source.title}”" if source.title else source.label
+            by_headline.append(Piece(one_line(name), source.link))
+    named = by_outlet + by_headline[: max(_FEW - len(by_outlet), 0)]
+
+    pieces = [Piece(one_line(first.label), first.link)]
+    if is_opinion(quoted):
+        pieces.append(Piece(" (opinion)"))
+    for position, piece in enumerate(named):
+        pieces += [Piece(", " if position else ". Also in "), piece]
+    return [*pieces, Piece(and_more(len(others) - len(named)))]

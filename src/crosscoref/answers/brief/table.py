@@ -1,0 +1,52 @@
+"""The brief as CSV, with one row for each development."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+from crosscoref.answers.brief.content import Brief, Row, one_line, opening
+from crosscoref.documents.sources import count_sources
+
+_HEADER = (
+    "story,date,dated_by,text,outlet,headline,published,link,"
+    "sources,other_sources,other_links,background,edited,development"
+)
+
+
+def render(brief: Brief) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_HEADER.split(","))
+    for title, rows in brief.sections:
+        writer.writerows(map(_inert, [title, *_cells(row)]) for row in rows)
+    # Excel needs the byte order mark to read UTF-8.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def recognises(path: Path) -> bool:
+    return opening(path).startswith(_HEADER)
+
+
+def _cells(row: Row) -> list[object]:
+    development, (quoted, *others) = row.development, row.sources
+    return [
+        development.date,
+        development.dated_by,
+        row.text,
+        one_line(quoted.outlet or ""),
+        one_line(quoted.title or quoted.document),
+        quoted.date,
+        quoted.link,
+        count_sources(row.sources),
+        "; ".join(one_line(source.label) for source in others),
+        " ".join(source.link for source in others if source.link),
+        development.background,
+        development.edited,
+        development.id,
+    ]
+
+
+def _inert(cell: object) -> object:
+    """Spreadsheets run a cell that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and re.match(r"[=+\-@]", cell) else cell
