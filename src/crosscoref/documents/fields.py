@@ -1,7 +1,7 @@
 """The fields that `resolve` adds. Any may be absent, or hold a user's own value instead."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from crosscoref.documents.types import ALL_ROLES, Document, Mention, Range
@@ -39,6 +39,21 @@ def _is_range(value: object, text: str) -> bool:
         case [int(start), int(end)]:
             return 0 <= start < end <= len(text)
     return False
+
+
+def news_text(document: Document) -> str:
+    """The text with spaces in place of its furniture, so that offsets hold."""
+    return blanked(document.text, furniture_of(document))
+
+
+def blanked(text: str, ranges: Iterable[Range]) -> str:
+    """The ranges are in order, and may overlap."""
+    parts, done = [], 0
+    for start, end in ranges:
+        if end > done:
+            parts += [text[done:start], " " * (end - max(start, done))]
+            done = end
+    return "".join([*parts, text[done:]])
 
 
 def is_opinion(document: Document) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crosscoref.documents.fields import blanked, furniture_of
 from crosscoref.documents.types import ENTITY, KINDS, Document, Mention
 from crosscoref.features.article import Article, Story, in_reading_order, mentions_of
 from crosscoref.features.windows import encode_documents
@@ -54,7 +55,7 @@ def blocks_of(
     block: list[Passage] = []
     size = 0
     for number, (document, day) in enumerate(documents):
-        text, given = document.text, document.mentions
+        text, given = _text_to_read(document), document.mentions
         keys = None if given is None else sorted({(m.start, m.end, m.kind) for m in given})
         density = max(1, _MENTION_COST * len(keys or ()) / max(len(text), 1))
         for start, end in cut(text, 0, len(text), max(int(limit / density), 2)):
@@ -67,6 +68,17 @@ def blocks_of(
             size += cost
     if block:
         yield block
+
+
+def _text_to_read(document: Document) -> str:
+    """Furniture is blanked, and so never parsed, unless it holds a mention that the user gave."""
+    given = document.mentions or ()
+    unread = (
+        (start, end)
+        for start, end in furniture_of(document)
+        if not any(mention.start < end and start < mention.end for mention in given)
+    )
+    return blanked(document.text, unread)
 
 
 def resolve_block(

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from crosscoref.documents.fields import news_text
 from crosscoref.documents.types import Document, Mention
 
 
 def borrow(copy: Document, original: Document) -> Document:
-    same = copy.text == original.text
-    return replace(copy, mentions=original.mentions if same else [*_moved(copy.text, original)])
+    text = news_text(copy)
+    same = text == news_text(original)
+    return replace(copy, mentions=original.mentions if same else [*_moved(text, original)])
 
 
 def _moved(text: str, original: Document) -> Iterator[Mention]:
-    theirs, mine = (list(re.finditer(r"\w+|\S", own)) for own in (original.text, text))
+    theirs, mine = (list(re.finditer(r"\w+|\S", each)) for each in (news_text(original), text))
     matcher = SequenceMatcher(None, [w[0].lower() for w in theirs], [w[0].lower() for w in mine])
     starts, ends = {}, {}
     for block in matcher.get_matching_blocks():

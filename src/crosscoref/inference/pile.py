@@ -9,12 +9,14 @@ from itertools import chain, count
 
 import numpy as np
 
+from crosscoref.documents.fields import news_text
 from crosscoref.documents.types import Document
 from crosscoref.inference.model import Model
 from crosscoref.stories.copies import originals
 from crosscoref.stories.linking import Map
+from crosscoref.stories.texts import story_text
 
-Sample = Sequence[tuple[str, date | None]]  # texts and dates that stand for a story
+Sample = Sequence[tuple[str, date | None]]  # each `story_text` and date that stands for a story
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ def sort_pile(
     order = sorted(range(len(keys)), key=lambda index: keys[index][:2])
     original, borrowers = list(range(len(keys))), defaultdict(list)
     if model.manifest.format > 1:
-        found = originals((documents[i].text for i in order), (dates[i] for i in order), each)
+        texts = (news_text(documents[index]) for index in order)
+        found = originals(texts, (dates[index] for index in order), each)
         for index, number in zip(order, found, strict=True):
             source = original[index] = order[number]
             # A copy with its own group or mentions must be resolved as it was given.
@@ -56,7 +59,7 @@ def sort_pile(
         voices.setdefault(original[index], index)
     numbers = [0] * len(voices)
     if loose and not one:
-        texts = (documents[index].text for index in voices.values())
+        texts = (story_text(documents[index]) for index in voices.values())
         numbers = _group(model, texts, [dates[index] for index in voices.values()], earlier, each)
     number_of, sizes = dict(zip(voices, numbers, strict=False)), Counter(numbers[: len(voices)])
     unnamed, stories, carried = defaultdict(list), defaultdict(list), defaultdict(list)

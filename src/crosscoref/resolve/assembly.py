@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from crosscoref.chronology.developments import new_ids, with_developments
 from crosscoref.chronology.finding import find_developments
+from crosscoref.chronology.ranker import shipped_ranker
 from crosscoref.chronology.types import Finding
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.types import Document
@@ -20,6 +21,7 @@ from crosscoref.inference.naming import finish
 from crosscoref.inference.pile import Pile
 from crosscoref.resolve.sharing import Numbering, identities, numberings, parted, survey
 from crosscoref.stories.linking import Map
+from crosscoref.stories.texts import story_text
 from crosscoref.stories.titles import story_title
 
 Finished = Callable[[int], list[Found]]  # reads a story's mentions, so that few are in memory
@@ -75,11 +77,12 @@ def _told(model: Model, known: Known, story: _Story) -> tuple[dict[int, Document
     for mention in found:
         own[mention.document].append(mention)
     sources = [source for source, *_ in story.members]
-    title = story_title(s.document.text for s in [s for s in sources if not s.copied] or sources)
+    originals = [source for source in sources if not source.copied] or sources
+    title = story_title(story_text(source.document) for source in originals)
     told = {}
     for number, (source, *borrowers) in enumerate(story.members):
         first = finish(source.document, own[number], named)
         for index, document, day, copied in (source, *borrowers):
             document = first if index == source.number else borrow(document, first)
             told[index] = in_story(document, story.group, title, copied, str(day) if day else None)
-    return told, find_developments([*told.values()], model.ranker, new_ids())
+    return told, find_developments([*told.values()], shipped_ranker(), new_ids())

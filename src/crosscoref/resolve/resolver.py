@@ -47,7 +47,7 @@ class Resolver:
         threshold: from 0 to 1; higher merges less. The shipped models use 0.5.
         groups: "auto" keeps given groups and finds the other documents' stories; "one" treats
             everything as one story.
-        link_names: make one cluster of a person, organisation or place named in several stories.
+        link_names: make one cluster of a person, organization or place named in several stories.
         known: your list of names, as a table's path, a DataFrame or records, with `id`, `name`
             and optionally `aliases` and `type`.
         workers, scheduler: run on this many local Dask workers, or on the cluster at an address.
@@ -65,10 +65,11 @@ class Resolver:
         from crosscoref.inference.blocks import blocks_of
         from crosscoref.inference.known import Known
         from crosscoref.inference.pile import sort_pile
+        from crosscoref.reading.marking import mark_documents
         from crosscoref.resolve.assembly import assemble
         from crosscoref.resolve.journal import Journal
 
-        model, output = self.model, Spool()
+        model, spool, output = self.model, Spool(mark_documents(spool)), Spool()
         with run.connected() as run, TemporaryDirectory() as temporary:
             pile = sort_pile(model, spool, dates, one=groups == "one", each=run.map)
             stories = pile.stories.values()

@@ -1,0 +1,1 @@
+"""What one document says, and which parts of it are not news."""
