@@ -12,17 +12,17 @@ import pytest
 from crosscoref.facts import names
 from crosscoref.facts.blocks import between, closest_relations
 from crosscoref.facts.reading import facts_of, with_names
-from crosscoref.facts.record import AGREE, CONFLICT, UNKNOWN, Facts, Interval, compare, verdict
+from crosscoref.facts.record import AGREE, CONFLICT, UNKNOWN, Facts, Interval, verdict
 from crosscoref.inference.aliases import by_alias, by_occasion
 from crosscoref.inference.naming import Profile
-from crosscoref.lexicon.lists import Lexicon, packaged
+from crosscoref.lexicon.lists import ORGANIZATION, Lexicon, packaged
 from crosscoref.mentions.candidates import with_entities
 from crosscoref.scorers.chain.rules import Block
 from crosscoref.syntax.casing import restore_case
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place
 
-FIRM, PERSON, PLACE = "organisation", "person", "location"
+FIRM, PERSON, PLACE = ORGANIZATION, "person", "location"
 LEXICON = replace(
     packaged(),
     common=frozenset("airlines bank buys cash credit for paper telephone".split()),
@@ -66,11 +66,10 @@ def test_how_two_names_stand(a, b, type_, expected):
     assert names.relation(*pair) == names.relation(*pair[::-1]) == expected
 
 
-def test_format_2_reads_names_as_it_did():
-    short, full = (
-        names.read_name(t, FIRM, packaged("format-2")) for t in ("Norway", "Bank of Norway")
-    )
-    assert names.relation(short, full) == names.SHORT
+def test_the_lists_of_a_collections_pins_read_names_as_they_always_have():
+    texts = "Nordvik Airlines GmbH", "the EU", "Carl Voss Jr.", "Nordvik Oy"
+    found = [" ".join(names.read_name(text, FIRM, packaged("pins")).words) for text in texts]
+    assert found == ["nordvik airline", "european union", "carl voss jr", "nordvik oy"]
 
 
 def test_blocks_agree_with_comparing_every_pair():
@@ -81,7 +80,7 @@ def test_blocks_agree_with_comparing_every_pair():
     assert closest_relations(bearers).tolist() == expected
     facts = [Facts(gender=rng.choice(["", "he", "she"])) for _ in range(9)]
     found = between([own.gender for own in facts], partial(verdict, "gender"))
-    assert found.tolist() == [[compare(a, b).gender for b in facts] for a in facts]
+    assert found.tolist() == [[verdict("gender", a.gender, b.gender) for b in facts] for a in facts]
 
 
 def facts(phrase):
@@ -106,7 +105,7 @@ def facts(phrase):
     ],
 )
 def test_facts_are_read_and_compared(a, b, field, expected):
-    assert getattr(compare(facts(a), facts(b)), field) == expected
+    assert verdict(field, getattr(facts(a), field), getattr(facts(b), field)) == expected
 
 
 def test_dates_conflict_unless_one_lies_within_the_other():
@@ -204,6 +203,6 @@ def test_a_headline_gets_the_case_of_its_body(headline, restored):
 
 
 def test_a_lexicon_is_stored_whole(tmp_path):
-    assert Lexicon.load(tmp_path) is packaged("format-2")
+    assert Lexicon.load(tmp_path) is Lexicon.load()
     LEXICON.save(tmp_path)
     assert vars(Lexicon.load(tmp_path)) == vars(LEXICON)

@@ -53,7 +53,6 @@ def mentions(*names, document=0):
     ]
 
 
-@pytest.mark.parametrize("lists", ["format-2", "lists"])
 @pytest.mark.parametrize(
     ("names", "ids"),
     [
@@ -68,8 +67,8 @@ def mentions(*names, document=0):
         (["Tom Varga/1/person", "Varga/1/person"], [None, UNSETTLED]),
     ],
 )
-def test_a_documents_names_find_their_entries(names, ids, lists):
-    assert Known(LIST, packaged(lists)).identify(mentions(*names)) == ids
+def test_a_documents_names_find_their_entries(names, ids):
+    assert Known(LIST, packaged()).identify(mentions(*names)) == ids
 
 
 def test_a_name_that_was_cut_at_its_possessive_is_found():

@@ -144,7 +144,7 @@ def test_a_name_whose_words_are_offered_two_roles_takes_the_likelier(monkeypatch
     logits[0, 1, ROLES.index("location")], logits[0, 2, ROLES.index("arg0")] = 1, 3
     monkeypatch.setattr(RoleModel, "forward", lambda *_: logits)
     monkeypatch.setattr("crosscoref.roles.learned.token_vectors", lambda _: None)
-    labeller = RoleModel(1, 1, 2).labeller(Article("a", parsed, spans))
+    labeller = RoleModel(1, 1, 2, n_roles=4).labeller(Article("a", parsed, spans))
     assert labeller(parsed, spans[0], {1: spans[1]}) == {"arg0": 1}
 
 

@@ -10,7 +10,7 @@ from crosscoref.chains.grammar import Grammar
 from crosscoref.facts.record import Facts, conflict
 
 SURE = 0.95  # the score of a link that grammar or an equal name makes
-VETOES = ("names", "quantity", "gender", "number")  # those of format 2
+VETOES = ("names", "quantity", "gender", "number")  # facts on which one chain must agree
 
 
 @dataclass(eq=False)

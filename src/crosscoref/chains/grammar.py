@@ -10,6 +10,7 @@ from crosscoref.chains.stated import Link
 from crosscoref.facts.blocks import relations
 from crosscoref.facts.names import Name, read_name
 from crosscoref.facts.reading import facts_of, pronoun_of
+from crosscoref.lexicon.lists import ORGANIZATION
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.phrases import MEASURES, is_title
 from crosscoref.syntax.quotes import NARRATOR, speakers
@@ -36,7 +37,7 @@ class Grammar:
     @cached_property
     def aliases(self) -> list[Link]:
         """Different names that the text gives to one bearer."""
-        return [*stated.aliases(self.parsed, self.spans)] if self.parsed.lexicon.edition > 2 else []
+        return [*stated.aliases(self.parsed, self.spans)]
 
     @cached_property
     def bound(self) -> list[Link]:
@@ -72,11 +73,7 @@ class Grammar:
                     c for c in p.children[governor] if p.dep[c] in _ARGUMENTS and c < span.head
                 )
                 links += [(number, self.at[c]) for c in rivals if c in self.at]
-            if (
-                self.pronouns[number] == "you"
-                and self.speaker[number] >= 0
-                and p.lexicon.edition > 2
-            ):
+            if self.pronouns[number] == "you" and self.speaker[number] >= 0:
                 links.append((number, int(self.speaker[number])))
         return [(a, b) for a, b in links if a != b]
 
@@ -86,7 +83,7 @@ class Grammar:
             if (told := stated.addressee(self.parsed, self.spans[speaker], self.at)) is not None:
                 yield told
         elif pronoun in ("he", "she", "it") and speaker == NARRATOR:
-            fitting = "organisation" if pronoun == "it" else "person"
+            fitting = ORGANIZATION if pronoun == "it" else "person"
             subjects = stated.forward(self.parsed, self.spans[number], self.at)
             yield from (n for n in subjects if self.spans[n].type == fitting)
 
@@ -95,7 +92,7 @@ class Grammar:
         governor, relation = int(p.head[span.head]), p.dep[span.head]
         if self.pronouns[number] == "i" and self.speaker[number] >= 0:
             yield int(self.speaker[number])
-        if self.pronouns[number] and p.lexicon.edition > 2:
+        if self.pronouns[number]:
             yield from self._pointed_to(number)
         if p.tag[span.head] in ("WP", "WDT", "WP$"):
             clause = governor

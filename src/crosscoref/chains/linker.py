@@ -9,17 +9,19 @@ import torch
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.chains.decoding import VETOES, decode
+from crosscoref.chains.decoding import decode
 from crosscoref.chains.grammar import Grammar
 from crosscoref.chains.inputs import N_SYMBOLS, Inputs, inputs_of, is_nominal
 from crosscoref.facts.reading import with_names
 from crosscoref.features.article import Article
 from crosscoref.features.blocks import Standardizer
+from crosscoref.lexicon.lists import ORGANIZATION
+from crosscoref.lexicon.model_formats import upgraded
 from crosscoref.syntax.phrases import MEASURES
 from crosscoref.syntax.spans import Span
 from crosscoref.weights import load_weights, save_weights
 
-TYPES = ("", "person", "organisation", "location", "time")
+TYPES = ("", "person", ORGANIZATION, "location", "time")
 BEST = 14  # antecedents that get the fine score
 NEVER = -1e4  # as a logit
 _COARSE = 64
@@ -32,8 +34,8 @@ class Linker(nn.Module):
         n_features: int,
         hidden: int,
         n_corpora: int,
-        vetoes: Sequence[str] = VETOES,
-        eagerness: float = 1.0,
+        vetoes: Sequence[str],
+        eagerness: float,
     ) -> None:
         """Corpora disagree on what corefers, so each has an embedding. In use it is their mean."""
         super().__init__()
@@ -103,7 +105,7 @@ class Linker(nn.Module):
         measures = {c: s.type for c, s in zip(chains, nominal, strict=True) if s.type in MEASURES}
         named = {chain for chain, span in zip(chains, nominal, strict=True) if span.name}
         for chain, name in zip(chains, grammar.names, strict=True):
-            votes[chain, TYPES.index("organisation")] += len(nominal) * name.whole
+            votes[chain, TYPES.index(ORGANIZATION)] += len(nominal) * name.whole
             votes[chain, TYPES.index("location")] += name.place
         for span, chain, score in zip(nominal, chains, scores.tolist(), strict=True):
             voted = TYPES[votes[chain, : len(TYPES) - (chain in named)].argmax()]
@@ -119,7 +121,7 @@ class Linker(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> "Linker":
         config, state = load_weights(folder / "linker")
-        linker = cls(**config["model"])
+        linker = cls(**upgraded("linker", config["model"]))
         linker.load_state_dict(state)
         return linker.to(hardware.device()).eval()
 

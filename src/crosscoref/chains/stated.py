@@ -1,4 +1,4 @@
-"""Links that the words around two mentions state, which format 2's rules did not read."""
+"""Links that the words around two mentions state."""
 
 import re
 from collections.abc import Iterator, Mapping

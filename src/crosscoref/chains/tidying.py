@@ -6,12 +6,12 @@ from itertools import count
 from math import nan
 
 from crosscoref.documents.types import ENTITY, EVENT
-from crosscoref.facts.reading import PRONOUNS, facts_of
+from crosscoref.facts.reading import facts_of
 from crosscoref.facts.record import Facts, conflict
+from crosscoref.lexicon.lists import ORGANIZATION
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import Span
 
-_VAGUE = ("it", "this", "who")
 Described = tuple[Facts, ...]  # an event's own facts, and its participants'
 
 
@@ -28,8 +28,6 @@ def tidy(parsed: Parsed, spans: list[Span]) -> list[Span]:
 
     def dangles(span: Span) -> bool:
         alone = parsed.pos[span.head] == "PRON" and sizes[span.chain] == 1
-        if parsed.lexicon.edition < 3:
-            return alone and PRONOUNS.get(span.lemma, "it") in _VAGUE
         return alone or span.chain not in telling
 
     firsts: dict[tuple[int, str], int] = {}  # by chain and lemma
@@ -62,9 +60,8 @@ def part_events(parsed: Parsed, spans: list[Span]) -> list[Span]:
         """Those that take part in it or, as in "filed for bankruptcy", in its verb."""
         verb = events.get(int(parsed.head[parsed.head[event.head]]), event)
         own = [n for n in event.roles[:2] if n >= 0] or [n for n in verb.roles[:2] if n >= 0]
-        chosen = (spans[n] for n in own if spans[n].type == "organisation")
-        names = tuple(name for span in chosen for name in named[span.chain].names)
-        return Facts(names if parsed.lexicon.edition > 2 else ())
+        chosen = (spans[n] for n in own if spans[n].type == ORGANIZATION)
+        return Facts(tuple(name for span in chosen for name in named[span.chain].names))
 
     def described(event: Span) -> list[Described]:
         participants = (named[spans[n].chain] if n >= 0 else Facts() for n in event.roles[:2])

@@ -1,4 +1,4 @@
-"""`compare` for every pair of many: each distinct value is compared once, and then indexed."""
+"""Compares every pair of many values: each distinct value is compared once, and then indexed."""
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import combinations_with_replacement

@@ -124,7 +124,7 @@ def _tense(parsed: Parsed, token: int) -> int:
     """A noun is past if its clause is, or if it follows "after". What "will follow Monday's
     vote" says nothing of it."""
     ahead, before = FUTURE if is_verb(parsed, token) else UNKNOWN, int(parsed.head[token])
-    if parsed.dep[token] == "pobj" and parsed.lexicon.edition > 2:
+    if parsed.dep[token] == "pobj":
         opening = " ".join(parsed.word[max(before - 1, 0) : before + 1]).lower()
         if found := re.search(
             r"\b(?:(after|since|following|from)|before|until|ahead of)$", opening

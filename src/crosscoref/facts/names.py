@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from crosscoref.lexicon.lists import Lexicon
+from crosscoref.lexicon.lists import ORGANIZATION, Lexicon
 
 # How two names stand to each other, the closest first. UNNAMED: one of the two is no name.
 SAME, VARIANT, ACRONYM, SHORT, DIFFERENT, UNNAMED = range(6)
@@ -22,11 +22,10 @@ class Name(NamedTuple):
     initials: frozenset[str]  # the acronyms that it may have
     acronym: str  # if it is one
     generic: frozenset[str]  # its words that writers drop
-    # Format 2's rules know none of these:
-    spellings: frozenset[str] = frozenset()  # keys, of which its variants have one
-    whole: bool = False  # it has a legal form, so nothing was dropped from it
-    place: bool = False
-    suffix: str = ""  # "jr"
+    spellings: frozenset[str]  # keys, of which its variants have one
+    whole: bool  # it has a legal form, so nothing was dropped from it
+    place: bool
+    suffix: str  # "jr"
 
     @property
     def keys(self) -> set[str]:
@@ -54,15 +53,18 @@ def read_name(text: str, type_: str, lexicon: Lexicon) -> Name:
     short = len(words) == 1 and any(w.isupper() and w.casefold() == words[0] for w in written)
     initials = set() if person and len(words) < 3 else initials
     generic = lexicon.generic.intersection(words)
-    name = Name(tuple(words), type_, frozenset(initials), words[0] if short else "", generic)
-    if lexicon.edition < 3 or not words:
-        return name
     if legal and words[0] not in lexicon.common:  # "Ford Motor Co" is soon "Ford"
         generic |= lexicon.common.intersection(words)
-    place = type_ in ("location", "") and not legal and "_".join(words) in lexicon.places
-    spellings = _spellings(words, type_, lexicon)
-    return name._replace(
-        generic=generic, spellings=spellings, whole=legal, place=place, suffix=suffix
+    return Name(
+        tuple(words),
+        type_,
+        frozenset(initials),
+        acronym=words[0] if short else "",
+        generic=generic,
+        spellings=_spellings(words, type_, lexicon) if words else frozenset(),
+        whole=legal,
+        place=type_ in ("location", "") and not legal and "_".join(words) in lexicon.places,
+        suffix=suffix,
     )
 
 
@@ -72,7 +74,7 @@ def _spellings(words: list[str], type_: str, lexicon: Lexicon) -> frozenset[str]
     if type_ == "person" and len(words) > 1:
         given = {words[0], *lexicon.nicknames.get(words[0], "").split()}
         found |= {f"{_sound(first)} {_sound(words[-1])}" for first in given}
-    elif type_ == "organisation" and (bearer := lexicon.bearers.get("_".join(words))):
+    elif type_ == ORGANIZATION and (bearer := lexicon.bearers.get("_".join(words))):
         found.add(f"={bearer}")
     return frozenset(found)
 
@@ -96,7 +98,7 @@ def relation(a: Name, b: Name) -> int:
     if _shortens(a, b):
         return SHORT
     two_middle_names = a.type == "person" and len(a.words) > 2 and a.words[1][0] != b.words[1][0]
-    alike = a.spellings & b.spellings or (a.spellings and _initial_fits(a, b))
+    alike = a.spellings & b.spellings or _initial_fits(a, b)
     return VARIANT if alike and not two_middle_names else DIFFERENT
 
 
@@ -115,15 +117,15 @@ def _shortens(short: Name, full: Name) -> bool:
     if any(map(_has_digit, dropped)) and (not ends or any(map(_has_digit, words))):
         return False
     # A country is not its airline, a firm not its subsidiary, and a letter no one.
-    if (short.place and full.type != "person") or (short.spellings and len("".join(words)) < 2):
+    if (short.place and full.type != "person") or len("".join(words)) < 2:
         return False
     if dropped <= full.generic and not short.whole:
         return not set(words) <= full.generic
     # Virginia is not West Virginia, nor Michigan the University of Michigan.
     if full.type == "location" or (ends and not starts and "of" in dropped):
         return False
-    second_surname = short.spellings and full.type == "person"
-    opens = len(words) == 1 or _has_digit(words[-1]) or second_surname
+    # A person may have a second surname.
+    opens = len(words) == 1 or _has_digit(words[-1]) or full.type == "person"
     return ends or bool(starts and opens and not short.whole)
 
 
@@ -186,7 +188,7 @@ def usual_name(names: Counter[str], type_: str, lexicon: Lexicon) -> str:
 
     def merit(text: str) -> tuple[object, ...]:
         name = read[text]
-        rare = name.spellings and name.type != "person" and 4 * uses[name.words] < uses[main.words]
+        rare = name.type != "person" and 4 * uses[name.words] < uses[main.words]
         fits = name.words == main.words or (stands_for(main, name) and not rare)
         spelled = len(text.split()) >= len(name.words) > 1
         return fits, spelled, uses[name.words], names[text], -len(text), text

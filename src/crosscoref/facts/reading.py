@@ -6,6 +6,7 @@ from math import prod
 
 from crosscoref.facts.names import read_name
 from crosscoref.facts.record import SEVERAL, Facts, Interval, Quantity, number_of
+from crosscoref.lexicon.lists import ORGANIZATION
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.phrases import MEASURES, phrases
 from crosscoref.syntax.spans import Span
@@ -29,7 +30,7 @@ NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".
 _CALENDAR = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun)day|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w*\.?"
 )
-_FORMAT_1_AFFIX = re.compile(r"^the |('s|,? (inc|corp|co|ltd|plc|llc)\.?)$")
+_NAME_AFFIX = re.compile(r"^the |('s|,? (inc|corp|co|ltd|plc|llc)\.?)$")
 
 
 def with_names(parsed: Parsed, spans: list[Span]) -> list[Span]:
@@ -90,7 +91,7 @@ def quantity_of(p: Parsed, span: Span) -> Quantity | None:
     digits = " ".join(str(NUMBERS.index(word)) if word in NUMBERS else word for word in words)
     figures = {*re.findall(r"\d+(?:\.\d+)?", digits)}
     figures |= {word[:3] for word in words if span.type == "time" and _CALENDAR.fullmatch(word)}
-    if len(figures) != 1 or span.type == "time" or p.lexicon.edition < 3:
+    if len(figures) != 1 or span.type == "time":
         return Quantity(frozenset(figures)) if figures else None
     scales = (float(p.lexicon.scales.get(word, 1)) for word in re.findall("[a-z]+", digits))
     before = p.word[max(min(tokens) - 1, 0)].lower()
@@ -104,12 +105,12 @@ def quantity_of(p: Parsed, span: Span) -> Quantity | None:
 
 def exact_name(parsed: Parsed, span: Span) -> str:
     """The key by which a model without a linker joins stories. A lone surname is too ambiguous."""
-    if span.type not in ("person", "organisation", "location") or parsed.pos[span.head] != "PROPN":
+    if span.type not in ("person", ORGANIZATION, "location") or parsed.pos[span.head] != "PROPN":
         return ""
     first, stop = span.head, span.head + 1
     while first > span.first and parsed.entity[first - 1] == parsed.entity[span.head]:
         first -= 1
     while stop < span.stop and parsed.entity[stop] == parsed.entity[span.head]:
         stop += 1
-    name = _FORMAT_1_AFFIX.sub("", parsed.join(list(range(first, stop)))[0].casefold())
+    name = _NAME_AFFIX.sub("", parsed.join(list(range(first, stop)))[0].casefold())
     return "" if span.type == "person" and " " not in name else name.replace(".", "")

@@ -75,18 +75,6 @@ def number_of(*names: Name) -> str:
     return ONE if names and not names[0].words[-1].endswith("s") else ""
 
 
-class Comparison(NamedTuple):
-    """Each AGREE, CONFLICT or UNKNOWN."""
-
-    names: int
-    type: int
-    gender: int
-    number: int
-    quantity: int
-    date: int
-    status: int
-
-
 def _names(a: tuple[Name, ...], b: tuple[Name, ...]) -> bool:
     return min((relation(x, y) for x in a for y in b), default=UNNAMED) < DIFFERENT
 
@@ -114,10 +102,6 @@ def verdict(field: str, a: Any, b: Any) -> int:
     return UNKNOWN if agrees is None else AGREE if agrees else CONFLICT
 
 
-def compare(a: Facts, b: Facts) -> Comparison:
-    return Comparison(*(verdict(field, getattr(a, field), getattr(b, field)) for field in _AGREES))
-
-
 def conflict(a: Facts, b: Facts, *fields: str) -> bool:
-    """In any of these fields. It is `compare` without the work on the others."""
+    """In any of these fields."""
     return any(verdict(f, getattr(a, f), getattr(b, f)) == CONFLICT for f in fields)

@@ -48,7 +48,7 @@ def by_alias(profiles: Sequence[Profile], lexicon: Lexicon) -> list[Words | None
     stated = defaultdict(set)  # as a ticker or a former name
     for name, profile in zip(usual, profiles, strict=True):
         for other in {read_name(text, profile.type, lexicon) for text in profile.names}:
-            if name.spellings and relation(other, name) == DIFFERENT:
+            if relation(other, name) == DIFFERENT:
                 stated[other.words].add(name.words)
             elif len(other.words) < len(name.words) and full[name.words].type != "person":
                 attested[other.words][name.words] += 1
@@ -60,7 +60,7 @@ def by_alias(profiles: Sequence[Profile], lexicon: Lexicon) -> list[Words | None
     fuller: dict[Words, set[Words]] = defaultdict(set)
     for name, other, found in related(full.values()):
         alike, seen = name.type == other.type, other.words in attested[name.words]
-        shortens = stands_for(name, other) or (found == SHORT and seen and name.spellings)
+        shortens = stands_for(name, other) or (found == SHORT and seen)
         if (shortens and (alike or seen)) or (
             found == VARIANT and alike and rank(name) < rank(other)
         ):
@@ -85,7 +85,7 @@ def by_alias(profiles: Sequence[Profile], lexicon: Lexicon) -> list[Words | None
         found = (
             None if len(name.words) == 1 and profile.type == "person" else bearers.get(name.words)
         )
-        return (bearers[found] or found) if found and name.spellings else found
+        return (bearers[found] or found) if found else None
 
     return [*map(key, usual, profiles)]
 

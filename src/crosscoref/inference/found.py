@@ -63,7 +63,7 @@ def found_in(article: "Article", text: str, offset: int, clustered: "Clustered")
 def _name(p: Parsed, span: Span) -> str:
     """None that would join unrelated stories: a stray "Co Ltd", or the heading of a table's row,
     which is one word of no known type, among figures, with no verb and no full stop."""
-    if p.lexicon.edition < 3 or not span.name:
+    if not span.name:
         return span.name
     words, (first, stop) = span.name.lower().split(), p.sentences[p.sentence[span.head]]
     legal = not span.name.isupper() and p.lexicon.legal >= {word.strip(".") for word in words}
@@ -75,7 +75,7 @@ def _name(p: Parsed, span: Span) -> str:
 def _occasion(article: "Article", event: Span) -> str:
     """What happened to whom, in words that another story would use too, if any is a name."""
     p, lexicon = article.parsed, article.parsed.lexicon
-    if lexicon.edition < 3 or event.status != "stated" or event.lemma in lexicon.saying:
+    if event.status != "stated" or event.lemma in lexicon.saying:
         return ""
     names, nouns = set[str](), set[str]()
     for filler in (article.spans[n] for n in event.roles[:2] if n >= 0):

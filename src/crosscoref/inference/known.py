@@ -11,13 +11,13 @@ from crosscoref.facts.names import DIFFERENT, SAME, SHORT, VARIANT, Name, read_n
 from crosscoref.inference.entries import Entry
 from crosscoref.inference.found import Found
 from crosscoref.inference.naming import Identity
-from crosscoref.lexicon.lists import Lexicon
+from crosscoref.lexicon.lists import ORGANIZATION, Lexicon
 
 UNSETTLED = ""  # in place of an id: the name is listed, but here it is no one entry's
 _OUTNUMBERED = 4  # with this many other names to each listed one, a cluster is not the entry
 _TYPES = {
     **dict.fromkeys(("person", "per", "people"), "person"),
-    **dict.fromkeys(("organization", "organisation", "org", "company", "firm"), "organisation"),
+    **dict.fromkeys(("organization", "organisation", "org", "company", "firm"), ORGANIZATION),
     **dict.fromkeys(("place", "location", "loc", "gpe"), "location"),
 }
 
@@ -104,7 +104,7 @@ class Known:
         if shortened := [full for full in fuller if relation(name, full) == SHORT]:
             agree = any(relation(a, b) != DIFFERENT for a in shortened for b in longer)
             return agree or not (longer or other_type)
-        return not other_type or len(name.words) > 1 or _type(entry) == "organisation"
+        return not other_type or len(name.words) > 1 or _type(entry) == ORGANIZATION
 
 
 def as_entry(identity: Identity, entry: Entry) -> Identity:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document, Mention
 from crosscoref.inference.found import Found
-from crosscoref.lexicon.lists import Lexicon
+from crosscoref.lexicon.lists import ORGANIZATION, Lexicon
 
 PREFIX = {EVENT: "v", ENTITY: "e"}
-TYPE_NAMES = {"organisation": "organization", "location": "place", "": "other"}
+TYPE_NAMES = {ORGANIZATION: "organization", "location": "place", "": "other"}
 _STRAY = 0.1  # a name with less than this share of its cluster's wordings does not speak for it
 Key = tuple[str, int]  # a cluster's kind, and its number in its story
 
@@ -58,7 +58,7 @@ def _profile(members: list[Found], lexicon: Lexicon, linked: bool) -> Profile:
     if event:
         day = _commonest(Counter(m.date for m in members if len(m.date) > 4))
         names = Counter(f"{m.occasion}@{day}" for m in members if m.occasion and day)
-    elif names and lexicon.edition > 2:  # one article's many uses of a name count once
+    elif names:  # one article's many uses of a name count once
         names = Counter(name for _, name in {(m.document, m.name) for m in members if m.name})
 
     def merit(m: Found) -> tuple[object, ...]:

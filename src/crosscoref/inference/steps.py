@@ -45,6 +45,6 @@ def label(
         return replace(event, date=day or "", status=status(p, event.head))
 
     spans = label_roles(p, article.spans, (learned.labeller(article),) if learned else rules)
-    spans = complete_roles(p, spans) if learned and p.lexicon.edition > 2 else spans
+    spans = complete_roles(p, spans) if learned else spans
     spans = [dated(span) if span.kind == EVENT else span for span in spans]
     return replace(article, spans=part_events(p, spans))

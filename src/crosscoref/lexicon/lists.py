@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crosscoref.files import read_json, write_json
+from crosscoref.lexicon.model_formats import SHIPPED_LEXICON, upgraded
 
+ORGANIZATION = "organisation"  # as an entity's type; collections store it in this spelling
 Words = frozenset[str]
 Entries = dict[str, str]  # each value is words, parted by spaces
 
@@ -26,7 +28,6 @@ class Senses(NamedTuple):
 class Lexicon:
     """`lists.toml` says what each list is for. `training/lexicon.py` adds the last five."""
 
-    edition: int  # of the rules that read these lists: the format of the model's folder
     titles: Words
     honorifics: Words
     legal: Words
@@ -49,18 +50,17 @@ class Lexicon:
     foresees: Words
     foreseen: Words
     factual: Words
-    suffixes: Words = frozenset()
-    rough: Words = frozenset()
-    renaming: Words = frozenset()
-    ahead: Words = frozenset()
-    genders: Entries = field(default_factory=dict)
-    scales: Entries = field(default_factory=dict)
-    usual: Entries = field(default_factory=dict)
-    opposites: Entries = field(default_factory=dict)
+    suffixes: Words
+    rough: Words
+    renaming: Words
+    ahead: Words
+    genders: Entries
+    scales: Entries
+    usual: Entries
     common: Words = frozenset()  # words that news mostly writes small
     places: Words = frozenset()  # names that news often writes after "in", with "_" for a space
     nicknames: Entries = field(default_factory=dict)  # the given names that each may stand for
-    bearers: Entries = field(default_factory=dict)  # a key that an organisation's names share
+    bearers: Entries = field(default_factory=dict)  # a key that an organization's names share
     senses: Entries = field(default_factory=dict)  # a lemma's own `Senses`, parted by "|"
 
     def senses_of(self, lemma: str) -> Senses:
@@ -69,8 +69,7 @@ class Lexicon:
 
         family = [lemma, *part(lemma, 0)]
         meanings, above, opposites = ([x for w in family for x in part(w, n)] for n in (1, 2, 3))
-        listed = self.opposites.get(lemma, "").split()
-        return Senses(family, meanings, meanings + above, opposites + listed)
+        return Senses(family, meanings, meanings + above, opposites)
 
     def bare(self, words: Sequence[str]) -> tuple[str, ...]:
         """A name's words, in lower case, without its legal form."""
@@ -86,6 +85,7 @@ class Lexicon:
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Lexicon":
+        stored = upgraded("lexicon", stored)
         sets: dict[str, Any] = {
             k: frozenset(v.split()) for k, v in stored.items() if isinstance(v, str)
         }
@@ -95,10 +95,11 @@ class Lexicon:
         write_json(folder / "lexicon.json", self.stored())
 
     @classmethod
-    def load(cls, folder: Path) -> "Lexicon":
-        """A folder of format 1 or 2 has none of its own."""
-        path = folder / "lexicon.json"
-        return _read(path, path.stat().st_mtime_ns) if path.exists() else packaged("format-2")
+    def load(cls, folder: Path | None = None) -> "Lexicon":
+        """A model folder's own lists, or else the shipped ones."""
+        path = folder / "lexicon.json" if folder else SHIPPED_LEXICON
+        path = path if path.exists() else SHIPPED_LEXICON
+        return _read(path, path.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=4)  # so that a model's parts share one
@@ -108,5 +109,7 @@ def _read(path: Path, modified: int) -> Lexicon:
 
 @cache
 def packaged(name: str = "lists") -> Lexicon:
-    """ "lists" is what training starts from. "format-2" serves the models that hold none."""
-    return Lexicon.of(tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8")))
+    """The lists that training starts from, with those of `name`.toml in place of their own."""
+    files = (Path(__file__).with_name(f"{stem}.toml") for stem in ("lists", name))
+    usual, chosen = (tomllib.loads(file.read_text("utf-8")) for file in files)
+    return Lexicon.of(usual | chosen)

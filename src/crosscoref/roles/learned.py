@@ -8,8 +8,9 @@ from torch import nn
 from torch.nn.functional import dropout, gelu
 
 from crosscoref import hardware
-from crosscoref.documents.types import EVENT, LEARNED_ROLES, ROLES
+from crosscoref.documents.types import EVENT, LEARNED_ROLES
 from crosscoref.features.article import Article
+from crosscoref.lexicon.model_formats import upgraded
 from crosscoref.roles.paths import PAIR_BUCKETS, TOKEN_BUCKETS, Pairs, pairs_of
 from crosscoref.roles.rules import Entities, Fillers, Labeller
 from crosscoref.syntax.parsed import Parsed
@@ -34,7 +35,7 @@ class RoleModel(nn.Module):
         dim: int,
         hidden: int,
         threshold: float = 0.5,
-        n_roles: int = len(ROLES),
+        n_roles: int = len(LEARNED_ROLES),
     ) -> None:
         super().__init__()
         self.shape = {"n_layers": n_layers, "dim": dim, "hidden": hidden, "n_roles": n_roles}
@@ -137,7 +138,7 @@ class RoleModel(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> "RoleModel":
         config, state = load_weights(folder / _STEM)
-        model = cls(**config)
+        model = cls(**upgraded("roles", config))
         model.load_state_dict(state)
         return model.to(hardware.device()).eval()
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from crosscoref.lexicon.lists import ORGANIZATION
 from crosscoref.syntax.parsed import Parsed
 
 TYPES = {
     "PERSON": "person",
-    "ORG": "organisation",
+    "ORG": ORGANIZATION,
     **dict.fromkeys(("GPE", "LOC", "FAC"), "location"),
     **dict.fromkeys(("PRODUCT", "EVENT", "WORK_OF_ART", "LAW"), ""),
     **dict.fromkeys(("DATE", "TIME"), "time"),
@@ -48,11 +49,7 @@ def is_title(parsed: Parsed, token: int) -> bool:
 def _pieces(parsed: Parsed, begin: int, end: int, cased: bool) -> Iterator[Phrase]:
     def entity(token: int) -> str:
         """A bracket ends a name, though spaCy may take a ticker into it."""
-        return (
-            ""
-            if parsed.word[token] in "<>()" and parsed.lexicon.edition > 2
-            else parsed.entity[token]
-        )
+        return "" if parsed.word[token] in "<>()" else parsed.entity[token]
 
     for label, run in groupby(range(begin, end), entity):
         tokens = list(run)

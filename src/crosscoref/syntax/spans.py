@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from crosscoref.documents.types import EVENT, ROLES, Mention
+from crosscoref.lexicon.lists import ORGANIZATION
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.tables import read_rows, write_rows
 
@@ -17,7 +18,7 @@ _TYPES = {
     **dict.fromkeys(("DATE", "TIME"), "time"),
     **dict.fromkeys(("GPE", "LOC", "FAC"), "location"),
     "PERSON": "person",
-    "ORG": "organisation",
+    "ORG": ORGANIZATION,
 }
 
 
@@ -31,7 +32,7 @@ class Span:
     stop: int
     head: int
     lemma: str
-    type: str  # time, location, person, organisation, amount, or ""
+    type: str  # time, location, person, ORGANIZATION, amount, or ""
     roles: tuple[int, ...] = (NO_FILLER,) * len(ROLES)  # an event's fillers, as span numbers
     more: tuple[tuple[str, int], ...] = ()  # other roles, and further fillers of those
     # From the linker, if there is one:

@@ -15,7 +15,7 @@ from crosscoref.facts.names import full_names, read_name
 from crosscoref.facts.reading import gender_of, quantity_of
 from crosscoref.facts.record import Interval, Quantity
 from crosscoref.features.article import Article
-from crosscoref.lexicon.lists import Senses
+from crosscoref.lexicon.lists import ORGANIZATION, Senses
 from crosscoref.scorers.table import Table, bags, concatenate, digest, terms
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import Span
@@ -204,11 +204,7 @@ def _amount(c: Chain) -> str:
         filler and filler.quantity and len(filler.figures) == 1 and filler.first.type == "amount"
     ):
         return ""
-    quantity = filler.quantity._replace(rough=True)
-    if quantity.value is None:  # format 2 knows no scales, so "billion" is a unit
-        unit = re.sub(r"^\d.*|\|", "-", c.p.lemma[filler.first.stop - 1][:20])
-        quantity = quantity._replace(value=float(*quantity.figures), unit=unit)
-    return str(quantity)
+    return str(filler.quantity._replace(rough=True))
 
 
 def _names(chains: list[Chain]) -> str:
@@ -251,7 +247,7 @@ TEXTS: dict[str, Callable[[Chain], str]] = {
     "actor": _filler_name("arg0"),
     "target": _filler_name("arg1"),
     "party": lambda c: _names(c.parties),
-    "firms": lambda c: _names([own for own in c.parties if own.first.type == "organisation"]),
+    "firms": lambda c: _names([own for own in c.parties if own.first.type == ORGANIZATION]),
     "place": lambda c: _names(c.places),
     "amount": _amount,
     "actor type": _filler_type("arg0"),
@@ -271,7 +267,7 @@ TRAITS: dict[str, Callable[[Chain], float]] = {
     "negated": lambda c: all(span.status == "negated" for span in c.read),
     "possible": lambda c: all(span.status == "possible" for span in c.read),
     "person": lambda c: c.first.type == "person",
-    "organisation": lambda c: c.first.type == "organisation",
+    "organisation": lambda c: c.first.type == ORGANIZATION,
     "location": lambda c: c.first.type == "location",
     "measure": lambda c: c.first.type in ("time", "amount"),
 }

@@ -15,11 +15,12 @@ from crosscoref.clustering.linkage import cohesion, growing_linkage
 from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.features.article import Story
 from crosscoref.lexicon.lists import Lexicon
+from crosscoref.lexicon.model_formats import upgraded
 from crosscoref.scorers.base import Joined
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
 from crosscoref.scorers.chain.features import FEATURES, ChainPairs
 from crosscoref.scorers.chain.joining import join_chains
-from crosscoref.scorers.chain.rules import CONFLICTS, FORMAT_2_VETOES, Block
+from crosscoref.scorers.chain.rules import CONFLICTS, Block
 from crosscoref.scorers.networks import PairNetwork
 from crosscoref.scorers.pairs import Columns, gram, stack
 from crosscoref.scorers.table import BUCKETS, Table, weighted
@@ -82,15 +83,13 @@ class ChainScorer(nn.Module):
             never |= block.conflict(name)
         if kind == ENTITY:
             sure |= block.by_name[0]
-        soft = kind == EVENT and self.lexicon.edition > 2
         vectors, worded = table["vector/chain"], table["number/pronoun"] == 0
         alike = block.overlap("words") > 0
         for view in vectors.swapaxes(0, 1):
             alike |= gram(view, view) > ALIKE
         left, right = np.nonzero(np.triu(alike & ~sure & ~never & worded & worded[:, None], 1))
-        return np.where(never, OUTVOTED if soft else NEVER, SURE * sure).astype("f4"), ChainPairs(
-            table, left, right, block
-        )
+        scores = np.where(never, OUTVOTED if kind == EVENT else NEVER, SURE * sure).astype("f4")
+        return scores, ChainPairs(table, left, right, block)
 
     def pair_features(self, kind: str, pairs: ChainPairs, votes: Votes) -> np.ndarray:
         return stack(self._columns(kind, pairs, votes))
@@ -166,12 +165,9 @@ class ChainScorer(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> "ChainScorer":
         config, state = load_weights(folder / "scorer")
+        config, lexicon = upgraded("chain", config), Lexicon.load(folder)
         scorer = cls(
-            config["dims"],
-            Lexicon.load(folder),
-            config.get("vetoes", FORMAT_2_VETOES),
-            config.get("growth", 0),
-            config["features"],
+            config["dims"], lexicon, config["vetoes"], config["growth"], config["features"]
         )
         scorer.networks.update({k: PairNetwork(*sizes) for k, sizes in config["networks"].items()})
         scorer.lexicons.update({kind: Votes(n) for kind, n in config["lexicons"].items()})

@@ -25,7 +25,7 @@ from crosscoref.facts.names import (
 )
 from crosscoref.facts.record import CONFLICT, Quantity, verdict
 from crosscoref.facts.times import WEEKDAYS
-from crosscoref.lexicon.lists import Lexicon
+from crosscoref.lexicon.lists import ORGANIZATION, Lexicon
 from crosscoref.scorers.pairs import products
 from crosscoref.scorers.table import Table
 
@@ -53,9 +53,7 @@ class Block:
 
     def names(self, column: str = "name") -> list[list[Name]]:
         texts = self.table[f"text/{column}"].tolist()
-        typed = (
-            "text/type" if column == "name" else f"text/{column} type" * (self.lexicon.edition > 2)
-        )
+        typed = "text/type" if column == "name" else f"text/{column} type"
         types = self.table[typed].tolist() if typed in self.table else [""] * len(texts)
         return [
             [read_name(text, type_, self.lexicon) for text in own.split("|")]
@@ -81,7 +79,7 @@ class Block:
     @cached_property
     def by_name(self) -> tuple[np.ndarray, np.ndarray]:
         """The pairs that names show to be one, and those whose names differ."""
-        names, related = [own[0] for own in self.names()], self.related().copy()
+        names, related = [own[0] for own in self.names()], self.related()
         person, length = self.has("person"), np.array([len(name.words) for name in names])
         alike = person[:, None] == person
         # Whether the row's name stands for the column's.
@@ -91,22 +89,19 @@ class Block:
             stands[a, b] = stands_for(names[a], names[b])
         for row in np.flatnonzero(stands.sum(1) > 1):
             if (related[np.ix_(stands[row], stands[row])] == DIFFERENT).any():  # it is ambiguous
-                if self.lexicon.edition < 3:
-                    related[row, stands[row]] = related[stands[row], row] = DIFFERENT
                 stands[row] = False
         stands |= _first_words(names, related) & ~stands.any(1, keepdims=True)
         equal = (related <= VARIANT) & (alike | (length > 1))
-        differ = related == DIFFERENT
-        if self.lexicon.edition > 2:  # a ticker and a short name differ, but may have one bearer
-            bearers = sparse.csr_matrix(stands | (related == SAME))
-            differ &= ~(bearers @ bearers.T).toarray()
+        # A ticker and a short name differ, but may have one bearer.
+        bearers = sparse.csr_matrix(stands | (related == SAME))
+        differ = (related == DIFFERENT) & ~(bearers @ bearers.T).toarray()
         return equal | stands | stands.T, differ
 
 
 def _first_words(names: list[Name], related: np.ndarray) -> np.ndarray:
     """Whether the row is a firm's first word, and the column the only firm that it can be.
     The full name must be the usual one, or "Apple" would be the Apple Store."""
-    typed = {name.words for name in names if name.type == "organisation"}
+    typed = {name.words for name in names if name.type == ORGANIZATION}
     firms = [name.words if name.words in typed else () for name in names]
     counts, found = Counter(firms), np.zeros(related.shape, bool)
     for row in (row for row, words in enumerate(firms) if len(words) == 1):
@@ -201,6 +196,3 @@ EVENT_CONFLICTS: Conflicts = {
     "opposites": lambda b: (b.overlap("opposites", "family") > 0) & (b.overlap("family") == 0),
 }
 CONFLICTS = {"entity": ENTITY_CONFLICTS, "event": EVENT_CONFLICTS}
-FORMAT_2_VETOES = [
-    name for own in CONFLICTS.values() for name in own if name not in ("type", "firms", "places")
-]
