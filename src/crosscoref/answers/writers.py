@@ -58,12 +58,13 @@ def text_lines(documents: Iterable[Document], ending: str, table: str | None) ->
     return map(to_line, documents)
 
 
-def _csv_lines(documents: Iterable[Document], table: str, delimiter: str) -> Iterator[str]:
-    def inert(value: Any) -> Any:
-        """Spreadsheets run a cell that starts like a formula."""
-        risky = isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value)
-        return f"'{value}" if risky else value
+def inert(value: Any) -> Any:
+    """Spreadsheets run a cell that starts like a formula."""
+    risky = isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value)
+    return f"'{value}" if risky else value
 
+
+def _csv_lines(documents: Iterable[Document], table: str, delimiter: str) -> Iterator[str]:
     for cells in chain([[*columns_of(table)]], ([*row.values()] for row in rows(table, documents))):
         line = io.StringIO()
         csv.writer(line, delimiter=delimiter).writerow(map(inert, cells))

@@ -2,13 +2,15 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from dateutil import parser
 
+from crosscoref.documents.sources import plain_name
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError, and_more
 
@@ -16,13 +18,17 @@ log = logging.getLogger(__name__)
 
 _TOP_CHARACTERS, _TOP_LINES = 1000, 6
 _LONGEST_VALUE = 100
+_USUAL_NAMES = (
+    "date published publishedat publisheddate publishdate publicationdate pubdate datepublished "
+    "webpublicationdate"
+).split()
 _MISSING = ("", "none", "null", "nan", "nat", "<na>", "na", "n/a")
 # A part that the text leaves out shows as a difference between these two.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")  # seconds, to nanoseconds
 _DIGITS = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)(?:\d\d){0,3}(?:\.0)?")  # a day and a time
 _NUMBERS = re.compile(r"(?<![\d./:-])(\d\d?) ?([./ -]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?![\d:])")
-_ORDERS = frozenset({"dmy", "mdy", "ymd"})
+ORDERS = frozenset({"dmy", "mdy", "ymd"})
 
 _LINE = re.compile(r"\S[^\n\r]*")
 _WRAPPED = re.compile(r".{40}[a-z,] ?\r?\n *\Z")  # a sentence that goes on in the next line
@@ -89,21 +95,31 @@ class _Years(parser.parserinfo):
 _YEARS = _Years()
 
 
-def document_dates(documents: Iterable[Document], column: str = "date") -> list[date | None]:
-    """Values that cannot be read as one day are passed over, with one warning for them all."""
+def date_orders(documents: Iterable[Document], column: str = "date") -> frozenset[str]:
+    """The orders of day, month and year that can read every date in a column."""
+    return _orders(date_value(document.extra, column) for document in documents)
+
+
+def document_dates(
+    documents: Iterable[Document], column: str = "date", usual: frozenset[str] = ORDERS
+) -> list[date | None]:
+    """Values that cannot be read as one day are passed over, with one warning for them all.
+
+    usual: the `date_orders` of earlier documents, which hold unless these contradict them.
+    """
     rows, fields = [], dict[str, str]()
     for document in documents:
-        rows.append((document.id, str(_field(document, column)).strip(), dateline(document.text)))
+        rows.append((document.id, date_value(document.extra, column), dateline(document.text)))
         fields |= {key.lower(): repr(key) for key in document.extra}
     if rows and column.lower() not in ("date", *fields):
         listed = ", ".join([*fields.values()][:12]) or "none"
         raise CrosscorefError(f"no document has the date column {column!r}; other fields: {listed}")
-    # The order of a column is one that suits all of its values, if there is such a one.
-    orders = _ORDERS.intersection(*filter(None, (_readings(value) for _, value, _ in rows)))
+    orders = _orders(value for _, value, _ in rows)
+    orders = orders & usual or orders
     dates, faults = [], []
     for id_, value, printed in rows:
-        days = _days(value, orders or _ORDERS)
-        if len(days) != 1 and value.lower() not in _MISSING and printed not in days:
+        days = _days(value, orders or ORDERS)
+        if len(days) != 1 and value and printed not in days:
             cause = "is in the future" if _parsed(value) else "is not one whole date"
             cause = "can be read in more than one order" if days else cause
             faults.append(f"{id_}: the {column} {value[:_LONGEST_VALUE]!r} {cause}")
@@ -114,9 +130,16 @@ def document_dates(documents: Iterable[Document], column: str = "date") -> list[
     return dates
 
 
-def _field(document: Document, name: str) -> object:
-    alike = (value for key, value in document.extra.items() if key.lower() == name.lower())
-    return document.extra.get(name, next(alike, None))
+def _orders(values: Iterable[str]) -> frozenset[str]:
+    return ORDERS.intersection(*filter(None, map(_readings, values)))
+
+
+def date_value(fields: Mapping[str, Any], column: str = "date") -> str:
+    """The column's value as text, or "". The column `date` may go by another of its usual names."""
+    values = {plain_name(name): value for name, value in fields.items()}
+    names = _USUAL_NAMES if column == "date" else [plain_name(column)]
+    texts = (str(value).strip() for value in (fields.get(column), *map(values.get, names)))
+    return next((text for text in texts if text.lower() not in _MISSING), "")
 
 
 def day_of(value: str) -> date | None:
@@ -162,7 +185,7 @@ def _datelines(text: str) -> Iterator[tuple[int, re.Match[str]]]:
                 yield line.start(), found
 
 
-def _days(value: str, orders: frozenset[str] = _ORDERS) -> set[date]:
+def _days(value: str, orders: frozenset[str] = ORDERS) -> set[date]:
     return {day for order, day in _readings(value).items() if order in orders}
 
 
@@ -180,12 +203,12 @@ def _parsed(value: str) -> dict[str, date]:
     if found := _DIGITS.fullmatch(value):
         value = found[1]
     elif found := _UNIX_TIME.fullmatch(value):
-        return dict.fromkeys(_ORDERS, datetime.fromtimestamp(int(found[1]), UTC).date())
+        return dict.fromkeys(ORDERS, datetime.fromtimestamp(int(found[1]), UTC).date())
     elif re.fullmatch(r"[\d.]{1,7}", value) and value.count(".") < 2:
         return {}  # a year or a count, which the library would cut into a date
     found = _NUMBERS.search(value)
     if not found or re.search(rf"(?i)\d{{4}}|{_MONTH}", value[: found.start()]):
-        return dict.fromkeys(_ORDERS, day) if (day := _parse(value)) else {}
+        return dict.fromkeys(ORDERS, day) if (day := _parse(value)) else {}
     a, mark, b, c = found.groups()
     parts = {"dmy": (c, b, a), "mdy": (c, a, b)}
     parts |= {"ymd": (a, b, c)} if mark == "-" and len(a) == len(c) else {}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from crosscoref.documents.fields import text_field
@@ -51,18 +52,21 @@ def count_sources(sources: Iterable[Source]) -> int:
 
 def source_fields(record: Mapping[str, Any]) -> dict[str, str]:
     """The `title`, `outlet` and `url` that a record gives, under any of their usual names."""
-    values = {_plain_name(name): value for name, value in reversed(list(record.items()))}
+    values = {plain_name(name): value for name, value in reversed(list(record.items()))}
     found = {}
     for field, names in _USUAL_NAMES.items():
         candidates = (record.get(field), *map(values.get, names.split()))
         for text in filter(None, map(_text, candidates)):
-            if field == "url" or len(text) <= _LONGEST_NAME:
+            # A `source` is often a link, and would make each article an outlet of its own.
+            if field == "url" or not (len(text) > _LONGEST_NAME or _LINK.fullmatch(text)):
                 found[field] = text
                 break
     return found
 
 
-def _plain_name(name: str) -> str:
+@lru_cache(maxsize=1024)
+def plain_name(name: str) -> str:
+    """Published_At, "published at" and publishedAt are one name."""
     return re.sub(r"[\W_]", "", name.lower())
 
 
