@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -77,12 +78,62 @@ def test_only_our_own_output_may_be_replaced_in_an_input_folder(pile):
     write_text(pile.parent / "linked.csv", "text\nHi\n")
     (pile / "link.csv").symlink_to(pile.parent / "linked.csv")
     for name in ("a.txt", "deep/wire.jsonl", "../linked.csv"):
-        with pytest.raises(CrosscorefError, match="also an input"):
+        with pytest.raises(CrosscorefError, match="not an output of crosscoref"):
             check_targets([pile / name], [pile])
     wire = pile / "deep/wire.jsonl"
-    assert "also an input" in error_line(crosscoref("resolve", pile, "-o", wire))
+    assert "not an output" in error_line(crosscoref("resolve", pile, "-o", wire))
     with wire.open() as source:
         assert "also an input" in error_line(crosscoref("resolve", "-", "-o", wire, stdin=source))
+
+
+SAVES = {
+    "out.jsonl": RESULT.save,
+    "edges.jsonl": lambda path: RESULT.save(path, "edges"),
+    **dict.fromkeys(["out.csv", "out.tsv", "out.parquet", "out.conll", "out.graphml"], RESULT.save),
+    "out.html": RESULT.save_html,
+    "page": RESULT.save_html,
+}
+THEIRS = [
+    b"Ann won.",
+    b'{"id": "w", "text": "Bob lost."}\n',
+    b"id,text\n1,Hi\n",
+    b"<!doctype html>\n<p>Hi</p>",
+    b"SQLite format 3\0",
+    b"PAR1 of another program PAR1",
+    b"PK\x03\x04 cut short",
+    b"#begin document (key); part 000\n",
+]
+
+
+@pytest.mark.parametrize("name", SAVES)
+def test_an_output_replaces_only_its_own_kind(tmp_path, name):
+    path = tmp_path / name
+    other = Path(__file__).with_name("fixtures") / "output-1.jsonl"
+    for content in THEIRS + [other.read_bytes()] * (name != "out.jsonl"):
+        path.write_bytes(content)
+        with pytest.raises(CrosscorefError, match=f"{name}: it exists and is"):
+            SAVES[name](path)
+        assert path.read_bytes() == content
+    path.write_bytes(b"")  # as `mktemp` leaves it
+    SAVES[name](path)
+    SAVES[name](path)
+    assert path.stat().st_size
+
+
+@pytest.mark.parametrize("release", [1, 2, 3])
+def test_an_earlier_release_s_output_is_replaced(tmp_path, release):
+    earlier = Path(__file__).with_name("fixtures") / f"output-{release}.jsonl"
+    (path := tmp_path / "out.jsonl").write_bytes(earlier.read_bytes())
+    RESULT.save(path)
+    assert list(read_documents([path])) == RESULT.documents
+
+
+def test_a_glob_after_html_loses_no_article(tmp_path):
+    articles = [tmp_path / "a.txt", tmp_path / "b.txt"]
+    for path in articles:
+        path.write_text("Ann won.")
+    assert "a.txt: it exists" in error_line(crosscoref("resolve", "--html", *articles))
+    assert articles[0].read_text() == "Ann won."
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o664])

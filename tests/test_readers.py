@@ -337,7 +337,7 @@ def test_a_failed_write_keeps_the_earlier_output(tmp_path):
         yield DOCUMENT
         raise KeyboardInterrupt
 
-    (tmp_path / "o.jsonl").write_text("earlier")
+    (tmp_path / "o.jsonl").write_text(earlier := to_line(Document("a", "earlier")))
     with pytest.raises(KeyboardInterrupt):
         write_documents(documents(), tmp_path / "o.jsonl")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == [earlier]

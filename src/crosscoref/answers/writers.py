@@ -13,12 +13,12 @@ from typing import Any
 from crosscoref.answers.graph import graphml_lines
 from crosscoref.answers.rows import rows
 from crosscoref.documents.conll import conll_lines
+from crosscoref.documents.outputs import CONLL, DOCUMENTS, GRAPH, TABLE, replacing
 from crosscoref.documents.records import to_line
 from crosscoref.documents.tabulate import columns_of
 from crosscoref.documents.tokens import word_tokens
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
-from crosscoref.files import atomic
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
@@ -28,7 +28,7 @@ def write_documents(documents: Iterable[Document], path: Path, table: str | None
     ending = checked_ending(path, table)
     # Excel needs the byte order mark to read UTF-8.
     encoding = "utf-8-sig" if ending in _DELIMITERS else "utf-8"
-    with atomic(path) as scratch:
+    with replacing(path, kind_of(ending, table)) as scratch:
         if ending == ".parquet":
             _write_parquet(documents, table or "mentions", scratch)
             return
@@ -44,6 +44,13 @@ def checked_ending(path: Path, table: str | None) -> str:
     if path.suffix.lower() not in endings:
         raise CrosscorefError(f"{path}: the output's name must end in {', '.join(endings)}")
     return path.suffix.lower()
+
+
+def kind_of(ending: str, table: str | None) -> str:
+    """The kind of output that a file of this ending is."""
+    if ending in (".jsonl", ".ndjson") and not table:
+        return DOCUMENTS
+    return {".conll": CONLL, ".graphml": GRAPH}.get(ending, TABLE)
 
 
 def text_lines(documents: Iterable[Document], ending: str, table: str | None) -> Iterable[str]:

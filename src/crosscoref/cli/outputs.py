@@ -7,8 +7,9 @@ from typing import Annotated
 
 from typer import Option
 
-from crosscoref.answers.writers import checked_ending, text_lines
+from crosscoref.answers.writers import checked_ending, kind_of, text_lines
 from crosscoref.documents.folders import check_targets
+from crosscoref.documents.outputs import REPORT, check_target
 from crosscoref.documents.tabulate import columns_of
 from crosscoref.resolve.result import Result
 
@@ -23,11 +24,13 @@ def checked_files(
 ) -> list[Path]:
     """Those that `write` will make. One that it could not is refused before the slow work."""
     columns_of(table or "mentions")
-    files = [html] if html else []
+    kinds = [(html, REPORT)] if html else []
     if output and output != STDOUT:
-        checked_ending(output, table)
-        files.insert(0, output)
+        kinds.insert(0, (output, kind_of(checked_ending(output, table), table)))
+    files = [path for path, _ in kinds]
     check_targets(files, inputs)
+    for path, kind in kinds:
+        check_target(path, kind)
     return files
 
 

@@ -1,0 +1,83 @@
+"""Recognises the files that crosscoref wrote, so that an output replaces no other file."""
+
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from crosscoref.documents.records import FORMAT_FIELD
+from crosscoref.documents.tabulate import TABLES
+from crosscoref.errors import CrosscorefError
+from crosscoref.files import atomic
+
+# The kinds of output. Messages call them by these words.
+DOCUMENTS, TABLE, CONLL = "a file of resolved documents", "a table", "a CoNLL file"
+GRAPH, REPORT, BRIEF = "a graph", "a report", "a brief"
+
+_HEADERS = [list(columns)[:8] for columns in TABLES.values()]  # new columns go at the end
+_DELIMITED = ["[,\t]".join(header) for header in _HEADERS]
+_AS_JSON = [
+    rf'\{{"{first}": ' + "".join(f'(?>.*?, "{name}": )' for name in others)
+    for first, *others in _HEADERS
+]
+# How each kind of text output begins, in this release and in all earlier ones.
+_BEGINNINGS = {
+    DOCUMENTS: rf'\{{"id": .*, "{FORMAT_FIELD}": \d+\}}\r?\n',
+    TABLE: "|".join(_DELIMITED + _AS_JSON),
+    CONLL: r"#begin document \(crosscoref\)",
+    GRAPH: r'<\?xml .*\s+<graphml .*\s+<key id="kind" for="node" .*\s+<key id="label" for="node"',
+    BRIEF: r'(?s:<!doctype html>.{0,500}<meta name="generator" content="crosscoref brief">)'
+    "|<!-- crosscoref brief -->|story,date,dated_by,text,outlet,headline,published,link,",
+    REPORT: r"(?s:<!doctype html>\s.{0,400})"
+    "default-src 'none'; style-src 'unsafe-inline'; script-src",
+}
+_LONGEST_LINE = 1 << 28  # bytes
+
+
+@contextmanager
+def replacing(path: Path, kind: str) -> Iterator[Path]:
+    """Every output is written to the scratch path that this yields, and then moved into place."""
+    check_target(path, kind)
+    with atomic(path) as scratch:
+        yield scratch
+
+
+def check_target(path: Path, kind: str | None = None) -> None:
+    """Refuse a path that cannot be written, or that holds anything but our output of this kind.
+
+    Without `kind`, any of our outputs may be there.
+    """
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    is_device = path.exists() and not path.is_file()
+    if path.is_dir() or not (is_device or (folder.is_dir() and os.access(folder, os.W_OK))):
+        raise CrosscorefError(f"{path}: cannot write a file there")
+    if path.is_file() and path.stat().st_size:
+        found = output_kind(path)
+        if not found or kind not in (None, found):
+            cause = f"is {found}, not {kind}" if found else "is not an output of crosscoref"
+            raise CrosscorefError(f"{path}: it exists and {cause}; choose another name")
+
+
+def output_kind(path: Path) -> str | None:
+    """The kind of output that a file is, whatever its name. None if crosscoref did not write it."""
+    with path.open("rb") as file:
+        head = file.read(1000)
+        if head.startswith(b"PAR1"):
+            file.seek(max(path.stat().st_size - 100_000, 0))
+            return TABLE if b'crosscoref\x18\r{"format": ' in file.read() else None  # the footer
+        if head.startswith(b"PK\x03\x04"):
+            return BRIEF if b"crosscoref brief" in _word_properties(path) else None
+        if head.startswith(b'{"'):
+            head += file.readline(_LONGEST_LINE)
+    text = head.decode("utf-8-sig", "replace")
+    return next((kind for kind, start in _BEGINNINGS.items() if re.match(start, text)), None)
+
+
+def _word_properties(path: Path) -> bytes:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open("docProps/core.xml") as file:
+            return file.read(100_000)
+    except (zipfile.BadZipFile, KeyError):
+        return b""
