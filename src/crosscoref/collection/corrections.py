@@ -22,7 +22,7 @@ from crosscoref.inference.naming import Profile
 from crosscoref.lexicon.lists import packaged
 
 BY_HAND = 1.0  # as a link score
-_PINNED = packaged("format-2")  # a pin is the hash of a name, so its reading must never change
+_PINNED = packaged("pins")  # a pin is the hash of a name, so its reading must never change
 
 
 def merge(ledger: Ledger, clusters: list[int]) -> int:

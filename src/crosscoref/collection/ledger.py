@@ -17,7 +17,7 @@ from crosscoref.inference.aliases import identity
 from crosscoref.inference.entries import Entry
 from crosscoref.inference.known import Known, as_entry
 from crosscoref.inference.naming import Profile, profiles
-from crosscoref.lexicon.lists import Lexicon, packaged
+from crosscoref.lexicon.lists import Lexicon
 
 CLUSTERS, STORIES = "clusters", "stories"
 RULES = "rivals", "claims", "pins", "cues"  # the tables that hold a cluster's corrections
@@ -72,7 +72,7 @@ class Ledger:
     def lexicon(self) -> Lexicon:
         """Its model's, kept in the file, since corrections and `remove` need no model."""
         stored = self.db.setting("lexicon")
-        return Lexicon.of(json.loads(stored)) if stored else packaged("format-2")
+        return Lexicon.of(json.loads(stored)) if stored else Lexicon.load()
 
     @property
     def ranker(self) -> Ranker | None:

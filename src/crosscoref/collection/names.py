@@ -48,7 +48,7 @@ def _names(ledger: Ledger, p: Profile) -> tuple[Name, ...]:
     full = (
         read_name(t, p.type, ledger.lexicon) for t in full_names([*p.names], p.type, ledger.lexicon)
     )
-    return (name_of(p, ledger.lexicon), *(name for name in full if name.spellings))
+    return (name_of(p, ledger.lexicon), *full)
 
 
 def _alike(ledger: Ledger, name: Name) -> Iterator[tuple[Name, int]]:
