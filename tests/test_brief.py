@@ -8,7 +8,8 @@ from markdown_it import MarkdownIt
 from marked import BID, FLOOD, RUNNING, SALE
 
 from crosscoref import Document
-from crosscoref.answers.brief import BRIEF_ENDINGS, is_brief, write_brief
+from crosscoref.answers.brief import BRIEF_ENDINGS, write_brief
+from crosscoref.documents.outputs import BRIEF, output_kind
 from crosscoref.errors import CrosscorefError
 
 SOURCES = {
@@ -96,17 +97,21 @@ def test_every_outlet_is_named_once_and_the_other_articles_are_counted(tmp_path)
     assert "Also in Post 0, Post 1, Post 2, Post 3 and 5 more" in read(path)[0]
 
 
-def test_we_know_our_own_brief_even_if_it_is_empty(path):
-    for other in (b"", b"story,date\n<html># Notes \xff"):
-        path.write_bytes(other)
-        assert not is_brief(path)
+def test_an_empty_brief_replaces_yesterdays(path):
+    write_brief(path, SECTIONS, DOCUMENTS)
     write_brief(path, [], DOCUMENTS)
-    assert is_brief(path)
+    assert output_kind(path) == BRIEF and BID not in read(path)[0]
 
 
-def test_another_word_document_is_no_brief(tmp_path):
-    docx.Document().save(tmp_path / "notes.docx")
-    assert not is_brief(tmp_path / "notes.docx")
+def test_a_users_own_file_is_not_replaced(path):
+    if path.suffix == ".docx":
+        docx.Document().save(path)
+    else:
+        path.write_text("story,date\n<html># Notes")
+    before = path.read_bytes()
+    with pytest.raises(CrosscorefError, match=path.name):
+        write_brief(path, SECTIONS, DOCUMENTS)
+    assert path.read_bytes() == before
 
 
 def test_an_unknown_ending_is_refused(tmp_path):

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from crosscoref.files import atomic
+from crosscoref.documents.outputs import REPORT, replacing
 
 
 def asset(name: str) -> str:
@@ -16,13 +16,16 @@ def asset(name: str) -> str:
 
 def data_block(id_: str, value: Any) -> str:
     """JSON that the browser leaves unparsed until asked. With `<` escaped, no text can end it."""
-    text = json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+    text = json.dumps(value, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
     return f'<script type="application/json" id="{id_}">{text}</script>\n'
 
 
 def write_page(path: Path, title: str, body: Iterable[str], styles: Iterable[str]) -> None:
     policy = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
-    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
+    with (
+        replacing(path, REPORT) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace") as file,
+    ):
         file.write(
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'

@@ -6,12 +6,16 @@ from pathlib import Path
 from crosscoref.answers.brief import markdown, page, table, word
 from crosscoref.answers.brief.content import compose
 from crosscoref.chronology.types import Development
+from crosscoref.documents.outputs import BRIEF, replacing
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
-from crosscoref.files import atomic
 
-# Each of these modules has `render(brief) -> bytes` and `recognises(path) -> bool`.
-_FORMATS = {".html": page, ".md": markdown, ".docx": word, ".csv": table}
+_FORMATS = {
+    ".html": page.render,
+    ".md": markdown.render,
+    ".docx": word.render,
+    ".csv": table.render,
+}
 BRIEF_ENDINGS = tuple(_FORMATS)
 
 
@@ -29,11 +33,6 @@ def write_brief(
     """
     if path.suffix.lower() not in _FORMATS:
         raise CrosscorefError(f"{path}: a brief's name must end in {', '.join(BRIEF_ENDINGS)}")
-    content = _FORMATS[path.suffix.lower()].render(compose(sections, documents, since, until))
-    with atomic(path) as scratch:
+    content = _FORMATS[path.suffix.lower()](compose(sections, documents, since, until))
+    with replacing(path, BRIEF) as scratch:
         scratch.write_bytes(content)
-
-
-def is_brief(path: Path) -> bool:
-    """Whether `write_brief` wrote this file, which exists."""
-    return path.suffix.lower() in _FORMATS and _FORMATS[path.suffix.lower()].recognises(path)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from crosscoref.chronology.types import Development
@@ -11,7 +10,7 @@ from crosscoref.documents.sources import Source, count_sources, source_of
 from crosscoref.documents.types import Document
 from crosscoref.errors import and_more, counted
 
-SIGNATURE = "crosscoref brief"  # by which we know our own files
+SIGNATURE = "crosscoref brief"  # by which documents/outputs.py knows a brief
 _FEW = 3  # headlines fill a row's list of other sources up to this many
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # Word refuses these
 
@@ -61,12 +60,6 @@ def compose(
 
 def one_line(text: str) -> str:
     return " ".join(_UNWRITABLE.sub(" ", text).split())
-
-
-def opening(path: Path) -> str:
-    """The start of a text file, where a brief has its signature."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(500)
 
 
 def _summary(rows: list[Row]) -> str:

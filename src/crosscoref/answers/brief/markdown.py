@@ -1,10 +1,9 @@
 """The brief as Markdown."""
 
 import re
-from pathlib import Path
 from urllib.parse import quote
 
-from crosscoref.answers.brief.content import SIGNATURE, Brief, Piece, Row, opening
+from crosscoref.answers.brief.content import SIGNATURE, Brief, Piece, Row
 
 _COMMENT = f"<!-- {SIGNATURE} -->"
 # Users' text never starts a line, so only what is markup within a line needs a backslash.
@@ -16,10 +15,6 @@ def render(brief: Brief) -> bytes:
     for title, rows in brief.sections:
         blocks += [f"## {_escaped(title)}", *map(_row, rows)]
     return ("\n\n".join(blocks) + "\n").encode()
-
-
-def recognises(path: Path) -> bool:
-    return opening(path).startswith(_COMMENT)
 
 
 def _row(row: Row) -> str:

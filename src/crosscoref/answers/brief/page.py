@@ -2,9 +2,8 @@
 
 from html import escape
 from importlib.resources import files
-from pathlib import Path
 
-from crosscoref.answers.brief.content import SIGNATURE, Brief, Piece, Row, opening
+from crosscoref.answers.brief.content import SIGNATURE, Brief, Piece, Row
 
 _GENERATOR = f'<meta name="generator" content="{SIGNATURE}">'
 
@@ -22,10 +21,6 @@ def render(brief: Brief) -> bytes:
         # A table keeps its columns when it is pasted into an email.
         lines += [f"<h2>{escape(title)}</h2>\n<table>", *map(_row, rows), "</table>"]
     return "\n".join([*lines, "</html>\n"]).encode(errors="replace")
-
-
-def recognises(path: Path) -> bool:
-    return _GENERATOR in opening(path)
 
 
 def _row(row: Row) -> str:

@@ -2,10 +2,9 @@
 
 import csv
 import io
-import re
-from pathlib import Path
 
-from crosscoref.answers.brief.content import Brief, Row, one_line, opening
+from crosscoref.answers.brief.content import Brief, Row, one_line
+from crosscoref.answers.writers import inert
 from crosscoref.documents.sources import count_sources
 
 _HEADER = (
@@ -19,13 +18,9 @@ def render(brief: Brief) -> bytes:
     writer = csv.writer(text)
     writer.writerow(_HEADER.split(","))
     for title, rows in brief.sections:
-        writer.writerows(map(_inert, [title, *_cells(row)]) for row in rows)
+        writer.writerows(map(inert, [title, *_cells(row)]) for row in rows)
     # Excel needs the byte order mark to read UTF-8.
     return text.getvalue().encode("utf-8-sig", errors="replace")
-
-
-def recognises(path: Path) -> bool:
-    return opening(path).startswith(_HEADER)
 
 
 def _cells(row: Row) -> list[object]:
@@ -45,8 +40,3 @@ def _cells(row: Row) -> list[object]:
         development.edited,
         development.id,
     ]
-
-
-def _inert(cell: object) -> object:
-    """Spreadsheets run a cell that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and re.match(r"[=+\-@]", cell) else cell

@@ -1,9 +1,7 @@
 """The brief as a Word document. python-docx is imported late, as it is slow to load."""
 
 import io
-import zipfile
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crosscoref.answers.brief.content import SIGNATURE, Brief, Piece, one_line
@@ -34,14 +32,6 @@ def render(brief: Brief) -> bytes:
     content = io.BytesIO()
     document.save(content)
     return content.getvalue()
-
-
-def recognises(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return SIGNATURE.encode() in archive.read("docProps/core.xml")
-    except (zipfile.BadZipFile, KeyError):
-        return False
 
 
 def _blank_document(title: str) -> "Document":
