@@ -82,7 +82,8 @@ def test_weekdays_and_months_agree_with_a_walk_through_the_calendar(published, w
     for tense in (PAST, FUTURE):
         days = [published + timedelta(tense * n) for n in range(400)]
         day = next(day for day in days if day.weekday() == weekday)
-        assert Time(weekday=name).iso(published, tense) == str(day)
+        ambiguous = day == days[6]  # the same name would suit the day next to publication
+        assert Time(weekday=name).iso(published, tense) == (None if ambiguous else str(day))
         day = next(day for day in days if day.month == month)
         assert Time(month=month).iso(published, tense) == str(day)[:7]
 

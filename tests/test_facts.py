@@ -137,6 +137,7 @@ def test_short_names_join_across_stories_only_if_they_have_one_bearer():
     assert not joined((FIRM, "Nordvik Credit Corp"), (FIRM, "Nordvik Corp"))
     assert joined((PLACE, "U.S."), (PLACE, "United States")) == [[0, 1]]
     assert joined((PERSON, "Peggy Marsh"), (PERSON, "Margaret Marsh")) == [[0, 1]]
+    assert not joined((PERSON, "Carl Voss"), (PERSON, "Carl Voss Jr."), (PERSON, "Carl Voss Sr."))
     assert not joined(*((PERSON, name) for name in ("Ida Marsh", "Marsh", "Marsh", "Tom Marsh")))
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from datetime import date
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from crosscoref.facts.clauses import carrier, dependents, first_conjunct, is_verb, lemmas
 from crosscoref.facts.times import EXPRESSION, FUTURE, PAST, UNKNOWN, Time, read_time
@@ -12,43 +13,105 @@ from crosscoref.syntax.parsed import Parsed
 
 _WITHIN = ("in", "on", "at", "during")
 _INSIDE = ("compound", "nmod", "nummod", "npadvmod", "appos", "advmod", "amod", "poss")
+_COMPARISON = re.compile(
+    r"\b(?:as|like|unlike|than|versus|except)(?: in| on)?$|\bfrom \W*\d\S*(?: \S+){0,2} (?:in|on)$"
+)
+_SETS_OFF = ", ; : ( ) [ ] - -- – —".split()
+_RECENT_MONTHS = 3
+
+
+class _Found(NamedTuple):
+    """A time in a sentence."""
+
+    time: Time
+    first: int  # tokens
+    stop: int
+    owners: set[int]  # the words that it dates
 
 
 def stated_date(parsed: Parsed, head: int, published: date | None) -> str | None:
     """The ISO year, month or day of the event with this head token, if its sentence settles it."""
-    if not (found := _time_of(parsed, head)):
+    if not (pair := _time_of(parsed, head)):
         return None
-    time, owner = found
-    first, stop = parsed.sentences[parsed.sentence[head]]
-    dated = (parsed.word[token] for token in range(first, stop) if parsed.entity[token] == "DATE")
-    years = {word for word in dated if len(word) == 4 and word.isdigit()}
-    if published and time.month and not time.shift and years - {str(published.year)}:
-        published = None  # "in March" may count from the other year that the sentence names
-    return time.iso(published, _tense(parsed, owner))
+    found, owner = pair
+    if published and found.time.month and _year_is_open(parsed, found, owner, published):
+        published = None
+    return found.time.iso(published, _tense(parsed, owner))
+
+
+def _year_is_open(parsed: Parsed, found: _Found, owner: int, published: date) -> bool:
+    """Whether a month or day without a year may count from some other year than this one."""
+    time = found.time
+    if time.shift or time.unit:
+        return False
+    # "The March 3 attacks" and "the attacks of March 3" are names, which outlast their year.
+    modifies = found.first < owner or parsed.word[found.first - 1] == "of"
+    recent_month = not time.day and (published.month - time.month) % 12 <= _RECENT_MONTHS
+    if modifies and not is_verb(parsed, owner) and not recent_month:
+        return True
+    sentence = range(*parsed.sentences[parsed.sentence[owner]])
+    words = [parsed.word[token] for token in sentence if parsed.entity[token] == "DATE"]
+    years = {int(word) for word in words if len(word) == 4 and word.isdecimal()}
+    years |= {t.year for t in _whole_dates(parsed) if (t.month, t.day) == (time.month, time.day)}
+    recalled = time.day and any(parsed.lemma[token] == "anniversary" for token in sentence)
+    return bool(recalled or years - {published.year})
+
+
+@lru_cache(maxsize=1)  # a document's events ask in turn
+def _whole_dates(parsed: Parsed) -> list[Time]:
+    times = map(read_time, EXPRESSION.finditer(" ".join(parsed.word)))
+    return [time for time in times if time and time.year and time.day]
 
 
 def stated_time(parsed: Parsed, head: int) -> str:
     """The event's time in standard words, such as "monday", "march 3" or "last year", or ""."""
-    found = _time_of(parsed, head)
-    return str(found[0]) if found else ""
+    pair = _time_of(parsed, head)
+    return str(pair[0].time) if pair else ""
 
 
-def _time_of(parsed: Parsed, head: int) -> tuple[Time, int] | None:
+def _time_of(parsed: Parsed, head: int) -> tuple[_Found, int] | None:
     """An event's own time, or else its clause's, and the word that it attaches to."""
     times = _times(parsed, *parsed.sentences[parsed.sentence[head]])
+    times = [found for found in times if not _is_aside(parsed, found, head)]
     token: int | None = head
     only_before = len(parsed)
     while times and token is not None:
         # In "shot and killed on Monday", the parser gives the time to one of the verbs.
         twins = [c for c in dependents(parsed, token, "conj") if _are_twins(parsed, token, c)]
-        own = {t for t, at, owners in times if at < only_before and owners & {token, *twins}}
-        if own:
-            own = {time for time in own if time.day} or own
-            return (own.pop(), token) if len(own) == 1 else None
+        if attached := [t for t in times if t.first < only_before and t.owners & {token, *twins}]:
+            exact = [found for found in attached if found.time.day] or attached
+            return (exact[0], token) if len({found.time for found in exact}) == 1 else None
         if (first := first_conjunct(parsed, token)) is not None:
             only_before = only_before if _are_twins(parsed, first, token) else first
         token = carrier(parsed, token) if first is None else first
     return None
+
+
+def _is_aside(parsed: Parsed, found: _Found, event: int) -> bool:
+    """Whether the time belongs to a remark or a comparison, wherever the parser has attached it:
+    "the mill, built in 1962, closed", or "rose to 5% from 3% in 2024"."""
+    opening, closing = parsed.sentences[parsed.sentence[event]]
+    marks = [token for token in range(opening, closing) if _sets_off(parsed, token)]
+    first = max((mark + 1 for mark in marks if mark < found.first), default=opening)
+    # The comma after "March 3, 2019" only closes the date.
+    after = found.stop + ("," in parsed.word[found.first : found.stop])
+    stop = min((mark for mark in marks if mark >= after), default=closing)
+    lead = range(event + 1 if first <= event < found.first else first, found.first)
+    before = " ".join(parsed.lemma[token] for token in lead)
+    if _COMPARISON.search(before):
+        return True
+    if first <= event < stop:
+        return False
+    bracketed = first > opening and parsed.word[first - 1] in ("(", "[")
+    has_verb = any(parsed.tag[token] in ("VBD", "VBN", "VBZ", "VBP") for token in lead)
+    describes = first > opening and parsed.pos[first] == "DET"
+    opens_clause = not {"that", "and", "but"}.isdisjoint(before.split()[-2:])  # "said that in May,"
+    return bool(lead) and (bracketed or has_verb or describes) and not opens_clause
+
+
+def _sets_off(parsed: Parsed, token: int) -> bool:
+    hyphen = parsed.word[token] == "-" and parsed.end[token - 1] == parsed.start[token]
+    return parsed.word[token] in _SETS_OFF and not hyphen
 
 
 def _are_twins(parsed: Parsed, first: int, second: int) -> bool:
@@ -56,8 +119,7 @@ def _are_twins(parsed: Parsed, first: int, second: int) -> bool:
 
 
 @lru_cache(maxsize=8)  # a sentence's events ask in turn
-def _times(parsed: Parsed, first: int, stop: int) -> list[tuple[Time, int, set[int]]]:
-    """A sentence's times, each with its first token and the words that it dates."""
+def _times(parsed: Parsed, first: int, stop: int) -> list[_Found]:
     words, times = parsed.word[first:stop], []
     starts = [0, *accumulate(len(word) + 1 for word in words)]
     for found in EXPRESSION.finditer(" ".join(words)):
@@ -65,10 +127,13 @@ def _times(parsed: Parsed, first: int, stop: int) -> list[tuple[Time, int, set[i
         named = all(parsed.entity[token] in ("DATE", "TIME", "") for token in range(a, b))
         # "The next month" counts from some other time than now.
         anchored = not (found["which"] and a > first and parsed.lemma[a - 1] == "the")
-        if (named or b - a > 2) and anchored and (time := read_time(found)):
+        # "Bloody Sunday" is the name of one day in history.
+        adjective = a > first + 1 and parsed.word[a - 1].istitle() and parsed.head[a - 1] == a
+        historic = found["weekday"] and adjective
+        if (named or b - a > 2) and anchored and not historic and (time := read_time(found)):
             roots = [t for t in range(a, b) if not a <= parsed.head[t] < b]
             owners = {owner for root in roots for owner in _owners(parsed, root, time)}
-            times.append((time, a, owners))
+            times.append(_Found(time, a, b, owners))
     return times
 
 

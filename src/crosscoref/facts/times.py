@@ -14,18 +14,22 @@ WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _SHIFTS = {"last": -1, "this": 0, "next": 1}
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _NEAR_DAYS = 31  # a day and month this near to publication need no tense
+_YEARLESS_DAYS = 93  # writers leave out the year of a day this far back, even if it is last year's
 
 _MONTH = "|".join(
     [*(m.title() for m in _MONTHS), *(rf"{m[:3].title()}(?: ?\.)?" for m in _MONTHS), r"Sept ?\.?"]
 )
 _WEEKDAY = "|".join(day.title() for day in WEEKDAYS)
 _SHIFT, _YEAR, _DAY = "(?i:last|this|next)", r"1\d{3}|20\d\d", r"[0-3]?\d"
-# Matches a sentence's tokens, joined by spaces.
+_ORDINAL, _UNTIL = "(?:st|nd|rd|th)?", "(?: ?[-–—] ?| to | and )"
+# Matches a sentence's tokens, joined by spaces. A range of days stands for its first.
 EXPRESSION = re.compile(
     r"(?<!\S)(?:"
-    rf"(?:(?:{_WEEKDAY}) (?:, )?)?(?:(?P<day_before>{_DAY})(?:st|nd|rd|th)? (?:of )?)?"
-    rf"(?:(?P<which_month>{_SHIFT}) )?(?P<month>{_MONTH})(?: (?P<day>{_DAY})(?:st|nd|rd|th)?)?"
-    rf"(?: (?:, |of )?(?:(?P<of_year>{_YEAR})|(?P<which_year>{_SHIFT}) year))?"
+    rf"(?:(?:{_WEEKDAY}) (?:, )?)?"
+    rf"(?:(?P<day_before>{_DAY}){_ORDINAL}(?:{_UNTIL}{_DAY}{_ORDINAL})? (?:of )?)?"
+    rf"(?:(?P<which_month>{_SHIFT}) )?(?P<month>{_MONTH})(?: (?P<day>{_DAY}){_ORDINAL})?"
+    rf"(?P<range_end> ?[-–—] ?(?:(?:{_MONTH}) )?{_DAY}{_ORDINAL}(?: (?:{_MONTH}))?)?"
+    rf"(?: (?:, |of )?(?:(?P<of_year>\d{{4,}})|(?P<which_year>{_SHIFT}) year))?"
     rf"|(?:(?P<which_weekday>{_SHIFT}) )?(?P<weekday>{_WEEKDAY})(?P<other_week> {_SHIFT} week)?"
     rf"|(?P<which>{_SHIFT}) (?P<unit>year|month|night|morning|afternoon|evening)"
     r"|(?P<near>(?i:yesterday|today|tonight|tomorrow))"
@@ -71,6 +75,10 @@ class Time:
             ahead = (WEEKDAYS.index(self.weekday) - published.weekday()) % 7
             if not ahead:
                 return str(published + timedelta(7 * self.shift))
+            # Tomorrow's name in the past tense shows an article that was updated after its date,
+            # and yesterday's in the future one that was written before it.
+            if not self.shift and (ahead, direction) in ((1, PAST), (6, FUTURE)):
+                return None
             if direction == UNKNOWN and ahead < 6:  # yesterday is not called by name a week early
                 return None
             return str(published + timedelta(ahead if direction == FUTURE else ahead - 7))
@@ -78,9 +86,14 @@ class Time:
         ahead = 31 * (self.month - published.month) + (self.day and self.day - published.day)
         for years in (-1, 0, 1):
             if not self.shift and abs(ahead + 372 * years) <= (self.day and _NEAR_DAYS):
+                yet_to_come = ahead + 372 * years > 0
+                if yet_to_come and direction == PAST:
+                    return None
                 return self._in_year(published.year + years)
         if direction == UNKNOWN:
             return None
+        if self.day and not self.shift and direction == PAST and 0 < ahead < 372 - _YEARLESS_DAYS:
+            return None  # a day that is remembered without its year may be of any year
         return self._in_year(published.year + (direction if ahead * direction <= 0 else 0))
 
     def _in_year(self, year: int) -> str:
@@ -96,6 +109,10 @@ def read_time(found: re.Match[str]) -> Time | None:
         day = int(part["day"] or part["day_before"] or 0)
         shift = _SHIFTS.get(part["which_year"] or part["which_month"], 0)
         unit = "year" if part["which_year"] else ""
+        if part["of_year"] and not re.fullmatch(_YEAR, part["of_year"]):
+            return None  # a far year, or a count
+        if month == 12 and "jan" in part["range_end"] and (part["of_year"] or unit):
+            return None  # the year is that of the range's end
         return Time(int(part["of_year"] or 0), month, day, unit=unit, shift=shift)
     if part["weekday"]:
         shift = _SHIFTS.get(part["which_weekday"], 0)

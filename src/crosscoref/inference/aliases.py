@@ -23,6 +23,11 @@ BY_NAME = 0.9  # as a link score
 _CLEAR = 0.75  # the share of a short name's uses that makes one bearer its obvious one
 
 
+def names_pass(threshold: float | None) -> bool:
+    """Whether a name alone is enough to join clusters at the user's threshold."""
+    return threshold is None or threshold < BY_NAME
+
+
 def joining_keys(
     profiles: Sequence[Profile], stories: Sequence[int], lexicon: Lexicon, *, linked: bool
 ) -> list[Hashable]:
@@ -85,7 +90,10 @@ def by_alias(profiles: Sequence[Profile], lexicon: Lexicon) -> list[Words | None
         found = (
             None if len(name.words) == 1 and profile.type == "person" else bearers.get(name.words)
         )
-        return (bearers[found] or found) if found else None
+        if not found:
+            return None
+        # A son is not his father.
+        return (*(bearers[found] or found), *name.suffix.split())
 
     return [*map(key, usual, profiles)]
 

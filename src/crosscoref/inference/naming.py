@@ -101,13 +101,21 @@ def finish(
     by_span = {(m.start, m.end, m.kind): m for m in mentions}
 
     def as_given(given: Mention) -> Mention:
-        """In the user's order, and with the user's own fields, which only the oldest displace."""
+        """In the user's order, and with the user's own fields, which only these two displace."""
         m = by_span[given.start, given.end, given.kind]
         ours = {name: m.extra[name] for name in ("cluster_label", "roles") if name in m.extra}
         score = m.score if given.score is None else given.score
-        return replace(m, score=score, extra=m.extra | given.extra | ours)
+        return replace(m, score=score, extra=m.extra | _still_true(given) | ours)
 
     return replace(document, mentions=[*map(as_given, document.mentions)])
+
+
+def _still_true(given: Mention) -> dict[str, Any]:
+    """A given mention's fields, without those that speak of an earlier run's clusters."""
+    stale = {"more_roles"} if isinstance(given.extra.get("more_roles"), dict) else set()
+    if "cluster_label" in given.extra:  # it comes from an output
+        stale |= {"roles", "link_score", "known_id"}
+    return {name: value for name, value in given.extra.items() if name not in stale}
 
 
 def _mention(m: Found, identities: Mapping[Key, Identity]) -> Mention:

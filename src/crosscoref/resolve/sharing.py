@@ -1,7 +1,7 @@
 """The clusters that stories share, by a name or an entry of the user's list, and their ids."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -47,7 +47,9 @@ def numberings(
     surveys: Sequence[Survey], model: Model, known: Known, *, link_names: bool
 ) -> Iterator[Numbering]:
     """For each story. Ids have no gaps, and a shared cluster has the one from its first story."""
-    names, joined = _names(surveys, model, known, link_names=link_names), defaultdict(list)
+    placed = {(n, key): own for n, story in enumerate(surveys) for key, own in story.named.items()}
+    names = shared_names(placed, known, linked=model.has("linker"), link_names=link_names)
+    joined = defaultdict(list)
     for (story, key), name in names.items():
         joined[name].append(surveys[story].named[key].profile)
     used, made = Counter[str](), dict[Hashable, Identity]()
@@ -79,14 +81,13 @@ def identities(found: list[Found], model: Model, numbering: Numbering) -> dict[K
     return own
 
 
-def _names(
-    surveys: Sequence[Survey], model: Model, known: Known, *, link_names: bool
+def shared_names(
+    named: Mapping[Place, Named], known: Known, *, linked: bool, link_names: bool
 ) -> dict[Place, Hashable]:
     """For each cluster that may join others: the name or entry under which."""
-    named = {(n, key): own for n, story in enumerate(surveys) for key, own in story.named.items()}
     places = [place for place, own in named.items() if own.profile.names and link_names]
     chosen, stories = [named[place].profile for place in places], [story for story, _ in places]
-    found = joining_keys(chosen, stories, model.lexicon, linked=model.has("linker"))
+    found = joining_keys(chosen, stories, known.lexicon, linked=linked)
     keys, bearers = dict(zip(places, found, strict=True)), defaultdict(set)
     for place, name in keys.items():
         if name and (id_ := named[place].known_id):
