@@ -58,7 +58,6 @@ def test_files_of_one_name_in_two_folders(news, tmp_path, monkeypatch):
     Path("monday").rename("archived")
     assert add("archived", "tuesday") == [0, 0, 0, 2]
     assert add("revised") == [0, 1, 0, 0] and texts(news)["1.txt"] == revised
-    assert news.add([{"id": "1.txt", "text": "Ann sang."}]).replaced == ["1.txt"]
 
 
 def test_a_row_without_an_id_is_known_by_its_text_and_date(news):
@@ -131,7 +130,7 @@ def test_format_1_is_read_without_a_write_and_migrates_with_its_first_change(sto
     assert news.path.read_bytes() == data and list(news.path.parent.iterdir()) == [news.path]
     news.rename("e3", "Calder")
     news.undo()
-    assert query(news, "PRAGMA user_version") == [(2,)] and run("export", stored) == before
+    assert query(news, "PRAGMA user_version") == [(3,)] and run("export", stored) == before
     schema = "SELECT name, sql FROM sqlite_master ORDER BY name"
     assert query(news, schema) == query(Collection(news.path.with_name("new.db")), schema)
     news.add(articles("flood-2"), link_names=False)

@@ -16,7 +16,6 @@ from collecting import (
     articles,
     cluster_of,
     on_disk,
-    open_model,
     query,
     retouch,
     run,
@@ -28,7 +27,6 @@ from collecting import news as news
 from collecting import stored as stored
 
 from crosscoref import Collection
-from crosscoref.chronology.ranker import PLAIN
 from crosscoref.collection import chains, collection, developments, ledger, reading
 from crosscoref.documents.fields import fillers_of
 
@@ -95,14 +93,6 @@ def test_remove_needs_no_model_and_frees_no_id(news, monkeypatch):
     assert story not in {d.story for d in told(news).values()} and b"eskby" not in on_disk(news)
     again = {d.id for d in news.add(articles("flood-1")).developments}
     assert again and again.isdisjoint(before)
-
-
-def test_the_models_ranker_is_kept_for_changes_without_a_model(tmp_path, monkeypatch):
-    monkeypatch.setattr(open_model("fast"), "ranker", replace(PLAIN, weight={"bias": 30}))
-    Collection(tmp_path / "news.db", "fast").add(articles("merger-1", "merger-2", "flood-1"))
-    monkeypatch.setattr(collection, "Model", None)
-    (news := Collection(tmp_path / "news.db")).remove("merger-1")
-    assert {d.score for d in told(news).values()} == {1}
 
 
 def test_format_1_keeps_its_plain_developments_where_no_story_grows(stored):

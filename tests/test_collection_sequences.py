@@ -10,7 +10,8 @@ from collecting import clusters_by_text, on_disk, placed, query
 from collecting import encoded as encoded
 
 from crosscoref import Collection
-from crosscoref.collection import store
+from crosscoref.collection import identifying
+from crosscoref.collection.database import Database
 
 FIRMS = ["Norvik Robotics", "Calder Labs", "Vantry Foods", "Ostrel Airways", "Pellham Motors"]
 TEXTS = [
@@ -44,7 +45,9 @@ class Trial:
                 secrets[id_] = f"Zq{next(self.serial)}qz"
                 firms = self.random.sample(FIRMS, 2)
                 batch[id_] = self.random.choice(TEXTS).format(*firms, secrets[id_])
-        self.do("add", [{"id": id_, "text": text} for id_, text in batch.items()])
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(identifying, "is_revision", lambda *_, **__: True)
+            self.do("add", [{"id": id_, "text": text} for id_, text in batch.items()])
         self.texts |= batch
         self.secrets |= secrets
         return set(batch)
@@ -95,7 +98,7 @@ class Trial:
 
         Returns the call's result in a list, if it ended before that statement.
         """
-        live, before, run = self.news.path.parent, self.dump(), store.Database.run
+        live, before, run = self.news.path.parent, self.dump(), Database.run
         left = count(self.random.randrange(5, 400 if method == "add" else 40), -1)
 
         def dying(db, sql, *values):
@@ -106,7 +109,7 @@ class Trial:
             return run(db, sql, *values)
 
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(store.Database, "run", dying)
+            patch.setattr(Database, "run", dying)
             try:
                 return [getattr(self.news, method)(*arguments)]
             except Killed:

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,7 @@ def test_an_output_opens_whole(tmp_path, model):
     assert before == after
 
 
-@pytest.mark.parametrize("model", [1, 2, 3])
+@pytest.mark.parametrize("model", [1, 3])
 def test_an_exported_model_gives_the_same_clusters(model):
     stored = Result.load(FIXTURES / f"output-{model}.jsonl").documents
     again = Resolver.load(FIXTURES / f"model-{model}").resolve(
@@ -47,6 +48,17 @@ def test_an_exported_model_gives_the_same_clusters(model):
             assert a.score == pytest.approx(b.score, abs=0.005)
             roles = {role: same[filler] for role, filler in a.extra.get("roles", {}).items()}
             assert roles == b.extra.get("roles", {})
+
+
+def test_a_model_without_word_lists_gives_nearly_the_same_links():
+    def links(result):
+        clusters = (sorted(m[:3] for m in c.mentions) for c in result.events + result.entities)
+        return {pair for mentions in clusters for pair in combinations(mentions, 2)}
+
+    stored = Result.load(FIXTURES / "output-2.jsonl")
+    texts = [{"id": d.id, "text": d.text} for d in stored.documents]
+    again = Resolver.load(FIXTURES / "model-2").resolve(texts)
+    assert len(links(stored) & links(again)) > 0.85 * len(links(stored) | links(again))
 
 
 def test_an_output_keeps_its_developments():

@@ -1,7 +1,6 @@
 """`crosscoref add`, `remove` and `upgrade`, and the commands of corrections"""
 
 import csv
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -9,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
-from crosscoref.chronology.developments import select
+from crosscoref.chronology.sections import sections, story_name
 from crosscoref.cli.options import AsJson, Options, with_options
-from crosscoref.cli.printing import development_lines, print_json, print_lines, story_name
+from crosscoref.cli.printing import development_lines, print_json, print_lines
 from crosscoref.documents.folders import FORMATS
-from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError, counted
 
 if TYPE_CHECKING:
-    from crosscoref.collection.collection import Added, Collection
+    from crosscoref.collection.collection import Collection
     from crosscoref.collection.history import Correction
+    from crosscoref.collection.news import Added
 
 _SHOWN = 10  # developments, and stories, in the digest
 File = Annotated[Path, Argument(metavar="COLLECTION.db", help="The collection's file.")]
@@ -48,7 +47,7 @@ def add(
     and the latest --known.
     """
     from crosscoref.collection.collection import Collection
-    from crosscoref.collection.identifying import Unnumbered
+    from crosscoref.collection.identifying import NotingColumns
 
     if db.suffix.lower() in FORMATS or db.is_dir():
         raise CrosscorefError(f"{db}: name the collection first, such as news.db, then documents")
@@ -61,7 +60,7 @@ def add(
     if db.is_file() and db.stat().st_size:
         remembered = {k: v for k, v in Collection(db).options.items() if not given(k)}
         options = replace(options, **remembered)
-    documents = options.read(paths or [], skip=[db], by=Unnumbered)
+    documents = options.read(paths or [], skip=[db], by=NotingColumns)
     report = Collection(db, options.model if given("model") else None).add(
         documents, **options.keywords, group_column=options.group_column, progress=True
     )
@@ -72,18 +71,19 @@ def add(
 
 
 def _digest(report: "Added") -> Iterator[str]:
-    found, titles, new = report.developments, report.story_titles, report.new_stories
-    if not (found or new):
+    """The weightiest of what is new, story by story."""
+    titles, new = report.story_titles, report.new_stories
+    if not (report.developments or new):
         yield "Nothing new: these documents only repeat what the collection has."
-    sources = {id_: Document(id_, "", d.story) for d in found for id_ in d.sources}
-    worthy, shown = select(found, [*sources.values()]), defaultdict(list)
-    for development in select(worthy, [*sources.values()], top=_SHOWN):
-        shown[development.story].append(development)
-    for story in [*dict.fromkeys([*shown, *new])][:_SHOWN]:
+    shown = {
+        rows[0].story: rows for _, rows in sections(report.weightiest(_SHOWN), report.documents)
+    }
+    stories = [*dict.fromkeys([*shown, *new])]
+    for story in stories[:_SHOWN]:
         yield from ("", f"New {'story:' if story in new else 'in'} {story_name(story, titles)}")
-        yield from development_lines(shown[story], titles)
-    if max(len(worthy), len({*shown, *new})) > _SHOWN:
-        counts = f"{counted(len(new), 'story')} and {counted(len(worthy), 'development')}"
+        yield from development_lines(shown.get(story, []), titles)
+    if max(n_developments := len(report.weightiest()), len(stories)) > _SHOWN:
+        counts = f"{counted(len(new), 'story')} and {counted(n_developments, 'development')}"
         yield from ("", f"New in all: {counts}; see `crosscoref chronology --since`.")
 
 
@@ -97,9 +97,11 @@ def remove(
 
 def merge(
     db: File,
-    ids: Annotated[list[str], Argument(help="Two ids or more, of clusters or of stories.")],
+    ids: Annotated[
+        list[str], Argument(help="Two ids or more: of clusters, stories or developments.")
+    ],
 ) -> None:
-    """Make one cluster or story of several, and keep them together."""
+    """Make one cluster, story or development of several, and keep them together."""
     print_lines([f"Merged into {_existing(db).merge(ids)}"])
 
 
@@ -128,22 +130,38 @@ def rename(
     print_lines([f"Renamed {_existing(db).rename(id, label)}"])
 
 
+def edit(
+    db: File,
+    development_id: Annotated[str, Argument(help="Its id, as `chronology` prints it.")],
+    hide: Annotated[bool, Option("--hide", help="Leave it out of the chronology.")] = False,
+    pin: Annotated[bool, Option("--pin", help="Always show it.")] = False,
+    date: Annotated[
+        str | None, Option(help="When it happened, as 2024-03-01, 2024-03 or 2024.")
+    ] = None,
+    text: Annotated[str | None, Option(help="Your own words, in place of the quotation.")] = None,
+) -> None:
+    """Hide, pin, date or reword a row of the chronology, and keep it so."""
+    print(f"Edited {_existing(db).edit(development_id, hide=hide, pin=pin, date=date, text=text)}")
+
+
 def corrections(db: File, as_json: AsJson = False) -> None:
-    """List the merges, splits and renames that stand, oldest first."""
+    """List the merges, splits, renames and edits that stand, oldest first."""
     made = _existing(db).corrections()
     if as_json:
         print_json(correction._asdict() for correction in made)
     else:
-        print_lines(f"{c.number:>3}  {c.made[:10]}  {_told(c)}" for c in made)
+        print_lines(f"{c.number:>3}  {c.made[:10]}  {_in_words(c)}" for c in made)
 
 
 def undo(db: File) -> None:
-    """Take back the last merge, split or rename."""
-    print_lines([f"Undone: {_told(_existing(db).undo())}"])
+    """Take back the last merge, split, rename or edit."""
+    print_lines([f"Undone: {_in_words(_existing(db).undo())}"])
 
 
-def _told(c: "Correction") -> str:
+def _in_words(c: "Correction") -> str:
     named = [*map(repr, c.wordings), *(f"in {id_!r}" for id_ in c.documents)]
+    asked = {"--hide": c.hide, "--pin": c.pin, f"--date {c.date}": c.date, "--text": c.text}
+    named += [option for option, value in asked.items() if value]
     outcome = f"{c.id} {c.label!r}" if c.id else "(removed)"
     return " ".join([c.action, *c.ids, *named, "->", outcome])
 
@@ -159,4 +177,4 @@ def upgrade(
     print("It is up to date.")
 
 
-COMMANDS = (add, remove, merge, split, rename, corrections, undo, upgrade)
+COMMANDS = (add, remove, merge, split, rename, edit, corrections, undo, upgrade)

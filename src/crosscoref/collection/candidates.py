@@ -1,30 +1,32 @@
 """Chooses the earlier documents of a story that new ones are compared with."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from crosscoref.chronology.reading import stem
-from crosscoref.collection.ledger import members
-from crosscoref.collection.reading import as_found
-from crosscoref.collection.store import AMONG, Database
+from crosscoref.collection.database import AMONG, Database
+from crosscoref.collection.ledger import first_and_latest
+from crosscoref.collection.rows import as_found
 from crosscoref.documents.types import ENTITY, EVENT
 from crosscoref.inference.found import Found
 
 _LOOKED_UP = 8  # for each new document, beyond those that stand for the story
+_ENDING = re.compile(r"(?<=...)(?:e?ments?|ings?|ed|ions?|ie[sd]|es|e|y|(?<!s)s)$")
 Cue = tuple[str, ...]
 
 
 def compared(
-    db: Database, story: int, first: int, own: list[int], new: Iterable[Sequence[Found]]
+    db: Database, story: int, first: int, reading: list[int], new: Iterable[Sequence[Found]]
 ) -> list[int]:
-    """Those that stand for it, and those that have what the `new` blocks say and they do not.
+    """The story's first and latest documents, and others that have the names or events of the
+    `new` blocks that those lack.
 
-    `first` is the number of the first new document, and `own` are the ones being read.
+    `first` is the number of the first new document, and `reading` are the ones being read.
     """
-    chosen = {*members(db, story, first)} - {*own}
+    chosen = {*first_and_latest(db, story, first)} - {*reading}
     earlier = "SELECT number FROM documents WHERE story = ? AND borrowed = 0 AND number < ?"
-    if len(numbers := {*db.column(earlier, story, first)} - {*own}) == len(chosen):
+    if len(numbers := {*db.column(earlier, story, first)} - {*reading}) == len(chosen):
         return sorted(chosen)
     spans = db.run(f"SELECT * FROM spans WHERE document {AMONG}", numbers).fetchall()
     part = {span[:2]: span["part"] for span in spans}
@@ -57,7 +59,11 @@ def _cues(found: Iterable[Found]) -> dict[int, set[Cue]]:
             called[m.document, m.cluster].update((m.name or m.wording).lower().split()[-1:])
             cues[m.document].update([(m.name.lower(),)] * bool(m.name))
     for m in (m for m in found if m.kind == EVENT):
-        facts = {*map(stem, m.wording.lower().split()[-1:]), m.date, m.occasion}
+        facts = {*map(_stem, m.wording.lower().split()[-1:]), m.date, m.occasion}
         facts = facts.union(*(called[m.document, filler] for filler in m.roles[:2])) - {""}
         cues[m.document].update(c for size in (1, 2) for c in combinations(sorted(facts), size))
     return cues
+
+
+def _stem(word: str) -> str:
+    return word if word[0].isdigit() else _ENDING.sub("", word)[:6]

@@ -7,9 +7,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from crosscoref.collection.documents import day_of, with_spans
-from crosscoref.collection.reading import as_found, as_given
-from crosscoref.collection.store import AMONG, Database
+from crosscoref.collection.database import AMONG, Database
+from crosscoref.collection.rows import as_found, as_marked, day_of, document_row, with_spans
 from crosscoref.inference.blocks import Passage, Resolved, blocks_of
 from crosscoref.scorers.table import Table, concatenate, digest, pack, take, unpack
 
@@ -18,8 +17,8 @@ _SCALE = "scale/"
 
 def passages(db: Database, numbers: list[int], *, marked: bool = False) -> Iterator[list[Passage]]:
     """Blocks of these documents. If `marked`, their stored mentions count as given."""
-    rows = (db.run("SELECT * FROM documents WHERE number = ?", n).fetchone() for n in numbers)
-    documents = ((with_spans(db, r["number"]) if marked else as_given(r), day_of(r)) for r in rows)
+    rows = (document_row(db, number) for number in numbers)
+    documents = ((with_spans(db, r["number"]) if marked else as_marked(r), day_of(r)) for r in rows)
     for block in blocks_of(documents):
         yield [passage._replace(document=numbers[passage.document]) for passage in block]
 

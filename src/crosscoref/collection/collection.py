@@ -1,45 +1,35 @@
-"""The door to a collection. Each method is one transaction, and imports only what it needs."""
+"""`Collection`, the public class. Each of its methods is one transaction."""
 
 import logging
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date as Date
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
-from crosscoref.chronology.developments import date_order
-from crosscoref.chronology.types import Development
-from crosscoref.collection import corrections, developments, history, reading, settings, store
-from crosscoref.collection import known as listing
+from crosscoref.chronology.developments import checked_date
+from crosscoref.collection import corrections, edits, history, quotes, reading, settings, store
+from crosscoref.collection import known as known_names
+from crosscoref.collection.batch import sort_out
+from crosscoref.collection.database import AMONG, CLUSTERS, DEVELOPMENTS, STORIES, Database
 from crosscoref.collection.documents import take_out
 from crosscoref.collection.hashes import hashed
 from crosscoref.collection.history import Correction, recording
-from crosscoref.collection.identifying import Incoming, Unnumbered, reconcile
-from crosscoref.collection.ledger import CLUSTERS, STORIES, Ledger
-from crosscoref.documents.dates import document_dates
-from crosscoref.documents.spool import Spool
+from crosscoref.collection.identifying import Incoming, NotingColumns
+from crosscoref.collection.ledger import Ledger
+from crosscoref.collection.news import Added, note_news
+from crosscoref.collection.rows import cluster_number
+from crosscoref.collection.settling import settle
 from crosscoref.errors import CrosscorefError, and_more
+from crosscoref.inference.aliases import names_pass
 from crosscoref.inference.entries import read_entries
 from crosscoref.inference.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
 
 log = logging.getLogger(__name__)
-
-
-class _Ids(NamedTuple):
-    added: list[str]
-    replaced: list[str]
-    updated: list[str]  # only fields of the user's own had changed
-    unchanged: list[str]
-
-
-class Added(_Ids):
-    """The ids of the documents that were given to `add`; and, outside the tuple, what is new."""
-
-    developments: list[Development]  # those that it brought, by date
-    new_stories: list[str]
-    story_titles: dict[str | None, str]  # of the stories that changed
+_ONE = {CLUSTERS: "a cluster", STORIES: "a story", DEVELOPMENTS: "a development"}
 
 
 class Collection:
@@ -87,37 +77,35 @@ class Collection:
             column = None if options["groups"] in ("auto", "one") else options["groups"]
             grouping = groups or ("auto" if column else options["groups"])
             run = Run(model, options["threshold"], grouping, workers, scheduler, progress)
+            by_name = options["link_names"] and names_pass(options["threshold"])
             settings.check_model(db, model, self.path)
-            names = Unnumbered(text_column, id_column, column, title_column, date_column)
-            spool = run.accept(incoming := Incoming(db, documents, names))
-            dates, new = document_dates(spool, date_column), []
+            columns = NotingColumns(text_column, id_column, column, title_column, date_column)
+            spool = run.accept(incoming := Incoming(db, documents, columns))
             report = Added([], [], [], list(incoming.emptied))
-            for index, document in enumerate(spool):
-                state = reconcile(db, document, dates[index])
-                getattr(report, state).append(document.id)
-                if state in ("added", "replaced"):
-                    new.append(index)
-            settings.remember(db, options, first=bool(new) and db.next_number("documents") == 1)
+            batch = sort_out(ledger, spool, date_column, report)
+            is_first = bool(batch.documents) and db.next_number("documents") == 1
+            settings.remember(db, options, first=is_first)
             if entries is not None:
-                listing.adopt(ledger, run, entries, link_names=options["link_names"])
+                known_names.adopt(ledger, run, entries, link_names=by_name)
                 ledger.settle()
-            first = db.next_number("stories")
-            if new or db.one("SELECT 1 FROM documents WHERE unread"):
+            first_story = db.next_number("stories")
+            if batch.documents or db.one("SELECT 1 FROM documents WHERE unread"):
                 from crosscoref.collection import adding  # loads PyTorch
 
-                batch = Spool(spool[index] for index in new), [dates[index] for index in new]
-                adding.add(ledger, run, *batch, self._work_dir, link_names=options["link_names"])
-            _tell_news(report, ledger, first)
+                adding.add(ledger, run, batch, self._work_dir, link_names=by_name)
+            found = settle(ledger)
+            note_news(report, db, found, ledger.stories, first_story)
             origins = ((incoming.origins[id_], id_) for id_ in report.added + report.replaced)
             db.executemany("UPDATE documents SET origin = ? WHERE id = ?", origins)
             if ledger.stories:
                 shutil.rmtree(self._work_dir, ignore_errors=True)
-        if incoming.emptied:
-            log.warning(
-                "skipped %s: no text came, so the stored one stays", _some(incoming.emptied)
-            )
-        if report.replaced:
-            log.warning("replaced the earlier version of %s", _some(report.replaced))
+        for message, ids in (
+            ("skipped %s: no text came, so the stored one stays", incoming.emptied),
+            ("added %s under a new id, since another article has the old one", incoming.renamed),
+            ("replaced the earlier version of %s", report.replaced),
+        ):
+            if ids:
+                log.warning(message, _some(ids))
         return report
 
     def remove(self, *ids: str | Iterable[str]) -> None:
@@ -126,14 +114,17 @@ class Collection:
             db, listed = ledger.db, _listed(ids)
             copies = db.column(
                 f"""SELECT d.id FROM documents d JOIN documents o ON o.number = d.original
-                WHERE o.id {store.AMONG} AND d.id NOT {store.AMONG} ORDER BY d.number""",
+                WHERE o.id {AMONG} AND d.id NOT {AMONG} ORDER BY d.number""",
                 *(listed, listed),
             )
+            texts = db.column(f"SELECT text FROM documents WHERE id {AMONG}", listed)
             for id_ in listed:
                 if not db.has_document(id_):
                     raise CrosscorefError(f"{self.path}: no document has the id {id_!r}")
                 take_out(ledger, id_)
-            _settle(ledger)
+            settle(ledger)
+            quotes.forget_displays(db, ledger.stories)
+            edits.forget_texts(db, texts)
             store.ask_for_scrub(db)
             shutil.rmtree(self._work_dir, ignore_errors=True)  # a killed `add` may have read them
             unread = db.one("SELECT 1 FROM documents WHERE unread")
@@ -146,20 +137,54 @@ class Collection:
                 log.warning("the next `add` reads what those copies alone say: %s", error)
 
     def merge(self, *ids: str | Iterable[str]) -> str:
-        """Make one cluster or story of several, now and in later additions. Returns its id, the
-        oldest."""
+        """Make one cluster, story or development of several, now and in later additions. Returns
+        its id, the oldest."""
         if len(listed := _listed(ids)) < 2:
             raise CrosscorefError(
-                "merging needs the ids of two clusters or more, or of two stories"
+                "merging needs the ids of two clusters or more, or of stories, or of developments"
             )
         with self._changing() as ledger:
             what, numbers = self._named(ledger, listed)
             with self._blaming(listed), recording(ledger, "merge", what, numbers) as record:
                 if what == STORIES:
-                    kept = record["subject"] = ledger.join_stories(numbers)
+                    kept = ledger.join_stories(numbers)
+                elif what == CLUSTERS:
+                    kept = corrections.merge(ledger, numbers)
                 else:
-                    kept = record["subject"] = corrections.merge(ledger, numbers)
-            return _settled(ledger, what, kept)
+                    kept = edits.kept_in_merge(ledger.db, numbers)
+                record["subject"] = kept
+            return f"d{kept}" if what == DEVELOPMENTS else _settled(ledger, what, kept)
+
+    def edit(
+        self,
+        id: str,
+        *,
+        hide: bool = False,
+        pin: bool = False,
+        date: str | Date | None = None,
+        text: str | None = None,
+    ) -> str:
+        """Correct a development, now and in later additions. Returns its id.
+
+        hide: leave it out of every chronology and export.
+        pin: always show it. So does a `date` or a `text`, unless it is hidden.
+        date: a day, a month or a year, such as "2024-03".
+        text: your own words, as its `display`.
+        """
+        if hide and pin:
+            raise CrosscorefError("a development cannot be both hidden and pinned")
+        if not (hide or pin or date is not None or text is not None):
+            raise CrosscorefError("editing needs --hide, --pin, a --date or a --text")
+        if text is not None and not (text := " ".join(text.split())):
+            raise CrosscorefError("the text is empty; to leave a development out, use --hide")
+        asked = {"hide": bool(hide), "pin": bool(pin), "date": checked_date(date, "date")}
+        with self._changing() as ledger:
+            if not (number := edits.number_of(ledger.db, str(id))):
+                advice = "`chronology` lists ids"
+                raise CrosscorefError(f"{self.path}: no development has the id {id!r}; {advice}")
+            with recording(ledger, "edit", DEVELOPMENTS, [number]) as record:
+                record.update(asked, subject=number, label=text)
+            return f"d{number}"
 
     def split(
         self, id: str, *wordings: str | Iterable[str], documents: str | Iterable[str] = ()
@@ -171,8 +196,8 @@ class Collection:
             raise CrosscorefError("splitting needs a wording, or documents")
         with self._changing() as ledger:
             what, [cluster] = self._named(ledger, [id])
-            if what == STORIES:
-                raise CrosscorefError(f"{self.path}: {id}: a story cannot be split")
+            if what != CLUSTERS:
+                raise CrosscorefError(f"{self.path}: {id}: {_ONE[what]} cannot be split")
             with self._blaming([id]), recording(ledger, "split", what, [cluster]) as record:
                 going = corrections.chosen(ledger.db, cluster, texts, ids)
                 keys = corrections.named(going, texts)
@@ -186,20 +211,22 @@ class Collection:
             raise CrosscorefError("renaming needs a label")
         with self._changing() as ledger:
             what, [number] = self._named(ledger, [id])
+            if what == DEVELOPMENTS:
+                raise CrosscorefError(f"{self.path}: {id}: reword a development with `edit --text`")
             with recording(ledger, "rename", what, [number]) as record:
                 record.update(subject=number, label=label)
             (ledger.stories if what == STORIES else ledger.clusters).add(number)
             return _settled(ledger, what, number)
 
     def undo(self) -> Correction:
-        """Take back the last merge, split or rename, which is returned."""
+        """Take back the last correction, which is returned."""
         with self._changing() as ledger, self._blaming([]):
             undone = history.undo(ledger)
-            _settle(ledger, corrected=True)
+            settle(ledger, corrected=True)
             return undone
 
     def corrections(self) -> list[Correction]:
-        """The merges, splits and renames that stand, oldest first."""
+        """The merges, splits, renames and edits that stand, oldest first."""
         with store.transaction(self.path) as db:
             return history.listed(Ledger(db))
 
@@ -251,19 +278,23 @@ class Collection:
             ) from None
 
     def _named(self, ledger: Ledger, ids: list[str]) -> tuple[str, list[int]]:
-        """Whether these are clusters or stories, and their present numbers."""
-        clusters = [reading.cluster_number(ledger.db, id_) or 0 for id_ in ids]
-        stories = [ledger.story_number(id_.strip()) or 0 for id_ in ids]
-        for what, numbers in ((CLUSTERS, clusters), (STORIES, stories)):
-            if all(numbers):
-                return what, [*dict.fromkeys(ledger.present(number, what) for number in numbers)]
-        for id_, *known in zip(ids, clusters, stories, strict=True):
-            if not any(known):
-                advice = "nor has a story; `find` lists ids"
+        """Whether these are clusters, stories or developments, and their present numbers."""
+        numbers = {
+            CLUSTERS: [cluster_number(ledger.db, id_) or 0 for id_ in ids],
+            STORIES: [ledger.story_number(id_.strip()) or 0 for id_ in ids],
+            DEVELOPMENTS: [edits.number_of(ledger.db, id_) or 0 for id_ in ids],
+        }
+        for what, found in numbers.items():
+            if all(found):
+                return what, [*dict.fromkeys(ledger.present(number, what) for number in found)]
+        for id_, *found in zip(ids, *numbers.values(), strict=True):
+            if not any(found):
+                advice = "nor has a story or a development; `find` and `chronology` list ids"
                 raise CrosscorefError(f"{self.path}: no cluster has the id {id_!r}, {advice}")
-        raise CrosscorefError(f"{self.path}: a cluster and a story cannot be merged")
+        mixed = " and ".join(_ONE[what] for what, found in numbers.items() if any(found))
+        raise CrosscorefError(f"{self.path}: {mixed} cannot be merged")
 
-    def _opened(self, db: store.Database) -> Model:
+    def _opened(self, db: Database) -> Model:
         self._model = self._model or Model(self._choice or db.setting("model") or "accurate")
         return self._model
 
@@ -271,34 +302,14 @@ class Collection:
 def _listed(values: tuple[Any, ...]) -> list[str]:
     """Given one by one, or in a list. Repeats are dropped."""
     lists = (v if isinstance(v, Iterable) and not isinstance(v, str) else [v] for v in values)
-    return [*dict.fromkeys(str(value) for own in lists for value in own)]
+    return [*dict.fromkeys(str(value) for values in lists for value in values)]
 
 
 def _some(ids: list[str]) -> str:
     return ", ".join(map(repr, ids[:5])) + and_more(len(ids) - 5)
 
 
-def _tell_news(report: Added, ledger: Ledger, first_story: int) -> None:
-    """Ends an `add`, and notes what is new. Its own stories are numbered from `first_story`."""
-    db = ledger.db
-    found = developments.first_reported(db, _settle(ledger), report.added + report.replaced)
-    report.developments = sorted(found, key=lambda d: date_order(d.date, d.reported))
-    report.new_stories = db.column("SELECT id FROM stories WHERE number >= ?", first_story)
-    titles = f"SELECT id, title FROM stories WHERE number {store.AMONG}"
-    report.story_titles = dict(db.run(titles, ledger.stories))
-
-
-def _settle(ledger: Ledger, *, corrected: bool = False) -> list[Development]:
-    """Ends a change, and returns the developments with new ids. Corrected events change them."""
-    listing.hold(ledger)
-    ledger.settle()
-    retold = f"""SELECT story FROM parts JOIN clusters c ON c.number = cluster
-        WHERE cluster {store.AMONG} AND kind = 'event'"""
-    stories = ledger.stories.union(ledger.db.column(retold, ledger.clusters) if corrected else ())
-    return developments.renew(ledger.db, sorted(stories), ledger.ranker)
-
-
 def _settled(ledger: Ledger, what: str, number: int) -> str:
-    _settle(ledger, corrected=True)
+    settle(ledger, corrected=True)
     number = ledger.present(number, what)
     return ledger.db.one(f"SELECT id FROM {what} WHERE number = ?", number)

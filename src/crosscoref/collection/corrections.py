@@ -1,9 +1,12 @@
-"""`merge` and `split`, and how they hold through later additions.
+"""`merge` and `split` of clusters, and the rules that make them hold through later additions.
 
-A merge pins its clusters' names to the result. A split makes two rivals, which never unite, and
-each claims its wordings: a mention that lands in the one, but is claimed by the other, moves over.
-Where both sides' wordings meet in a third cluster, the fewer go to their owner. A split by
-documents claims a wording within one document.
+- A merge *pins* its clusters' names to the result: a later part of such a name joins it.
+- A split makes two *rivals*, which never unite. Each *claims* its wordings, so that a mention that
+  lands in one, but is claimed by the other, moves over. Where the wordings of both meet in a third
+  cluster, the less frequent go to their claimant.
+- A split by documents claims a wording within one document only.
+
+Names and wordings are stored as hashes, called keys, since a rule outlives a removed text.
 """
 
 from collections import Counter, defaultdict
@@ -11,9 +14,9 @@ from collections.abc import Container, Iterable, Sequence
 from sqlite3 import Row
 
 from crosscoref.collection import events
+from crosscoref.collection.database import AMONG, Database
 from crosscoref.collection.hashes import hashed, key
 from crosscoref.collection.ledger import Ledger, name_of, phrasings, read_profile
-from crosscoref.collection.store import AMONG, Database
 from crosscoref.documents.search import spellings, words
 from crosscoref.documents.types import EVENT
 from crosscoref.errors import CrosscorefError
@@ -69,7 +72,8 @@ def named(going: list[Row], wordings: Sequence[str]) -> list[int]:
 
 
 def split(ledger: Ledger, cluster: int, going: list[Row], wordings: Sequence[int]) -> int:
-    """Without the keys of `wordings`, the mentions go only within their documents."""
+    """Moves the mentions `going` to a new cluster. It claims the keys `wordings` everywhere or,
+    if there are none, these mentions' wordings in their own documents."""
     db, spans, leaving = ledger.db, spans_of(ledger.db, cluster), set(going)
     if len(_with_pronouns(going, spans)) == len(spans):
         raise CrosscorefError("those are all of its mentions, so nothing would stay in it")
@@ -99,6 +103,7 @@ def split(ledger: Ledger, cluster: int, going: list[Row], wordings: Sequence[int
 
 
 def hold_merges(ledger: Ledger, parts: list[int]) -> None:
+    """Unites each of these parts with the cluster that its name is pinned to."""
     db = ledger.db
     for part in db.run(f"SELECT * FROM parts WHERE number {AMONG}", parts).fetchall():
         if (profile := read_profile(part["profile"])).names and profile.type != EVENT:
@@ -108,14 +113,17 @@ def hold_merges(ledger: Ledger, parts: list[int]) -> None:
 
 
 def hold_splits(ledger: Ledger) -> None:
+    """Moves the mentions of changed clusters to the rivals that claim them."""
     db = ledger.db
     if not db.one("SELECT 1 FROM rivals"):
         return
     for cluster in sorted(set(map(ledger.present, ledger.clusters))):
         spans = spans_of(db, cluster)
-        own = set(db.column("SELECT key FROM claims WHERE cluster = ?", cluster))
+        claimed = set(db.column("SELECT key FROM claims WHERE cluster = ?", cluster))
         for rival, strays in sorted(_strays(db, cluster, spans).items()):
-            following = (s for s in _with_pronouns(strays, spans) if own.isdisjoint(_all_keys(s)))
+            following = (
+                s for s in _with_pronouns(strays, spans) if claimed.isdisjoint(_all_keys(s))
+            )
             move(ledger, [*dict.fromkeys([*strays, *following])], rival)
 
 
@@ -126,22 +134,22 @@ def _strays(db: Database, cluster: int, spans: list[Row]) -> dict[int, list[Row]
         f"""SELECT key, cluster FROM claims JOIN clusters c ON c.number = cluster
         WHERE key {AMONG} AND kind = (SELECT kind FROM clusters WHERE number = ?)
         ORDER BY cluster = ?, cluster""",  # its own claims come last, and so prevail
-        *({k for own in keys for k in own}, cluster, cluster),
+        *({k for span_keys in keys for k in span_keys}, cluster, cluster),
     ).fetchall()
 
     def claimed(claimants: Container[int]) -> dict[int, list[Row]]:
         owner, found = {k: c for k, c in claims if c in claimants}, defaultdict(list)
-        for span, own in zip(spans, keys, strict=True):
-            if claimant := next((owner[k] for k in own if k in owner), None):
+        for span, span_keys in zip(spans, keys, strict=True):
+            if claimant := next((owner[k] for k in span_keys if k in owner), None):
                 found[claimant].append(span)
         return found
 
     takers, present = set(_rivals(db, cluster)), {claimant for _, claimant in claims}
     for a, b in db.run(f"SELECT * FROM rivals WHERE cluster < rival AND rival {AMONG}", present):
-        if a in present and len(sides := claimed((a, b))) == 2:
-            fewer = b if len(sides[b]) <= len(sides[a]) else a
-            takers |= {fewer} if _reaches(db, fewer, sides[fewer]) else set()
-    return {c: own for c, own in claimed(takers | {cluster}).items() if c != cluster}
+        if a in present and len(met := claimed((a, b))) == 2:
+            fewer = b if len(met[b]) <= len(met[a]) else a
+            takers |= {fewer} if _reaches(db, fewer, met[fewer]) else set()
+    return {c: strays for c, strays in claimed(takers | {cluster}).items() if c != cluster}
 
 
 def _reaches(db: Database, cluster: int, spans: list[Row]) -> bool:
@@ -179,6 +187,7 @@ def keys_of(span: Row) -> list[int]:
 
 
 def _local_keys(span: Row) -> list[int]:
+    """The keys of its wordings within its own document."""
     return [hashed([span["id"], str(k)]) for k in keys_of(span)]
 
 
@@ -187,9 +196,9 @@ def _all_keys(span: Row) -> list[int]:
 
 
 def spans_of(db: Database, cluster: int) -> list[Row]:
-    own = """SELECT s.*, p.cluster, d.id, d.story, d.original FROM parts p
+    spans = """SELECT s.*, p.cluster, d.id, d.story, d.original FROM parts p
         JOIN spans s ON s.part = p.number JOIN documents d ON d.number = s.document"""
-    return db.run(f"{own} WHERE p.cluster = ?", cluster).fetchall()
+    return db.run(f"{spans} WHERE p.cluster = ?", cluster).fetchall()
 
 
 def _rivals(db: Database, cluster: int) -> list[int]:

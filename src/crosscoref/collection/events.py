@@ -1,4 +1,4 @@
-"""Holds a merge of events, which have no names to go by.
+"""Makes the user's merge of events hold through later additions, though events have no names.
 
 A new event joins a merged one if it has one of its wordings, is in one of its stories or shares a
 named participant, and neither its date nor its participants say that it is another.
@@ -9,9 +9,9 @@ from collections import defaultdict
 from sqlite3 import Row
 from typing import NamedTuple
 
+from crosscoref.collection.database import AMONG, Database
 from crosscoref.collection.hashes import folded, hashed, key
 from crosscoref.collection.ledger import Ledger
-from crosscoref.collection.store import AMONG, Database
 
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s)$")
 
@@ -64,12 +64,12 @@ def _fits(db: Database, event: _Event, cluster: int) -> bool:
 
 def _read(db: Database, cluster: int) -> _Event:
     event = _Event(set(), defaultdict(set), set(), set())
-    own = "SELECT s.*, story FROM spans s JOIN parts p ON p.number = part WHERE cluster = ?"
+    spans = "SELECT s.*, story FROM spans s JOIN parts p ON p.number = part WHERE cluster = ?"
     # A pronoun, or "the firm", stands for the name in its chain.
     names = """SELECT n.name, c.label FROM spans s JOIN spans n USING (document, part)
         JOIN parts p ON p.number = part JOIN clusters c ON c.number = p.cluster
         WHERE document = ? AND s.number = ? AND n.name != ''"""
-    for span in db.run(own, cluster).fetchall():
+    for span in db.run(spans, cluster).fetchall():
         event.stories.add(span["story"])
         event.dates.update(filter(None, [span["date"]]))
         if span["rank"]:

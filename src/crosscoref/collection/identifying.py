@@ -1,30 +1,37 @@
-"""Which stored document, if any, an incoming one is."""
+"""Decides which stored document, if any, an incoming one is.
+
+An id or a file name only suggests it: feeds number their items from 1 each day, and folders reuse
+names. The text decides. Each document's `origin` says what it came as, so that it is known when
+it comes again: a file's path, `id:` and the user's id, or a hash of a row that had none.
+"""
 
 import json
-import logging
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from datetime import date
 from itertools import count
 from pathlib import Path
+from sqlite3 import Row
 from typing import Any
 
-from crosscoref.collection.documents import columns
+from crosscoref.collection.database import AMONG, Database, storable
 from crosscoref.collection.hashes import digest
-from crosscoref.collection.store import AMONG, Database, storable
+from crosscoref.collection.revisions import is_revision
+from crosscoref.collection.rows import as_given, as_marked
+from crosscoref.documents.dates import date_value, dateline, day_of
+from crosscoref.documents.fields import news_text
 from crosscoref.documents.readers import Columns, as_documents
 from crosscoref.documents.records import plain
 from crosscoref.documents.types import Document
-from crosscoref.stories.copies import related
 
-log = logging.getLogger(__name__)
 # A place in a list, a table or a pipe is no id: tomorrow's first row would replace today's.
 _PLACE = re.compile(r"stdin|/dev/stdin|/(dev|proc/self)/fd/\d+|.*:\d+", re.S)
-_NOTE = "crosscoref_note"  # a field that lasts only from `Unnumbered` to `Incoming`
+_NOTE = "crosscoref_note"  # a field that lasts only from `NotingColumns` to `Incoming`
+_OF_ONE_TEXT = ("furniture", "input_text")  # fields that a revision outdates
+_REVISABLE = 30  # of the documents that came under one id, the latest so many can be revised
 
 
-class Unnumbered(Columns):
+class NotingColumns(Columns):
     """Notes what only the reader knows: that an id is not the user's, or a text only a title."""
 
     def document(self, item: Any, place: str, default_id: str) -> Document:
@@ -42,71 +49,107 @@ class Unnumbered(Columns):
 
 
 class Incoming:
-    """The documents of one `add`, under the ids that they have in the collection."""
+    """The documents of one `add`, under the ids that they have in the collection, and with any
+    stored fields that they came without."""
 
-    def __init__(self, db: Database, items: Any, names: Unnumbered) -> None:
-        self.db, self.items, self.names = db, items, names
-        self.origins: dict[str, str | None] = {}  # by id
-        self.emptied: list[str] = []  # known ids that came without a text, and are left out
+    def __init__(self, db: Database, items: Any, columns: NotingColumns) -> None:
+        self.db, self.items, self.columns = db, items, columns
+        self.origins: dict[str, str | None] = {}  # by id, of each document so far
+        self.emptied: list[str] = []  # stored ids that came without a text, and are left out
+        self.renamed: list[str] = []  # new ids, of documents whose own is another article's
 
     def __iter__(self) -> Iterator[Document]:
-        for d in as_documents(self.items, self.names):
-            note, origin = d.extra.pop(_NOTE), None
-            id_, text, group = storable(d.id), storable(d.text), d.group and storable(d.group)
+        for given in as_documents(self.items, self.columns):
+            note = given.extra.pop(_NOTE)
+            text, group = storable(given.text), given.group and storable(given.group)
+            document = replace(given, id=storable(given.id), text=text, group=group)
+            blank = note.get("blank") or not text.strip()
             if note.get("file"):
                 origin = storable(Path(note["file"]).resolve().as_posix())
-                id_ = self._of_file(id_, text, Path(note["file"]).as_posix(), origin)
+                stored = self._version_among(self._files_like(document, origin), document, blank)
+                names = [document.id, Path(note["file"]).as_posix(), _last_two(origin)]
             elif "file" in note:
-                id_ = self._of_row(d, origin := digest(d.text, d.group))
-            elif id_ in self.origins:
-                id_ = self._free(id_)  # a file or a row of this call has just been given it
-            self.origins[id_] = origin
-            stored = self.db.one("SELECT text FROM documents WHERE id = ?", id_) or text
-            if stored != text and stored.strip() and (note.get("blank") or not text.strip()):
-                self.emptied.append(id_)
+                origin = digest(given.extra.get("input_text", given.text), given.group)
+                stored = self._same_row(document, origin)
+                names = [digest(given.text, given.group, given.extra)]
             else:
-                yield replace(d, id=id_, text=text, group=group)
+                origin = f"id:{document.id}"
+                stored = self._version_among(self._sent_as(document, origin), document, blank)
+                origin = stored["origin"] if stored else origin
+                names = [document.id]
+            id_ = stored["id"] if stored else self._free_id(names)
+            self.origins[id_] = origin
+            if stored and blank and stored["text"].strip() and stored["text"] != text:
+                self.emptied.append(id_)
+                continue
+            if not stored and "file" not in note and id_ != document.id:
+                self.renamed.append(id_)
+                document.extra.setdefault("input_id", document.id)
+            document = replace(document, id=id_)
+            yield _completed(document, as_given(stored)) if stored else document
 
-    def _of_file(self, id_: str, text: str, path: str, origin: str) -> str:
-        """The same file is the same document, by whatever path it is named."""
-        tails = [id_, *(origin[at.end() :] for at in re.finditer("/", origin))]
-        alike = f"""SELECT id, text, origin FROM documents WHERE origin = ? OR id {AMONG}
-            ORDER BY origin IS ? DESC, id = ? DESC"""
-        for known, stored, source in self.db.run(alike, origin, tails, origin, id_).fetchall():
-            moved = stored == text and not (source and Path(source).exists())
-            version = known == id_ and (not text.strip() or related(stored, text))
-            if known not in self.origins and (source == origin or moved or version):
-                return known
-        return self._free(id_, path, "/".join(origin.split("/")[-2:]))
+    def _sent_as(self, document: Document, origin: str) -> list[Row]:
+        """The stored documents of this id or origin that could be it, the latest first."""
+        numbers = "SELECT number FROM documents WHERE id = ?1 OR origin = ?2"
+        rows = f"""SELECT * FROM documents WHERE number IN ({numbers}) AND (id = ?1 OR text = ?3
+            OR number IN ({numbers} ORDER BY number DESC LIMIT {_REVISABLE})) ORDER BY -number"""
+        return self.db.run(rows, document.id, origin, document.text).fetchall()
 
-    def _of_row(self, document: Document, origin: str) -> str:
-        """It is known by its text, its group and its date, whatever its other fields say."""
+    def _files_like(self, document: Document, path: str) -> list[Row]:
+        """Those of its path or id, and any that has been moved here unchanged."""
+        endings = [path[slash.end() :] for slash in re.finditer("/", path)]
+        same_text = f"SELECT * FROM documents WHERE id {AMONG} AND text = ?"
+        moved = [
+            row
+            for row in self.db.run(same_text, endings, document.text)
+            if not (row["origin"] and Path(row["origin"]).exists())
+        ]
+        return sorted(self._sent_as(document, path) + moved, key=lambda row: row["origin"] != path)
 
-        def dated(fields: dict[str, Any]) -> list[Any]:
-            return [v for k, v in fields.items() if k.lower() == (self.names.date or "").lower()]
+    def _version_among(self, rows: list[Row], document: Document, blank: bool) -> Row | None:
+        rows = [row for row in rows if row["id"] not in self.origins]
+        texts = document.text, document.extra.get("input_text")  # the second has its markup
+        same = next((row for row in rows if row["text"] in texts), None)
+        return same or next((row for row in rows if blank or self._revises(document, row)), None)
 
-        alike = "SELECT id, fields FROM documents WHERE origin = ? ORDER BY fields = ? DESC, number"
-        for known, fields in self.db.run(alike, origin, json.dumps(document.extra)).fetchall():
-            if known not in self.origins and dated(json.loads(fields)) == dated(document.extra):
-                return known
-        return self._free(digest(document.text, document.group, document.extra))
+    def _revises(self, document: Document, row: Row) -> bool:
+        stored = as_marked(row)
+        days = [self._day(document), self._day(stored)]
+        news = news_text(stored).strip() or stored.text
+        return is_revision(document.text, news, another_day=all(days) and days[0] != days[1])
 
-    def _free(self, *ids: str) -> str:
-        tried = (storable(id_) + f"-{n}" * (n > 1) for n in count(1) for id_ in ids)
-        return next(i for i in tried if not (i in self.origins or self.db.has_document(i)))
+    def _day(self, document: Document) -> object:
+        """Enough to tell two days apart, before the batch has shown how its dates are written."""
+        value = date_value(document.extra, self.columns.date or "date")
+        return day_of(value) or value or dateline(document.text)
+
+    def _same_row(self, document: Document, origin: str) -> Row | None:
+        """A row without an id is known by its text, group and date, whatever else it says."""
+        day = self._day(document)
+        alike = "SELECT * FROM documents WHERE origin = ? ORDER BY fields = ? DESC, number"
+        for row in self.db.run(alike, origin, json.dumps(document.extra)).fetchall():
+            if row["id"] not in self.origins and day in (None, self._day(as_given(row))):
+                return row
+        return None
+
+    def _free_id(self, names: list[str]) -> str:
+        """The first of these that no document has; failing that, with -2, -3 and so on."""
+        tried = (storable(name) + f"-{n}" * (n > 1) for n in count(1) for name in names)
+        return next(id_ for id_ in tried if not (id_ in self.origins or self.db.has_document(id_)))
 
 
-def reconcile(db: Database, document: Document, day: date | None) -> str:
-    """Whether it is "added", "replaced" or "unchanged"; or else its own fields alone differ, and
-    are now "updated"."""
-    old = db.run("SELECT * FROM documents WHERE id = ?", document.id).fetchone()
-    if old is None:
-        return "added"
-    new = columns(document, day)
-    differing = {name for name, value in new.items() if old[name] != value}
-    # How 03/04/2021 is read depends on the other documents of its batch.
-    differing -= {"date"} if day is None and "fields" not in differing else set()
-    if differing == {"fields"}:
-        db.run("UPDATE documents SET fields = ? WHERE id = ?", new["fields"], document.id)
-        return "updated"
-    return "replaced" if differing else "unchanged"
+def _last_two(path: str) -> str:
+    return "/".join(path.split("/")[-2:])
+
+
+def _completed(document: Document, stored: Document) -> Document:
+    """With the stored value of each field that it lacks or leaves empty."""
+    kept, mentions = dict(stored.extra), document.mentions
+    if document.text != stored.text:
+        kept = {k: value for k, value in kept.items() if k not in _OF_ONE_TEXT}
+    elif mentions is None:
+        mentions = stored.mentions
+    empty = {name for name in kept if document.extra.get(name) in (None, "")}
+    sent = {name: value for name, value in document.extra.items() if name not in empty}
+    group = document.group or stored.group
+    return replace(document, group=group, mentions=mentions, extra=kept | sent)

@@ -1,12 +1,17 @@
-"""The user's list of names. Each mention holds its entry, so corrections need not read the list."""
+"""Applies the user's list of names to stored mentions.
+
+`Known.identify` and `sides` decide, as in `resolve`. Each mention and part stores its entry's id,
+so that a correction need not read the list.
+"""
 
 from collections import defaultdict
+from sqlite3 import Row
 
 from crosscoref.collection import names
+from crosscoref.collection.database import AMONG
 from crosscoref.collection.hashes import digest
 from crosscoref.collection.ledger import Ledger
-from crosscoref.collection.reading import as_found
-from crosscoref.collection.store import AMONG
+from crosscoref.collection.rows import as_found
 from crosscoref.inference.entries import Entry
 from crosscoref.inference.known import sides
 from crosscoref.resolve.run import Run
@@ -17,11 +22,11 @@ def adopt(ledger: Ledger, run: Run, entries: list[Entry], *, link_names: bool) -
     db, fingerprint = ledger.db, digest(entries)
     if fingerprint == db.setting("known"):
         return
-    db.run("REPLACE INTO settings VALUES ('known', ?)", fingerprint)
+    db.set_setting("known", fingerprint)
     db.run("DELETE FROM known")
     db.executemany("INSERT INTO known VALUES (?, ?, ?, ?)", sorted(entries))
-    had = db.column("SELECT number FROM parts WHERE known != ''")
-    ledger.parts.update(had)
+    listed_before = db.column("SELECT number FROM parts WHERE known != ''")
+    ledger.parts.update(listed_before)
     if not (numbers := db.column("SELECT number FROM documents")):
         return
     update = "UPDATE spans SET known = ? WHERE (document, number) = (?, ?)"
@@ -36,7 +41,7 @@ def adopt(ledger: Ledger, run: Run, entries: list[Entry], *, link_names: bool) -
     hold(ledger)
     # What only a dropped alias had joined to an entry leaves it.
     unlisted = f"SELECT number FROM parts WHERE number {AMONG} AND ifnull(known, '') = ''"
-    lost = db.column(unlisted, had)
+    lost = db.column(unlisted, listed_before)
     for part in lost:
         if ledger.entry(ledger.cluster_of(part)):
             _detach(ledger, part)
@@ -51,23 +56,7 @@ def hold(ledger: Ledger) -> None:
     listed = f"""SELECT * FROM parts p WHERE number {AMONG} AND (known NOTNULL
         OR EXISTS (SELECT 1 FROM spans WHERE part = p.number AND known NOTNULL))"""
     for part in db.run(f"{listed} ORDER BY number", ledger.parts).fetchall():
-        own = "SELECT * FROM spans WHERE part = ? ORDER BY document, number"
-        spans, going = db.run(own, part["number"]).fetchall(), defaultdict(list)
-        found, ids = [as_found(span, 0) for span in spans], [span["known"] for span in spans]
-        main, chosen = sides(found, ids, ledger.lexicon, part["known"])
-        for span, side in zip(spans, chosen, strict=True):
-            going[side].append(span[:2])
-        numbers = {main: part["number"]}
-        for side in (side for side in going if side != main):
-            new = numbers[side] = ledger.new_part(ledger.new_cluster("entity"), part["story"])
-            move = "UPDATE spans SET part = ? WHERE (document, number) = (?, ?)"
-            db.executemany(move, ((new, *span) for span in going[side]))
-            ledger.parts.add(new)
-        for side, number in numbers.items():
-            db.run("UPDATE parts SET known = ? WHERE number = ?", None if side else side, number)
-            entered |= {number: side} if side else {}
-        if not main and len(going) > 1 and ledger.entry(part["cluster"]):
-            _detach(ledger, part["number"])  # other names have taken it over
+        entered |= _divide(ledger, part)
     for number, id_ in entered.items():
         if (ledger.entry(ledger.cluster_of(number)) or id_) != id_:
             _detach(ledger, number)
@@ -79,7 +68,31 @@ def hold(ledger: Ledger) -> None:
         ledger.unite(cluster, last if first == cluster else first)
 
 
+def _divide(ledger: Ledger, part: Row) -> dict[int, str]:
+    """Moves the mentions of other entries to new parts. Returns each part's entry, to be stored."""
+    db, by_entry = ledger.db, defaultdict(list)
+    in_order = "SELECT * FROM spans WHERE part = ? ORDER BY document, number"
+    spans = db.run(in_order, part["number"]).fetchall()
+    found, ids = [as_found(span, 0) for span in spans], [span["known"] for span in spans]
+    main, entries = sides(found, ids, ledger.lexicon, part["known"])
+    for span, entry in zip(spans, entries, strict=True):
+        by_entry[entry].append(span[:2])
+    parts = {main: part["number"]}
+    for entry in (entry for entry in by_entry if entry != main):
+        new = parts[entry] = ledger.new_part(ledger.new_cluster("entity"), part["story"])
+        move = "UPDATE spans SET part = ? WHERE (document, number) = (?, ?)"
+        db.executemany(move, ((new, *span) for span in by_entry[entry]))
+        ledger.parts.add(new)
+    for entry, number in parts.items():
+        # An id waits until `hold` has seen that the part's cluster has no other.
+        db.run("UPDATE parts SET known = ? WHERE number = ?", None if entry else entry, number)
+    if not main and len(by_entry) > 1 and ledger.entry(part["cluster"]):
+        _detach(ledger, part["number"])  # other names have taken it over
+    return {number: entry for entry, number in parts.items() if entry}
+
+
 def _detach(ledger: Ledger, part: int) -> None:
+    """Gives a part a cluster of its own."""
     ledger.clusters.add(ledger.cluster_of(part))
     new = ledger.new_cluster("entity")
     ledger.db.run("UPDATE parts SET cluster = ? WHERE number = ?", new, part)

@@ -1,4 +1,8 @@
-"""Parts and clusters as a transaction changes them: which id stays, and what each is called."""
+"""Keeps track of parts, clusters and stories as a change unites or empties them.
+
+A *part* is what the scorer clustered within one story. A *cluster* is one or more parts, joined
+across stories by a name, the user's list or a correction. When two unite, the older id stays.
+"""
 
 import json
 import sys
@@ -7,10 +11,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from sqlite3 import Row
 
-from crosscoref.chronology.ranker import Ranker
-from crosscoref.collection.formats import index_words
-from crosscoref.collection.reading import as_found
-from crosscoref.collection.store import AMONG, Database
+from crosscoref.collection.database import AMONG, CLUSTERS, STORIES, Database
+from crosscoref.collection.rows import as_found, as_marked
+from crosscoref.documents.search import spellings
 from crosscoref.documents.types import EVENT
 from crosscoref.facts.names import Name, full_names, read_name, usual_name
 from crosscoref.inference.aliases import identity
@@ -19,9 +22,8 @@ from crosscoref.inference.known import Known, as_entry
 from crosscoref.inference.naming import Profile, profiles
 from crosscoref.lexicon.lists import Lexicon
 
-CLUSTERS, STORIES = "clusters", "stories"
 RULES = "rivals", "claims", "pins", "cues"  # the tables that hold a cluster's corrections
-_SPEAKING = 32  # a cluster's oldest parts speak for it, so that a famous name costs no more
+_DESCRIBING = 32  # only so many parts describe a cluster, so that a famous name costs no more
 _FIRST, _LATEST = 10, 30  # the documents that stand for a long story
 _ALL_STORIES = """SELECT number, id FROM stories
     UNION ALL SELECT gone, id FROM heirs WHERE what = 'stories'"""
@@ -37,7 +39,7 @@ def name_of(profile: Profile, lexicon: Lexicon) -> Name:
 
 
 def name_keys(name: Name) -> set[str]:
-    """The last is for the name itself, which others with a common word must not crowd out."""
+    """Its keys in the index of names. One is the whole name, which a common word cannot drown."""
     return name.keys | {f"={' '.join(name.words)}"}
 
 
@@ -49,17 +51,25 @@ def index_entries(p: Profile, lexicon: Lexicon) -> set[tuple[str, str]]:
     return {(key, text) for text in names for key in name_keys(read_name(text, p.type, lexicon))}
 
 
+def index_words(db: Database, part: int, texts: Iterable[str]) -> None:
+    """For `find`. A change in what this stores needs a new format, whose step stores it again."""
+    used = {word for spelling in spellings(texts) for word in spelling}
+    db.executemany("INSERT OR IGNORE INTO words VALUES (?, ?)", ((word, part) for word in used))
+
+
 def phrasings(span: Row) -> list[str]:
     """What a mention goes by, the most particular first."""
     return [text for text in (span["wording"], span["text"], span["name"]) if text]
 
 
-def members(db: Database, story: int, before: int = sys.maxsize, by: str = "story") -> list[int]:
+def first_and_latest(
+    db: Database, story: int, before: int = sys.maxsize, by: str = "story"
+) -> list[int]:
     """The documents that stand for a story or a strand, oldest first. Copies are left out."""
-    own = f"""SELECT number FROM documents WHERE {by} = ? AND borrowed = 0 AND number < ?
+    members = f"""SELECT number FROM documents WHERE {by} = ? AND borrowed = 0 AND number < ?
         ORDER BY number"""
-    first = db.column(f"{own} LIMIT {_FIRST}", story, before)
-    return sorted({*first, *db.column(f"{own} DESC LIMIT {_LATEST}", story, before)})
+    first = db.column(f"{members} LIMIT {_FIRST}", story, before)
+    return sorted({*first, *db.column(f"{members} DESC LIMIT {_LATEST}", story, before)})
 
 
 class Ledger:
@@ -71,23 +81,16 @@ class Ledger:
     @cached_property
     def lexicon(self) -> Lexicon:
         """Its model's, kept in the file, since corrections and `remove` need no model."""
-        stored = self.db.setting("lexicon")
-        return Lexicon.of(json.loads(stored)) if stored else Lexicon.load()
-
-    @property
-    def ranker(self) -> Ranker | None:
-        if not (stored := json.loads(self.db.setting("ranker") or "null")):
-            return None
-        return Ranker(**stored | {"words": {k: frozenset(v) for k, v in stored["words"].items()}})
+        return Lexicon.of(json.loads(self.db.setting("lexicon")))
 
     @cached_property
     def known(self) -> Known:
         return Known([*map(Entry._make, self.db.run("SELECT * FROM known"))], self.lexicon)
 
     def entry(self, cluster: int) -> str | None:
-        """Its id in the user's list; empty if it has only unsettled names."""
-        own = "SELECT max(known) FROM parts WHERE cluster = ? AND known NOTNULL"
-        return self.db.one(own, cluster)
+        """Its id in the user's list; or "", if its names are listed but fit no one entry."""
+        entry = "SELECT max(known) FROM parts WHERE cluster = ? AND known NOTNULL"
+        return self.db.one(entry, cluster)
 
     def new_cluster(self, kind: str) -> int:
         return self.db.add("clusters", kind=kind)
@@ -99,7 +102,7 @@ class Ledger:
         return self.db.one("SELECT cluster FROM parts WHERE number = ?", part)
 
     def present(self, number: int, what: str = CLUSTERS) -> int:
-        """What a cluster or a story has become."""
+        """The number of the cluster or story that this one is now part of, or its own."""
         while heir := self.db.one(
             "SELECT kept FROM heirs WHERE what = ? AND gone = ?", what, number
         ):
@@ -107,7 +110,7 @@ class Ledger:
         return number
 
     def story_id(self, story: int) -> str | None:
-        """Its own, though it be part of another now."""
+        """The id that it was given, even if it has since been merged into another."""
         return self.db.one(f"SELECT id FROM ({_ALL_STORIES}) WHERE number = ?", story)
 
     def story_number(self, id_: str) -> int | None:
@@ -124,12 +127,12 @@ class Ledger:
         self.stories.add(kept)
         return kept
 
-    def speaking(self, cluster: int) -> list[Row]:
+    def oldest_parts(self, cluster: int) -> list[Row]:
         oldest = "SELECT * FROM parts WHERE cluster = ? ORDER BY number LIMIT ?"
-        return self.db.run(oldest, cluster, _SPEAKING).fetchall()
+        return self.db.run(oldest, cluster, _DESCRIBING).fetchall()
 
     def profiles(self, cluster: int) -> list[Profile]:
-        return [read_profile(part["profile"]) for part in self.speaking(cluster)]
+        return [read_profile(part["profile"]) for part in self.oldest_parts(cluster)]
 
     def unite(self, a: int, b: int) -> bool:
         """Makes two clusters one, under the older id, unless a split or the list parts them."""
@@ -158,7 +161,7 @@ class Ledger:
         return united
 
     def describe_parts(self) -> list[int]:
-        """Those that have changed. Returns the ones that still have mentions."""
+        """Stores the profile and words of each changed part. Returns those that have mentions."""
         db, changed, self.parts = self.db, sorted(self.parts), set()
         for part in changed:
             self.clusters.add(self.cluster_of(part))
@@ -170,20 +173,19 @@ class Ledger:
             if not spans:
                 db.run("DELETE FROM parts WHERE number = ?", part)
                 continue
-            own = [
-                as_found(span, part) for span in [s for s in spans if not s["borrowed"]] or spans
-            ]
-            [p] = profiles(own, self.lexicon, linked=self.linked).values()
+            read = [span for span in spans if not span["borrowed"]] or spans
+            found = [as_found(span, part) for span in read]
+            [p] = profiles(found, self.lexicon, linked=self.linked).values()
             stored = json.dumps([p.size, p.wording, p.names, p.types], ensure_ascii=False)
             db.run("UPDATE parts SET profile = ? WHERE number = ?", stored, part)
-            if len(own) == 1:
+            if len(found) == 1:
                 db.run("UPDATE spans SET link = NULL WHERE part = ?", part)
             db.run("DELETE FROM words WHERE part = ?", part)
             index_words(db, part, {text for span in spans for text in phrasings(span)})
         return db.column(f"SELECT number FROM parts WHERE number {AMONG}", changed)
 
     def settle(self) -> None:
-        """The last step of every change."""
+        """Labels each changed cluster and story, and deletes those that are left empty."""
         db = self.db
         self.describe_parts()
         renames = db.run("SELECT * FROM history WHERE label NOTNULL ORDER BY number").fetchall()
@@ -194,22 +196,21 @@ class Ledger:
                 self._describe_cluster(cluster, joined, given.get((CLUSTERS, cluster)))
             else:
                 self._retire(cluster)
-                self._forget(CLUSTERS, self.present(cluster), renames)
+                self._forget_label(CLUSTERS, self.present(cluster), renames)
         for story in self.stories:
-            if members(db, story):
+            if first_and_latest(db, story):
                 self._describe_story(story, given.get((STORIES, story)))
             elif db.run("DELETE FROM stories WHERE number = ?", story).rowcount:
-                self._forget(STORIES, story, renames)
+                self._forget_label(STORIES, story, renames)
                 merged = db.column("SELECT gone FROM heirs WHERE what = ?", STORIES)
                 ended = [gone for gone in merged if self.present(gone, STORIES) == story]
                 db.run(f"DELETE FROM heirs WHERE what = ? AND gone {AMONG}", STORIES, ended)
 
-    def _forget(self, what: str, ended: int, renames: list[Row]) -> None:
+    def _forget_label(self, what: str, ended: int, renames: list[Row]) -> None:
         """A label may quote the removed text, so it goes with the last document."""
-        own = [
-            r for r in renames if r["what"] == what and self.present(r["subject"], what) == ended
-        ]
-        self.db.run(f"UPDATE history SET label = NULL WHERE number {AMONG}", [r[0] for r in own])
+        for row in renames:
+            if row["what"] == what and self.present(row["subject"], what) == ended:
+                self.db.run("UPDATE history SET label = NULL WHERE number = ?", row["number"])
 
     def _describe_cluster(self, cluster: int, joined: list[Profile], given: str | None) -> None:
         found = identity("", joined, self.lexicon, linked=self.linked)
@@ -217,20 +218,22 @@ class Ledger:
         older = self.db.column(
             "SELECT rival FROM rivals WHERE cluster = ?1 AND rival < ?1", cluster
         )
-        id_ = None if (id_ := self.entry(cluster)) in map(self.entry, older) else id_ or None
+        id_ = self.entry(cluster) or None
+        if id_ in map(self.entry, older):
+            id_ = None
         for entry in self.db.run("SELECT * FROM known WHERE id = ?", id_).fetchall():
             found = as_entry(found, Entry._make(entry))
             given = given or found.label
         update = "UPDATE clusters SET label = ?, type = ?, link = ?, known_id = ? WHERE number = ?"
         self.db.run(update, given or found.label, found.type, found.link, id_, cluster)
         if given:
-            index_words(self.db, self.speaking(cluster)[0]["number"], [given])
+            index_words(self.db, self.oldest_parts(cluster)[0]["number"], [given])
         for p in (p for p in joined if p.names):
             for key, text in index_entries(p, self.lexicon):
                 self.db.run("REPLACE INTO names VALUES (?, ?, ?, ?)", key, cluster, text, p.type)
 
     def _retire(self, cluster: int) -> None:
-        """Its id ends here. Its corrections wait, under a new id, for its wordings to return."""
+        """Ends an empty cluster. Its corrections go to an unseen one, in case its words return."""
         db = self.db
         if any(db.one(f"SELECT 1 FROM {table} WHERE cluster = ?", cluster) for table in RULES):
             kind = db.one("SELECT kind FROM clusters WHERE number = ?", cluster)
@@ -247,8 +250,12 @@ class Ledger:
     def _describe_story(self, story: int, title: str | None) -> None:
         db = self.db
         if title is None:
+            from crosscoref.stories.texts import story_text
             from crosscoref.stories.titles import story_title  # slow to import
 
-            texts = f"SELECT text FROM documents WHERE number {AMONG}"
-            title = story_title(db.column(texts, members(db, story)))
+            rows = db.run(
+                "SELECT * FROM documents WHERE story = ? AND borrowed = 0", story
+            ).fetchall()
+            originals = [row for row in rows if not row["original"]] or rows
+            title = story_title(story_text(as_marked(row)) for row in originals)
         db.run("UPDATE stories SET title = ? WHERE number = ?", title, story)

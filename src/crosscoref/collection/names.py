@@ -1,57 +1,65 @@
-"""Joins changed parts to the clusters of other stories, reading only those that are alike."""
+"""Joins changed parts to the clusters of other stories.
+
+`shared_names` decides, as in `resolve`. An index of names finds the few parts that it must see.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from sqlite3 import Row
 
+from crosscoref.collection.database import AMONG
 from crosscoref.collection.ledger import Ledger, index_entries, name_keys, name_of, read_profile
-from crosscoref.collection.store import AMONG
-from crosscoref.documents.types import EVENT
+from crosscoref.documents.types import ENTITY, EVENT
 from crosscoref.facts.names import DIFFERENT, Name, full_names, read_name, relation
 from crosscoref.facts.record import CONFLICT, verdict
-from crosscoref.inference.aliases import joining_keys
-from crosscoref.inference.known import UNSETTLED
 from crosscoref.inference.naming import Profile
+from crosscoref.resolve.sharing import Named, shared_names
 
 _POSTINGS = 50  # the latest names that are read under one key
 
 
 def link_names(ledger: Ledger, changed: list[int]) -> None:
+    parts, named = _with_alike(ledger, changed), {}
+    for number, part in sorted(parts.items()):
+        if (profile := read_profile(part["profile"])).names:
+            kind = EVENT if profile.type == EVENT else ENTITY
+            named[part["story"], (kind, number)] = Named(0, profile, part["known"])
+    shared = shared_names(named, ledger.known, linked=ledger.linked, link_names=True)
+    groups, touched = defaultdict(list), set(changed)
+    for (_, (_, number)), name in shared.items():
+        groups[name].append(number)
+    for group in (group for group in groups.values() if not touched.isdisjoint(group)):
+        kept: list[int] = []
+        for cluster in sorted({parts[number]["cluster"] for number in group}):
+            if not any(_may_join(ledger, k, cluster) and ledger.unite(k, cluster) for k in kept):
+                kept.append(cluster)
+
+
+def _with_alike(ledger: Ledger, changed: list[int]) -> dict[int, Row]:
+    """By number: the changed parts, and those of the clusters with a like name or occasion."""
     db = ledger.db
     parts = {p["number"]: p for p in db.run(f"SELECT * FROM parts WHERE number {AMONG}", changed)}
-    new = [p for part in parts.values() if (p := read_profile(part["profile"])).names]
-    own = {name for p in new if p.type != EVENT for name in _names(ledger, p)}
-    near = {found for name in own for found in _alike(ledger, name)}
+    new = [profile for part in parts.values() if (profile := read_profile(part["profile"])).names]
+    names = {name for profile in new if profile.type != EVENT for name in _names(ledger, profile)}
+    near = {found for name in names for found in _alike(ledger, name)}
     # Whether "GM" joins a new "General Motors" depends on what else it could stand for.
-    near |= {found for name in {name for name, _ in near} - own for found in _alike(ledger, name)}
+    near |= {found for name in {name for name, _ in near} - names for found in _alike(ledger, name)}
     occasions = {key for p in new if p.type == EVENT for key, _ in index_entries(p, ledger.lexicon)}
     recalled = db.column(f"SELECT cluster FROM names WHERE key {AMONG}", occasions)
     for cluster in sorted({cluster for _, cluster in near}.union(recalled)):
-        parts |= {part["number"]: part for part in ledger.speaking(cluster)}
-    named = [
-        (row, p) for _, row in sorted(parts.items()) if (p := read_profile(row["profile"])).names
-    ]
-    profiles, stories = [p for _, p in named], [row["story"] for row, _ in named]
-    keys = joining_keys(profiles, stories, ledger.lexicon, linked=ledger.linked)
-    groups, touched = defaultdict(list), set(changed)
-    for key, (row, _) in zip(keys, named, strict=True):
-        groups[key].append(row)
-    for key, rows in groups.items():
-        if key and any(row["number"] in touched for row in rows):
-            kept: list[int] = []
-            for cluster in sorted({row["cluster"] for row in rows}):
-                if not any(_fit(ledger, k, cluster) and ledger.unite(k, cluster) for k in kept):
-                    kept.append(cluster)
+        parts |= {part["number"]: part for part in ledger.oldest_parts(cluster)}
+    return parts
 
 
-def _names(ledger: Ledger, p: Profile) -> tuple[Name, ...]:
+def _names(ledger: Ledger, profile: Profile) -> tuple[Name, ...]:
     """Its usual name, and its aliases."""
-    full = (
-        read_name(t, p.type, ledger.lexicon) for t in full_names([*p.names], p.type, ledger.lexicon)
-    )
-    return (name_of(p, ledger.lexicon), *full)
+    texts = full_names([*profile.names], profile.type, ledger.lexicon)
+    aliases = (read_name(text, profile.type, ledger.lexicon) for text in texts)
+    return (name_of(profile, ledger.lexicon), *aliases)
 
 
 def _alike(ledger: Ledger, name: Name) -> Iterator[tuple[Name, int]]:
+    """The stored names that could be this one, each with its cluster."""
     latest = "SELECT name, type, cluster FROM names WHERE key = ? ORDER BY cluster DESC LIMIT ?"
     for key in name_keys(name):
         for text, type_, cluster in ledger.db.run(latest, key, _POSTINGS):
@@ -59,19 +67,18 @@ def _alike(ledger: Ledger, name: Name) -> Iterator[tuple[Name, int]]:
                 yield other, cluster
 
 
-def _fit(ledger: Ledger, *clusters: int) -> bool:
-    """A "GM" that has joined General Motors for good must not draw General Mills in as well."""
+def _may_join(ledger: Ledger, *clusters: int) -> bool:
+    """An earlier `add` cannot be taken back, so a "GM" that has joined General Motors must not now
+    draw General Mills in as well."""
     present = [*map(ledger.present, clusters)]
-    if UNSETTLED in (entries := [*map(ledger.entry, present)]) and any(entries):
-        return False
     if not ledger.db.one(f"SELECT 1 FROM clusters WHERE number {AMONG} AND label NOTNULL", present):
-        return True
-    a, b = (_whole(ledger.profiles(cluster)) for cluster in present)
+        return True  # both are new
+    a, b = (_summed(ledger.profiles(cluster)) for cluster in present)
     if a.type == EVENT or not (a.names and b.names):
         return True
     return verdict("names", _names(ledger, a), _names(ledger, b)) != CONFLICT
 
 
-def _whole(profiles: list[Profile]) -> Profile:
+def _summed(profiles: list[Profile]) -> Profile:
     names = sum((profile.names for profile in profiles), Counter[str]())
     return Profile(0, "", names, sum((profile.types for profile in profiles), Counter[str]()))

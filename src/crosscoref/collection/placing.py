@@ -1,21 +1,31 @@
-"""Stores new documents, each in its story or beside its original. An index finds the candidates."""
+"""Stores new documents, each in its story or as a copy.
 
-from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+`sort_pile` and `is_copy` decide, as in `resolve`. An index of keys finds the few stored documents
+and stories that they need to see. A *strand* is the story that a document was first put in: new
+documents are compared with strands, so that each of two merged stories still draws its sequels.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
 from datetime import date
+from heapq import nlargest
 from typing import Any
 
 import numpy as np
 
-from crosscoref.collection.documents import columns, day_of
-from crosscoref.collection.ledger import STORIES, Ledger, members
-from crosscoref.collection.store import AMONG, Database
+from crosscoref.collection.batch import Batch
+from crosscoref.collection.database import AMONG, STORIES, Database
+from crosscoref.collection.documents import Vacancy
+from crosscoref.collection.ledger import Ledger, first_and_latest
+from crosscoref.collection.rows import as_marked, columns, day_of, document_row
+from crosscoref.documents.fields import news_text
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.inference.model import Model
 from crosscoref.inference.pile import Sample, sort_pile
 from crosscoref.stories.copies import is_copy, signature
 from crosscoref.stories.terms import Vocabulary
+from crosscoref.stories.texts import story_text
 
 ONE_STORY = "all"
 _POSTINGS = 50  # the latest documents that are read under one key
@@ -26,118 +36,121 @@ _UNWEIGHTED = Vocabulary(np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 
 def place(
-    ledger: Ledger,
-    model: Model,
-    documents: Sequence[Document],
-    dates: Sequence[date | None],
-    left: Mapping[str, tuple[int, list[int]]],
-    *,
-    one: bool,
+    ledger: Ledger, model: Model, batch: Batch, vacancies: Mapping[str, Vacancy], *, one: bool
 ) -> dict[int, list[int]]:
-    """Returns, by story, the documents to resolve. `left`: from `take_out`, by replaced id.
-
-    Documents are compared with strands, so that each of two merged stories still draws its own.
-    """
+    """Returns, by story, the documents that must be read. `vacancies` are by replaced id."""
     db, first = ledger.db, ledger.db.next_number("documents")
-    heirs = {heir for _, own in left.values() for heir in own}
+    former_copies = {number for vacancy in vacancies.values() for number in vacancy.promoted}
     rows = [
-        _as_copy(db, model, d, day, heirs if d.id in left else ())
-        for d, day in zip(documents, dates, strict=True)
+        _as_stored_copy(db, document, day, former_copies if document.id in vacancies else ())
+        for document, day in zip(batch.documents, batch.dates, strict=True)
     ]
+    # The pile is of those that borrow from no stored document. `rest` gives their batch numbers.
     rest = [index for index, row in enumerate(rows) if "strand" not in row]
-    unsorted = Spool(documents[index] for index in rest)
-    loose = (d.text for d in unsorted if d.group is None and not one)
-    earlier = sorted({s for text in loose for s in _voted(db, _terms(model, text), "strand")})
-    size = _RUNNING_SAMPLE if model.stories and "groups" in model.stories.levels else _SAMPLE
-    samples = [_sample(db, strand, size) for strand in earlier]
-    pile = sort_pile(model, unsorted, [dates[index] for index in rest], one=one, earlier=samples)
-    taken = set[int]()
-    for name, own in pile.stories.items():
+    unsorted = Spool(batch.documents[index] for index in rest)
+    ungrouped = (document for document in unsorted if document.group is None and not one)
+    earlier = sorted({s for d in ungrouped for s in _sharing_most(db, _terms(model, d), "strand")})
+    samples = [_sample(db, model, strand) for strand in earlier]
+    dates = [batch.dates[index] for index in rest]
+    pile = sort_pile(model, unsorted, dates, one=one, earlier=samples)
+    reused = set[int]()
+    for name, members in pile.stories.items():
         if one or name not in pile.continues:
             id_ = ONE_STORY if one else name
             strand = ledger.story_number(id_) or db.add("stories", id=id_)
-        elif carried := [earlier[position] for position in pile.continues[name]]:
-            strand = carried[0]
-            ledger.join_stories(carried)
+        elif continued := [earlier[position] for position in pile.continues[name]]:
+            strand = continued[0]
+            ledger.join_stories(continued)
         else:
             # A story of one document keeps its id when that is replaced.
-            vacated = (left[id_][0] for n in own if (id_ := unsorted[n].id) in left)
-            free = (s for s in vacated if s not in taken and _is_vacant(ledger, s))
-            taken.add(strand := next(free, None) or _new_story(ledger))
-        for n in own:
-            rows[rest[n]]["borrowed"] = False
-            for sharing in (n, *pile.borrowers.get(n, ())):
-                rows[rest[sharing]]["strand"] = strand
-    for n, source in enumerate(pile.original):
-        if source != n:
-            rows[rest[n]]["original"] = first + rest[source]
-    for number, (row, document, day) in enumerate(zip(rows, documents, dates, strict=True), first):
-        story = ledger.present(row["strand"], STORIES)
-        db.add("documents", **row, **columns(document, day), number=number, story=story)
-        index_document(db, model, number)
-    new = dict[int, list[int]]()
-    for index in (rest[n] for own in pile.stories.values() for n in own):
-        new.setdefault(ledger.present(rows[index]["strand"], STORIES), []).append(first + index)
-    return new
+            vacated = (
+                vacancies[id_].strand for n in members if (id_ := unsorted[n].id) in vacancies
+            )
+            free = (
+                strand for strand in vacated if strand not in reused and _is_empty(ledger, strand)
+            )
+            reused.add(strand := next(free, None) or _new_story(ledger))
+        for member in members:
+            rows[rest[member]]["borrowed"] = False
+            for number in (member, *pile.borrowers.get(member, ())):
+                rows[rest[number]]["strand"] = strand
+    for number, original in enumerate(pile.original):
+        if original != number:
+            rows[rest[number]]["original"] = first + rest[original]
+    for index, (row, document) in enumerate(zip(rows, batch.documents, strict=True)):
+        row |= columns(document, batch.dates[index], batch.marks[index])
+        db.add(
+            "documents", **row, number=first + index, story=ledger.present(row["strand"], STORIES)
+        )
+        index_document(db, model, first + index)
+    to_read = dict[int, list[int]]()
+    for index in (rest[member] for members in pile.stories.values() for member in members):
+        to_read.setdefault(ledger.present(rows[index]["strand"], STORIES), []).append(first + index)
+    return to_read
 
 
 def index_document(db: Database, model: Model, number: int) -> None:
-    """A copy is listed too, since it may outlive its original."""
-    own = "SELECT text, given_group FROM documents WHERE number = ?"
-    text, group = db.run(own, number).fetchone()
-    keys = {*signature(text), *(_terms(model, text) if group is None else ())}
+    """A copy is indexed too, since it may outlive its original."""
+    document = as_marked(document_row(db, number))
+    keys = set(signature(news_text(document)))
+    if document.group is None:
+        keys.update(_terms(model, document))
     db.run("DELETE FROM keys WHERE document = ?", number)
     db.executemany("INSERT INTO keys VALUES (?, ?)", ((key, number) for key in keys))
 
 
-def _terms(model: Model, text: str) -> list[int]:
-    """Negative, so that they share an index with signatures."""
+def _terms(model: Model, document: Document) -> list[int]:
+    """Its most telling terms: negative, so that they can share an index with signatures."""
     vocabulary = model.stories.vocabulary if model.stories else _UNWEIGHTED
-    return [-1 - term for term in vocabulary.describe(text, None).strongest()]
+    return [-1 - term for term in vocabulary.describe(story_text(document), None).strongest()]
 
 
-def _voted(db: Database, keys: Iterable[int], column: str) -> list[int]:
+def _sharing_most(db: Database, keys: Iterable[int], column: str) -> list[int]:
     """The originals, or their strands, that share the most keys. A rare key counts for more."""
     latest = f"""SELECT d.{column} FROM keys CROSS JOIN documents d ON d.number = document
         WHERE key = ? AND original ISNULL ORDER BY document DESC LIMIT {_POSTINGS}"""
-    votes: Any = Counter()
+    votes = defaultdict[int, float](float)
     for key in keys:
-        found = dict.fromkeys(db.column(latest, key))
-        votes.update({candidate: 1 / len(found) for candidate in found})
-    return [candidate for candidate, _ in votes.most_common(_CANDIDATES)]
+        candidates = dict.fromkeys(db.column(latest, key))
+        for candidate in candidates:
+            votes[candidate] += 1 / len(candidates)
+    return nlargest(_CANDIDATES, votes, key=votes.__getitem__)
 
 
-def _as_copy(
-    db: Database, model: Model, document: Document, day: date | None, own_copies: Container[int]
+def _as_stored_copy(
+    db: Database, document: Document, day: date | None, former_copies: Container[int]
 ) -> dict[str, Any]:
-    """The start of its row: its stored original, and a strand if it can borrow from that."""
+    """The start of its row: any stored original, and a strand if it can borrow from that."""
     row: dict[str, Any] = {"original": None, "borrowed": True}
-    if model.manifest.format == 1:  # as in `resolve`, it looks for no copies
-        return row
-    for number in _voted(db, signature(document.text), "number"):
-        source = db.run("SELECT * FROM documents WHERE number = ?", number).fetchone()
-        if number not in own_copies and is_copy(document.text, day, source["text"], day_of(source)):
+    text = news_text(document)
+    for number in _sharing_most(db, signature(text), "number"):
+        stored = document_row(db, number)
+        original = as_marked(stored)
+        if number not in former_copies and is_copy(text, day, news_text(original), day_of(stored)):
+            row["original"] = number
             # A copy with its own group or mentions must be resolved as it was given.
-            plain = document.mentions is None and source["given_mentions"] == "null"
-            borrows = plain and document.group == source["given_group"]
-            return row | {"original": number} | ({"strand": source["strand"]} if borrows else {})
+            if document.mentions is original.mentions is None and document.group == original.group:
+                row["strand"] = stored["strand"]
+            break
     return row
 
 
-def _sample(db: Database, strand: int, size: int) -> Sample:
-    own = members(db, strand, by="strand")
-    chosen = [own[int(n)] for n in np.linspace(0, len(own) - 1, size)]
-    rows = db.run(f"SELECT text, date FROM documents WHERE number {AMONG}", chosen)
-    return [(row["text"], day_of(row)) for row in rows]
+def _sample(db: Database, model: Model, strand: int) -> Sample:
+    size = _RUNNING_SAMPLE if model.stories and "groups" in model.stories.levels else _SAMPLE
+    members = first_and_latest(db, strand, by="strand")
+    chosen = [members[int(n)] for n in np.linspace(0, len(members) - 1, size)]
+    rows = db.run(f"SELECT * FROM documents WHERE number {AMONG}", chosen)
+    return [(story_text(as_marked(row)), day_of(row)) for row in rows]
 
 
-def _is_vacant(ledger: Ledger, strand: int) -> bool:
-    unnamed = ledger.story_id(strand) == f"story-{strand}"
-    return unnamed and not members(ledger.db, strand, by="strand")
+def _is_empty(ledger: Ledger, strand: int) -> bool:
+    """Whether a story that we named has lost all its documents."""
+    ours = ledger.story_id(strand) == f"story-{strand}"
+    return ours and not first_and_latest(ledger.db, strand, by="strand")
 
 
 def _new_story(ledger: Ledger) -> int:
     number = ledger.db.next_number("stories")
-    while ledger.story_number(f"story-{number}"):
+    while ledger.story_number(f"story-{number}"):  # a user's group may have that name
         number += 1
     return ledger.db.add("stories", number=number, id=f"story-{number}")

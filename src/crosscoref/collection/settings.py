@@ -5,10 +5,11 @@ import logging
 from pathlib import Path
 from typing import Any
 
+from crosscoref.collection.database import Database
 from crosscoref.collection.ledger import Ledger
-from crosscoref.collection.store import Database
 from crosscoref.errors import CrosscorefError
 from crosscoref.inference.model import SHIPPED, Model
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.resolve.run import Run
 
 log = logging.getLogger(__name__)
@@ -22,14 +23,14 @@ def options(db: Database, **given: Any) -> dict[str, Any]:
 
 
 def remember(db: Database, used: dict[str, Any], *, first: bool) -> None:
-    """A collection that began in format 1 has no options of its own."""
+    """Stores the options of the `first` add, and warns when a later one uses others."""
     if first:
-        db.run("REPLACE INTO settings VALUES ('options', ?)", json.dumps(used))
-    for name, own in json.loads(db.setting("options") or "{}").items():
-        if used[name] != own:
-            told = "the model's own" if own is None else own
+        db.set_setting("options", json.dumps(used))
+    for name, usual in json.loads(db.setting("options") or "{}").items():
+        if used[name] != usual:
+            shown = "the model's own" if usual is None else usual
             log.warning(
-                "%s is %s for this add only; the collection's is %s", name, used[name], told
+                "%s is %s for this add only; the collection's is %s", name, used[name], shown
             )
 
 
@@ -38,16 +39,21 @@ def _differs(db: Database, model: Model) -> bool:
 
 
 def adopt(ledger: Ledger, run: Run) -> None:
+    """Makes this run's model the collection's."""
     db, model = ledger.db, run.model
     if _differs(db, model):
         _forget_weights(db, run)
-    ledger.linked = model.has("linker")
-    ledger.lexicon = model.lexicon
-    values = {"model": model.name, "fingerprint": model.fingerprint, "linked": ledger.linked}
-    if db.setting("fingerprint") != model.fingerprint:
-        values["lexicon"] = json.dumps(model.lexicon.stored() | {"senses": {}})
-        values["ranker"] = json.dumps(model.ranker and vars(model.ranker), default=sorted)
-    db.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
+    if db.setting("fingerprint") != model.fingerprint or db.setting("lexicon") is None:
+        store_lexicon(db, model.lexicon)
+    ledger.linked, ledger.lexicon = model.has("linker"), model.lexicon
+    db.set_setting("model", model.name)
+    db.set_setting("fingerprint", model.fingerprint)
+    db.set_setting("linked", ledger.linked)
+
+
+def store_lexicon(db: Database, lexicon: Lexicon) -> None:
+    """Without its senses, which are large and play no part in reading names."""
+    db.set_setting("lexicon", json.dumps(lexicon.stored() | {"senses": {}}))
 
 
 def _forget_weights(db: Database, run: Run) -> None:
@@ -64,9 +70,11 @@ def _forget_weights(db: Database, run: Run) -> None:
 
 
 def check_model(db: Database, model: Model, path: Path) -> None:
-    """A shipped model's new weights are welcome, so that a daily job survives a release."""
-    own = db.setting("model")
-    if _differs(db, model) and not (own == model.name and own in SHIPPED):
-        cause = f"other weights of {own}" if own == model.name else f"{own}, not {model.name}"
+    """Refuses another model. A shipped model's new weights pass, so that a daily job survives a
+    release."""
+    stored = db.setting("model")
+    if _differs(db, model) and not (stored == model.name and stored in SHIPPED):
+        same_name = stored == model.name
+        cause = f"other weights of {stored}" if same_name else f"{stored}, not {model.name}"
         advice = "`crosscoref upgrade` changes its model, and keeps its ids"
         raise CrosscorefError(f"{path}: it was made with {cause}; {advice}")

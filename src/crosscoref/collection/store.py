@@ -1,70 +1,23 @@
-"""The file: its format, its transactions, and one line for whatever goes wrong with it."""
+"""Opens a collection's file for one transaction, and turns SQLite's errors into one line."""
 
 import json
 import logging
 import os
-import re
 import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from crosscoref.collection.formats import APPLICATION, FORMAT, migrate
+from crosscoref.collection.database import APPLICATION, FORMAT, Database
 from crosscoref.errors import CrosscorefError, first_line
 
 log = logging.getLogger(__name__)
 WAIT = 10.0  # seconds that a writer waits for another
-AMONG = "IN (SELECT value FROM json_each(?))"  # takes a list or set, of any length
 _CHECKED_PAGES = 4096  # up to 16 MB, checking the whole file costs less than anyone notices
 _OLDEST_SQLITE = (3, 32)  # the first with `iif`
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def storable(text: str) -> str:
-    """UTF-8 cannot hold half a surrogate pair. Offsets stay as they are."""
-    return _SURROGATE.sub("\ufffd", text)
-
-
-class Database(sqlite3.Connection):
-    def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
-        return self.execute(sql, [*map(_bound, values)])
-
-    def one(self, sql: str, *values: Any) -> Any:
-        """The first value, or None."""
-        row = self.run(sql, *values).fetchone()
-        return None if row is None else row[0]
-
-    def column(self, sql: str, *values: Any) -> list[Any]:
-        return [row[0] for row in self.run(sql, *values)]
-
-    def insert(self, table: str, rows: Iterable[dict[str, Any]], conflict: str = "") -> None:
-        for row in rows:
-            into = f"{table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-            self.run(f"INSERT {conflict} INTO {into}", *row.values())
-
-    def add(self, table: str, /, **row: Any) -> int:
-        """Returns the new row's number."""
-        self.insert(table, [row])
-        return self.one("SELECT last_insert_rowid()")
-
-    def next_number(self, table: str) -> int:
-        return (self.one("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0) + 1
-
-    def has_document(self, id_: str) -> bool:
-        return bool(self.one("SELECT 1 FROM documents WHERE id = ?", id_))
-
-    def setting(self, name: str) -> Any:
-        return self.one("SELECT value FROM settings WHERE name = ?", name)
-
-
-def _bound(value: Any) -> Any:
-    if isinstance(value, list | set):
-        return json.dumps([*value])
-    return storable(value) if isinstance(value, str) else value
 
 
 def is_database(path: Path) -> bool:
@@ -85,7 +38,7 @@ def create(path: Path) -> None:
             db.run("PRAGMA journal_mode = WAL")  # readers go on while a writer works
             db.run("BEGIN IMMEDIATE")
         if db.in_transaction and _is_blank(db):  # unless another process came first
-            migrate(db)
+            _migrate(db)
             db.commit()
         _check_format(db, path)
 
@@ -104,10 +57,11 @@ def transaction(path: Path, *, write: bool = False, thorough: bool = False) -> I
         if checked and (fault := db.one("PRAGMA quick_check(1)")) != "ok":
             raise sqlite3.DatabaseError(fault.splitlines()[-1])
         if not write and db.one("PRAGMA user_version") < FORMAT:
+            # A reader must not change the file, so it converts a private copy.
             stored, db = db, stack.enter_context(closing(_scratch()))
             stored.backup(db)
             db.run("BEGIN")
-        migrate(db)
+        _migrate(db)
         migrated = db.total_changes
         yield db
         # An older file keeps its format until something in it changes.
@@ -116,9 +70,16 @@ def transaction(path: Path, *, write: bool = False, thorough: bool = False) -> I
             _scrub(db, path)
 
 
+def _migrate(db: Database) -> None:
+    if db.one("PRAGMA user_version") < FORMAT:
+        from crosscoref.collection.migration import migrate  # loads NumPy
+
+        migrate(db)
+
+
 def ask_for_scrub(db: Database) -> None:
-    """It follows this transaction or, if the process is killed first, the next that writes."""
-    db.run("REPLACE INTO settings VALUES ('unscrubbed', 1)")
+    """Has deleted rows wiped after this transaction or, if it is killed then, after the next."""
+    db.set_setting("unscrubbed", 1)
 
 
 def _scrub(db: Database, path: Path) -> None:
@@ -151,13 +112,14 @@ def _connected(path: Path, *, write: bool) -> Iterator[Database]:
         raise CrosscorefError(f"{path}: needs SQLite {needed}; Python has {sqlite3.sqlite_version}")
     real = path.resolve()
     files = real, real.parent, Path(f"{real}-wal"), Path(f"{real}-shm")
-    barred = next((p for p in files if p.exists() and not os.access(p, os.W_OK)), None)
-    if barred and write:
-        raise CrosscorefError(f"{path}: no permission to write to {barred}")
+    unwritable = next((p for p in files if p.exists() and not os.access(p, os.W_OK)), None)
+    if unwritable and write:
+        raise CrosscorefError(f"{path}: no permission to write to {unwritable}")
     try:
         with ExitStack() as stack:
-            # Even to read, SQLite makes side files, and this user's would bar the owner.
-            real = _copied(real, stack.enter_context(TemporaryDirectory())) if barred else real
+            if unwritable:
+                # Even to read, SQLite makes side files, and this user's would lock the owner out.
+                real = _copied(real, stack.enter_context(TemporaryDirectory()))
             db = stack.enter_context(closing(_open(real)))
             try:
                 _is_blank(db)

@@ -1,0 +1,48 @@
+"""What `add` reports: what became of each document, and what is new in the collection."""
+
+from crosscoref.chronology.developments import date_order, select
+from crosscoref.chronology.types import Development
+from crosscoref.collection import reading
+from crosscoref.collection.batch import Outcomes
+from crosscoref.collection.database import AMONG, Database
+from crosscoref.documents.types import Document
+
+
+class Added(Outcomes):
+    """The ids of the documents that were given to `add`; and, outside the tuple, what is new."""
+
+    developments: list[Development]  # all that these documents are the first to report, by date
+    new_stories: list[str]
+    story_titles: dict[str | None, str]  # of the stories that changed
+    documents: list[Document]  # of the stories with such developments, without their mentions
+
+    def weightiest(self, top: int | None = None) -> list[Development]:
+        """Of the `developments`, those that `chronology --since` would show; at most `top`."""
+        days = [development.reported for development in self.developments]
+        since = None if None in days else min(filter(None, days), default=None)
+        shown = select(self.developments, self.documents, since=since)
+        return select(shown, self.documents, top=top) if top else shown
+
+
+def note_news(
+    report: Added, db: Database, found: list[Development], stories: set[int], first_story: int
+) -> None:
+    """`found` have new ids, `stories` have changed, and new ones begin at `first_story`."""
+    arrived = f"SELECT id, date FROM documents WHERE id {AMONG}"
+    days = dict(db.run(arrived, report.added + report.replaced))
+
+    def is_news(development: Development) -> bool:
+        """Repeats can lift an old remark to a development, which is then no news."""
+        new_days = [days[id_] for id_ in development.documents if id_ in days]
+        return development.document in days and development.reported in new_days
+
+    report.developments = sorted(
+        filter(is_news, found), key=lambda d: date_order(d.date, d.reported)
+    )
+    report.new_stories = db.column("SELECT id FROM stories WHERE number >= ?", first_story)
+    report.story_titles = dict(
+        db.run(f"SELECT id, title FROM stories WHERE number {AMONG}", stories)
+    )
+    quoted = [development.document for development in report.developments]
+    told = db.column(f"SELECT DISTINCT story FROM documents WHERE id {AMONG}", quoted)
+    report.documents = [*reading.without_mentions(db, told)]
