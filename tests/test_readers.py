@@ -28,7 +28,7 @@ def read(path, *arguments):
 
 
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 )
 def test_encodings(tmp_path, encoding):
     (tmp_path / "a.txt").write_bytes(TEXT.encode(encoding))
@@ -82,11 +82,11 @@ def test_tables_as_people_save_them(tmp_path, name, content):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.txt: this is a binary file"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.txt: byte 0x89 at offset 0"),
         (
             "a.txt",
             b"PK\x03\x04\x14\0\x06\0\x08\0" + bytes(range(256)),
-            "a.txt: this is a binary file",
+            "a.txt: not a readable Word file",
         ),
         ("a.csv", b'kind,story\ntext,"It won."\n', "no 'text' column among 'kind', 'story'"),
         ("a.csv", b"kind;story\nx;y\n\ntext;It won.\n", "no 'text' column among 'kind', 'story'"),
@@ -158,7 +158,6 @@ def test_quotes_and_commas_in_texts_keep_the_rows(tmp_path, name, content, expec
     [
         ("a.tsv", 'text\n"Go\nnow"\n', "a.tsv:2: the lines from this quote"),
         ("a.csv", "id,text\n1,a\n2,\n3,\n", "2 of 3 documents have no text"),
-        ("a.xml", "<p>Hi</p>", "a.xml: read as plain text"),
     ],
 )
 def test_doubtful_input_warns(tmp_path, caplog, name, content, message):
@@ -177,22 +176,31 @@ def test_doubtful_input_warns(tmp_path, caplog, name, content, message):
     ],
     ids=lambda value: value[:9],
 )
-def test_other_encodings_are_named(tmp_path, caplog, encoding, text):
+def test_other_encodings_are_given_and_never_guessed(tmp_path, encoding, text):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    assert read(tmp_path / "a.txt")[0].text == text and f"({encoding})" in caplog.text
+    (tmp_path / "b.txt").write_bytes(TEXT.encode())
+    with pytest.raises(CrosscorefError, match=r"a\.txt: byte 0x.*--encoding"):
+        read(tmp_path)
+    assert [d.text for d in read_documents([tmp_path], encoding=encoding)] == [text, TEXT]
+    with pytest.raises(CrosscorefError, match="unknown encoding"):
+        next(read_documents([tmp_path], encoding="base64"))
 
 
-def test_the_encoding_can_be_given(tmp_path, caplog):
-    path = tmp_path / "a.txt"
-    path.write_bytes("Москва".encode("koi8-r"))
-    assert next(read_documents([path], encoding="koi8-r")).text == "Москва" and not caplog.text
-    for encoding, message in (("utf-8", "not valid utf-8"), ("base64", "unknown encoding")):
-        with pytest.raises(CrosscorefError, match=message):
-            next(read_documents([path], encoding=encoding))
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("repeats", [1, 5000])
+def test_a_stray_byte_is_named(tmp_path, mark, repeats):
+    before = mark + "Zoë Müller won. ".encode() * repeats + b"It"
+    (tmp_path / "a.txt").write_bytes(before + b"\x92s over.")
+    message = rf"a\.txt: byte 0x92 at offset {len(before)}, after '.*Müller won. It', is not valid"
+    with pytest.raises(CrosscorefError, match=message):
+        read(tmp_path)
 
 
-@pytest.mark.parametrize("text", ["BMW bought Rover.", "OTTO sold it.", "MZ closed."])
-def test_text_that_starts_like_a_binary_file_is_text(tmp_path, text):
+@pytest.mark.parametrize(
+    "text",
+    ["BMW bought Müller.", "OTTO sold it.", "Ann\x01 won the race on\0 Monday.\x1a", "~{ab~}"],
+)
+def test_text_that_looks_like_a_binary_file_is_text(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)
     assert read(tmp_path)[0].text == text
 

@@ -3,7 +3,6 @@
 import codecs
 import io
 import json
-import logging
 import os
 import re
 import shutil
@@ -17,15 +16,10 @@ import psutil
 
 from crosscoref.errors import CrosscorefError
 
-log = logging.getLogger(__name__)
-_UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be".split()
-_LEGACY = {
-    "cp1252": "Windows-1252",
-    "cp1250": "Windows-1250",
-    "mac-roman": "Mac Roman",
-    "cp932": "Shift-JIS",
-}
-_SAMPLE = 1 << 25  # bytes from which the encoding is guessed
+_SAMPLE = 1 << 25  # bytes from which the encoding is found
+_CERTAIN = 0.8  # chardet's confidence in valid Unicode or a declared charset; guesses get far less
+_SEVEN_BIT = ("hz", "utf-7")  # plain text can look like these
+_SUPERSETS: dict[Any, str | None] = {"ascii": None, "iso8859-1": "cp1252"}  # as browsers read it
 
 
 @contextmanager
@@ -103,40 +97,36 @@ def read_text(path: Path) -> str:
 def open_text(
     path: Path, name: str | None = None, encoding: str | None = None
 ) -> Iterator[IO[str]]:
-    """Open text in `encoding`, or in the one that it seems to have. Line ends stay as they are."""
+    """Open text in the encoding that it shows or declares, or else in `encoding`, or else UTF-8.
+
+    No other is guessed, since a wrong guess garbles names. Line ends stay as they are.
+    """
     name = name or str(path)
     try:
+        io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
         raw = path.open("rb")
+    except LookupError:
+        raise CrosscorefError(f"unknown encoding {encoding!r}") from None
     except OSError as error:
         raise CrosscorefError(f"{name}: {error.strerror}") from None
     with raw:
-        encoding = encoding or _encoding(raw.read(_SAMPLE), name)
+        found = chardet.detect(
+            raw.read(_SAMPLE), max_bytes=_SAMPLE, exclude_encodings=_SEVEN_BIT, compat_names=False
+        )
+        shown = found["confidence"] >= _CERTAIN and found["encoding"]
+        encoding = _SUPERSETS.get(shown, shown) or encoding or "utf-8"
         raw.seek(0)
-        try:
-            codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-            text = io.TextIOWrapper(raw, encoding=codec, newline="")
-        except LookupError:
-            raise CrosscorefError(f"unknown encoding {encoding!r}") from None
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        text = io.TextIOWrapper(raw, encoding=codec, newline="")
         try:
             yield text
-        except UnicodeError:
-            advice = "save it as UTF-8, or see --encoding"
-            raise CrosscorefError(f"{name}: not valid {encoding}; {advice}") from None
-
-
-def _encoding(head: bytes, name: str) -> str:
-    if head.lstrip().startswith(b"<"):
-        found = chardet.detect(head, max_bytes=_SAMPLE, compat_names=False)
-        if (declared := found["encoding"]) and found["mime_type"] == "text/html":
-            return "cp1252" if declared == "iso8859-1" else declared  # as browsers read it
-    # Behind spaces, "BMW" and "OTTO" are not taken for the signatures of a bitmap and a font.
-    head = b"  " + head if head[:2].isalpha() else head
-    encoding = chardet.detect(
-        head, max_bytes=_SAMPLE, include_encodings=[*_UNICODE, *_LEGACY], compat_names=False
-    )["encoding"]
-    if not encoding:
-        raise CrosscorefError(f"{name}: this is a binary file, not text")
-    if encoding in _LEGACY and not head.isascii():
-        notice = "%s: not Unicode, so read as %s (%s); if that is wrong, see --encoding"
-        log.warning(notice, name, _LEGACY[encoding], encoding)
-    return "utf-8" if encoding == "ascii" else encoding
+        except UnicodeDecodeError as error:
+            offset = raw.tell() - len(error.object) + error.start
+            before = error.object[: error.start].decode(encoding, "replace")[-20:]
+            raise CrosscorefError(
+                f"{name}: byte 0x{error.object[error.start]:02x} at offset {offset}, after "
+                f"{before!r}, is not valid {encoding}; mend it, save the file as UTF-8, or name "
+                "its encoding, as in --encoding cp1252 for Windows"
+            ) from None
+        except UnicodeError as error:
+            raise CrosscorefError(f"{name}: not valid {encoding}: {error}") from None

@@ -7,13 +7,16 @@ from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
+from tqdm import tqdm
 from typer import Option
 
-from crosscoref.documents.readers import Columns, read_documents
+from crosscoref.documents.columns import Columns
+from crosscoref.documents.readers import read_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 
+_QUIET_SECONDS = 2
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -29,7 +32,7 @@ class Options:
         str, Option(help="auto finds stories; one makes a single story; or name a column.")
     ] = "auto"
     link_names: Annotated[
-        bool, Option(help="Join people, organisations and places across stories.")
+        bool, Option(help="Join people, organizations and places across stories.")
     ] = True
     known: Annotated[
         Path | None, Option(metavar="FILE", help="Your list of names: id, name, aliases, type.")
@@ -44,10 +47,10 @@ class Options:
     date_column: Annotated[str, Option(help="The column or field of the date.")] = "date"
     format: Annotated[
         str | None,
-        Option(help="text, json, csv, tsv, parquet or html. [default: by the file's ending]"),
+        Option(help="text, json, csv, tsv, parquet or html. [default: by ending and content]"),
     ] = None
     encoding: Annotated[
-        str | None, Option(help="Of the input, such as cp1250. [default: detected]")
+        str | None, Option(help="Of files that are not Unicode, such as cp1252.")
     ] = None
     workers: Annotated[int | None, Option(help="Run on this many local Dask workers.")] = None
     scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None
@@ -60,7 +63,9 @@ class Options:
             self.text_column, self.id_column, self.group_column, self.title_column, self.date_column
         )
         skip = [*skip, *filter(None, [self.known])]
-        documents = Spool(read_documents(paths, columns, self.format, skip, self.encoding))
+        found = read_documents(paths, columns, self.format, skip, self.encoding)
+        with tqdm(found, "Reading", unit=" documents", delay=_QUIET_SECONDS, leave=False) as shown:
+            documents = Spool(shown)
         if paths and not documents:
             raise CrosscorefError(f"{paths[0]}: found no documents")
         return documents

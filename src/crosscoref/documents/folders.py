@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from crosscoref.documents import pages
 from crosscoref.documents.outputs import DOCUMENTS, check_target, output_kind
 from crosscoref.errors import CrosscorefError
 
@@ -16,6 +15,7 @@ FORMATS = {
     **dict.fromkeys((".tsv", ".tab"), "tsv"),
     ".parquet": "parquet",
     **dict.fromkeys((".html", ".htm"), "html"),
+    **dict.fromkeys((".docx", ".doc", ".rtf", ".pdf", ".xml", ".rss", ".atom"), "auto"),
 }
 _OUTPUTS = "earlier outputs"
 
@@ -61,7 +61,7 @@ def _walk(folder: Path) -> Iterator[tuple[Path, str]]:
 
 
 def _reason_to_skip(path: Path) -> str:
-    if path.name.startswith((".", "__MACOSX")):
+    if path.name.startswith((".", "__MACOSX", "~$", "_SUCCESS")):
         return "hidden files"
     if path.is_dir():
         if path.is_symlink():
@@ -69,11 +69,8 @@ def _reason_to_skip(path: Path) -> str:
         page = re.fullmatch(r"(.+)_files", path.name)
         saved = page and any(path.with_name(page[1] + e).is_file() for e in (".html", ".htm"))
         return "parts of saved pages" if saved else ""
-    format = FORMATS.get(path.suffix.lower())
-    if not format or not path.is_file():
+    if path.suffix.lower() not in FORMATS or not path.is_file():
         return "files of other types"
     if path.stem.lower() in ("readme", "license", "licence"):
         return "READMEs and licences"
-    if output_kind(path):
-        return _OUTPUTS
-    return f"web pages ({pages.ADVICE})" if format == "html" and not pages.can_read_pages() else ""
+    return _OUTPUTS if output_kind(path) else ""

@@ -5,9 +5,10 @@ import json
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import unquote
 
 from crosscoref.documents.records import MAX_CHARACTERS, TOO_LONG
 from crosscoref.errors import CrosscorefError, first_line
@@ -15,6 +16,7 @@ from crosscoref.files import open_text
 
 log = logging.getLogger(__name__)
 Rows = Iterator[tuple[str, Any]]  # place, record
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _CHUNK = 1 << 20
 _LONGEST_RECORD = 64 * MAX_CHARACTERS  # room for escapes and mentions
 
@@ -170,9 +172,11 @@ def parquet_rows(path: Path, name: str, columns: Sequence[str]) -> Rows:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    partition = _partition(path)
     try:
         with pq.ParquetFile(path) as file:
             header = _header(file.schema_arrow.names, columns, name)
+            shared = dict(zip(_spelled([*partition], columns), partition.values(), strict=True))
             # pandas keeps an index of evenly spaced numbers in the metadata alone.
             indices = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
             ranges = [index for index in indices if isinstance(index, dict) and index["name"]]
@@ -181,6 +185,15 @@ def parquet_rows(path: Path, name: str, columns: Sequence[str]) -> Rows:
             for number, row in enumerate(rows):
                 index = {r["name"]: r["start"] + number * r["step"] for r in ranges}
                 cells = dict(zip(header, row.values(), strict=True))
-                yield f"{name}: row {number + 1}", index | cells
+                yield f"{name}: row {number + 1}", index | shared | cells
+    except OverflowError:
+        raise CrosscorefError(f"{name}: a date is outside the years 1 to 9999") from None
     except (pa.ArrowException, OSError) as error:
         raise CrosscorefError(f"{name}: not a Parquet file: {first_line(error)}") from None
+
+
+def _partition(path: Path) -> dict[str, str | None]:
+    """A partitioned dataset keeps columns in its folders' names, such as date=2024-03-14."""
+    folders = takewhile(lambda folder: "=" in folder.name, path.absolute().parents)
+    pairs = [map(unquote, folder.name.split("=", 1)) for folder in folders]
+    return {key: None if value == _NO_PARTITION else value for key, value in reversed(pairs)}

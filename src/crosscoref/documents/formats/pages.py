@@ -6,14 +6,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from importlib.util import find_spec
 from typing import Any
 
 from crosscoref.documents.dates import dateline, day_of
-from crosscoref.errors import CrosscorefError
+from crosscoref.documents.formats.article import Article, Unreadable
 
-ADVICE = "install the `web` extra"
-LONGEST_PAGE = 50_000_000  # characters; a page saved as one file holds its images
 _COMMENTS = re.compile(
     r"(?i)(?:^|[\s/])(?:(?:reader|user|article|post|story|blog)s?[_-]*)?comments?"
     r"(?:[_-]*(?:list|section|area|thread|container|wrapper|body))?(?!\S)"
@@ -21,37 +18,44 @@ _COMMENTS = re.compile(
 _COMMENTS_HEADING = re.compile(r"(?i)(\d+ |reader\S* )?comments\W*\d*\W*|\d+ (responses|replies)")
 _PUBLISHED = re.compile(r"(?i)(?!.*(last|unpub)).*(publish|publication|pub.?date|issued)")
 _ASIDES = "//aside|//nav|//script|//style|//figure|//*[contains(@class, 'sidebar')]"
+_WHOLE_ARTICLES = (
+    "//article[not(.//article)][.//h1 or .//h2][count(.//p[string-length() > 80]) > 1]"
+)
 _BLOCKS = {"p", "div", "li", "br", "h1", "h2", "h3", "header", "footer", "section", "dd", "tr"}
 
 
-def can_read_pages() -> bool:
-    return find_spec("trafilatura") is not None
-
-
-def page_record(html: str, name: str) -> dict[str, str]:
-    """The article's `text`, with its `title` and `date` if the page gives them."""
-    if not can_read_pages():
-        raise CrosscorefError(f"{name}: to read web pages, {ADVICE}")
-    if len(html) > LONGEST_PAGE:
-        raise CrosscorefError(
-            f"{name}: longer than the limit of {LONGEST_PAGE:,} characters a page"
-        )
+def page_article(html: str, *, trusted: bool) -> Article:
+    """trusted: the user says that it is one article."""
     with warnings.catch_warnings(action="ignore"):  # of proxies, which are never used
         import trafilatura
 
     if (tree := trafilatura.load_html(html)) is None:
-        return {"text": ""}
+        return Article("")
     _drop(_comments(tree))
+    whole = tree.xpath(_WHOLE_ARTICLES)
+    if (
+        not trusted
+        and len(whole) > 1
+        and sum(bool(article.xpath(".//h1")) for article in whole) != 1
+    ):
+        raise Unreadable(
+            f"the page holds {len(whole)} articles; save each one's own page, or see --format"
+        )
     page = trafilatura.extract_with_metadata(
         tree, include_comments=False, date_extraction_params={"extensive_search": False}
     )
     if not page:
-        return {"text": ""}
+        return Article("")
     lines = trafilatura.xml.xmltotxt(page.body, False).split("\n")
     paragraphs = [line.strip() for line in lines if line.strip() not in ("", page.title)]
-    text = "\n\n".join(filter(None, [page.title, *paragraphs]))
-    fields = {"title": page.title, "date": next(filter(None, _dates(tree, page.url)), None)}
-    return {"text": text} | {name: str(value) for name, value in fields.items() if value}
+    # The extractor's own name for the site may be a guess from the title or the address.
+    outlet = next(iter(tree.xpath("//meta[@property='og:site_name']/@content")), None)
+    section = next(iter(tree.xpath("//meta[@property='article:section']/@content")), "")
+    day = next(filter(None, _dates(tree, page.url)), None)
+    fields = {"section": str(section)}
+    return Article(
+        "\n\n".join(paragraphs), page.title, outlet, day and str(day), page.url, None, fields
+    )
 
 
 def _comments(tree: Any) -> Iterator[Any]:

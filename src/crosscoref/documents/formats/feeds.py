@@ -1,0 +1,58 @@
+"""RSS and Atom feeds. Only the file is read: no link is followed."""
+
+import io
+import re
+from typing import Any
+
+from crosscoref.documents.dates import day_of
+from crosscoref.documents.formats.article import Article, Unreadable, digest
+from crosscoref.documents.markup import plain_text, root_of
+
+
+def articles(text: str) -> list[Article] | None:
+    root = root_of(text) or ""
+    if root.rpartition(":")[2] not in ("rss", "feed", "RDF"):
+        return None
+    import feedparser
+
+    feed = feedparser.parse(
+        io.BytesIO(text.strip().encode()),  # it would take a string for an address
+        response_headers={"content-type": "application/xml; charset=utf-8"},
+        sanitize_html=False,  # no markup is kept
+    )
+    # The library forgives what feeds commonly get wrong, and a missing end too.
+    if feed.bozo and f"</{root}>" not in text:
+        raise Unreadable(f"the feed has no </{root}>, so it is cut short")
+    if not (feed.version or feed.entries):
+        return None
+    return [_article(entry, feed.feed.get("title", "")) for entry in feed.entries]
+
+
+def _article(entry: Any, feed_title: str) -> Article:
+    bodies = [content.value for content in entry.get("content", [])] + [entry.get("summary", "")]
+    title, guid = plain_text(entry.get("title", "")), entry.get("id", "")
+    url = entry.get("feedburner_origlink") or entry.get("link", "")
+    # A guid such as "17" tells items apart only within one feed, and perhaps only for a day.
+    lasting = guid if ":" in guid else url if not guid else url and digest(url, guid)
+    return Article(
+        max(map(plain_text, bodies), key=len),
+        title,
+        plain_text(entry.get("source", {}).get("title") or feed_title),  # as Google News names it
+        _day(entry),
+        url,
+        id=lasting,
+        fields={
+            "section": "; ".join(tag.term for tag in entry.get("tags", []) if tag.term),
+            "byline": entry.get("author"),
+        },
+    )
+
+
+def _day(entry: Any) -> str | None:
+    """The writer's day if we can read it, or else the library's, which is Greenwich's."""
+    name = "published" if "published" in entry else "updated"
+    if name not in entry:
+        return None
+    day, moment = day_of(entry[name]), entry.get(f"{name}_parsed")
+    whole = moment and re.search(r"\d\d:\d\d", entry[name])  # it would complete "2024-03"
+    return str(day) if day else "{:04}-{:02}-{:02}".format(*moment) if whole else entry[name]

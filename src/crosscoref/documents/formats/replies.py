@@ -1,0 +1,92 @@
+"""The JSON of news APIs, which wraps its list of articles and has its own names for their parts."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from crosscoref.documents.dates import date_value
+from crosscoref.documents.formats.article import Article
+from crosscoref.documents.markup import is_cut_short, plain_text
+from crosscoref.documents.sources import plain_name, source_fields
+
+_BODIES = "text bodytext articlebody fulltext contenttext contenthtml content body maintext".split()
+_SUMMARIES = "leadparagraph description summary abstract snippet excerpt trailtext".split()
+_LISTS = ("articles", "results", "docs", "items", "hits", "data", "news", "stories", "posts")
+_DEEPEST = 3
+
+
+def wrapped_list(value: Any, text_column: str) -> list[Any] | None:
+    """The records in a reply such as {"response": {"results": [...]}}. None if it is no reply."""
+    if not isinstance(value, Mapping) or text_column in value or _first(value, _BODIES):
+        return None
+    if _is_cited(value) and value.keys().isdisjoint(_LISTS):
+        return None  # an article, whose lists are its tags or related links
+    level, empty = [value], None
+    for _ in range(_DEEPEST):
+        members = [member for mapping in level for member in mapping.items()]
+        for name, items in sorted(members, key=lambda member: member[0] not in _LISTS):
+            if items == [] and name in _LISTS:
+                empty = items
+            elif isinstance(items, list) and any(_has_text(item, text_column) for item in items):
+                return [
+                    item.get("_source", item) if isinstance(item, dict) else item for item in items
+                ]
+        level = [member for _, member in members if isinstance(member, Mapping)]
+    return empty
+
+
+def _has_text(item: Any, text_column: str) -> bool:
+    if not isinstance(item, Mapping) or not isinstance(item := item.get("_source", item), Mapping):
+        return False
+    return text_column in item or bool(_first(item, _BODIES + _SUMMARIES)) or _is_cited(item)
+
+
+def _is_cited(record: Mapping[str, Any]) -> bool:
+    return {"title", "url"} <= source_fields(record).keys()
+
+
+def is_article(record: Any, *, listed: bool) -> bool:
+    """Whether it is an API's, and not in our own form. `listed`: it is one of a reply's."""
+    if not isinstance(record, Mapping) or "group" in record or "mentions" in record:
+        return False
+    if listed:
+        return _has_text(record, "text")
+    return "text" not in record and _is_cited(record) and bool(_first(record, _BODIES + _SUMMARIES))
+
+
+def is_withdrawn(record: Mapping[str, Any]) -> bool:
+    return record.get("title") == record.get("content") == "[Removed]"  # by NewsAPI
+
+
+def article(record: Mapping[str, Any]) -> Article:
+    source = source_fields(record)
+    whole, summary = _first(record, _BODIES), plain_text(_first(record, _SUMMARIES))
+    if whole.startswith("ONLY AVAILABLE IN"):  # NewsData's paid plans
+        whole = ""
+    body = plain_text(whole)
+    if not body or (is_cut_short(whole) and not _overlap(body, summary)):
+        body = f"{summary}\n\n{body}"
+    own_id, url = record.get("id"), source.get("url")
+    return Article(
+        body,
+        plain_text(source.get("title", "")),
+        source.get("outlet"),
+        date_value(record),
+        url,
+        id=str(own_id) if isinstance(own_id, str | int) else url,
+        fields={k: v for k, v in record.items() if k not in ("id", "text", "title") and v != whole},
+    )
+
+
+def _first(record: Mapping[str, Any], names: list[str]) -> str:
+    """The Guardian nests its texts under `fields`, and WordPress each under `rendered`."""
+    nested = record["fields"] if isinstance(record.get("fields"), Mapping) else {}
+    values = {plain_name(str(name)): value for name, value in {**nested, **record}.items()}
+    found = (v.get("rendered") if isinstance(v, Mapping) else v for v in map(values.get, names))
+    return next((value for value in found if isinstance(value, str) and value.strip()), "")
+
+
+def _overlap(first: str, second: str) -> bool:
+    """Whether one holds the start of the other."""
+    first, second = (re.sub(r"\W", "", text.lower()) for text in (first, second))
+    return first[:30] in second or second[:30] in first
