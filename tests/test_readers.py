@@ -198,7 +198,7 @@ def test_a_stray_byte_is_named(tmp_path, mark, repeats):
 
 @pytest.mark.parametrize(
     "text",
-    ["BMW bought Müller.", "OTTO sold it.", "Ann\x01 won the race on\0 Monday.\x1a", "~{ab~}"],
+    ["BMW bought Müller.", "OTTO sold it.", "Ann\x01 won.\x1a", "Ann won\0 on Monday.", "~{ab~}"],
 )
 def test_text_that_looks_like_a_binary_file_is_text(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)

@@ -83,7 +83,7 @@ def _write_parquet(documents: Iterable[Document], table: str, path: Path) -> Non
 
     from crosscoref.tables import write_batches
 
-    types = {int: pa.int32(), float: pa.float64(), str: pa.string()}
+    types = {bool: pa.bool_(), int: pa.int32(), float: pa.float64(), str: pa.string()}
     schema = pa.schema({name: types[kind] for name, kind in columns_of(table).items()})
     records = rows(table, documents)
     chunks = iter(lambda: list(islice(records, 50_000)), [])
