@@ -33,8 +33,7 @@ def main(plan: Plan) -> None:
             sides = key.get(mention), response.get(mention)
             judged.append(Judged(id_, start, end, groups[id_], span.lemma, pronoun, *sides))
         errors[kind] = list(link_errors(judged))
-    texts, topics = {d.id: d.text for d in documents}, {d.id: d.topic for d in documents}
-    write_errors(errors, texts, topics, DATA / "errors.html")
+    write_errors(errors, documents, DATA / "errors.html")
     write_json(DATA / "reports/errors.json", {kind: tally(found) for kind, found in errors.items()})
     bars = Counter(f"{kind}: {e.error} ({e.cause})" for kind in errors for e in errors[kind])
     write_plot(

@@ -26,8 +26,15 @@ class LinkError:
     error: str  # WRONG or MISSED
     cause: str
     scope: str
-    a: Judged
-    b: Judged
+    a: Judged  # the mention of `largest`, and
+    b: Judged  # the mention of `piece`, that show the error best
+    largest: list[Judged]  # the largest piece of the cluster or chain
+    piece: list[Judged]  # the piece that was wrongly joined to it, or split from it
+
+    @property
+    def links(self) -> int:
+        """The error's size: the pairs of mentions that it gets wrong."""
+        return len(self.largest) * len(self.piece)
 
 
 def link_errors(mentions: list[Judged]) -> Iterator[LinkError]:
@@ -46,7 +53,7 @@ def link_errors(mentions: list[Judged]) -> Iterator[LinkError]:
             )
             for other in others:
                 a, b = max(((a, b) for a in largest for b in other), key=_closeness)
-                yield LinkError(error, _cause(a, b), _scope(a, b), a, b)
+                yield LinkError(error, _cause(a, b), _scope(a, b), a, b, largest, other)
 
 
 def tally(errors: list[LinkError]) -> Mapping[str, Mapping[str, Mapping[str, int]]]:
@@ -58,10 +65,11 @@ def tally(errors: list[LinkError]) -> Mapping[str, Mapping[str, Mapping[str, int
     return counts
 
 
-def _closeness(pair: tuple[Judged, Judged]) -> tuple[bool, ...]:
+def _closeness(pair: tuple[Judged, Judged]) -> tuple[int, ...]:
+    """Pronouns come late: "he" beside "he" says nothing of whom two pieces are about."""
     a, b = pair
-    nouns = not (a.pronoun or b.pronoun)
-    return a.group == b.group, a.lemma == b.lemma, a.document == b.document, nouns
+    pronouns = a.pronoun + b.pronoun
+    return a.group == b.group, -pronouns, a.lemma == b.lemma, a.document == b.document
 
 
 def _cause(a: Judged, b: Judged) -> str:
