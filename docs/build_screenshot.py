@@ -9,21 +9,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Locator, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from crosscoref import Result
-
-
-def sources(row: Locator) -> int:
-    return int(row.locator(".what .fact").first.inner_text().split()[0])
-
 
 result = Result.load(sys.argv[1])
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     result.save_html(path := Path(folder, "report.html"))
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1400, "height": 700})
+    page = browser.new_page(viewport={"width": 1400, "height": 720})
     page.goto(path.as_uri())
-    max(page.locator(".dated").all()[:5], key=sources).click()
+    page.wait_for_selector(".outline")
+    counts = page.locator(".outline").first.locator(".dated .open").all()  # each says "N sources"
+    max(counts, key=lambda count: int(count.inner_text().split()[0])).click()
+    page.wait_for_selector("#sources .quote")
     page.mouse.move(0, 0)
     page.screenshot(path=Path(__file__).with_name("report.png"))

@@ -1,390 +1,507 @@
-import shutil
+"""The report and the page of errors, in a real browser."""
+
+import io
 from dataclasses import replace
 
 import pytest
-from marked import BID, FLOOD, QUIT, RECALLED, RESULT, RUNNING, SALE, marked
-from playwright.sync_api import expect, sync_playwright
+from browsing import DESK, IN_FIREFOX, PHONE, back, browser_page, click, press, reload, visit
+from marked import BID, FLOOD, QUIT, RECALLED, RESULT, RUNNING, SALE, developed, marked
+from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from crosscoref import Document, Mention, Result
+from crosscoref.answers.brief import write_brief
 from crosscoref.documents.search import words
+from crosscoref.documents.types import CorpusDocument
 from crosscoref.evaluation.error_analysis import Judged, link_errors
+from crosscoref.report import clusters as report
 from crosscoref.report.errors import write_errors
 
-_ARGUMENTS = "--disable-gpu --disable-background-networking".split()
-_WORDY = f"{'Seventeen words. ' * 3}[Acme|e1] [rose|v7 arg0=e1] {'again ' * 80}at last."
-LONG = Result([marked(f"d{n:03}", _WORDY) for n in range(130)])
-PHONE = 390
+_SOURCES = {
+    "early": {"outlet": "Courier", "title": "Acme bids", "url": "https://www.courier.example/1"},
+    "again": {"outlet": "Reprint"},
+    "late": {"outlet": "Wire", "url": "javascript:alert(1)", "opinion": True},
+    "wet": {"outlet": "Herald"},
+}
+SOURCED = Result([replace(d, extra=d.extra | _SOURCES[d.id]) for d in RUNNING.documents])
+_WORDY = f"{'Seventeen words. ' * 200}[Acme|e1] [rose|v7 arg0=e1] {'again ' * 40}at last. "
+LONG = Result([marked(f"d{n:03}", _WORDY * 2) for n in range(60)])
+ARTICLE = "#page=article&story=story-1&article="
+
+
+def busy(n_stories, n_rows):
+    """Stories of 40 articles, each with `n_rows` developments of which most fall on one day."""
+    documents, rows = [], []
+    for story in range(n_stories):
+        for n in range(40):
+            id_, text = f"s{story}-{n}", f"Thing {n} happened in town {story}."
+            date = "2019-03-02" if n else "2019-05-01"
+            documents.append(marked(id_, text, f"story-{story:02}", document_date=date))
+            if n < n_rows:
+                rows.append((f"d{len(rows) + 1}", date, 0.9 - n / 100, [], {id_: text}))
+    return developed(documents, *rows)
+
+
+BUSY = busy(12, 20)
 
 
 @pytest.fixture(scope="module")
-def browser_page():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=_ARGUMENTS)
-        yield browser.new_page()
-        browser.close()
+def page():
+    with browser_page() as page:
+        yield page
 
 
 @pytest.fixture
-def show(browser_page, tmp_path):
-    page, errors, path = browser_page, [], tmp_path / "report.html"
+def show(page, tmp_path):
+    """Opens a report, or a file. No script may fail."""
+    errors = []
 
-    def open_page(result=RESULT, width=1400, address="#page=articles"):
-        if isinstance(result, Result):
-            result.save_html(path)
-        else:
-            write_errors(*result, path)
+    def show(shown=RESULT, address="", width=DESK):
+        if isinstance(shown, Result):
+            shown.save_html(tmp_path / "report.html")
+            shown = tmp_path / "report.html"
         page.set_viewport_size({"width": width, "height": 800})
-        page.goto("about:blank")
-        page.goto(path.as_uri() + address)
+        visit(page, shown.as_uri() + address)
         return page
 
     def failed(error):
         errors.append(error)
 
     page.on("pageerror", failed)
-    yield open_page
+    yield show
     page.remove_listener("pageerror", failed)
     assert not errors
 
 
 def search(page, query):
     page.fill("#search", query)
-    page.press("#search", "Enter")
+    press(page, "Enter")
 
 
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
+def texts(page, selector):
+    return [" ".join(text.split()) for text in page.locator(selector).all_text_contents()]
 
 
-def labels(page):
-    return page.locator("#clusters .row > :first-child")
+def link(page, text):
+    return page.locator("a", has_text=text).first
 
 
-def top(page, pane="main"):
-    return page.locator(pane).evaluate("pane => Math.round(pane.scrollTop)")
+def is_uncovered(locator):
+    """Whether its first and last lines are on the screen, with nothing over them."""
+    return locator.evaluate("""element => {
+        const lines = [...element.getClientRects()];
+        const spots = [[lines[0], lines[0].top + 2], [lines.at(-1), lines.at(-1).bottom - 2]];
+        return spots.every(([line, y]) =>
+            element.contains(document.elementFromPoint(line.left + line.width / 2, y)));
+    }""")
 
 
-@pytest.mark.parametrize("width", [1400, PHONE])
+@pytest.mark.parametrize("width", [DESK, PHONE])
 def test_it_opens_on_the_chronology_one_step_from_every_source(show, width):
-    page = show(RUNNING, width, address="")
-    expect(page.locator(".outline h3")).to_contain_text(["Acme buys Bolt", "Heavy rain"])
-    expect(page.locator(".dated .quote")).to_have_text([BID, SALE, FLOOD])
-    expect(page.locator(".dated > :first-child")).to_have_text(
-        ["2019-03-01", "reported 2019-04-03", "2019-02"]
+    page = show(SOURCED, width=width)
+    assert texts(page, ".outline h2") == ["Acme buys Bolt", "Heavy rain in the north"]
+    assert texts(page, ".what") == [BID, SALE, FLOOD]
+    assert texts(page, ".when") == ["2019-03-01", "2019-04-03reported", "2019-02"]
+    assert texts(page, ".dated p.quiet")[0] == (
+        "2 sources · Courier, “Acme bids”, 2019-03-02 · courier.example ↗"
     )
-    places = page.locator(".axis i").evaluate_all("dots => dots.map(dot => dot.style.left)")
-    assert places == ["0%", "100%"] and page.locator(".second:visible").count() == 0
-    page.locator(".dated").first.click()
-    expect(page.locator("#detail .quote:visible")).to_have_text([BID, RECALLED, BID])
-    expect(page.locator("#detail .source").nth(1)).to_contain_text("A sale2019-04-03")
-    page.locator("#detail .row").nth(1).click()
-    expect(page.locator(".target:focus")).to_have_text(RECALLED)
-    expect(page.locator(".target")).to_be_in_viewport()
-    page.click("#views [value=story]")
-    page.get_by_text("Add 1 lesser development").click()
-    expect(page.locator(".dated .quote")).to_have_text([BID, SALE, QUIT])
-    page.get_by_text("All stories").click()
-    expect(page.locator(".outline")).to_have_count(2)
+    click(page.locator(".when").first)
+    assert texts(page, "#sources .quote:visible") == [BID, RECALLED, BID]
+    assert texts(page, ".source")[-1].endswith("Reprint · 2019-03-03 · copy of Courier")
+    click(page.locator("#sources .quote").nth(1))
+    assert texts(page, ".target:focus") == [RECALLED] and is_uncovered(page.locator(".target"))
+    click(link(page, "Chronology"))
+    assert texts(page, "h1") == ["What happened"] and page.locator(".outline").count() == 2
 
 
-def test_an_entitys_page_has_its_developments_first_and_folds_sayings(show):
-    page = show(RUNNING, address="#story=story-1&cluster=e1&page=timeline")
-    expect(page.locator("#documents h4")).to_have_text(["Developments", "Events"])
-    expect(page.locator(".dated .quote")).to_have_text([BID, SALE])
-    expect(page.locator(".what:has(b) .fact:last-child")).to_have_text(
-        ["Acme bids for Bolt", "A sale"]
+def test_an_article_is_headed_by_its_source_and_only_web_links_are_live(show):
+    page = show(SOURCED, ARTICLE + "early")
+    assert texts(page, "h1, .about") == ["Acme bids", "Courier · 2019-03-02 · courier.example ↗"]
+    assert page.locator(".web").get_attribute("href") == "https://www.courier.example/1"
+    click(link(page, "next"))
+    assert texts(page, "h1, .about") == ["A sale", "Wire · 2019-04-03 · opinion"]
+    assert page.locator("a:not([href^='#'])").count() == 0
+
+
+def test_sources_are_counted_by_outlet(show):
+    page = show(Result([replace(d, extra=d.extra | {"outlet": "Wire"}) for d in RUNNING.documents]))
+    assert texts(page, ".dated .open")[0] == "1 source"
+    assert texts(page, ".outline p")[0].endswith("3 articles · 1 source")
+
+
+def test_furniture_is_greyed_and_the_text_is_whole(show):
+    text = "😀 Photo: [Acme|e1]\n[Acme|e1] rose."
+    document = marked("d", text, furniture=[[0, 13]])
+    page = show(Result([document]), ARTICLE + "d")
+    assert texts(page, ".furniture") == ["😀 Photo: Acme"]
+    assert page.locator(".text").text_content() == document.text
+    colours = "all => all.map(element => getComputedStyle(element).color)"
+    assert len(set(page.locator(".text, .furniture").evaluate_all(colours))) == 2
+
+
+def test_a_row_shows_its_display_and_says_if_it_is_edited_or_background(show, monkeypatch):
+    changes = {"d1": {"background": True}, "d2": {"edited": True, "display": "[Acme Corp] won."}}
+    findings = [
+        finding._replace(development=replace(d, **changes.get(d.id, {})))
+        for finding in report.findings_of(RUNNING.documents)
+        for d in [finding.development]
+    ]
+    monkeypatch.setattr(report, "findings_of", lambda documents: findings)
+    page = show(RUNNING)
+    assert texts(page, ".what")[:2] == [BID, "[Acme Corp] won."]
+    assert texts(page, ".when")[:2] == ["2019-03-01background", "2019-04-03reportededited"]
+
+
+def test_the_sources_name_the_development_and_lead_with_the_quoted_one(show):
+    result = developed(
+        SOURCED.documents[:3], ("d1", None, 0.8, [], {"late": RECALLED, "again": BID, "early": BID})
     )
-    page.get_by_text("Add 1 verb of saying").click()
-    expect(page.locator(".dated b")).to_have_text(["offer", "bought", "said"])
-    page.locator(".dated").nth(1).click()
-    expect(page.locator("#detail .quote")).to_have_text([SALE])
-    expect(page.locator("#title")).to_have_text("Acme Corp: timeline")
+    page = show(result)
+    click(page.locator(".when"))
+    assert texts(page, "#sources h3") == [RECALLED]
+    assert texts(page, "#sources .quote") == [RECALLED, BID, BID]
+    assert texts(page, ".source")[0].startswith("A salequoted · Wire")
 
 
-def test_a_click_shows_every_coreferent_and_says_its_story(show):
-    page = show()
-    page.locator("#documents [data-cluster=e1]").first.click()
-    expect(page.locator("#detail mark")).to_have_text(
-        ["Acme", "Acme Corp", "the firm", "Acme", "Acme"]
-    )
-    page.locator("#detail .row", has_text="Flood in Leeds").click()
-    expect(page.locator("#documents h3")).to_have_text(["c"])
-    expect(page.locator("#documents .target:focus")).to_have_text("Acme")
-    press(page, "Escape")
-    expect(page.locator("#title")).to_have_text("Acme buys Bolt")
-    expect(page.locator("#detail :focus")).to_contain_text("Flood in Leeds")
+def test_choosing_a_lesser_development_keeps_the_list(show):
+    page = show(RUNNING, "#page=story&story=story-1")
+    click(link(page, "Add 1 lesser development"))
+    click(page.locator(".when").last)
+    assert texts(page, ".what") == [BID, SALE, QUIT]
+    click(link(page, "Hide 1 lesser development"))
+    assert texts(page, "[aria-current] .what, #sources h3") == [QUIT, QUIT]
 
 
-def test_another_story_empties_the_coreferents(show):
-    page = show()
-    page.click("#clusters [data-cluster=v1]")
-    expect(page.locator("#detail .row:not(:has(mark))")).to_have_text(
-        ["Acme Corpwho", "Boltwhat, or whom", "Leedswhere"]
-    )
-    page.locator("#stories .row").last.click()
-    expect(page.locator("#detail .row")).to_have_count(0)
+def test_every_view_and_choice_survives_a_reload_back_and_a_copied_link(show):
+    page = show(BUSY)
+
+    def view():
+        shown = texts(page, "main, #sources, [aria-current]")
+        return page.url.partition("#")[2], shown, page.input_value("#search")
+
+    steps = [
+        lambda: click(link(page, "Show more")),
+        lambda: click(page.locator(".outline").last.locator(".when").last),  # the twelfth story
+        lambda: click(page.locator(".outline h2 a").last),
+        lambda: click(link(page, "lesser developments")),
+        lambda: click(page.locator(".when").nth(17)),
+        lambda: click(page.locator("#sources .quote")),
+        lambda: click(link(page, "Singletons")),
+        lambda: click(link(page, "Events")),
+        lambda: search(page, "town 11"),
+        lambda: click(link(page, "Show more")),
+    ]
+    views, urls = [view()], []
+    for step in steps:
+        step()
+        assert view() not in views
+        views.append(view())
+        urls.append(page.url)
+    reload(page)
+    for earlier in reversed(views[1:]):
+        assert view() == earlier
+        back(page)
+    assert view() == views[0]
+    for url, expected in zip(urls, views[1:], strict=True):
+        visit(page, url)
+        assert view() == expected
+        assert all(map(is_uncovered, page.locator("main .dated[aria-current]").all()))
 
 
-def test_reload_back_and_a_copied_link_keep_the_choices_and_the_form(show):
-    page = show()
-    page.locator("#stories .row").last.click()
-    page.check("#singletons")
-    page.select_option("#type", "event")
-    search(page, "flood")
-    page.click("#clusters .row")
-    link = page.url
-
-    def as_chosen():
-        expect(page.locator("#documents .quote")).to_have_text(["A flood hit Leeds."])
-        expect(page.locator("#detail h3")).to_have_text("flood")
-        expect(page.locator("#search")).to_have_value("flood")
-        expect(labels(page)).to_have_text(["flood"])
-
-    for leave_and_return in (
-        page.reload,
-        lambda: (page.goto("about:blank"), page.go_back()),
-        lambda: (page.locator("#stories .row").click(), page.go_back()),
-    ):
-        leave_and_return()
-        as_chosen()
-    page.go_back()
-    page.go_back()
-    expect(page.locator("#search")).to_have_value("")
-    expect(labels(page)).to_have_text(["flood", "lent"])
-    page.go_back()
-    page.go_back()
-    expect(page.locator("#singletons")).not_to_be_checked()
-    expect(page.locator("#type")).to_have_value("")
-    expect(labels(page)).to_have_text(["Acme Corp", "Leeds"])
-    page.goto("about:blank")
-    page.goto(link)
-    as_chosen()
-    press(page, "Escape")
-    expect(page.locator("#detail h3")).to_have_count(0)
-
-
-def test_a_broken_address_opens_the_front_page_and_esc_stays_there(show):
+def test_a_broken_address_opens_something_sensible(show):
     page = show(address="#%E0%A4%A")
-    here = page.url.partition("#")[0]
-    for broken in (
-        "story=gone&cluster=e1&doc=a&mention=1&page=timeline",
-        "page=constructor&type=x&pane=__proto__",
-        "development=length&pane=clusters&page=results",
-    ):
-        page.goto(f"{here}#{broken}")
-        expect(page.locator(".outline:visible")).to_have_count(2)
-    for position in ("length", "constructor", "-1", "99"):
-        page.goto(f"{here}#story=story-1&doc=a&mention={position}&sentence={position}")
-        expect(page.locator("#documents h3")).to_have_text(["a", "b", "a-copy"])
-    page = show(address="")
-    for _ in range(2):
-        page.locator(".dated").first.click()
-        expect(page.locator("#detail .row")).not_to_have_count(0)
-        press(page, "Escape")
-        expect(page.locator("#detail .row")).to_have_count(0)
-        press(page, "Escape Escape")
-    assert page.url.startswith(here)
+    for broken, heading in {
+        "page=constructor&story=story-1&__proto__=1&outlines=-5": "What happened",
+        "page=story&story=gone&in=gone&cluster=e1": "What happened",
+        "page=timeline&story=story-1&entity=v1&in=story-1&development=length": "Acme buys Bolt",
+        "page=article&story=story-1&article=gone": "Acme buys Bolt",
+        "page=article&story=story-1&article=a&at=5-9999&type=x": "a",
+        "q=%24&results=1": "Search: $",
+    }.items():
+        page.evaluate("hash => location.hash = hash", broken)
+        expect(page.locator("main[aria-busy=false] h1")).to_have_text(heading)
 
 
-def test_a_far_jump_keeps_the_order_and_back_and_reload_keep_the_place(show):
-    page = show(LONG)
-    page.click("#clusters [data-cluster=e1]")
-    page.get_by_text("Show more (30 left)").click()
-    page.locator("main").evaluate("pane => pane.scrollTo(0, 900)")
-    row = page.locator("#detail .row", has_text="d125")
-    expect(row.locator(".quote")).to_have_text(f"Acme rose {'again ' * 80}at last.")
-    row.click()
-    expect(page.locator("article", has_text="d125").locator(".target")).to_be_in_viewport()
-    assert page.locator("article h3").all_inner_texts() == [d.id for d in LONG.documents[:126]]
-    page.locator("main").evaluate("pane => pane.scrollBy(0, -3000)")
-    places = top(page), top(page, "aside")
-    page.reload()
-    assert (top(page), top(page, "aside")) == places
-    page.go_back()
-    expect(row).to_be_focused()
-    expect(row).to_be_in_viewport()
-    assert top(page) == 900
-    page.get_by_text("Timeline: ").click()
-    expect(page.locator("article")).to_have_count(0)
-    page.go_back()
-    expect(page.locator("article").first).to_contain_text("d000")
-    assert top(page) == 900
+@pytest.mark.parametrize("width", [DESK, PHONE])
+def test_dots_of_a_busy_day_lie_apart_and_open_their_own_rows(show, width):
+    page = show(busy(1, 14), width=width)
+    hits = page.locator(".dot").evaluate_all("""dots => dots.map(dot => {
+        const { left, top, width, height } = dot.getBoundingClientRect();
+        return [0.2, 0.8].every(at =>
+            document.elementFromPoint(left + at * width, top + at * height) === dot);
+    })""")
+    assert hits == [True] * 14
+    dot = page.locator(".dot[title*='Thing 9 ']")
+    click(dot)
+    assert texts(page, "[aria-current] .what") == ["Thing 9 happened in town 0."]
+    assert is_uncovered(page.locator(".dated[aria-current]"))
 
 
-@pytest.mark.parametrize("width", [1400, PHONE])
-def test_search_gives_sentences_best_first(show, width):
-    page = show(width=width, address="")
+@pytest.mark.parametrize("width", [DESK, PHONE])
+def test_a_jump_shows_the_whole_sentence_and_back_and_reload_keep_the_place(show, width):
+    def place():
+        return page.evaluate("[scrollY, document.querySelector('aside').scrollTop].map(Math.round)")
+
+    page = show(LONG, "#page=clusters&story=story-1", width)
+    click(page.locator(".cluster .open").first)
+    click(page.locator("#sources .button a"))
+    expect(page.locator("#sources .quote :focus")).to_have_count(1)
+    for row in (70, 71):  # two sentences of one article
+        click(page.locator("#sources .quote").nth(row))
+        assert texts(page, "h1, .target") == ["d035", f"Acme rose {'again ' * 40}at last."]
+        assert is_uncovered(page.locator(".target"))
+    page.evaluate("scrollBy(0, -300)")
+    left = place()
+    page.wait_for_function(f"() => Math.round(history.state?.top) === {left[0]}")
+    reload(page)
+    assert place() == left
+    click(link(page, "Chronology"))
+    back(page)
+    assert place() == left and min(left) > 0
+
+
+def test_a_name_leads_to_its_timeline_with_developments_first_and_sayings_folded(show):
+    page = show(RUNNING)
+    assert texts(page, ".name") == ["Acme", "Bolt", "Bolt", "Acme", "Leeds"]
+    click(page.locator(".name").first)
+    assert texts(page, "main :is(h1, h2)") == ["Acme Corp: timeline", "Developments", "Events"]
+    assert texts(page, ".what") == [BID, SALE]
+    click(link(page, "Add 1 verb of saying"))
+    assert texts(page, ".dated b") == ["offer", "bought", "said"]
+    click(page.locator(".when").nth(1))
+    assert texts(page, "h1, #sources .quote") == ["Acme Corp: timeline", SALE]
+
+
+def test_a_timeline_has_the_events_that_python_gives(show):
+    page = show(address="#page=timeline&story=story-2&entity=e1")
+    events = RESULT.timeline("e1")
+    assert texts(page, ".dated b") == [event.label for event in events]
+    assert texts(page, ".sentence") == [event.sentence for event in events]
+    dates = texts(page, ".dated:has(b) .when")
+    assert dates == ["1987", "2019-04-02", "2019-05-01reported", "undated"]
+    assert texts(page, ".dated:has(b) .open")[1] == "2 sources"
+    assert texts(page, "b + .tag") == ["possible"]
+
+
+def test_a_mention_shows_its_coreferents_in_every_story_and_an_event_its_roles(show):
+    page = show(address=ARTICLE + "a")
+    click(page.locator(".mention", has_text="bought"))
+    assert texts(page, ".role") == ["whoAcme Corp", "what, or whomBolt", "whereLeeds"]
+    click(page.locator(".role a").first)
+    assert texts(page, "#sources mark") == ["Acme", "Acme Corp", "the firm", "Acme", "Acme"]
+    click(page.locator("#sources .quote").last)
+    assert texts(page, "h1, .coreferent, nav [aria-current] a") == ["Flood in Leeds", "c", "Acme"]
+
+
+def test_tapping_a_dashed_word_on_a_phone_shows_its_row(show):
+    last = marked("last", "All praised [the firm|e1 link_score=0.55].")
+    page = show(Result([*LONG.documents, last]), ARTICLE + "last", PHONE)
+    click(page.locator(".text .weak"))
+    row = page.locator("#sources [aria-current]")
+    assert "All praised the firm." in row.inner_text() and "unsure link" in row.inner_text()
+    assert is_uncovered(row) and is_uncovered(page.locator(".text .weak"))
+
+
+def test_filters_count_what_they_hide_and_mark_the_article_alike(show):
+    text = "[Acme|e1] hired [Zoë|e4] and [Al|e9 type=person]. [Acme|e1] paid [Zoë|e4] [$5|e8]."
+    page = show(Result([marked("d", text)]), "#page=clusters&story=story-1")
+    click(link(page, "People"))
+    assert texts(page, ".cluster .open") == ["Zoë O’Hara"]
+    expect(page.locator("main")).to_contain_text("1 singleton hidden")
+    click(link(page, "Singletons"))
+    click(page.locator(".cluster .open").last)
+    click(page.locator("#sources .quote"))
+    assert texts(page, ".mention") == ["Zoë", "Al", "Zoë"]
+
+
+def test_the_chosen_mention_is_marked_even_if_another_covers_it(show):
+    mentions = [Mention(0, 8, "event", "v1"), Mention(0, 8, "entity", "e1")]
+    result = Result([Document("d", "Takeover", "story-1", mentions)])
+    page = show(result, ARTICLE + "d&in=story-1&cluster=v1&singletons=1")
+    assert texts(page, ".text .event") == ["Takeover"]
+
+
+def test_focus_stays_with_the_choice_and_each_pane_takes_one_press_of_tab(show):
+    page = show(BUSY, "#page=story&story=story-00")
+    click(page.locator(".when").first)
+    press(page, "ArrowDown ArrowDown Enter")
+    assert texts(page, ".dated[aria-current]:has(:focus) .what") == texts(page, ".what")[2:3]
+    press(page, "Tab ArrowDown ArrowDown ArrowDown Enter")
+    expect(page.locator(".target")).to_be_focused()
+    back(page)
+    expect(page.locator("#sources .quote a")).to_be_focused()
+    press(page, "Escape")
+    assert not texts(page, "#sources .quote")
+    assert texts(page, ".dated:has(:focus) .what") == texts(page, ".what")[2:3]
+    press(page, "/ Tab")
+    expect(page.locator("nav :focus")).to_have_count(1)
+    press(page, "Tab")
+    expect(page.locator("main :focus")).to_have_count(1)
+
+
+@pytest.mark.parametrize("key", ["PageDown", "Space"])
+def test_page_down_and_space_scroll(show, key):
+    page = show(BUSY)
+    press(page, key)
+    page.wait_for_function("() => scrollY > 500")
+    show(BUSY)
+    click(page.locator(".when").first)
+    press(page, key)
+    page.wait_for_function("() => scrollY > 500")
+
+
+@pytest.mark.skipif(IN_FIREFOX, reason="only Chromium is asked for a PDF")
+def test_the_report_and_the_brief_print_every_row(show, tmp_path):
+    write_brief(brief := tmp_path / "b.html", [("All", BUSY.developments())], BUSY.documents)
+    for shown in (BUSY, brief):
+        page = show(shown)
+        pages = PdfReader(io.BytesIO(page.pdf())).pages
+        printed = " ".join(" ".join(each.extract_text() for each in pages).split())
+        assert len(pages) > 2
+        assert printed.count("happened in town") == page.locator(".dated, tr").count() >= 50
+
+
+@pytest.mark.parametrize("width", [DESK, PHONE])
+def test_search_lists_the_sentences_that_have_the_words(show, width):
+    page = show(width=width)
     bought, resigned = "Acme bought Bolt in Leeds.", "Ms. Zoë O’Hara did not resign."
     for query, sentences in {
-        "leeds BOLT": [bought, "The takeover pleased O’Hara."],  # as words, then as participants
-        "o'hara ZOE": [resigned, "The takeover pleased O’Hara."],  # as a name behind a mention
-        "hit leeds": ["A flood hit Leeds."],
-        "pumps flood": ["A flood hit Leeds.", "Acme lent pumps."],
-        "v6": ["Acme lent pumps."],
+        "leeds BOLT": [bought, bought],  # of two articles
+        "o'hara ZOE": [resigned, resigned],
+        "in leeds": [bought, bought],
+        "pump": ["Acme lent pumps."],
+        "zeppelin": [],
     }.items():
-        page.fill("#search", query)
-        expect(page.locator("#documents .quote:visible")).to_have_text(sentences)
-    search(page, "pump")
-    expect(labels(page)).to_have_text(["pumps"])
-    press(page, "Enter")
-    expect(page.locator("#documents .target:focus")).to_have_text("Acme lent pumps.")
+        search(page, query)
+        assert texts(page, "main .quote:visible") == sentences
+    search(page, "pumps flood")
+    assert texts(page, "main h2, .listed .open") == ["1 article", "c"]
+    search(page, "v6")
+    assert texts(page, ".cluster .open") == ["lent"]
 
 
-def test_a_mistyped_query_leaves_the_cluster_open(show):
+def test_search_for_a_person_lists_no_sentence_without_the_name(show):
+    text = "[Ann|e4] spoke. [She|e4] announced a [plan|v1 arg0=e4]. The [plan|v1 arg0=e4] failed."
+    page = show(Result([marked("d", text, labels={"e4": "Ann"})]))
+    search(page, "ann")
+    assert texts(page, "main .quote") == ["Ann spoke."]
+
+
+def test_search_counts_every_story_and_hides_no_article(show):
     page = show()
-    page.click("#clusters [data-cluster=e1]")
-    search(page, "zeppelin")
-    expect(page.locator("#count")).to_have_text("0 stories")
-    expect(page.locator("#documents")).to_have_text("No sentence has these words.")
-    expect(page.locator("#detail h3")).to_have_text("Acme Corp")
+    search(page, "acme")
+    assert "4 sentences in 4 articles of 2 stories" in texts(page, "main h2")
+    assert texts(page, ".cluster p") == ["5 mentions in 4 articles of 2 stories"]
+    search(page, "takeover")
+    click(page.locator("main .quote"))
+    click(page.locator(".steps > a"))
+    assert texts(page, ".listed .open") == ["a", "b", "a-copy"]
+
+
+def test_clearing_the_box_gives_back_the_view_and_slash_selects_the_query(show):
+    page = show(address="#page=timeline&story=story-1&entity=e1")
+    page.fill("#search", "flood")
+    expect(page.locator("h1")).to_have_text("Search: flood")
     page.fill("#search", "")
-    expect(page.locator("article")).to_have_count(3)
-    expect(page.locator("#detail h3")).to_have_text("Acme Corp")
-
-
-def test_a_filter_counts_what_it_hides_and_leaves_no_old_highlight(show):
-    text = "[Acme|e1] hired [Zoë|e4] and [Al|e9 type=person]. [Acme|e1] paid [Zoë|e4] [$5|e8]."
-    page = show(Result([marked("d", text)]), address="#cluster=e8")
-    expect(page.locator("#documents mark").last).to_have_text("$5")
-    page.click("#clusters [data-cluster=e1]")
-    expect(page.locator("#documents mark")).to_have_text(["Acme", "Zoë"] * 2)
-    page.select_option("#type", "person")
-    expect(labels(page)).to_have_text(["Zoë O’Hara"])
-    expect(page.locator("#clusters p")).to_contain_text("1 singleton hidden")
-    expect(page.locator("#documents mark")).to_have_text(["Zoë"] * 2)
-    page.check("#singletons")
-    expect(labels(page)).to_have_text(["Zoë O’Hara", "Al"])
-
-
-def test_a_dashed_mention_is_explained_on_a_phone(show):
-    page = show(width=PHONE)
-    page.click("#documents .weak")
-    expect(page.get_by_text("is an unsure link")).to_be_in_viewport()
-
-
-def test_a_hidden_or_covered_mention_can_be_jumped_to(show):
-    mentions = [Mention(0, 8, "event", "v1"), Mention(0, 8, "entity", "e1")]
-    result = Result([Document("d", "Takeover", "g", mentions)])
-    page = show(result, address="#doc=d&mention=0&cluster=v1&singletons=1")
-    expect(page.locator("#documents .target.event")).to_have_text("Takeover")
+    expect(page.locator("h1")).to_have_text("Acme Corp: timeline")
+    search(page, "flood")
+    press(page, "/ p u m p Enter")
+    click(page.locator("main .quote"))
+    assert page.input_value("#search") == "pump"
+    press(page, "/ Escape")
+    assert texts(page, "h1, .target") == ["c", "Acme lent pumps."] and "q=" not in page.url
 
 
 def test_the_page_and_find_fold_words_alike(show):
-    texts = ["Zoë O’Hara's U.S.-led ﬁrm", "Straße_9 a.m. 'so' Amazon.com", "İzmir 東京 3.5", "$"]
-    texts += ["Łódź Ørsted Đà Ðór Ħamrun Diyarbakır Æon Œuvre Þór", "McDonald's"]
-    page = show()
+    samples = ["Zoë O’Hara's U.S.-led ﬁrm", "Straße_9 a.m. 'so' Amazon.com", "İzmir 東京 3.5", "$"]
+    samples += ["Łódź Ørsted Đà Ðór Ħamrun Diyarbakır Æon Œuvre Þór Βόλος", "McDonald's"]
+    page = show(Result([marked("d", "They ate at McDonald's.")]))
     for ending in (False, True):
-        folded = page.evaluate("([texts, s]) => texts.map(t => words(t, s))", [texts, ending])
-        assert folded == [list(words(text, ending)) for text in texts]
-    assert page.evaluate("""hasAll(searchable("At McDonald's"), ["mcdonalds", "mcdonald"])""")
+        folded = page.evaluate("([texts, s]) => texts.map(t => words(t, s))", [samples, ending])
+        assert folded == [list(words(text, ending)) for text in samples]
+    for query in ("mcdonalds", "mcdonald"):
+        search(page, query)
+        assert texts(page, "main .quote") == ["They ate at McDonald's."]
 
 
-def test_each_pane_takes_one_press_of_tab(show):
-    page = show(LONG)
-    page.click("#clusters [data-cluster=e1]")
-    page.keyboard.press("/")
-    stops = []
-    for _ in range(6):
-        press(page, "Tab")
-        stops.append(page.evaluate("document.activeElement.closest('[id]').id"))
-    assert stops == ["type", "singletons", "stories", "clusters", "documents", "detail"]
-    assert page.locator(".list :is(button, [tabindex]):not([tabindex='-1'])").count() == 4
-    press(page, "Shift+Tab ArrowDown ArrowRight ArrowRight Enter")
-    expect(page.locator("article", has=page.locator(".target"))).to_contain_text("d002")
-
-
-def test_titles_dates_types_and_weak_links(show):
-    page = show()
-    expect(page.locator("#stories .row").first).to_contain_text("2019-04-03 to 2019-05-01")
-    expect(page.locator("article").last).to_contain_text("copy of a")
-    expect(page.locator("#clusters [data-cluster=v1]")).to_contain_text("Acme Corp, Bolt · 2019")
-    expect(page.locator("#documents .weak")).to_have_text(["the firm"])
-
-    def colours(selector):
-        script = "all => all.map(e => getComputedStyle(e).backgroundColor)"
-        return page.locator(selector).evaluate_all(script)
-
-    legend = colours("#legend > *")
-    assert len(set(legend)) == len(legend) and set(colours("#documents mark")) <= set(legend)
-
-
-def test_an_entitys_page_has_the_timeline_that_python_gives(show):
-    page = show()
-    page.click("#clusters [data-cluster=e1]")
-    page.get_by_text(", 4 events").click()
-    page.reload()
-    events = RESULT.timeline("e1")
-    expect(page.locator(".dated b")).to_have_text([event.label for event in events])
-    expect(page.locator(".dated .sentence")).to_have_text([event.sentence for event in events])
-    expect(page.locator(".dated:has(b) > :first-child")).to_have_text(
-        ["1987", "2019-04-02", "reported 2019-05-01", "undated"]
-    )
-    expect(page.locator(".dated:has(b)").nth(1)).to_contain_text("2 sources")
-    expect(page.locator(".dated .status")).to_have_text(["possible"])
-    page.locator(".dated").last.click()
-    expect(page.locator("#documents .target")).to_have_text("lent")
-
-
-@pytest.mark.parametrize(("width", "panes"), [(1400, 4), (1024, 4), (768, 4), (390, 1)])
+@pytest.mark.parametrize(("width", "panes"), [(DESK, 3), (1024, 2), (768, 2), (PHONE, 1)])
 def test_the_layout_fits(show, width, panes):
-    page = show(LONG, width)
+    page = show(SOURCED, width=width)
     assert page.locator(".pane:visible").count() == panes
     assert page.locator("main").bounding_box()["width"] >= max(350, 0.4 * width)
-    size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
-    assert page.evaluate(size) == [width, 800]
-    page.locator("#documents mark").first.click()
-    page.locator("#detail .row", has_text="d007").click()
-    expect(page.locator(".target:visible")).to_be_in_viewport()
-    page.click("#views [value=story]")
-    assert page.locator(".pane:visible").count() == min(panes, 3)
-    assert page.evaluate(size) == [width, 800]
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    if width != DESK:
+        click(link(page, "Stories"))
+    click(page.locator(".story:visible").last)
+    assert texts(page, ".what") == [FLOOD]
 
 
 def test_markup_stays_text_and_offsets_count_code_points(show):
-    markup = '</script><img src=x onerror="window.ran=1">&story=%'
-    mentions = [Mention(3, 3 + len(markup), "entity", markup, extra={"name": markup})] * 2
-    document = Document(markup, f"😀😀 {markup} end", markup, mentions, {"story_title": markup})
-    page = show(Result([document]))
-    page.locator("#documents mark").click()
-    page.reload()
-    expect(page.locator("#documents .target, #detail h3, #title")).to_have_text([markup] * 3)
+    markup = '</script><img src=x onerror="window.ran=1">&story=%(['
+    fields = {"name": markup, "type": "person"}
+    mentions = [Mention(3, 3 + len(markup), "entity", markup, extra=fields)] * 2
+    source = {"story_title": markup, "title": markup, "document_date": "2019-01-01"}
+    document = Document(markup, f"😀😀 {markup} end", markup, mentions, source)
+    page = show(developed([document], ("d1", None, 0.9, [], {markup: document.text})))
+    assert texts(page, "h1, .name") == [markup] * 2
     search(page, "img")
-    expect(page.locator("#documents .quote")).to_have_text([document.text])
+    click(page.locator("main .quote"))
+    click(page.locator(".mention"))
+    reload(page)
+    assert texts(page, "h1, .target, .bar span") == [markup] * 3
     assert page.locator("img").count() == 0 and not page.evaluate("window.ran")
 
 
-def test_only_some_stories_are_drawn(show):
-    page = show(
-        Result([replace(RESULT.documents[3], id=f"d{n}", group=f"g{n}") for n in range(1000)])
-    )
-    assert page.locator("#count").inner_text() == "1,000 stories"
-    assert page.locator("article").count() == 1 and page.locator("#stories .row").count() == 101
-    page.click("#views [value=story]")
-    page.get_by_text("All stories").click()
-    expect(page.locator(".outline")).to_have_count(10)
+def test_the_front_page_unpacks_no_article(show):
+    page = show(BUSY)
+    assert page.evaluate("stories.filter(story => story.articles).length") == 10
+    assert page.evaluate("stories.some(story => story.clusters)") is False
 
 
-def test_errors_have_headings_and_filters(show):
-    def judged(document, gold, found):
-        return Judged(document, 0, 4, "g", "word", False, gold, found)
+@pytest.fixture
+def errors_page(show, tmp_path):
+    """Ann and Bob are merged, and Cy is split from himself."""
+    rows = [
+        ("2_1ecb", "Cyrus", "cy", "x"),
+        ("2_2ecb", "Cyrus", "cy", "y"),
+        *(("12_1ecb", word, "ann", "z") for word in ("he", "Annan", "he")),
+        *(("12_2ecb", word, "bob", "z") for word in ("he", "Bobby")),
+    ]
+    documents, judged = {}, []
+    for id_, word, gold, found in rows:
+        blank = CorpusDocument(id_, "<img> ", [], [], [], [], topic=id_.partition("_")[0])
+        document = documents.get(id_, blank)
+        start, end = len(document.text), len(document.text + word)
+        mentions = [*document.mentions, Mention(start, end, "entity", gold)]
+        documents[id_] = replace(document, text=f"{document.text}{word} ran. ", mentions=mentions)
+        judged.append(Judged(id_, start, end, "g", word, word == "he", gold, found))
+    errors = list(link_errors(judged))[::-1]
+    write_errors({"entity": errors}, [*documents.values()], tmp_path / "errors.html")
+    return show(tmp_path / "errors.html")
 
-    merged = list(link_errors([judged("a", "1", "x"), judged("b", "2", "x")]))
-    missed = list(link_errors([judged("a", "1", "x"), judged("c", "1", "y")]))
-    texts = {"a": "Acme rose", "b": "Bolt <img>", "c": "Acme fell"}
-    page = show(
-        ({"event": merged + missed, "entity": missed}, texts, {"a": "1", "b": "2", "c": "1"})
-    )
-    expect(page.locator("h2")).to_have_text(["Event errors: 2", "Entity errors: 1"])
-    page.select_option("[name=error]", "wrong merge")
-    expect(page.locator("h2:visible")).to_have_text(["Event errors: 1"])
-    page.select_option("[name=error]", "")
-    page.select_option("[name=topic]", "2")
-    expect(page.locator("output")).to_have_text("1 of 3 errors")
-    page.select_option("[name=topic]", "")
-    page.fill("[name=words]", "FELL")
-    expect(page.locator("output")).to_have_text("2 of 3 errors")
-    expect(page.locator("th:visible").last).to_have_text("A mention that it lost")
+
+def test_errors_come_worst_first_with_their_size_names_and_topic(errors_page):
+    page = errors_page
+    assert texts(page, ".size") == ["6 pairs", "1 pair"]
+    assert texts(page, "mark")[:2] == ["Annan", "Bobby"]
+    assert texts(page, "h3")[:2] == [
+        "A cluster of 3 mentions: Annan, he",
+        "took in 2 mentions: Bobby, he",
+    ]
+    assert texts(page, "[name=topic] option")[1:] == ["2: Cyrus", "12: Annan, Bobby"]
     assert page.locator("img").count() == 0
+
+
+def test_the_filters_of_errors_are_in_the_address(errors_page):
+    page = errors_page
+    page.fill("[name=words]", "2_1ecb")
+    assert texts(page, ".size:visible") == ["1 pair"]
+    page.select_option("[name=topic]", "12")
+    expect(page.locator("output")).to_have_text("0 of 2 errors")
+    back(page)
+    assert page.input_value("[name=topic]") == "" and texts(page, ".size:visible") == ["1 pair"]
+    link(page, "1 different lemma").click()
+    expect(page.locator(".size:visible")).to_have_text(["6 pairs"])
+    visit(page, page.url)
+    assert page.input_value("[name=error]") == "wrong merge"
+    assert texts(page, ".size:visible") == ["6 pairs"]

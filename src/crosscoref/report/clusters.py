@@ -1,22 +1,17 @@
-"""The page that `resolve --html` writes. Each story is a block of JSON, drawn when it is chosen."""
+"""Writes the report: one page that holds its data as JSON, and the scripts that draw it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from crosscoref.answers.evidence import headline, sentences_in
-from crosscoref.answers.questions import entity_developments, is_saying
-from crosscoref.answers.rows import story_values
-from crosscoref.chronology.developments import date_order, findings_of, select, weights
-from crosscoref.chronology.types import Finding
-from crosscoref.documents.clusters import Cluster, clusters_of
-from crosscoref.documents.fields import WEAK, cluster_id, link_score, originals, text_field
-from crosscoref.documents.tabulate import row_of
+from crosscoref.chronology.developments import findings_of, select, weights
+from crosscoref.documents.fields import WEAK
 from crosscoref.documents.types import Document
-from crosscoref.report.page import asset, data_block, write_page
+from crosscoref.report.page import asset, data_block, packed_block, write_page
+from crosscoref.report.story import Story
 
-_SCRIPTS = "text data search lists stories chronology cluster navigation".split()  # in one scope
+# They share one scope. `main` starts the page, so it is last.
+_SCRIPTS = "text data address elements chronology articles clusters sources search keys place main"
 
 
 def write_report(documents: Sequence[Document], path: Path) -> None:
@@ -25,86 +20,35 @@ def write_report(documents: Sequence[Document], path: Path) -> None:
 
 def _body(documents: Sequence[Document]) -> Iterator[str]:
     members, findings = defaultdict(list), defaultdict(list)
-    for index, document in enumerate(documents):
-        members[document.group].append(index)
+    for document in documents:
+        members[document.group].append(document)
     for finding in findings_of(documents):
         findings[finding.development.story].append(finding)
-    chosen = select((f.development for own in findings.values() for f in own), documents)
-    weight, heft = weights(chosen, documents), defaultdict[str | None, float](float)
-    for development in chosen:
-        heft[development.story] += weight[development.id]
+    main = select((f.development for found in findings.values() for f in found), documents)
+    weight, story_weight = weights(main, documents), defaultdict[str | None, float](float)
+    main_ids = defaultdict(set)
+    for development in main:
+        story_weight[development.story] += weight[development.id]
+        main_ids[development.story].add(development.id)
+
     yield asset("clusters.html")
-    stories: list[dict[str, Any]] = []
+    summaries, vocabularies, contents = [], [], []
     homes, types = defaultdict(list), set()
-    for group in sorted(members, key=lambda g: (-heft[g], -len(members[g]), g or "")):
-        story, name = [documents[index] for index in members[group]], group or "no story"
-        clusters = clusters_of(story)
-        for cluster in clusters:
-            homes[cluster.id].append(len(stories))
-        types |= {cluster.type for cluster in clusters if cluster.type}
-        main = [f.development.id for f in findings[group] if f.development.id in weight]
-        block = _story(story, clusters, findings[group]) | {"main": main}
-        yield data_block(f"story-{len(stories)}", block)
-        row = row_of("stories", story_values(story, clusters))
-        about = {"name": name, "title": row["title"] or name, "size": len(story)}
-        stories.append(about | {"first": row["first_date"], "last": row["last_date"]})
-    shared = {id_: found for id_, found in homes.items() if len(found) > 1}
-    yield data_block(
-        "index", {"stories": stories, "shared": shared, "types": sorted(types), "weak": WEAK}
-    )
-    script = "\n".join(asset(f"{name}.js") for name in _SCRIPTS)
+    ranked = sorted(members, key=lambda g: (-story_weight[g], -len(members[g]), g or ""))
+    for number, group in enumerate(ranked):
+        story = Story(members[group], findings[group])
+        summaries.append(story.summary())
+        vocabularies.append(story.vocabulary())
+        yield data_block(f"outline-{number}", story.outline(main_ids[group]))
+        contents.append(packed_block(f"content-{number}", story.content()))
+        for cluster in story.clusters:
+            homes[cluster.id].append(number)
+            types.add(cluster.type or "")
+    shared = [(id_, numbers) for id_, numbers in homes.items() if len(numbers) > 1]
+    index = {"stories": summaries, "shared": shared, "types": sorted(types), "weak": WEAK}
+    yield data_block("index", index)
+    script = "\n".join(asset(f"{name}.js") for name in _SCRIPTS.split())
     yield f'<script>\n"use strict";\n{script}</script>\n'
-
-
-def _story(
-    documents: list[Document], clusters: list[Cluster], findings: list[Finding]
-) -> dict[str, Any]:
-    clusters = sorted(clusters, key=lambda c: (-len(c), c.kind, c.label))
-    number = {cluster.id: index for index, cluster in enumerate(clusters)}
-    original = originals({d.id: text_field(d, "duplicate_of") for d in documents})
-    records: list[dict[str, Any]] = [
-        {
-            "id": d.id,
-            "text": d.text,
-            "headline": headline(d),
-            "date": text_field(d, "document_date"),
-            "original": original[d.id] if original[d.id] != d.id else None,
-            "sentences": sentences_in(d.text),
-            "mentions": [
-                (m.start, m.end, number[cluster_id(d, m)], link_score(m)) for m in d.mentions or ()
-            ],
-        }
-        for d in documents
-    ]
-    records.sort(key=lambda d: (bool(d["original"]), not d["date"], d["date"] or ""))
-    involved = entity_developments(clusters, (finding.development for finding in findings))
-    return {
-        "clusters": [_cluster(c, number, [d.id for d in involved[c.id]]) for c in clusters],
-        "documents": records,
-        "developments": [*map(_development, findings)],
-    }
-
-
-def _cluster(c: Cluster, number: dict[str, int], developments: list[str]) -> dict[str, Any]:
-    known: dict[str, Any] = {"type": c.type, "names": c.names, "date": c.date, "status": c.status}
-    known |= {"known": c.known_id, "developments": developments}
-    if c.roles and c.example:  # only such an event is on a timeline
-        known["roles"] = [(role, number[entity.id]) for role, entity in c.roles]
-        known |= {"reported": c.reported, "sources": len(c.sources), "saying": is_saying(c)}
-        known |= {"order": date_order(c.date, c.reported)[1], "example": c.example[:2]}
-    return {"id": c.id, "kind": c.kind, "label": c.label} | {k: v for k, v in known.items() if v}
-
-
-def _development(finding: Finding) -> dict[str, Any]:
-    """As for an event, `date` is only one that a text states."""
-    d = finding.development
-    return {
-        "id": d.id,
-        "date": d.date if d.dated_by == "text" else None,
-        "reported": d.reported,
-        "order": date_order(d.date, d.reported)[1],
-        "score": d.score,
-        "sources": len(d.sources),
-        "quote": (d.document, d.start, d.end),
-        "evidence": finding.evidence,
-    }
+    # The bulk comes last, so that the chronology is drawn while the browser is still reading it.
+    yield packed_block("vocabularies", vocabularies)
+    yield from contents

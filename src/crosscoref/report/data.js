@@ -1,61 +1,63 @@
-// The stories, each parsed when it is first needed.
+// The data that story.py wrote. Each part of a story is parsed when it is first needed.
+// A span is { article, start, end }. Sentences, quotes and mentions are spans.
 const $ = (id) => document.getElementById(id);
-const index = JSON.parse($("index").textContent);
-const shared = new Map(Object.entries(index.shared)); // cluster's id -> numbers of its stories
-const loaded = new Map();
+const parse = (id) => JSON.parse($(id).textContent);
 
-function load(number) {
-  if (loaded.has(number)) return loaded.get(number);
-  const story = { ...index.stories[number], number, ...JSON.parse($(`story-${number}`).textContent) };
-  for (const cluster of story.clusters) {
-    Object.assign(cluster, { story, mentions: [] });
-    cluster.roles = (cluster.roles ?? []).map(([role, n]) => ({ role, entity: story.clusters[n] }));
+// The packed blocks follow this script in the file.
+const fileIsRead = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+
+async function unpack(id) {
+  await fileIsRead;
+  const characters = atob($(id).textContent);
+  const bytes = new Uint8Array(characters.length);
+  for (let n = 0; n < bytes.length; n++) bytes[n] = characters.charCodeAt(n);
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+const index = parse("index");
+const stories = index.stories.map((story, number) => ({ ...story, number }));
+const storiesOfCluster = new Map(index.shared); // only for clusters that are in several
+const withId = (items, id) => items.find((item) => item.id === id);
+
+// Gives a story its `articles`, still without their texts, and its `developments`.
+function withOutline(story) {
+  if (story.articles) return story;
+  const { articles, developments } = Object.assign(story, parse(`outline-${story.number}`));
+  for (const article of articles) {
+    article.story = story;
+    article.original = articles[article.original];
   }
-  story.byId = new Map(story.documents.map((doc) => [doc.id, doc]));
-  for (const doc of story.documents) {
-    const unit = unitsOf(doc.text);
-    Object.assign(doc, { story, unit });
-    doc.sentences = doc.sentences.map(([start, end], position) => ({ doc, position, start: unit(start), end: unit(end), mentions: [] }));
-    doc.mentions = doc.mentions.map(([start, end, n, link], position) => {
-      const mention = { doc, position, cluster: story.clusters[n], link, start: unit(start), end: unit(end) };
-      mention.sentence = sentenceAt(doc, mention.start);
-      mention.cluster.mentions.push(mention);
-      mention.sentence.mentions.push(mention);
-      return mention;
-    });
+  for (const development of developments) {
+    development.story = story;
+    development.quotes = development.quotes.map(([n, start, end]) => ({ article: articles[n], start, end }));
   }
-  const quote = ([id, start, end]) => {
-    const doc = story.byId.get(id);
-    return { ...sentenceAt(doc, doc.unit(start)), start: doc.unit(start), end: doc.unit(end) };
-  };
-  for (const d of story.developments) Object.assign(d, { story, quote: quote(d.quote), evidence: d.evidence.map(quote) });
-  loaded.set(number, story);
   return story;
 }
 
-// Offsets count code points, and JavaScript's strings do not.
-function unitsOf(text) {
-  if (!/[\ud800-\udbff]/.test(text)) return (offset) => offset;
-  const units = [0];
-  for (const character of text) units.push(units.at(-1) + character.length);
-  return (offset) => units[offset];
-}
+// Gives a story its `clusters` too, and its articles their texts and mentions.
+const loadContent = (story) => (story.loading ??= unpack(`content-${story.number}`).then((c) => addContent(story, c)));
 
-function sentenceAt({ sentences }, offset) {
-  let low = 0;
-  for (let high = sentences.length - 1; low < high;) {
-    const middle = (low + high) >> 1;
-    if (offset < sentences[middle].end) high = middle;
-    else low = middle + 1;
+function addContent(story, { texts, clusters }) {
+  story.clusters = clusters;
+  for (const cluster of clusters) {
+    cluster.story = story;
+    cluster.mentions = [];
+    cluster.roles = (cluster.roles ?? []).map(([role, n]) => ({ role, entity: clusters[n] }));
   }
-  return sentences[low];
+  withOutline(story).articles.forEach((article, number) => {
+    const { text, furniture, sentences, mentions } = texts[number];
+    article.text = text;
+    article.furniture = furniture;
+    article.sentences = sentences.map(([start, end]) => ({ article, start, end }));
+    article.mentions = mentions.map(([start, end, n, link]) => ({ article, start, end, link, cluster: clusters[n] }));
+    for (const mention of article.mentions) mention.cluster.mentions.push(mention);
+  });
 }
 
-const wording = (span) => span.doc.text.slice(span.start, span.end); // of a mention or a sentence
+// A cluster's stories, and its part in each, given any one of those stories.
+const homesOf = (story, id) => storiesOfCluster.get(id)?.map((number) => stories[number]) ?? [story];
+const partsOf = (story, id) => homesOf(story, id).map((home) => withId(home.clusters, id)).filter(Boolean);
+
+const wording = (span) => span.article.text.slice(span.start, span.end);
+const sentenceOf = (span) => span.article.sentences.find(({ end }) => end > span.start) ?? span;
 const isWeak = (mention) => mention.link !== null && mention.link < index.weak;
-
-// A cluster in each of its stories, this one first.
-function partsOf(story, id) {
-  const others = (shared.get(id) ?? []).filter((n) => n !== story.number).map(load);
-  return [story, ...others].flatMap((home) => home.clusters.filter((cluster) => cluster.id === id));
-}

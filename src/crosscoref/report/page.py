@@ -1,5 +1,7 @@
 """Wraps a body in one HTML file that needs nothing else."""
 
+import base64
+import gzip
 import json
 from collections.abc import Iterable
 from html import escape
@@ -16,8 +18,15 @@ def asset(name: str) -> str:
 
 def data_block(id_: str, value: Any) -> str:
     """JSON that the browser leaves unparsed until asked. With `<` escaped, no text can end it."""
-    text = json.dumps(value, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
+    text = json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
     return f'<script type="application/json" id="{id_}">{text}</script>\n'
+
+
+def packed_block(id_: str, value: Any) -> str:
+    """The same, compressed: a browser takes seconds to read a hundred megabytes of HTML."""
+    text = json.dumps(value, separators=(",", ":"))
+    packed = base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
+    return f'<script type="application/gzip" id="{id_}">{packed}</script>\n'
 
 
 def write_page(path: Path, title: str, body: Iterable[str], styles: Iterable[str]) -> None:

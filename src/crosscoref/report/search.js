@@ -1,56 +1,84 @@
-// Search. A sentence also answers to the names of those that it mentions, or that its events involve.
-const namesIn = (mentions) => [...new Set(mentions.flatMap(({ cluster }) => [cluster, ...cluster.roles.map(({ entity }) => entity)]))]
-  .filter((cluster) => cluster.kind === "entity").flatMap((entity) => entity.names ?? entity.label).join(" ");
-const documentWords = (doc) => (doc.words ??= searchable(doc.id, doc.text, namesIn(doc.mentions)));
-const clusterWords = (c) => (c.words ??= searchable(c.label, c.mentions.map(wording).join(" ")));
-const clusterMatches = (cluster, query, wanted) => cluster.id === query.trim() || hasAll(clusterWords(cluster), wanted);
-const mentionsId = (span, query) => span.mentions.some(({ cluster }) => cluster.id === query.trim());
-const documentMatches = (doc, query, wanted) => hasAll(documentWords(doc), wanted) || mentionsId(doc, query);
+// Search, in all stories. A sentence is listed only if it has every word of the query itself.
+let vocabularies = null; // of each story
+let found = null; // what the address's query finds, if it has one
 
-function storiesMatching(query) {
-  const wanted = words(query);
-  return [...index.stories.keys()].filter((number) => {
-    if (!wanted.length) return true;
-    const { name, title, documents, clusters } = load(number);
-    return hasAll(searchable(name, title), wanted) || documents.some((doc) => documentMatches(doc, query, wanted))
-      || clusters.some((cluster) => clusterMatches(cluster, query, wanted));
-  });
+// Whole words are sought first, or "Ann" would find "announced". Failing that, their beginnings.
+// A term is a word after a space and, if it must be whole, before one.
+async function search(query) {
+  if (found?.query === query) return found;
+  vocabularies ??= await unpack("vocabularies");
+  const isWord = (word) => vocabularies.some((vocabulary) => vocabulary.includes(` ${word} `));
+  const terms = words(query).map((word) => (isWord(word) ? ` ${word} ` : ` ${word}`));
+  const hasAll = (text) => terms.length > 0 && terms.every((term) => text.includes(term));
+  const candidates = stories.filter((story) => hasAll(vocabularies[story.number]));
+  await Promise.all(candidates.map(loadContent));
+
+  const articles = candidates.flatMap((story) => story.articles);
+  const withWords = articles.filter((article) => hasAll(article.words ??= searchable(article.text)));
+  const sentences = withWords.flatMap((article) => article.sentences)
+    .filter((sentence) => hasAll(sentence.words ??= searchable(wording(sentence))));
+  const byLabel = articles.filter((article) => article.id === query.trim() || hasAll(searchable(labelOf(article))));
+  return {
+    query,
+    terms,
+    stories: stories.filter((story) => story.id === query.trim() || hasAll(searchable(story.title))),
+    clusters: await clustersMatching(candidates, query, hasAll),
+    // If no one sentence has all the words, the articles that have them are the next best thing.
+    articles: sentences.length ? byLabel : distinct([...byLabel, ...withWords]),
+    sentences: bestFirst(sentences, ` ${words(query).join(" ")}`),
+  };
 }
 
-// Of the documents that have all the words, the sentences that have most of them. Best first: the
-// very phrase, whole words, beginnings of words, and then names that stand behind other words.
-function sentencesMatching(stories, query) {
-  const wanted = words(query), seen = new Set();
-  const documents = stories.flatMap((story) => story.documents).filter((doc) => documentMatches(doc, query, wanted));
-  const weights = new Map(stories.flatMap((story) => story.developments).map(({ quote, score }) => [keyOf(quote), score]));
-  const ranked = documents.flatMap((doc) => doc.sentences).map((sentence) => {
-    const own = (sentence.words ??= `${searchable(wording(sentence))} `);
-    const behind = (sentence.names ??= searchable(namesIn(sentence.mentions)));
-    const points = wanted.map((word) => (own.includes(` ${word} `) ? 3 : own.includes(` ${word}`) ? 2 : +behind.includes(` ${word}`)));
-    const found = mentionsId(sentence, query) ? Infinity : points.filter(Boolean).length;
-    const closeness = own.includes(` ${wanted.join(" ")} `) + points.reduce((a, b) => a + b, 0);
-    return { sentence, found, merit: closeness + (weights.get(keyOf(sentence)) ?? 0) / 2 + 0.1 / (1 + sentence.position) };
-  }).sort((a, b) => compare(b.found, a.found) || b.merit - a.merit);
-  return ranked.filter(({ found }) => found === ranked[0].found).map(({ sentence }) => sentence)
-    .filter((sentence) => !seen.has(sentence.words) && seen.add(sentence.words));
+// By id or by name, the largest first. Each comes as its parts in all of its stories.
+async function clustersMatching(candidates, query, hasAll) {
+  const matches = new Map(); // a cluster's id -> one of its stories
+  for (const cluster of candidates.flatMap((story) => story.clusters)) {
+    cluster.words ??= searchable([cluster.label, ...(cluster.names ?? [])].join(" "));
+    if (cluster.id === query.trim() || hasAll(cluster.words)) matches.set(cluster.id, cluster.story);
+  }
+  await Promise.all([...matches].flatMap(([id, story]) => homesOf(story, id)).map(loadContent));
+  const size = (parts) => parts.reduce((sum, part) => sum + part.mentions.length, 0);
+  return [...matches].map(([id, story]) => partsOf(story, id)).sort((a, b) => size(b) - size(a));
 }
 
-function drawResults(list, stories) {
-  const found = sentencesMatching(stories, state.q), wanted = words(state.q);
-  const meant = ({ cluster }) => clusterMatches(cluster, state.q, wanted);
-  if (found.length) list.append(make("p", "quiet", `${counted(found.length, "sentence")}, best first`));
-  fill(list, found, 50, (sentence) =>
-    quoteRow(sentence, sentence.mentions.filter(meant), () => jumpTo(sentence, UNCHOSEN)), "No sentence has these words.");
+// News before furniture, then the very phrase, then what the chronology quotes.
+function bestFirst(sentences, phrase) {
+  const scores = new Map();
+  for (const story of distinct(sentences.map((sentence) => sentence.article.story))) {
+    for (const { quotes, score } of story.developments) scores.set(sentenceOf(quotes[0]), score);
+  }
+  const merit = (sentence) => 2 * sentence.words.includes(phrase) + (scores.get(sentence) ?? 0) - 4 * isFurniture(sentence);
+  const merits = new Map(sentences.map((sentence) => [sentence, merit(sentence)]));
+  return sentences.sort((a, b) => merits.get(b) - merits.get(a));
+}
+
+function resultsPage() {
+  const section = (name, items, title, step, draw) => items.length > 0 && [make("h2", "", title), paged(name, items, step, draw)];
+  const articles = distinct(found.sentences.map((sentence) => sentence.article));
+  const inStories = distinct(articles.map((article) => article.story)).length;
+  const sentences = `${counted(found.sentences.length, "sentence")} in ${counted(articles.length, "article")}`
+    + (inStories > 1 ? ` of ${inStories} stories` : "");
+  const sections = [
+    section("clustersFound", found.clusters, counted(found.clusters.length, "cluster"), 3, clusterRow),
+    section("storiesFound", found.stories, counted(found.stories.length, "story", "stories"), 3, storyRow),
+    section("sentencesFound", found.sentences, sentences, 30, (sentence, previous) => quoteRow(sentence, previous)),
+    section("articlesFound", found.articles, counted(found.articles.length, "article"), 30, articleRow),
+  ];
+  return [make("h1", "", `Search: ${state.q}`), sections.some(Boolean) ? sections : note("Nothing has all these words.")];
 }
 
 // Underlines the query's words without touching the elements.
 function highlightQuery() {
-  const wanted = ["articles", "results"].includes(state.page) ? words(state.q) : [], ranges = [];
-  const walker = document.createTreeWalker($("documents"), NodeFilter.SHOW_TEXT);
-  for (let node; wanted.length && (node = walker.nextNode());) {
-    for (const { 0: token, index: at } of node.data.matchAll(/[\p{L}\p{N}]\S*(?<=[\p{L}\p{N}])|[\p{L}\p{N}]/gu)) {
-      if (!wanted.some((word) => hasAll(searchable(token), [word]))) continue;
-      ranges.push(new StaticRange({ startContainer: node, startOffset: at, endContainer: node, endOffset: at + token.length }));
+  const ranges = [];
+  for (const element of found ? $("main").querySelectorAll(".quote, .text") : []) {
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const node = walker.currentNode;
+      for (const { 0: token, index: at } of node.data.matchAll(/[\p{L}\p{N}](\S*[\p{L}\p{N}])?/gu)) {
+        if (!found.terms.some((term) => searchable(token).includes(term))) continue;
+        const ends = { startContainer: node, startOffset: at, endContainer: node, endOffset: at + token.length };
+        ranges.push(new StaticRange(ends));
+      }
     }
   }
   CSS.highlights?.set("found", new Highlight(...ranges));

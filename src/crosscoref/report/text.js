@@ -1,23 +1,28 @@
 // Words, counts and order.
 
-// As `words` in documents/search.py, so that the page and `crosscoref find` agree.
-const LETTERS = { ß: "ss", ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", æ: "ae", œ: "oe", þ: "th" };
-function words(text, possessive = false) {
-  const plain = text.normalize("NFKD").toLowerCase().replace(/[ßłøđðħıæœþ\u0300-\u036f\u00ad]/g, (letter) => LETTERS[letter] ?? "");
-  const inside = /(?<=[\p{L}\p{N}])['’‘ʼ`](s\b)?|(?<=\b[a-z])\.(?=[a-z]\b)/gu;
-  return plain.replace(inside, possessive ? "$1" : "").match(/[\p{L}\p{N}]+/gu) ?? [];
+// Text is folded as by `words` in documents/search.py, so that the page and `find` agree.
+const LETTERS = { ß: "ss", ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", æ: "ae", œ: "oe", þ: "th", ς: "σ" };
+const ACCENTS = /[ßłøđðħıæœþς\u0300-\u036f\u00ad]/g;
+const INSIDE_WORDS = /(?<=[\p{L}\p{N}])['’‘ʼ`](s\b)?|(?<=\b[a-z])\.(?=[a-z]\b)/gu;
+
+function words(text, keepPossessive = false) {
+  const plain = text.normalize("NFKD").toLowerCase().replace(ACCENTS, (letter) => LETTERS[letter] ?? "");
+  return plain.replace(INSIDE_WORDS, keepPossessive ? "$1" : "").match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-// "McDonald's" is typed with and without its ending.
-function searchable(...texts) {
-  const text = texts.join(" "), owners = text.split(/\s/).filter((token) => /['’‘ʼ`]s/i.test(token));
-  return ` ${[...words(text), ...words(owners.join(" "), true)].join(" ")}`;
+// A text's words between spaces. "McDonald's" is typed with and without its ending, so both are kept.
+function searchable(text) {
+  const owners = /['’‘ʼ`]s/i.test(text) ? words(text, true) : [];
+  return ` ${[...words(text), ...owners].join(" ")} `;
 }
 
-const hasAll = (haystack, wanted) => wanted.every((word) => haystack.includes(` ${word}`));
+function counted(number, noun, plural = `${noun}s`) {
+  return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+}
 
-const counted = (n, noun, plural = `${noun}s`) => `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
-const joined = (...parts) => parts.filter(Boolean).join(" · ");
+const period = ({ first, last }) => (first === last ? first : `${first} to ${last}`);
+const distinct = (items) => [...new Set(items)];
 const compare = (a, b) => (a > b) - (a < b);
-const byDay = (a, b) => compare(a ?? "undated", b ?? "undated"); // letters follow digits
-const period = (first, last) => (first === last ? first : `${first} to ${last}`);
+
+// For developments and events. Letters follow digits, so the undated come last.
+const byDate = (a, b) => compare(a.order || "undated", b.order || "undated");

@@ -1,0 +1,177 @@
+"""One story as the report's scripts read it, in data.js.
+
+A story comes in parts, so that the page parses only what it shows: a summary for the list of
+stories, an outline for the chronology, a vocabulary for search, and the bulky content.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from crosscoref.answers.evidence import headline, sentences_in
+from crosscoref.answers.questions import entity_developments, is_saying
+from crosscoref.answers.rows import story_values
+from crosscoref.chronology.developments import date_order
+from crosscoref.chronology.types import Development, Finding
+from crosscoref.documents.clusters import Cluster, clusters_of
+from crosscoref.documents.fields import (
+    cluster_id,
+    furniture_of,
+    is_opinion,
+    link_score,
+    originals,
+    text_field,
+)
+from crosscoref.documents.search import spellings
+from crosscoref.documents.sources import count_sources, source_of
+from crosscoref.documents.tabulate import row_of
+from crosscoref.documents.types import Document
+
+_WIDE = re.compile("[\U00010000-\U0010ffff]")  # JavaScript counts each of these as two characters
+_NAMED_TYPES = ("person", "organization", "place")
+
+
+class Story:
+    def __init__(self, documents: list[Document], findings: list[Finding]) -> None:
+        self.sources = {d.id: source_of(d) for d in documents}
+        self.originals = originals({d.id: text_field(d, "duplicate_of") for d in documents})
+        self.documents = sorted(documents, key=self._reading_order)
+        self.findings = findings
+        self.clusters = clusters_of(documents)
+        # Articles and clusters refer to each other by their place in these lists.
+        self.document_numbers = {d.id: number for number, d in enumerate(self.documents)}
+        self.cluster_numbers = {c.id: number for number, c in enumerate(self.clusters)}
+        self.wide = {d.id: [found.start() for found in _WIDE.finditer(d.text)] for d in documents}
+
+    def summary(self) -> dict[str, Any]:
+        row = row_of("stories", story_values(self.documents, self.clusters))
+        id_ = self.documents[0].group or "no story"
+        return {
+            "id": id_,
+            "title": row["title"] or id_,
+            "first": row["first_date"],
+            "last": row["last_date"],
+            "size": len(self.documents),
+            "sources": self._count_sources(self.sources),
+        }
+
+    def outline(self, main: Collection[str]) -> dict[str, Any]:
+        """`main` holds the ids of the developments that are shown without being asked for."""
+        developments = [
+            self._development(finding) | {"main": finding.development.id in main}
+            for finding in self.findings
+        ]
+        return {"articles": list(map(self._article, self.documents)), "developments": developments}
+
+    def content(self) -> dict[str, Any]:
+        involving = entity_developments(self.clusters, (f.development for f in self.findings))
+        clusters = [self._cluster(c, involving.get(c.id, [])) for c in self.clusters]
+        return {"texts": list(map(self._text, self.documents)), "clusters": clusters}
+
+    def vocabulary(self) -> str:
+        """Every word that a search could find here, between spaces."""
+        texts = [f"{d.text} {d.id} {self.sources[d.id].label}" for d in self.documents]
+        texts += [f"{cluster.id} {cluster.label}" for cluster in self.clusters]
+        tokens = {token for text in texts for token in text.split()}
+        words = {word for spelling in spellings(tokens) for word in spelling}
+        return f" {' '.join(sorted(words))} "
+
+    def _reading_order(self, document: Document) -> tuple[bool, bool, str]:
+        date = self.sources[document.id].date
+        return self.originals[document.id] != document.id, not date, date or ""
+
+    def _count_sources(self, ids: Iterable[str]) -> int:
+        return count_sources(self.sources[self.originals[id_]] for id_ in ids)
+
+    def _range(self, document: str, start: int, end: int) -> tuple[int, int]:
+        """The offsets as JavaScript counts them."""
+        wide = self.wide[document]
+        return start + bisect_left(wide, start), end + bisect_left(wide, end)
+
+    def _article(self, document: Document) -> dict[str, Any]:
+        source, original = self.sources[document.id], self.originals[document.id]
+        return {
+            "id": document.id,
+            "outlet": source.outlet,
+            "title": source.title or headline(document),
+            "date": source.date,
+            "link": source.link,
+            "opinion": is_opinion(document),
+            "original": self.document_numbers[original] if original != document.id else None,
+        }
+
+    def _development(self, finding: Finding) -> dict[str, Any]:
+        development = finding.development
+        quotes = sorted(
+            finding.evidence,
+            key=lambda q: (q.document != development.document, self.document_numbers[q.document]),
+        )
+        return {
+            "id": development.id,
+            "text": development.display,
+            "names": self._names(development),
+            "date": None if development.dated_by == "report" else development.date,
+            "reported": development.reported,
+            "order": date_order(development.date, development.reported)[1],
+            "score": development.score,
+            "background": development.background,
+            "edited": development.edited,
+            "sources": self._count_sources(quote.document for quote in quotes),
+            "quotes": [(self.document_numbers[q.document], *self._range(*q)) for q in quotes],
+        }
+
+    def _names(self, development: Development) -> list[tuple[str, str]]:
+        """The names in a row's text, each with the id of its entity."""
+        document = self.documents[self.document_numbers[development.document]]
+        elsewhere, here = {}, {}
+        for mention in document.mentions or ():
+            if development.start <= mention.start < development.end:
+                entity = self.clusters[self.cluster_numbers[cluster_id(document, mention)]]
+                if entity.type in _NAMED_TYPES:
+                    elsewhere |= dict.fromkeys(entity.names, entity.id)
+                    if name := text_field(mention, "name"):
+                        here[name] = entity.id
+        # If two entities share a name, it means the one that this sentence gives it to.
+        return [pair for pair in (elsewhere | here).items() if pair[0] in development.display]
+
+    def _text(self, document: Document) -> dict[str, Any]:
+        id_ = document.id
+        mentions = [
+            (
+                *self._range(id_, mention.start, mention.end),
+                self.cluster_numbers[cluster_id(document, mention)],
+                link_score(mention),
+            )
+            for mention in sorted(document.mentions or (), key=lambda mention: mention.start)
+        ]
+        return {
+            "text": document.text,
+            "sentences": [self._range(id_, *found) for found in sentences_in(document.text)],
+            "furniture": [self._range(id_, *found) for found in furniture_of(document)],
+            "mentions": mentions,
+        }
+
+    def _cluster(self, cluster: Cluster, developments: list[Development]) -> dict[str, Any]:
+        """Most clusters have few of these fields, and the empty ones are left out."""
+        fields: dict[str, Any] = {
+            "id": cluster.id,
+            "label": cluster.label,
+            "kind": cluster.kind,
+            "type": cluster.type,
+            "names": cluster.names,
+            "known": cluster.known_id,
+            "developments": [development.id for development in developments],
+            "date": cluster.date,
+            "doubt": cluster.status != "stated" and cluster.status,
+        }
+        if cluster.roles and (example := cluster.example):  # only such an event is on a timeline
+            start, _ = self._range(example.document, example.start, example.end)
+            fields |= {
+                "roles": [(role, self.cluster_numbers[e.id]) for role, e in cluster.roles],
+                "example": (self.document_numbers[example.document], start),
+                "order": date_order(cluster.date, cluster.reported)[1],
+                "sources": self._count_sources(cluster.documents),
+                "saying": is_saying(cluster),
+            }
+        return {name: value for name, value in fields.items() if value}
