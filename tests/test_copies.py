@@ -1,6 +1,6 @@
 """What is a copy of an article, and what is a correction of it or only looks like it."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
@@ -82,6 +82,26 @@ def test_an_appended_correction_makes_another_document(body, note):
 @BODIES
 def test_a_later_text_that_says_more_of_the_matter_is_no_copy(body):
     assert not is_copy(body + "\n\nThe profit was $21 million, Marsh said later.", DAY, body, DAY)
+
+
+@BODIES
+@pytest.mark.parametrize("joint", ["\n\n", "\n", " "])
+@pytest.mark.parametrize(
+    "news",
+    [
+        "A signalman was later arrested on suspicion of manslaughter.",
+        "Nobody was killed.",
+        "Contact with the lifeboat was lost overnight.",
+        "Updated forecasts show a loss.",
+        "Published accounts omit the debt, auditors said.",
+        "“We quit!”",
+        "Talks collapse",
+    ],
+)
+def test_a_later_wire_with_any_new_sentence_is_no_copy(body, joint, news):
+    later, next_day = body + joint + news, DAY + timedelta(1)
+    assert originals([body, later], [DAY, next_day]) == [0, 1]
+    assert not is_copy(f"{later}\n\nCopyright 2021 Coast Post.", next_day, body, DAY)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from crosscoref.datasets import chronologies
+from crosscoref.datasets import piles
 from crosscoref.datasets.corpora import CORPORA
 from crosscoref.files import write_text
 from crosscoref.inference.model import FORMAT, EncoderSpec, Manifest, sha256
@@ -14,7 +14,7 @@ _OWN = {
     "lexicon": "Word lists from Open English WordNet, by McCrae et al., after Princeton "
     "WordNet (CC BY 4.0); PropBank's frames (CC BY-SA 4.0); `cleanco` (MIT); and "
     "`nicknames` (Apache 2.0).",
-    "chronologies": chronologies.CREDIT + " TNE's running stories are model-labelled too.",
+    "piles": f"{piles.CREDIT} TNE's running stories are model-labelled too.",
     "custom": "Its author's own corpus.",
     "propbank": "Universal Propositions 1.0, from PropBank and the UD English Web Treebank. "
     "CDLA-Sharing-1.0; texts CC BY-SA 4.0.",

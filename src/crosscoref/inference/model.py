@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from crosscoref.chronology.ranker import Ranker
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import read_json
-from crosscoref.lexicon.lists import Lexicon, packaged
+from crosscoref.lexicon.lists import Lexicon
 
 if TYPE_CHECKING:
     from crosscoref.chains.linker import Linker
@@ -88,7 +87,7 @@ class Model:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return self._load(Lexicon.load) if self.has("lexicon") else packaged("format-2")
+        return self._load(Lexicon.load)
 
     @cached_property
     def encoders(self) -> list["TransformerEncoder"]:
@@ -128,10 +127,6 @@ class Model:
         from crosscoref.stories.model import StoryModel
 
         return self._load(StoryModel.load) if self.has("stories") else None
-
-    @cached_property
-    def ranker(self) -> Ranker | None:
-        return self._load(Ranker.load) if self.has("ranker") else None
 
     def load(self) -> None:
         """Now, before several threads ask at once."""

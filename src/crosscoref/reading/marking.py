@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from crosscoref.documents.types import Document
+from crosscoref.reading.furniture import Habits, find_furniture, shipped_furniture_model
 from crosscoref.reading.opinion import declares_opinion
 
 
@@ -15,7 +17,11 @@ def mark_documents(
     A user's own value under either name stays. The `earlier` documents only help to show which
     lines an outlet repeats.
     """
+    habits, model = Habits(chain(earlier, documents)), shipped_furniture_model()
     for document in documents:
-        fields = {"opinion": declares_opinion(document)}
-        new = {k: value for k, value in fields.items() if value and k not in document.extra}
+        furniture = [list(span) for span in find_furniture(document, habits, model)]
+        fields = {"furniture": furniture, "opinion": declares_opinion(document)}
+        new = {
+            name: value for name, value in fields.items() if value and name not in document.extra
+        }
         yield replace(document, extra=document.extra | new)

@@ -20,7 +20,8 @@ _LINK_PART = re.compile(rf"[/.]{_LABEL}[/.]")
 _HEADLINE = re.compile(rf"^\W*{_LABEL}\s*(?:[:|\]—–]|- )|[|(—–-] ?(?:opinion|op-ed|editorial)\W*$")
 _BYLINE = re.compile(
     r"(?:by )?(?:the editorial board|(?:opinion|op-ed|guest) (?:columnist|contributor|essay))"
-    r"|opinion|op-ed|editorial|commentary|to the editor:?|(?:opinion|commentary) by .{3,60}"
+    r"|(?:(?:analysis/)?opinion|op-ed|editorial|commentary|to the editor):?"
+    r"|(?:opinion|commentary) by .{3,60}"
 )
 _DISCLAIMER = re.compile(
     r"\b(?:opinions|views) (?:and \w+ )?expressed (?:in this \w+|here|above|by \w+)? ?"

@@ -4,8 +4,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
+from crosscoref.documents.columns import Columns
 from crosscoref.documents.dates import document_dates
-from crosscoref.documents.readers import Columns, as_documents
+from crosscoref.documents.readers import as_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.environment import collecting_seldom
 from crosscoref.errors import counted
@@ -41,6 +42,7 @@ class Resolver:
         id_column: str | None = None,
         title_column: str | None = None,
         date_column: str = "date",
+        encoding: str | None = None,
     ) -> Result:
         """Cluster the events and entities of strings, spaCy Docs, dictionaries or Documents.
 
@@ -54,14 +56,16 @@ class Resolver:
         work_dir: keeps finished work, so that a killed call can be made again and go on.
         progress: show a progress bar; by default, if the work takes more than a few seconds.
         text_column, id_column, title_column, date_column: the fields or columns to read.
+        encoding: of files that are not Unicode, such as cp1252.
         """
         run = Run(self.model, threshold, groups, workers, scheduler, progress)
         columns = Columns(text_column, id_column, title=title_column, date=date_column)
         entries = [] if known is None else read_entries(known)
-        spool = run.accept(as_documents(documents, columns))
+        spool = run.accept(as_documents(documents, columns, encoding))
         dates = document_dates(spool, date_column)
 
         # Imported only now, so that bad input is refused before PyTorch loads.
+        from crosscoref.inference.aliases import names_pass
         from crosscoref.inference.blocks import blocks_of
         from crosscoref.inference.known import Known
         from crosscoref.inference.pile import sort_pile
@@ -88,7 +92,7 @@ class Resolver:
                 model,
                 Known(entries, model.lexicon),
                 run.map,
-                link_names=link_names,
+                link_names=link_names and names_pass(threshold),
             ):
                 output[index] = document
         return Result(output)

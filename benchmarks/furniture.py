@@ -1,0 +1,49 @@
+"""How much furniture is removed from outlets that the model did not learn from, and how much news.
+
+Usage: python benchmarks/furniture.py FOLDER
+FOLDER has the development stories, each as NAME/articles.jsonl. `furniture-lines.tsv` labels 300 of
+their lines, model-labelled before any model was trained: 100 from anywhere, and 200 from an
+article's first or last two, with no line twice and at most 24 from a site.
+"""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+from crosscoref.datasets.furniture import invented_lines, line_labels
+from crosscoref.documents.types import Document
+from crosscoref.files import read_text
+from crosscoref.reading.furniture import Habits, find_furniture, shipped_furniture_model
+from crosscoref.training.furniture import site_of, train_furniture, training_pages
+
+from common import save
+
+N_FOLDS = 4
+
+
+def main(folder: Path) -> None:
+    labels = line_labels(Path(__file__).with_name("furniture-lines.tsv"))
+    examples = {}
+    for path in sorted(folder.glob("*/articles.jsonl")):
+        articles = [json.loads(line) for line in read_text(path).split("\n") if line]
+        documents = [Document(a["id"], a["text"], extra=a) for a in articles]
+        habits = Habits(documents)
+        examples |= {d.id: (d, habits, site_of(d.extra)) for d in documents if d.id in labels}
+    sites = [site for site, _ in Counter(site for *_, site in examples.values()).most_common()]
+    pages = training_pages()
+    counts = {"unseen_outlets": Counter(), "shipped": Counter()}
+    for fold in range(N_FOLDS):
+        held_out = sites[fold::N_FOLDS]
+        unseen = train_furniture([p for p in pages if p.site not in held_out], invented_lines())
+        for name, model in (("unseen_outlets", unseen), ("shipped", shipped_furniture_model())):
+            for document, habits, site in examples.values():
+                if site in held_out:
+                    found = find_furniture(document, habits, model)
+                    for span, label in labels[document.id].items():
+                        counts[name].update({label: 1, f"{label}_removed": span in found})
+    save("furniture", {name: dict(sorted(count.items())) for name, count in counts.items()})
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,136 @@
+"""Finds furniture: captions, credits, bylines, offers and links, which are not news."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file, save
+
+from crosscoref.documents.sources import source_of
+from crosscoref.documents.types import Document, Range
+from crosscoref.files import atomic
+from crosscoref.reading.line_features import is_sentence, placement, relevance, wording
+from crosscoref.reading.lines import is_opening, line_ranges
+
+SHIPPED = Path(__file__).parents[1] / "models" / "furniture" / "furniture.safetensors"
+# A correction looks like any note from the editor, but changes what the article says.
+CORRECTION = re.compile(
+    r"\b(?:correct(?:s|ed|ing|ions?)|to correct|clarifi\w+|retract\w+|errat\w+|misst[a-z]+"
+    r"|incorrectly|(?:earlier|previous) version)\b",
+    re.I,
+)
+# These are log odds, chosen by cross-validation over outlets.
+_THRESHOLD = -0.3
+_SURE_WORDING = 3.0
+# What a line's wording must reach, wherever it stands, for it to be furniture.
+_LEAST_FOR_OPENING, _LEAST_FOR_LONE_SENTENCE, _LEAST_FOR_SENTENCE = 0.0, -1.0, -2.0
+_FEWEST_ARTICLES, _LEAST_SHARE = 3, 0.1  # of an outlet, that must have a line to make it a habit
+_MOST_RELEVANCE = 0.25
+_SHORTEST_HABIT = 6  # words; a shorter line may be a row of a table
+
+
+@dataclass(frozen=True, eq=False)
+class FurnitureModel:
+    """A logistic regression on a line's wording, then a small network on its place in the text."""
+
+    wording_weights: np.ndarray  # [BUCKETS]
+    wording_bias: np.ndarray  # [1]
+    hidden_weights: np.ndarray  # [n_features, n_hidden]
+    hidden_bias: np.ndarray  # [n_hidden]
+    output_weights: np.ndarray  # [n_hidden]
+    output_bias: np.ndarray  # [1]
+
+    def wording_odds(self, lines: Sequence[str]) -> np.ndarray:
+        """The log odds that each line is furniture, wherever it stands: [n_lines]."""
+        rows, columns, values = wording(lines)
+        return np.bincount(rows, self.wording_weights[columns] * values) + self.wording_bias
+
+    def is_furniture(self, lines: Sequence[str]) -> np.ndarray:
+        """Of one text's lines: [n_lines]."""
+        by_wording = self.wording_odds(lines)
+        hidden = placement(lines, by_wording) @ self.hidden_weights + self.hidden_bias
+        odds = np.maximum(hidden, 0) @ self.output_weights + self.output_bias
+        likely = odds > _THRESHOLD
+        # Place alone must not cost a wire its last paragraph, or "Harlan (HPL) CEO" his firm.
+        by_furniture = np.r_[False, likely[:-1]] | np.r_[likely[1:], False]
+        least = np.select(
+            [np.array([*map(test, lines)]) for test in (is_opening, is_sentence)],
+            [
+                _LEAST_FOR_OPENING,
+                np.where(by_furniture, _LEAST_FOR_SENTENCE, _LEAST_FOR_LONE_SENTENCE),
+            ],
+            -np.inf,
+        )
+        return (likely & (by_wording > least)) | (by_wording > _SURE_WORDING)
+
+    def save(self, path: Path) -> None:
+        arrays = {name: np.ascontiguousarray(array, "f2") for name, array in vars(self).items()}
+        with atomic(path) as scratch:
+            scratch.write_bytes(save(arrays))
+
+
+@cache
+def shipped_furniture_model() -> FurnitureModel:
+    """Every coreference model shares it."""
+    return FurnitureModel(**{name: a.astype(np.float32) for name, a in load_file(SHIPPED).items()})
+
+
+class Habits:
+    """The lines that each outlet puts in many articles, whatever they are about.
+
+    Wires repeat sentences of news too, but those share words with the articles around them.
+    Documents whose outlet is unknown count as one outlet's.
+    """
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._n_articles: Counter[str] = Counter()
+        self._n_unrelated: Counter[int] = Counter()  # by the hash of an outlet and a line
+        self._n_related: Counter[int] = Counter()
+        seen = set[int]()
+        for document in documents:
+            outlet = _outlet(document)
+            lines = [document.text[start:end] for start, end in line_ranges(document.text)]
+            keys = [_key(outlet, line) for line in lines]
+            # Versions of one article repeat each other, and count once.
+            repeated = (line for line, key in zip(lines, keys, strict=True) if key in seen)
+            if 2 * sum(map(len, repeated)) > len(document.text):
+                continue
+            seen.update(keys)
+            self._n_articles[outlet] += 1
+            for key, share in dict(zip(keys, relevance(lines), strict=True)).items():
+                (self._n_related if share > _MOST_RELEVANCE else self._n_unrelated)[key] += 1
+
+    def has(self, outlet: str, line: str) -> bool:
+        key = _key(outlet, line)
+        needed = max(_FEWEST_ARTICLES, _LEAST_SHARE * self._n_articles[outlet])
+        count = self._n_unrelated[key] - self._n_related[key]
+        return count >= needed and len(line.split()) >= _SHORTEST_HABIT
+
+
+def find_furniture(document: Document, habits: Habits, model: FurnitureModel) -> list[Range]:
+    """The ranges of its text, a line each. A text that would have nothing left has none."""
+    ranges = line_ranges(document.text)
+    if not ranges:
+        return []
+    lines, outlet = [document.text[start:end] for start, end in ranges], _outlet(document)
+    title = source_of(document).title
+    found = [
+        (start, end)
+        for (start, end), line, likely in zip(ranges, lines, model.is_furniture(lines), strict=True)
+        if (likely or habits.has(outlet, line))
+        and " ".join(line.split()) != title
+        and not CORRECTION.search(line)
+    ]
+    return found if len(found) < len(ranges) else []
+
+
+def _outlet(document: Document) -> str:
+    return (source_of(document).outlet or "").casefold()
+
+
+def _key(outlet: str, line: str) -> int:
+    return hash((outlet, *line.split()))
