@@ -1,5 +1,7 @@
 import csv
 import json
+import re
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from typer.testing import CliRunner
 
 from crosscoref.answers.writers import write_documents
 from crosscoref.cli import app
+from crosscoref.cli.options import Options
 from crosscoref.documents import rows
 from crosscoref.documents.conll import read_conll
 from crosscoref.documents.readers import Columns, as_documents, read_documents
@@ -224,6 +227,14 @@ def test_the_command_passes_on_its_input_options(tmp_path, monkeypatch, fast):
     record = json.loads(done.stdout)
     assert record["text"] == "Кафе sold\n\nAcme bought Bolt."
     assert record["Filed"] == record["document_date"] == "2024-03-14"
+
+
+def test_reading_shows_progress(tmp_path, monkeypatch, capsys):
+    clock = count()
+    monkeypatch.setattr("tqdm.std.time", lambda: next(clock))  # each look takes a second
+    (tmp_path / "a.jsonl").write_text('"Hi"\n' * 20)
+    assert len(Options().read([tmp_path / "a.jsonl"])) == 20
+    assert re.search(r"Reading: 1\d documents", capsys.readouterr().err)
 
 
 def test_given_mentions_move_with_the_title_but_only_once():

@@ -16,7 +16,6 @@ from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 
-_QUIET_SECONDS = 2
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -64,7 +63,9 @@ class Options:
         )
         skip = [*skip, *filter(None, [self.known])]
         found = read_documents(paths, columns, self.format, skip, self.encoding)
-        with tqdm(found, "Reading", unit=" documents", delay=_QUIET_SECONDS, leave=False) as shown:
+        with tqdm(
+            found, "Reading", unit=" documents", delay=2, mininterval=1, leave=False
+        ) as shown:
             documents = Spool(shown)
         if paths and not documents:
             raise CrosscorefError(f"{paths[0]}: found no documents")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from crosscoref.documents.fields import furniture_of, is_opinion, link_score, text_field
-from crosscoref.documents.types import Document, Mention
+from crosscoref.documents.types import ENTITY, Document, Mention
 from crosscoref.errors import CrosscorefError
 
 _DEVELOPMENTS = ("developments", "crosscoref_developments")
@@ -80,9 +80,10 @@ class OneRun:
 
 
 def _meanings(document: Document) -> Iterator[tuple[str, str]]:
-    """A cluster has one label, and a development is quoted from one document."""
+    """An entity has one label, and a development is quoted from one document."""
     for mention in document.mentions or ():
-        if mention.cluster and (label := mention.extra.get("cluster_label")):
+        label = mention.extra.get("cluster_label")
+        if mention.kind == ENTITY and mention.cluster and label:
             yield mention.cluster, label
     for entries in filter(_are_developments, map(document.extra.get, _DEVELOPMENTS)):
         quoted = (entry["id"] for entry in entries or () if "score" in entry)

@@ -118,6 +118,9 @@ class PathReader:
         columns = self.columns
         named = columns.text != "text" or columns.id or columns.group
         for place, value in values:
+            if isinstance(value, dict) and columns.text in value:
+                yield place, value
+                continue
             listed = replies.wrapped_list(value, columns.text)
             for number, record in enumerate([value] if listed is None else listed, 1):
                 here = place if listed is None else f"{place}: article {number}"

@@ -52,16 +52,25 @@ def count_sources(sources: Iterable[Source]) -> int:
 
 def source_fields(record: Mapping[str, Any]) -> dict[str, str]:
     """The `title`, `outlet` and `url` that a record gives, under any of their usual names."""
-    values = {plain_name(name): value for name, value in reversed(list(record.items()))}
-    found = {}
-    for field, names in _USUAL_NAMES.items():
-        candidates = (record.get(field), *map(values.get, names.split()))
-        for text in filter(None, map(_text, candidates)):
-            # A `source` is often a link, and would make each article an outlet of its own.
-            if field == "url" or not (len(text) > _LONGEST_NAME or _LINK.fullmatch(text)):
-                found[field] = text
-                break
+    found: dict[str, str] = {}
+    for field, name in _source_names(tuple(record)):
+        text = _text(record[name])
+        # A `source` is often a link, and would make each article an outlet of its own.
+        if text and (field == "url" or not (len(text) > _LONGEST_NAME or _LINK.fullmatch(text))):
+            found.setdefault(field, text)
     return found
+
+
+@lru_cache(maxsize=256)
+def _source_names(names: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each field with those of a record's names that may give it, the surest first."""
+    return [
+        (field, name)
+        for field, usual in _USUAL_NAMES.items()
+        for spelling in usual.split()
+        for name in sorted(names, key=lambda name: name != field)
+        if plain_name(name) == spelling
+    ]
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,7 @@ _DEEPEST = 3
 
 def wrapped_list(value: Any, text_column: str) -> list[Any] | None:
     """The records in a reply such as {"response": {"results": [...]}}. None if it is no reply."""
-    if not isinstance(value, Mapping) or text_column in value or _first(value, _BODIES):
+    if not isinstance(value, Mapping) or _first(value, _BODIES):
         return None
     if _is_cited(value) and value.keys().isdisjoint(_LISTS):
         return None  # an article, whose lists are its tags or related links
@@ -51,7 +51,7 @@ def is_article(record: Any, *, listed: bool) -> bool:
         return False
     if listed:
         return _has_text(record, "text")
-    return "text" not in record and _is_cited(record) and bool(_first(record, _BODIES + _SUMMARIES))
+    return _is_cited(record) and bool(_first(record, _BODIES + _SUMMARIES))
 
 
 def is_withdrawn(record: Mapping[str, Any]) -> bool:

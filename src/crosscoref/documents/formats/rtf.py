@@ -14,7 +14,7 @@ def text_of(path: Path) -> str:
 
     # RTF is ASCII, and spells other characters by its own escapes.
     source = path.read_bytes().decode("cp1252", "replace")
-    if not source.rstrip("\0\x1a \t\r\n").endswith("}"):
+    if source.count("{") > source.count("}") and not source.rstrip().endswith("}"):
         raise Unreadable("the RTF file is cut short")
     # The library would leave each link's address in the text.
     source = _FIELD.sub(lambda f: linked(re.sub(r"[\\{}]", "", f[2])) + f[1], source)
