@@ -20,11 +20,11 @@ from collecting import encoded as encoded
 from collecting import news as news
 
 from crosscoref import Collection, CrosscorefError
-from crosscoref.inference import known
+from crosscoref.inference import namesakes
 from crosscoref.inference.entries import Entry, read_entries
 from crosscoref.inference.found import Found
 from crosscoref.inference.known import UNSETTLED, Known, sides
-from crosscoref.lexicon.lists import packaged
+from crosscoref.lexicon.lists import ORGANIZATION, packaged
 
 from helpers import partition
 
@@ -46,7 +46,7 @@ FIRMS = [
 
 def mentions(*names, document=0):
     """Each is "name/cluster/type", and a name in lower case is none."""
-    parts = ([*text.split("/"), "organisation"][:3] for text in names)
+    parts = ([*text.split("/"), ORGANIZATION][:3] for text in names)
     return [
         Found(document, n, n, "entity", 1, int(c), (), None, t, 1, t * t[0].isupper(), y, "", "")
         for n, (t, c, y) in enumerate(parts)
@@ -80,8 +80,8 @@ def test_a_name_that_was_cut_at_its_possessive_is_found():
 
 
 def test_only_candidates_of_a_long_list_are_read(monkeypatch):
-    read, read_name = [], known.read_name
-    monkeypatch.setattr(known, "read_name", lambda *a: read.append(a[0]) or read_name(*a))
+    read, read_name = [], namesakes.read_name
+    monkeypatch.setattr(namesakes, "read_name", lambda *a: read.append(a[0]) or read_name(*a))
     entries = [Entry(str(n), f"First Bank {n} Inc", f"FB{n}", "") for n in range(2000)]
     assert Known(entries, packaged()).identify(mentions("First Bank 77/1")) == ["77"]
     assert {text for text in read if "77" not in text} == set()
@@ -110,6 +110,14 @@ def test_every_kind_of_table_gives_the_same_entries(tmp_path):
     (tmp_path / "a.json").write_text(json.dumps(records))
     for source in (frame, frame.set_index("ID"), records, *map(str, tmp_path.iterdir())):
         assert read_entries(source) == [("7", "Ann", "A|An", ""), ("8", "Bo, Inc", "", "")]
+
+
+@pytest.mark.parametrize("column", ["alias", "Aliases", "AKA", "Also known as", "alias_2"])
+def test_aliases_are_read_under_their_usual_names_and_marks(column, tmp_path):
+    (tmp_path / "a.csv").write_text(f"ID,NAME,{column},Type\n7,Ann,A; An | Nan;,person\n")
+    record = {"Id": 7, "Name": "Ann", column: "A;An;Nan", "TYPE": "person"}
+    for source in (tmp_path / "a.csv", [record], pd.DataFrame([record])):
+        assert read_entries(source) == [("7", "Ann", "A|An|Nan", "person")]
 
 
 @pytest.mark.parametrize(

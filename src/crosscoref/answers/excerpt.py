@@ -20,6 +20,7 @@ def excerpt(path: Path, query: str, *, events: bool, developments: bool) -> list
     """
     records = [record for _, record in json_rows(path, str(path))]
     wanted, wordings, fillers = sought(query), defaultdict(set), defaultdict[str, set[str]](set)
+    kept = {query.strip()}
     try:
         if not all(FORMAT_FIELD in record for record in records):
             return None
@@ -28,9 +29,10 @@ def excerpt(path: Path, query: str, *, events: bool, developments: bool) -> list
         for m in (m for record in records for m in record["mentions"]):
             for wording in (m["text"], m["cluster_label"], m.get("name") or ""):
                 wordings[wording].add(m["cluster"])
+            if m.get("known_id") == query.strip():
+                kept.add(m["cluster"])
             if roles := m.get("roles"):
                 fillers[m["cluster"]].update(roles.values(), *m.get("more_roles", {}).values())
-        kept = {query.strip()}
         for wording, clusters in wordings.items() if wanted else ():
             if any(word.startswith(wanted) for own in spellings([wording]) for word in own):
                 kept |= clusters

@@ -22,11 +22,15 @@ _SAYING = frozenset(
 )
 
 
+def _ids(cluster: Cluster) -> list[str]:
+    return [cluster.id, cluster.known_id] if cluster.known_id else [cluster.id]
+
+
 def _matches(clusters: Iterable[Cluster], query: str) -> list[tuple[int, Cluster]]:
     ranked = [
         (rank, c)
         for c in clusters
-        if (rank := match(query, [c.id], [c.label, *c.names], (m.text for m in c.mentions)))
+        if (rank := match(query, _ids(c), [c.label, *c.names], (m.text for m in c.mentions)))
         is not None
     ]
     return sorted(ranked, key=lambda pair: pair[0])
@@ -91,7 +95,7 @@ def subject(
         return [query]
     entities = [c for c in clusters() if c.kind == ENTITY]
     names = {c: [c.label, *c.names] if c.names else [] for c in entities}
-    named = [c for c in entities if match(query, [c.id], names[c], ()) is not None]
+    named = [c for c in entities if match(query, _ids(c), names[c], ()) is not None]
     stories = [id_ for id_, title in titles.items() if match(query, (), [title], ()) is not None]
     if not (named or stories or find(entities, query)):
         raise CrosscorefError(f"no story or entity matches {query!r}")

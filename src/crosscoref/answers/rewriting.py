@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from crosscoref.answers.certainty import Checks
 from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.fields import cluster_id, fillers_of, is_weak, text_field
 from crosscoref.documents.search import words
@@ -35,23 +36,29 @@ _QUOTATION = re.compile(
 
 
 def resolved_text(document: Document, clusters: Mapping[str, Cluster]) -> str:
-    """Weak links and quotations are left alone."""
-    text, edits, mentions = document.text, [], document.mentions or ()
-    quoted = [at for found in _QUOTATION.finditer(text) for at in found.span()]  # start, end, ...
-    verbs = {m.end + 1: m for m in mentions if m.kind == EVENT}  # by the start of the next word
-    for m in mentions:
-        if m.kind == ENTITY and not is_weak(m) and bisect_left(quoted, m.end) % 2 == 0:
-            entity = clusters[cluster_id(document, m)]
-            if text[m.start : m.end].lower() in _REPLACED:
-                edits.append(_pronoun(text, m, entity, verbs.get(m.start)))
-            else:
-                edits.append(_short_name(text, m, entity))
-    pieces, done = list[str](), 0
-    for start, end, new in sorted(filter(None, edits)):
+    """Doubtful links and quotations are left alone."""
+    text, pieces, done = document.text, list[str](), 0
+    for start, end, new in sorted(edits(document, clusters)):
         if start >= done:
             pieces += text[done:start], new
             done = end + (new.endswith(".") and text[end : end + 1] == ".")  # not "Inc.."
     return "".join([*pieces, text[done:]])
+
+
+def edits(document: Document, clusters: Mapping[str, Cluster]) -> Iterator[Edit]:
+    text, mentions, checks = document.text, document.mentions or (), Checks(document, clusters)
+    quoted = [at for found in _QUOTATION.finditer(text) for at in found.span()]  # start, end, ...
+    verbs = {m.end + 1: m for m in mentions if m.kind == EVENT}  # by the start of the next word
+    for m in mentions:
+        if m.kind != ENTITY or is_weak(m) or bisect_left(quoted, m.end) % 2:
+            continue
+        entity = clusters[cluster_id(document, m)]
+        if text[m.start : m.end].lower() in _REPLACED:
+            edit = _pronoun(text, m, entity, verbs.get(m.start))
+            if edit and checks.pronoun_is_sure(m):
+                yield edit
+        elif (edit := _short_name(text, m, entity)) and checks.short_name_is_sure(m):
+            yield edit
 
 
 def _pronoun(text: str, m: Mention, entity: Cluster, verb: Mention | None) -> Edit | None:

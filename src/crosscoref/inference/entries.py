@@ -1,7 +1,8 @@
 """Reads the user's list of names, from a table, a DataFrame or records."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,10 @@ from crosscoref.documents.rows import Rows, frame_rows, json_rows, parquet_rows,
 from crosscoref.errors import CrosscorefError
 
 _COLUMNS = ("name", "id", "aliases", "type")
+# Matches a column's name in lower case, without spaces and signs. Aliases may fill several.
+_ALIASES = re.compile(
+    r"(alias(es)?|aka|alsoknownas|synonyms?|variants?|(other|alt(ernat(iv)?e)?)names?)\d*"
+)
 
 
 class Entry(NamedTuple):
@@ -25,9 +30,11 @@ def read_entries(source: Any) -> list[Entry]:
     for place, row in _rows(source):
         if not isinstance(row, Mapping):
             raise CrosscorefError(f"{place}: expected a record with an 'id' and a 'name'")
-        entry = Entry._make(map(_cell, map(row.get, Entry._fields)))
+        cells = {re.sub(r"[\W_]", "", str(key).lower()): value for key, value in row.items()}
+        id_, name, type_ = (_cell(cells.get(column)) for column in ("id", "name", "type"))
+        entry = Entry(id_, name, _aliases(cells), type_)
         if not (entry.id and entry.name):
-            if any(entry) or "name" not in row:
+            if any(entry) or "name" not in cells:
                 raise CrosscorefError(f"{place}: an entry needs an 'id' and a 'name'")
         elif places.setdefault(entry.id, place) != place:
             raise CrosscorefError(f"{place}: the id {entry.id!r} is also at {places[entry.id]}")
@@ -38,8 +45,15 @@ def read_entries(source: Any) -> list[Entry]:
     return entries
 
 
+def _aliases(cells: Mapping[str, Any]) -> str:
+    listed = "|".join(_cell(value) for key, value in cells.items() if _ALIASES.fullmatch(key))
+    return "|".join(filter(None, map(str.strip, re.split("[|;]", listed))))
+
+
 def _rows(source: Any) -> Rows:
     if not isinstance(source, str | os.PathLike):
+        if not isinstance(source, Iterable):
+            raise CrosscorefError(f"known must be a path, a DataFrame or records, not {source!r}")
         rows = frame_rows(source, _COLUMNS) if hasattr(source, "itertuples") else source
         rows = [rows] if isinstance(rows, Mapping) else rows
         yield from ((f"known: entry {number}", row) for number, row in enumerate(rows, 1))

@@ -1,0 +1,114 @@
+"""Decides whether a mention surely stands for its cluster's label, so that the label may replace it.
+
+The model's link is one opinion. Each check here asks the text for a second.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping
+
+from crosscoref.documents.clusters import Cluster
+from crosscoref.documents.fields import cluster_id, link_score, text_field
+from crosscoref.documents.search import words
+from crosscoref.documents.types import ENTITY, Document, Mention
+from crosscoref.lexicon.lists import packaged
+
+_SURE = 0.7  # the link score that a pronoun needs
+_GENDERS = dict.fromkeys(("he", "him", "his"), "he") | dict.fromkeys(("she", "her", "hers"), "she")
+_PLURAL = ("they", "them", "their", "theirs")
+# "It is raining", "it seems that" and "made it clear" speak of nothing.
+_EMPTY_IT = re.compile(
+    r"(?i)it(?:['’]s\b|\s+(?:(?:will|would|could|may|might|has|had|does|did|not|also|still|now|\w+ly)"
+    r"(?:n['’]t)?\s+)*(?:(?:is|was)(?:n['’]t)?|be|been|became|become|seem|appear|look|remain|take|took"
+    r"|turn|feel|felt|come|came|happen|matter|mean|rain|snow|hail|pour|clear|eas\w+|hard\w*|difficult"
+    r"|(?:im)?possible)(?:s|ed)?\b)"
+)
+_WORD_BEFORE = re.compile(r"([A-Z][\w’'-]*)\.? \Z")
+_NAME_GOES_ON = re.compile(r"-|,? [JS]r\b| [A-Z]")
+
+
+class Checks:
+    """For the mentions of one document."""
+
+    def __init__(self, document: Document, clusters: Mapping[str, Cluster]) -> None:
+        self.document, self.clusters = document, clusters
+        self.mentions = sorted(
+            (m for m in document.mentions or () if m.kind == ENTITY), key=lambda m: m.start
+        )
+        self.names = defaultdict[Cluster, set[tuple[str, ...]]](set)  # as this document has them
+        self.genders = defaultdict[Cluster, set[str]](set)
+        for m in self.mentions:
+            if name := text_field(m, "name"):
+                self.names[self._entity(m)].add(_bare(name))
+            title = self._word_before(m)
+            if gender := _GENDERS.get(self._wording(m)) or packaged().genders.get(title):
+                self.genders[self._entity(m)].add(gender)
+
+    def pronoun_is_sure(self, pronoun: Mention) -> bool:
+        entity, word, score = self._entity(pronoun), self._wording(pronoun), link_score(pronoun)
+        if word == "it" and _EMPTY_IT.match(self.document.text, pronoun.start):
+            return False
+        if score is None:  # no model made this link
+            return True
+        if score < _SURE or word in _PLURAL or not self._label_fits(entity):
+            return False
+        if entity.type != ("person" if word in _GENDERS else "organization"):
+            return False
+        return self._is_latest_of_its_type(pronoun, entity)
+
+    def short_name_is_sure(self, mention: Mention) -> bool:
+        entity, short = self._entity(mention), _bare(text_field(mention, "name") or "")
+        if link_score(mention) is None:
+            return True
+        # "Mrs Varga" may be Tom Varga's wife, and "Varga Hall" is a name of its own.
+        before = self._word_before(mention)
+        if before in packaged().genders or _NAME_GOES_ON.match(self.document.text, mention.end):
+            return False
+        label = set(words(entity.label))
+        others = (name for names in self.names.values() for name in names)
+        if any(set(short) < set(name) and not _nested(set(name), label) for name in others):
+            return False
+        return self._label_fits(entity)
+
+    def _label_fits(self, entity: Cluster) -> bool:
+        """The label is chosen from all documents. This one must have it too, and no rival to it."""
+        label, names = _bare(entity.label), self.names.get(entity, set())
+        full = [name for name in names if len(name) > 1]
+        agree = all(_nested(set(name), set(label)) for name in full)
+        stated = any(set(label) <= set(name) or len(name) > 1 for name in names)
+        return agree and stated and len(self.genders[entity]) < 2
+
+    def _is_latest_of_its_type(self, pronoun: Mention, entity: Cluster) -> bool:
+        """Whether no rival has been mentioned since the entity was last named."""
+        gender = _GENDERS.get(self._wording(pronoun))
+        place = bisect_left(self.mentions, pronoun.start, key=lambda m: m.start)
+        for m in reversed(self.mentions[max(place - 40, 0) : place]):
+            other = self._entity(m)
+            if other is entity and text_field(m, "name"):
+                return True
+            other_gender = gender and self.genders[other] and gender not in self.genders[other]
+            wording = self._wording(m)
+            plural = wording in _PLURAL or (wording.endswith("s") and not text_field(m, "name"))
+            if other is not entity and other.type == entity.type and not (other_gender or plural):
+                return False
+        return False
+
+    def _entity(self, mention: Mention) -> Cluster:
+        return self.clusters[cluster_id(self.document, mention)]
+
+    def _wording(self, mention: Mention) -> str:
+        return self.document.text[mention.start : mention.end].lower()
+
+    def _word_before(self, mention: Mention) -> str:
+        """In lower case, if it is written with a capital."""
+        found = _WORD_BEFORE.search(self.document.text, max(mention.start - 20, 0), mention.start)
+        return found[1].lower() if found else ""
+
+
+def _bare(name: str) -> tuple[str, ...]:
+    return packaged().bare(words(name))
+
+
+def _nested(a: set[str], b: set[str]) -> bool:
+    return a <= b or b <= a
