@@ -87,6 +87,7 @@ _BID = "Acme bids for Bolt\n\n[Acme|e1] [bid|v7 arg0=e1 arg1=e2 date=2019-03-01]
 BID, SALE = "Acme bid for Bolt.", "Bolt was sold to Acme for $5 million."
 RECALLED, QUIT = "The firm had made an offer.", "Zoë O’Hara quit."
 FLOOD = "A flood hit Leeds."
+_OFFER = LABELS | {"v7": "offer"}
 RUNNING = developed(
     [
         marked(
@@ -97,8 +98,10 @@ RUNNING = developed(
             document_date="2019-04-03",
             **_TITLE,
         ),
-        marked("early", _BID, document_date="2019-03-02", **_TITLE),
-        marked("again", _BID, document_date="2019-03-03", duplicate_of="early", **_TITLE),
+        marked("early", _BID, labels=_OFFER, document_date="2019-03-02", **_TITLE),
+        marked(
+            "again", _BID, labels=_OFFER, document_date="2019-03-03", duplicate_of="early", **_TITLE
+        ),
         marked(
             "wet",
             "A [flood|v5 location=e3] hit [Leeds|e3].",

@@ -280,15 +280,17 @@ def test_the_tables(source):
 
 def test_the_tables_of_facts_and_developments(running):
     assert run("export", running, "--table", "facts").splitlines()[:4] == [
-        "event,date,status,label,arg0,arg1,arg2,amount,place,sentence,document,sources,story",
-        f"v7,2019-03-01,stated,offer,Acme Corp,Bolt,,,,{BID},early,2,story-1",
-        f"v5,,stated,flood,,,,,Leeds,{FLOOD},wet,1,story-2",
-        f"v1,,stated,bought,,Bolt,Acme Corp,$5 million,,{SALE},late,1,story-1",
+        "event,date,status,label,arg0,arg1,arg2,amount,place,sentence,document,sources,story,"
+        "outlet,title,document_date,url",
+        f"v7,2019-03-01,stated,offer,Acme Corp,Bolt,,,,{BID},early,2,story-1,,,2019-03-02,",
+        f"v5,,stated,flood,,,,,Leeds,{FLOOD},wet,1,story-2,,,2019-03-20,",
+        f"v1,,stated,bought,,Bolt,Acme Corp,$5 million,,{SALE},late,1,story-1,,,2019-04-03,",
     ]
     assert run("export", running, "--table", "developments").splitlines()[:3:2] == [
-        "id,story,date,dated_by,reported,document,start,end,sentence,documents,sources,events,score",
+        "id,story,date,dated_by,reported,document,start,end,sentence,documents,sources,events,score,"
+        "display,background,edited,outlet,title,document_date,url",
         f"d1,story-1,2019-03-01,text,2019-03-02,early,20,38,{BID},"
-        "late; early; again,late; early,v7,0.8",
+        f"late; early; again,late; early,v7,0.8,{BID},False,False,,,2019-03-02,",
     ]
 
 
@@ -299,11 +301,11 @@ def test_further_fillers_and_known_ids_reach_every_table():
         "[Bolt|e2] [met|v8 arg0=e2 arg1=e1] [Acme|e1]."
     )
     result = Result([marked("d", text)])
-    acme, _, paid = result.to_frame().iloc[:3, -4:].fillna("").values.tolist()
+    acme, _, paid = result.to_frame().iloc[:3, 21:25].fillna("").values.tolist()
     assert (acme, paid) == (["", "", "", "K1"], ["e4", "e8", '{"arg0": ["e2"]}', ""])
     clusters = result.to_frame("clusters").set_index("id")
     assert (
-        clusters.iloc[:, -1].dropna().to_dict()
+        clusters.known_id.dropna().to_dict()
         == {"e1": result.entity("Acme").known_id}
         == {"e1": "K1"}
     )
@@ -351,7 +353,7 @@ def test_users_text_stays_text(tmp_path):
     mention = Mention(0, len(text), "entity", '"<e1>', extra={"name": text})
     event = replace(mention, kind="event", cluster="v1", extra={"roles": {"arg0": '"<e1>'}})
     result = Result([Document(text, text, text, [mention, event], {"story_title": text})])
-    for table in TABLES:
+    for table in TABLES.keys() - {"facts"}:  # which leaves out so odd an event
         result.save(tmp_path / "t.csv", table)
         rows = csv.reader((tmp_path / "t.csv").read_text(encoding="utf-8-sig").splitlines())
         assert {cell[:5] for row in rows for cell in row if "1+1" in cell} == {"'=1+1"}

@@ -65,3 +65,29 @@ def test_spacy_docs_have_a_span_group_for_each_cluster():
             (m.start, m.text, cluster.kind) for m in cluster.mentions
         ]
     assert last.spans["e1"][0].text == "Acmeland"
+
+
+ANN = "[Ann Jones|e4 link_score=0.9]"
+
+
+@pytest.mark.parametrize(
+    ("source", "replaced"),
+    [
+        (f"{ANN} left. [She|e4 link_score=0.9] was tired.", True),
+        (f"{ANN} left. Then [Jones|e4 link_score=0.9] came back.", True),
+        (f"{ANN} left. [She|e4 link_score=0.65] was tired.", False),
+        (f"{ANN} met [Ida Marsh|e8 type=person]. [She|e4 link_score=0.9] was tired.", False),
+        (f"{ANN} left. Mrs [Jones|e4 link_score=0.9] stayed.", False),
+        (f"{ANN} left. Mr. [Jones|e4 link_score=0.9] stayed.", False),
+        (f"{ANN} opened [Jones|e4 link_score=0.9] Hall.", False),
+        (f"{ANN} met [Tom Jones|e8]. Then [Jones|e4 link_score=0.9] left.", False),
+        ("[Ida Jones|e4 link_score=0.9] left. [She|e4 link_score=0.9] was tired.", False),
+        ("[Acme Robotics|e1] closed. [It|e1 link_score=0.9] is raining.", False),
+        ("[Acme Robotics|e1] closed. [It|e1 link_score=0.9] now seems that all is lost.", False),
+        ("[Acme Robotics|e1] closed. [It|e1 link_score=0.9] sold its plant.", True),
+        ("[Acme Robotics|e1] is in [Acme|e1 link_score=0.9].", False),
+    ],
+)
+def test_a_models_link_is_followed_only_where_the_text_bears_it_out(source, replaced):
+    document = marked("d", source, labels=LABELS)
+    assert (Result([document]).resolved_text("d") != document.text) == replaced

@@ -1,8 +1,29 @@
-"""The one exception that users are meant to see, and the wording of messages."""
+"""The exception that users are meant to see, checks of arguments, and the wording of messages."""
+
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
 
 class CrosscorefError(Exception):
     """A fault in the input or set-up. Its message is one line: file, place and cause."""
+
+
+def checked_top(top: Any) -> int | None:
+    if top is not None and (isinstance(top, bool) or not isinstance(top, Integral) or top < 1):
+        raise CrosscorefError(f"top must be a whole number, at least 1, not {top!r}")
+    return None if top is None else int(top)
+
+
+def checked_text(value: Any, name: str) -> str:
+    if not isinstance(value, str):
+        raise CrosscorefError(f"{name} must be a string, not {type(value).__name__}")
+    return value
+
+
+def checked_path(path: Any) -> Path:
+    return Path(path if isinstance(path, PathLike) else checked_text(path, "a path"))
 
 
 def first_line(error: BaseException) -> str:

@@ -1,4 +1,4 @@
-"""Decides whether a mention surely stands for its cluster's label, so that the label may replace it.
+"""Decides whether a mention surely stands for its cluster's label, which may then replace it.
 
 The model's link is one opinion. Each check here asks the text for a second.
 """
@@ -9,23 +9,26 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from crosscoref.documents.clusters import Cluster
-from crosscoref.documents.fields import cluster_id, link_score, text_field
+from crosscoref.documents.fields import cluster_id, fills, link_score, text_field
 from crosscoref.documents.search import words
-from crosscoref.documents.types import ENTITY, Document, Mention
+from crosscoref.documents.types import ENTITY, EVENT, Document, Mention
 from crosscoref.lexicon.lists import packaged
 
 _SURE = 0.7  # the link score that a pronoun needs
 _GENDERS = dict.fromkeys(("he", "him", "his"), "he") | dict.fromkeys(("she", "her", "hers"), "she")
 _PLURAL = ("they", "them", "their", "theirs")
 # "It is raining", "it seems that" and "made it clear" speak of nothing.
+_HELPERS = r"will|would|could|may|might|has|had|does|did|not|also|still|now|\w+ly"
+_EMPTY_VERBS = (
+    "is|was|be|been|became|become|seem|appear|look|remain|take|took|turn|feel|felt|come|came|"
+    "happen|matter|mean|rain|snow|hail|pour|clear|easy|easier|hard|harder|difficult|(?:im)?possible"
+)
 _EMPTY_IT = re.compile(
-    r"(?i)it(?:['’]s\b|\s+(?:(?:will|would|could|may|might|has|had|does|did|not|also|still|now|\w+ly)"
-    r"(?:n['’]t)?\s+)*(?:(?:is|was)(?:n['’]t)?|be|been|became|become|seem|appear|look|remain|take|took"
-    r"|turn|feel|felt|come|came|happen|matter|mean|rain|snow|hail|pour|clear|eas\w+|hard\w*|difficult"
-    r"|(?:im)?possible)(?:s|ed)?\b)"
+    rf"(?i)it(?:['’]s|\s+(?:(?:{_HELPERS})(?:n['’]t)?\s+)*(?:{_EMPTY_VERBS})(?:s|ed|n['’]t)?)\b"
 )
 _WORD_BEFORE = re.compile(r"([A-Z][\w’'-]*)\.? \Z")
-_NAME_GOES_ON = re.compile(r"-|,? [JS]r\b| [A-Z]")
+_NAME_GOES_ON = re.compile(r"-|,? [JS]r\b| [A-Z]|, [A-Z]\w+ [A-Z]")
+_CLEAN_NAME = re.compile(r"[^\W_a-z][\w&.'’, -]*")
 
 
 class Checks:
@@ -36,6 +39,7 @@ class Checks:
         self.mentions = sorted(
             (m for m in document.mentions or () if m.kind == ENTITY), key=lambda m: m.start
         )
+        self.events = {m.start: m for m in document.mentions or () if m.kind == EVENT}
         self.names = defaultdict[Cluster, set[tuple[str, ...]]](set)  # as this document has them
         self.genders = defaultdict[Cluster, set[str]](set)
         for m in self.mentions:
@@ -59,13 +63,20 @@ class Checks:
 
     def short_name_is_sure(self, mention: Mention) -> bool:
         entity, short = self._entity(mention), _bare(text_field(mention, "name") or "")
+        title = self._word_before(mention)
+        if title in ("mrs", "lady"):  # "Mrs Varga" may be Tom Varga's wife
+            return False
         if link_score(mention) is None:
             return True
-        # "Mrs Varga" may be Tom Varga's wife, and "Varga Hall" is a name of its own.
-        before = self._word_before(mention)
-        if before in packaged().genders or _NAME_GOES_ON.match(self.document.text, mention.end):
+        if title in packaged().genders or _NAME_GOES_ON.match(self.document.text, mention.end):
             return False
+        # "Leeds" may shorten "Leeds Police" where it acts, but elsewhere it is the town.
         label = set(words(entity.label))
+        initials = label.isdisjoint(short)
+        if entity.type != "person" and not (initials or self._acts(mention)):
+            return False
+        if len(short) > 1 and short[0] != words(entity.label)[0]:
+            return False  # a ship or a prize that is named after someone
         others = (name for names in self.names.values() for name in names)
         if any(set(short) < set(name) and not _nested(set(name), label) for name in others):
             return False
@@ -77,7 +88,8 @@ class Checks:
         full = [name for name in names if len(name) > 1]
         agree = all(_nested(set(name), set(label)) for name in full)
         stated = any(set(label) <= set(name) or len(name) > 1 for name in names)
-        return agree and stated and len(self.genders[entity]) < 2
+        clean = _CLEAN_NAME.fullmatch(entity.label) is not None
+        return agree and stated and clean and len(self.genders[entity]) < 2
 
     def _is_latest_of_its_type(self, pronoun: Mention, entity: Cluster) -> bool:
         """Whether no rival has been mentioned since the entity was last named."""
@@ -93,6 +105,11 @@ class Checks:
             if other is not entity and other.type == entity.type and not (other_gender or plural):
                 return False
         return False
+
+    def _acts(self, mention: Mention) -> bool:
+        """Whether the next word is an event in which it takes part."""
+        event = self.events.get(mention.end + 1)
+        return event is not None and fills(event, cluster_id(self.document, mention))
 
     def _entity(self, mention: Mention) -> Cluster:
         return self.clusters[cluster_id(self.document, mention)]

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from crosscoref.chronology.types import Finding
 from crosscoref.documents.clusters import Cluster, Member
-from crosscoref.documents.fields import cluster_id, fills, text_field
+from crosscoref.documents.fields import cluster_id, fills, is_opinion, news_text, text_field
 from crosscoref.documents.sentences import sentence_ranges
+from crosscoref.documents.sources import Source, source_of
 from crosscoref.documents.types import Document, Range
 from crosscoref.errors import CrosscorefError
 from crosscoref.syntax.segments import paragraphs
@@ -28,16 +29,22 @@ class Sentence(NamedTuple):
     start: int
     end: int
     sentence: str
+    outlet: str | None = None  # the document's
+    url: str | None = None
+
+    @property
+    def source(self) -> Source:
+        return Source(self.document, self.outlet, self.headline, self.date, self.url)
 
 
 def headline(document: Document) -> str | None:
-    """A short first line that is no full sentence."""
-    found = _HEADLINE.match(document.text)
-    return found[1] if found else text_field(document, "title")
+    """Its title, or else a short first line that is no full sentence."""
+    found = _HEADLINE.match(news_text(document))
+    return source_of(document).title or (found[1] if found else None)
 
 
 def sentences_in(text: str) -> list[Range]:
-    return [own for paragraph in paragraphs(text) for own in sentence_ranges(text, *paragraph)]
+    return [found for paragraph in paragraphs(text) for found in sentence_ranges(text, *paragraph)]
 
 
 def sentences_of(
@@ -51,11 +58,11 @@ def sentences_of(
         return (ranges[bisect_right(ranges, at, key=itemgetter(1))] for at in own)
 
     def quoted(ranges: Callable[[Document], Iterable[Range]]) -> list[Sentence]:
-        found = [_sentence(d, *range_) for d in documents for range_ in sorted(set(ranges(d)))]
+        found = [s for d in documents for s in _sentences(d, sorted(set(ranges(d))))]
         return sorted(found, key=lambda s: (not s.date, s.date or "", bool(s.duplicate_of)))
 
     if found := quoted(of_cluster) or quoted(
-        lambda d: sentences_in(d.text) if d.group == id_ else ()
+        lambda d: sentences_in(news_text(d)) if d.group == id_ else ()
     ):
         return found
     quotes = [quote for f in findings() if f.development.id == id_ for quote in f.evidence]
@@ -66,9 +73,14 @@ def sentences_of(
     return quoted(lambda d: ((q.start, q.end) for q in quotes if q.document == d.id))
 
 
-def _sentence(d: Document, start: int, end: int) -> Sentence:
-    day, original = text_field(d, "document_date"), text_field(d, "duplicate_of")
-    return Sentence(d.id, day, headline(d), original, start, end, d.text[start:end])
+def _sentences(d: Document, ranges: list[Range]) -> list[Sentence]:
+    if not ranges:
+        return []
+    source, title, original = source_of(d), headline(d), text_field(d, "duplicate_of")
+    return [
+        Sentence(d.id, source.date, title, original, a, b, d.text[a:b], source.outlet, source.url)
+        for a, b in ranges
+    ]
 
 
 def support(documents: Iterable[Document]) -> Callable[[Cluster, Cluster | None], Member]:
@@ -79,8 +91,13 @@ def support(documents: Iterable[Document]) -> Callable[[Cluster, Cluster | None]
             members[cluster_id(document, mention)].append((document, mention))
 
     def supporting(event: Cluster, entity: Cluster | None) -> Member:
-        own = (pair for pair in members[event.id] if entity is None or fills(pair[1], entity.id))
         example = event.example[:3] if event.example else None
-        return max(own, key=lambda pair: (pair[0].id, pair[1].start, pair[1].end) == example)
+
+        def merit(member: Member) -> tuple[bool, bool]:
+            document, mention = member
+            return not is_opinion(document), (document.id, mention.start, mention.end) == example
+
+        fitting = (m for m in members[event.id] if entity is None or fills(m[1], entity.id))
+        return max(fitting, key=merit)
 
     return supporting

@@ -8,7 +8,7 @@ from crosscoref.documents.readers import as_documents
 from crosscoref.documents.records import FORMAT_FIELD
 from crosscoref.documents.rows import json_rows
 from crosscoref.documents.search import sought, spellings
-from crosscoref.documents.types import Document
+from crosscoref.documents.types import ENTITY, Document
 from crosscoref.errors import CrosscorefError
 
 
@@ -20,7 +20,7 @@ def excerpt(path: Path, query: str, *, events: bool, developments: bool) -> list
     """
     records = [record for _, record in json_rows(path, str(path))]
     wanted, wordings, fillers = sought(query), defaultdict(set), defaultdict[str, set[str]](set)
-    kept = {query.strip()}
+    kept, labels = {query.strip()}, dict[str, str]()
     try:
         if not all(FORMAT_FIELD in record for record in records):
             return None
@@ -29,6 +29,9 @@ def excerpt(path: Path, query: str, *, events: bool, developments: bool) -> list
         for m in (m for record in records for m in record["mentions"]):
             for wording in (m["text"], m["cluster_label"], m.get("name") or ""):
                 wordings[wording].add(m["cluster"])
+            label = labels.setdefault(m["cluster"], m["cluster_label"])
+            if m["kind"] == ENTITY and label != m["cluster_label"]:
+                return None  # outputs that were joined, which the whole read refuses
             if m.get("known_id") == query.strip():
                 kept.add(m["cluster"])
             if roles := m.get("roles"):

@@ -8,16 +8,19 @@ from typing import Any
 from crosscoref.answers.evidence import support
 from crosscoref.answers.rows import cluster_values
 from crosscoref.documents.clusters import clusters_of, sentence_of
+from crosscoref.documents.sources import Source, source_of
 from crosscoref.documents.tabulate import TABLES, row_of
-from crosscoref.documents.types import Document
+from crosscoref.documents.types import ENTITY, Document
 
-# Nodes have a sentence too, and a key's id must be unique.
-_EDGE_KEYS = {"role": "role", "edge_sentence": "sentence", "document": "document"}
+# Nodes have most of these too, and a key's id must be unique.
+_EDGE_KEYS = {"role": "role"} | {f"edge_{name}": name for name in ("sentence", *Source._fields)}
+_EDGE_KEYS["edge_date"] = "document_date"
 
 
 def graphml_lines(documents: Iterable[Document]) -> Iterator[str]:
     documents = list(documents)
     clusters, supporting = clusters_of(documents), support(documents)
+    clusters = [c for c in clusters if c.kind == ENTITY or not c.opinion]
     fillers = {entity for event in clusters for _, entity in event.roles}
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
@@ -34,7 +37,7 @@ def graphml_lines(documents: Iterable[Document]) -> Iterator[str]:
         for role, entity in event.roles:
             ends = f'source="{_xml(event.id)}" target="{_xml(entity.id)}"'
             document, mention = supporting(event, entity)
-            values = role, sentence_of(document.text, mention), document.id
+            values = role, sentence_of(document.text, mention), *source_of(document)
             yield f"<edge {ends}>{_data(dict(zip(_EDGE_KEYS, values, strict=True)))}</edge>\n"
     yield "</graph>\n</graphml>\n"
 

@@ -11,14 +11,15 @@ from crosscoref.chronology.types import Development
 from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.search import match
 from crosscoref.documents.types import ENTITY
-from crosscoref.errors import CrosscorefError
+from crosscoref.errors import CrosscorefError, checked_top
+from crosscoref.lexicon.lists import packaged
+from crosscoref.lexicon.verbs import lemmas_of
 
 log = logging.getLogger(__name__)
 Day = str | date | None
-_SAYING = frozenset(
-    "say says said saying tell tells told telling adds added adding states stated stating noted "
-    "noting commented remarked explained explaining replied quoted argued insisted stressed "
-    "according".split()
+# Verbs that report speech, but are as often news in themselves: "recalled 500 cars".
+_ALSO_DEEDS = frozenset(
+    "admit claim conclude continue declare recall report respond warn write".split()
 )
 
 
@@ -57,7 +58,8 @@ def entity_named(clusters: Iterable[Cluster], query: str) -> Cluster:
 
 
 def is_saying(event: Cluster) -> bool:
-    return event.label.lower() in _SAYING
+    """Whether its label is a verb that only reports speech."""
+    return not lemmas_of(event.label).isdisjoint(packaged().saying - _ALSO_DEEDS)
 
 
 def by_date(events: Iterable[Cluster]) -> list[Cluster]:
@@ -70,19 +72,18 @@ def timeline(
 ) -> list[Cluster]:
     """The events in which the entity has a role, of those first reported in this period."""
     period = checked_date(since, "since"), checked_date(until, "until")
-    events = (c for c in clusters if any(filler is entity for _, filler in c.roles))
+    news = (cluster for cluster in clusters if not cluster.opinion)
+    events = (c for c in news if any(filler is entity for _, filler in c.roles))
     return by_date(event for event in events if within(event.reported or event.date, *period))
 
 
 def weightiest(events: list[Cluster], top: int | None) -> list[Cluster]:
     """Those with the most sources, facts before doubts and sayings last, in the order given."""
-    if top is not None and top < 1:
-        raise CrosscorefError(f"top must be at least 1, not {top}")
 
     def weight(e: Cluster) -> tuple[int, ...]:
-        return not is_saying(e), len(e.sources), e.status == "stated", bool(e.date), len(e)
+        return not is_saying(e), e.source_count, e.status == "stated", bool(e.date), len(e)
 
-    kept = set(sorted(events, key=weight, reverse=True)[:top])
+    kept = set(sorted(events, key=weight, reverse=True)[: checked_top(top)])
     return [event for event in events if event in kept]
 
 
@@ -133,4 +134,7 @@ def cluster_record(cluster: Cluster) -> dict[str, Any]:
         "amount": brief(cluster.amount),
         "known_id": cluster.known_id,
         "document": cluster.example.document if cluster.example else None,
+        "source": cluster.source._asdict() if cluster.source else None,
+        "source_count": cluster.source_count,
+        "opinion": cluster.opinion,
     }

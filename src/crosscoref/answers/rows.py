@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from crosscoref.answers.evidence import support
-from crosscoref.answers.questions import by_date
+from crosscoref.answers.facts import ROLES_SHOWN, facts_of
 from crosscoref.chronology.developments import developments_of
-from crosscoref.documents.clusters import ARGUMENTS, Cluster, clusters_of
-from crosscoref.documents.fields import fillers_of, link_score, originals, roles_of, text_field
+from crosscoref.documents.clusters import Cluster, clusters_of
+from crosscoref.documents.fields import link_score, originals, roles_of, text_field
+from crosscoref.documents.sources import Source, count_sources, source_of
 from crosscoref.documents.tabulate import TABLES, row_of
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document
 
@@ -21,6 +21,7 @@ def rows(table: str, documents: Iterable[Document]) -> Iterator[dict[str, Any]]:
 
 def _mentions(documents: Iterable[Document]) -> Rows:
     for d in documents:
+        source = source_of(d)
         for m in d.mentions or ():
             roles = roles_of(m)
             yield (
@@ -30,6 +31,7 @@ def _mentions(documents: Iterable[Document]) -> Rows:
                 *map(d.extra.get, ("story_title", "duplicate_of", "document_date")),
                 *(roles.get("arg2"), roles.get("amount")),
                 *map(m.extra.get, ("more_roles", "known_id")),
+                *(source.outlet, source.title, source.url),
             )
 
 
@@ -44,8 +46,9 @@ def cluster_values(c: Cluster) -> Sequence[Any]:
     )
     return (
         *(c.id, c.kind, c.label, c.type, "; ".join(c.names) or None, c.date, c.status, c.reported),
-        *(len(c), len(c.documents), len(c.sources)),
+        *(len(c), len(c.documents), c.source_count),
         *(_labels(c.participants), place, time, c.sentence, amount, c.known_id),
+        *(c.source or Source("")),
     )
 
 
@@ -63,10 +66,11 @@ def story_values(documents: list[Document], clusters: list[Cluster]) -> Sequence
     titles = Counter(title for d in documents if (title := text_field(d, "story_title")))
     group, leading = documents[0].group, " · ".join(dict.fromkeys(entities[:2] + events[:1]))
     dates = [date for d in documents if (date := text_field(d, "document_date"))]
-    sources = originals({d.id: text_field(d, "duplicate_of") for d in documents}).values()
+    original = originals({d.id: text_field(d, "duplicate_of") for d in documents})
+    sources = count_sources(source_of(d) for d in documents if original[d.id] == d.id)
     return (
         *(group, max(titles, key=titles.__getitem__, default=leading or group)),
-        *(len(documents), len(set(sources)), min(dates, default=None), max(dates, default=None)),
+        *(len(documents), sources, min(dates, default=None), max(dates, default=None)),
         *(len(events), len(entities)),
     )
 
@@ -78,25 +82,21 @@ def _edges(documents: Iterable[Document]) -> Rows:
 
 
 def _developments(documents: Iterable[Document]) -> Rows:
-    for development in developments_of(documents):
-        values = (getattr(development, name) for name in TABLES["developments"])
+    by_id = {document.id: document for document in documents}
+    for development in developments_of(by_id.values()):
+        source = source_of(by_id[development.document])
+        named = source._asdict() | {"document_date": source.date} | vars(development)
+        values = (named[column] for column in TABLES["developments"])
         yield ["; ".join(value) if isinstance(value, list) else value for value in values]
 
 
 def _facts(documents: Iterable[Document]) -> Rows:
-    documents = list(documents)
-    supporting = support(documents)
-    for event in by_date(c for c in clusters_of(documents) if c.kind == EVENT):
-        document, mention = supporting(event, None)
-        own, filled = fillers_of(mention), defaultdict(list)
-        for role, entity in event.roles:
-            if role == "participant":  # the mentions disagree, so the quoted one decides
-                role = next((r for r in ARGUMENTS if entity.id in own.get(r, ())), role)
-            filled[role].append(entity)
+    for event, document, fillers in facts_of(list(documents)):
         yield (
             *(event.id, event.date, event.status, event.label),
-            *(_labels(filled[role]) for role in (*ARGUMENTS, "amount", "location")),
-            *(event.sentence, document.id, len(event.sources), document.group),
+            *("; ".join(f.text for f in fillers.get(role, ())) or None for role in ROLES_SHOWN),
+            *(event.sentence, document.id, event.source_count, document.group),
+            *source_of(document)[1:],
         )
 
 

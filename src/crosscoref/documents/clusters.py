@@ -10,11 +10,13 @@ from crosscoref.documents.fields import (
     cluster_id,
     fillers_of,
     fills,
+    is_opinion,
     is_weak,
     originals,
     text_field,
 )
 from crosscoref.documents.sentences import sentence_range
+from crosscoref.documents.sources import Source, count_sources, source_of
 from crosscoref.documents.types import ALL_ROLES, ENTITY, Document, Mention
 
 ARGUMENTS = ("arg0", "arg1", "arg2")  # the roles of participants
@@ -51,6 +53,9 @@ class Cluster:
     example: Occurrence | None = None  # the mention that shows it best
     amount: "Cluster | None" = None
     known_id: str | None = None  # its entry in the user's list of names
+    source: Source | None = None  # of the example
+    source_count: int = 0  # of `sources`, with an outlet's documents counting once
+    opinion: bool = False  # only opinion pieces mention it
     _text: str = ""  # of the example's document
 
     @property
@@ -73,26 +78,28 @@ class Cluster:
 def clusters_of(documents: Iterable[Document]) -> list[Cluster]:
     """Those in the most documents first."""
     members: dict[str, list[Member]] = defaultdict(list)
-    copied, dates = {}, {}
+    copied, sources = {}, {}
     for document in documents:
         copied[document.id] = text_field(document, "duplicate_of")
-        dates[document.id] = text_field(document, "document_date")
+        sources[document.id] = source_of(document)
         for m in document.mentions or ():
             members[cluster_id(document, m)].append((document, m))
     original = originals(copied)
     clusters = {id_: _cluster(id_, found) for id_, found in members.items()}
     for id_, cluster in clusters.items():
-        own = dict.fromkeys(cluster.documents)
-        cluster.sources = list(dict.fromkeys(original[d] for d in own))
-        cluster.reported = min(filter(None, map(dates.get, own)), default=None)
-        # A copy has no vote beside its original.
-        voters = [(d, m) for d, m in members[id_] if (o := original[d.id]) == d.id or o not in own]
-        voters = voters or members[id_]
+        ids = cluster.documents
+        cluster.sources = list(dict.fromkeys(original[document] for document in ids))
+        cluster.source_count = count_sources(sources[document] for document in cluster.sources)
+        cluster.reported = min(filter(None, (sources[d].date for d in ids)), default=None)
+        cluster.opinion = all(is_opinion(document) for document, _ in members[id_])
+        voters = _voters(members[id_], original)
         if cluster.kind == ENTITY:
             _describe_entity(cluster, [m for _, m in members[id_]])
         else:
             _describe_event(cluster, [m for _, m in voters], clusters)
-        _choose_example(cluster, voters)
+        document, mention = _best_example(cluster, voters)
+        cluster.example, cluster.source = _occurrence(document, mention), sources[document.id]
+        cluster._text = document.text
     return sorted(clusters.values(), key=lambda c: (-len(c.documents), -len(c), c.label, c.id))
 
 
@@ -110,6 +117,14 @@ def agreed_date(dates: Iterable[str]) -> str | None:
             break
         [agreed] = stated
     return agreed
+
+
+def _voters(members: list[Member], original: Mapping[str, str]) -> list[Member]:
+    """Opinion has no vote beside news, and a copy has none beside its original."""
+    news = [(d, m) for d, m in members if not is_opinion(d)] or members
+    present = {document.id for document, _ in news}
+    copies = {id_ for id_ in present if original[id_] != id_ and original[id_] in present}
+    return [(d, m) for d, m in news if d.id not in copies] or news
 
 
 def _occurrence(document: Document, m: Mention) -> Occurrence:
@@ -171,7 +186,7 @@ def _describe_event(
     event.roles = [*roles, *(("participant", entity) for entity in others)]
 
 
-def _choose_example(cluster: Cluster, members: list[Member]) -> None:
+def _best_example(cluster: Cluster, members: list[Member]) -> Member:
     """The first of the mentions that bear out most of what is said of the cluster."""
 
     def bears_out_date(document: Document, m: Mention) -> bool:
@@ -190,5 +205,4 @@ def _choose_example(cluster: Cluster, members: list[Member]) -> None:
             document.text[m.start : m.end] == cluster.label,
         )
 
-    best = max(members, key=merit) if len(members) > 1 else members[0]
-    cluster.example, cluster._text = _occurrence(*best), best[0].text
+    return max(members, key=merit) if len(members) > 1 else members[0]

@@ -7,22 +7,23 @@ from typing import Any
 from crosscoref.errors import CrosscorefError
 
 
-def _columns(names: str, whole: str = "", real: str = "") -> dict[str, type]:
-    numbers = dict.fromkeys(whole.split(), int) | dict.fromkeys(real.split(), float)
-    return {name: numbers.get(name, str) for name in names.split()}
+def _columns(names: str, whole: str = "", real: str = "", flags: str = "") -> dict[str, type]:
+    kinds: dict[str, type] = dict.fromkeys(whole.split(), int) | dict.fromkeys(real.split(), float)
+    kinds |= dict.fromkeys(flags.split(), bool)
+    return {name: kinds.get(name, str) for name in names.split()}
 
 
 TABLES = {
     "mentions": _columns(
         "document group start end text kind cluster cluster_label score arg0 arg1 location "
         "time link_score type name date status story_title duplicate_of document_date "
-        "arg2 amount more_roles known_id",
+        "arg2 amount more_roles known_id outlet title url",
         whole="start end",
         real="score link_score",
     ),
     "clusters": _columns(
         "id kind label type names date status reported mentions documents sources "
-        "participants place time sentence amount known_id",
+        "participants place time sentence amount known_id document outlet title document_date url",
         whole="mentions documents sources",
     ),
     "stories": _columns(
@@ -32,19 +33,21 @@ TABLES = {
     "edges": _columns("event role entity event_label entity_label date status"),
     "developments": _columns(
         "id story date dated_by reported document start end sentence documents sources "
-        "events score",
+        "events score display background edited outlet title document_date url",
         whole="start end",
         real="score",
+        flags="background edited",
     ),
     "facts": _columns(
-        "event date status label arg0 arg1 arg2 amount place sentence document sources story",
+        "event date status label arg0 arg1 arg2 amount place sentence document sources story "
+        "outlet title document_date url",
         whole="sources",
     ),
 }
 
 
 def columns_of(table: str) -> dict[str, type]:
-    if table not in TABLES:
+    if not isinstance(table, str) or table not in TABLES:
         raise CrosscorefError(f"unknown table {table!r}; choose from {', '.join(TABLES)}")
     return TABLES[table]
 

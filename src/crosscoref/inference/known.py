@@ -43,8 +43,8 @@ class Known:
         if not self.entries:
             return [None] * len(mentions)
         named, found = defaultdict(list), dict[tuple[int, str], list[Entry]]()
-        mentions = [*map(self._whole, [None, *mentions], mentions)]
         mentions = [*map(self._with_suffix, mentions, [*mentions[1:], None])]
+        mentions = [*map(self._whole, [None, *mentions], mentions)]
         for m in mentions:
             if m.name and m.kind == ENTITY:
                 named[m.cluster].append(m)
@@ -74,7 +74,7 @@ class Known:
         return m
 
     def _with_suffix(self, m: Found, after: Found | None) -> Found:
-        """So is "Carl Voss, Jr."."""
+        """The suffix of "Carl Voss, Jr." is often read as a name of its own."""
         suffix = after.name if after and m.name and after.start - m.end <= len(", ") else ""
         is_suffix = suffix.lower().rstrip(".") in self.lexicon.suffixes
         return m._replace(name=f"{m.name} {suffix}") if is_suffix else m

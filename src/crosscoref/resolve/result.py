@@ -17,7 +17,7 @@ from crosscoref.documents.fields import text_field
 from crosscoref.documents.readers import read_documents
 from crosscoref.documents.tabulate import columns_of
 from crosscoref.documents.types import ENTITY, EVENT, Document
-from crosscoref.errors import CrosscorefError
+from crosscoref.errors import CrosscorefError, checked_path, checked_text, checked_top
 from crosscoref.report.clusters import write_report
 from crosscoref.report.notebook import overview
 
@@ -37,7 +37,7 @@ class Result:
     @classmethod
     def load(cls, path: str | Path) -> "Result":
         """Open a result that was saved as JSON Lines."""
-        return cls(list(read_documents([Path(path)], format="json")))
+        return cls(list(read_documents([checked_path(path)], format="json")))
 
     @property
     def events(self) -> list[Cluster]:
@@ -55,7 +55,7 @@ class Result:
         return {d.group: text_field(d, "story_title") or "" for d in self.documents}
 
     def find(self, query: str) -> list[Cluster]:
-        """The clusters with this id, or with these words in their names or mentions; best first."""
+        """The clusters with this id or known id, or with these words; best first."""
         return questions.find(self._clusters, self._present(query))
 
     def entity(self, name_or_id: str) -> Cluster:
@@ -88,12 +88,13 @@ class Result:
         since, until: the first and last day, month or year of their first report.
         """
         found = [finding.development for finding in self._findings]
-        about = self._subject(story_or_name) if isinstance(story_or_name, str) else story_or_name
+        is_query = story_or_name is not None and not isinstance(story_or_name, Cluster)
+        about = self._subject(story_or_name) if is_query else story_or_name
         if isinstance(about, Cluster):
             found = questions.entity_developments(self._clusters, found).get(about.id, [])
-        elif about:
+        elif isinstance(about, list):
             found = [development for development in found if development.story in about]
-        return select(found, self.documents, top=top, since=since, until=until)
+        return select(found, self.documents, top=checked_top(top), since=since, until=until)
 
     def evidence(self, id: str) -> list[evidence.Sentence]:
         """The sentences of the cluster, story or development with this id, by date."""
@@ -120,10 +121,10 @@ class Result:
 
     def save(self, path: str | Path, table: str | None = None) -> None:
         """As .jsonl, .csv, .tsv, .parquet, .conll or .graphml, by the name's ending."""
-        write_documents(self.documents, Path(path), table)
+        write_documents(self.documents, checked_path(path), table)
 
     def save_html(self, path: str | Path) -> None:
-        write_report(self.documents, Path(path))
+        write_report(self.documents, checked_path(path))
 
     def __repr__(self) -> str:
         clusters = f"events={len(self.events)}, entities={len(self.entities)}"
@@ -132,10 +133,12 @@ class Result:
     def _repr_html_(self) -> str:
         return overview(len(self.documents), self.events, self.entities)
 
-    def _present(self, query: str) -> str:
-        return self._former.get(query.strip(), query.strip())
+    def _present(self, query: object) -> str:
+        """The query, or for an id that was merged away, the id that took its place."""
+        text = checked_text(query, "a name or an id").strip()
+        return self._former.get(text, text)
 
-    def _subject(self, query: str) -> Cluster | list[str | None]:
+    def _subject(self, query: object) -> Cluster | list[str | None]:
         return questions.subject(self._present(query), self.story_titles, lambda: self._clusters)
 
     @cached_property
