@@ -54,7 +54,13 @@ def page_article(html: str, *, trusted: bool) -> Article:
     day = next(filter(None, _dates(tree, page.url)), None)
     fields = {"section": str(section)}
     return Article(
-        "\n\n".join(paragraphs), page.title, outlet, day and str(day), page.url, None, fields
+        "\n\n".join(paragraphs),
+        page.title,
+        outlet,
+        str(day) if day else None,
+        page.url,
+        None,
+        fields,
     )
 
 
