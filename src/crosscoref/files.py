@@ -125,8 +125,8 @@ def open_text(
             before = error.object[: error.start].decode(encoding, "replace")[-20:]
             raise CrosscorefError(
                 f"{name}: byte 0x{error.object[error.start]:02x} at offset {offset}, after "
-                f"{before!r}, is not valid {encoding}; mend it, save the file as UTF-8, or name "
-                "its encoding, as in --encoding cp1252 for Windows"
+                f"{before!r}, is not valid {encoding}; mend it, or save the file as UTF-8; "
+                "see --encoding, such as cp1252 for Windows"
             ) from None
         except UnicodeError as error:
             raise CrosscorefError(f"{name}: not valid {encoding}: {error}") from None

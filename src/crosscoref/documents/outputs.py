@@ -16,7 +16,7 @@ from crosscoref.files import atomic
 DOCUMENTS, TABLE, CONLL = "a file of resolved documents", "a table", "a CoNLL file"
 GRAPH, REPORT, BRIEF = "a graph", "a report", "a brief"
 
-_HEADERS = [list(columns)[:8] for columns in TABLES.values()]  # new columns go at the end
+_HEADERS = [list(columns)[:7] for columns in TABLES.values()]  # new columns go at the end
 _DELIMITED = ["[,\t]".join(header) for header in _HEADERS]
 _AS_JSON = [
     rf'\{{"{first}": ' + "".join(f'(?>.*?, "{name}": )' for name in others)
