@@ -1,9 +1,7 @@
-"""Developments, from documents marked by hand."""
+"""Developments, as the shipped ranker finds them in invented articles."""
 
 import json
 import random
-import subprocess
-import sys
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -11,96 +9,115 @@ import pytest
 from marked import marked
 
 from crosscoref import CrosscorefError, Document
-from crosscoref.chronology import candidates
-from crosscoref.chronology.developments import (
-    date_order,
-    developments_of,
-    findings_of,
-    new_ids,
-    select,
-    with_developments,
-)
+from crosscoref.chronology.developments import findings_of, new_ids, with_developments
 from crosscoref.chronology.finding import find_developments
 from crosscoref.chronology.matching import earlier_ids
-from crosscoref.chronology.ranker import PLAIN, Ranker
-from crosscoref.chronology.reading import span
+from crosscoref.chronology.ranker import Ranker, shipped_ranker
 from crosscoref.documents.records import from_record, to_line
-from crosscoref.documents.sentences import sentence_ranges
 
-FIRE = "A [fire|v1] [destroyed|v2] the Acme mill in Leeds."
+FIRE = "A fire destroyed the Acme mill in Leeds on Tuesday."
 TEXTS = {
-    ("a", "2019-04-02"): f"Fire destroys Acme mill\n\nLEEDS (Wire) - {FIRE} "
-    "Acme [built|v3 date=1987] the mill in 1987.",
-    (
-        "b",
-        "2019-04-02",
-    ): "Acme mill burns\n\nThe Acme mill in Leeds was [destroyed|v2] by [fire|v1].",
+    ("a", "2019-04-02"): "Fire destroys Acme mill\n\nLEEDS (Wire) - A [fire|v1] [destroyed|v2] the "
+    "Acme mill in Leeds on Tuesday. Acme [built|v3] the mill in 1987.",
+    ("b", "2019-04-02"): "Acme mill burns\n\nThe Acme mill in Leeds was [destroyed|v2] by "
+    "[fire|v1] on Tuesday.",
     ("c", "2019-04-03"): "Acme shares fall\n\nAcme shares [fell|v4] after the [fire|v1], "
     "and analysts [expect|v5] [losses|v6 status=possible].",
-    ("d", "2019-04-10"): "Guard arrested\n\nPolice [arrested|v7 date=2019-04-08] a night guard on "
-    "Monday. A [fire|v1 date=2019-04-02] [destroyed|v2 date=2019-04-02] the Acme mill on April 2. "
-    "The guard did not [confess|v8 status=negated date=2019-04-09] on Tuesday. "
-    "He might have [fled|v9 status=possible date=2019-04-07] on Sunday.",
+    ("d", "2019-04-10"): "Guard arrested\n\nPolice [arrested|v7] a night guard on Monday. "
+    "A [fire|v1] [destroyed|v2] the Acme mill in Leeds on April 2.",
     ("e", "2019-05-20"): "Jury convicts guard\n\nA jury [convicted|v10] Tom Bell of [arson|v11]. "
-    "Police [arrested|v7 date=2019-04-08] the night guard on April 8.",
+    "Police [arrested|v7] the night guard on April 8.",
 }
 STORY = [marked(id_, text, document_date=day) for (id_, day), text in TEXTS.items()]
 
 
-def find(documents, ranker=None):
-    return find_developments(documents, ranker, new_ids())
+def article(id_, day, text, **fields):
+    return Document(id_, text, "story-1", None, {"document_date": day, **fields})
 
 
-def about(word, documents=STORY):
-    [found] = [d for d, _ in find(documents) if word in d.sentence]
+def find(documents, *, encoded=True):
+    return find_developments(documents, shipped_ranker(encoded=encoded), new_ids())
+
+
+def about(word, documents=STORY, **options):
+    [found] = [d for d, _ in find(documents, **options) if word in d.sentence]
     return found
 
 
-def test_a_development_appears_once_with_all_who_report_or_recall_it():
-    fire = about("destroyed")
-    assert (fire.date, fire.dated_by, fire.reported) == ("2019-04-02", "report", "2019-04-02")
-    assert {"a", "b", "d"} <= set(fire.documents) and "e" not in fire.documents
-    assert {"v1", "v2"} <= set(fire.events)
-    assert fire.score == max(d.score for d in developments_of(STORY))
+@pytest.mark.parametrize("encoded", [True, False])
+def test_a_development_appears_once_with_all_who_report_or_recall_it(encoded):
+    fire = about("destroyed", encoded=encoded)
+    assert (fire.date, fire.dated_by, fire.reported) == ("2019-04-02", "text", "2019-04-02")
+    assert fire.documents == ["a", "b", "d"] and set(fire.events) == {"v1", "v2"}
+    assert fire.score > about("built", encoded=encoded).score
+
+
+def test_mentions_change_no_row():
+    bare = [replace(document, mentions=None) for document in STORY]
+    assert [d for d, _ in find(bare)] == [replace(d, events=[]) for d, _ in find(STORY)]
 
 
 def test_the_quotation_is_a_body_sentence_without_its_dateline():
     alone = about("destroyed", STORY[:1])
-    assert alone.sentence == "A fire destroyed the Acme mill in Leeds."
-    assert STORY[0].text[alone.start : alone.end] == alone.sentence
+    assert alone.sentence == FIRE == STORY[0].text[alone.start : alone.end]
 
 
 def test_a_stated_day_beats_the_day_of_the_report():
     arrest = about("arrested")
     assert (arrest.date, arrest.dated_by, arrest.reported) == ("2019-04-08", "text", "2019-04-10")
-    assert (arrest.document, arrest.documents) == ("d", ["d", "e"])
+    assert (about("convicted").date, about("convicted").dated_by) == ("2019-05-20", "report")
 
 
-def test_a_later_source_that_gives_the_day_is_quoted_for_it():
-    first = marked("a", "Police [arrested|v7] a night guard.", document_date="2019-04-10")
-    arrest = about("arrested", [first, STORY[4]])
-    assert (arrest.date, arrest.document, arrest.reported) == ("2019-04-08", "e", "2019-04-10")
+def test_sources_outvote_one_that_is_a_day_off():
+    texts = [
+        "A storm sank the ferry Petrel off Port Alder on {}, killing nine people.",
+        "The ferry Petrel sank in a storm off Port Alder on {}, and nine people were killed.",
+        "Nine people were killed when the ferry Petrel sank off Port Alder in a storm on {}.",
+        "The Petrel, a ferry, sank off Port Alder on {} in a storm that killed nine people.",
+        "Nine people died on {} as a storm sank the ferry Petrel near Port Alder.",
+    ]
+    for wrong in range(len(texts)):
+        story = [
+            article(str(n), "2019-04-03", text.format("Tuesday" if n == wrong else "Monday"))
+            for n, text in enumerate(texts)
+        ]
+        assert {d.date for d, _ in find(story)} == {"2019-04-01"}
 
 
-def test_background_has_its_own_date():
-    assert about("built").date == "1987"
-
-
-def test_a_reaction_ranks_below_all_that_happened():
-    assert about("shares").score < min(about(word).score for word in ("arrested", "convicted"))
-
-
-def test_what_is_denied_or_possible_is_no_development():
-    for development in developments_of(STORY):
-        assert not {"v6", "v8", "v9"} & set(development.events)
-        assert development.date not in ("2019-04-07", "2019-04-09")
+def test_background_is_marked():
+    assert (about("built").date, about("built").background) == ("1987", True)
+    assert not about("destroyed").background
 
 
 def test_the_same_words_on_far_days_are_two_developments():
-    text = "Acme [raised|v1 date={0}] its prices today."
     days = ["2019-01-07", "2019-06-03"]
-    story = [marked(day, text.format(day), document_date=day) for day in days]
-    assert [d.date for d in developments_of(story)] == days
+    found = [d for d, _ in find([article(d, d, "Acme raised its prices today.") for d in days])]
+    assert sorted((d.date, d.sources) for d in found) == [(day, [day]) for day in days]
+
+
+def test_the_end_of_a_long_article_is_read():
+    filler = "The mill made cloth for many of the shops in the north.\n\n" * 500
+    late = article("f", "2019-06-05", filler + "A judge jailed Tom Bell for six years on Tuesday.")
+    assert len(late.text) > 25_000 and about("jailed", [*STORY, late]).date == "2019-06-04"
+
+
+def test_furniture_and_opinion_are_neither_quoted_nor_sources():
+    caption = "A fire destroyed the Acme mill in Leeds on Tuesday, April 2."
+    extra = [
+        article("f", "2019-04-02", f"{caption}\n\nRoads shut.", furniture=[[0, len(caption)]]),
+        article("g", "2019-04-02", f"{FIRE} The owners resigned on Tuesday.", opinion=True),
+    ]
+    assert not {"f", "g"} & {id_ for d, _ in find([*STORY, *extra]) for id_ in d.documents}
+
+
+def test_a_title_outside_the_text_is_evidence_but_no_quotation():
+    text = "The council met on Monday. Police arrested the mayor on Monday."
+    stories = [
+        [article("a", "2019-04-01", text, title=title)]
+        for title in ("Police arrest the mayor", "Council meets")
+    ]
+    assert about("arrested", stories[0]).score > about("arrested", stories[1]).score
+    assert all(d.sentence in text for story in stories for d, _ in find(story))
 
 
 def test_a_copy_adds_a_document_but_no_source_and_no_weight():
@@ -108,168 +125,80 @@ def test_a_copy_adds_a_document_but_no_source_and_no_weight():
     copy = Document("copy", text, "story-1", [], {"duplicate_of": "e"})
     before, after = about("convicted"), about("convicted", [*STORY, copy])
     assert after == replace(before, documents=["e", "copy"])
-    [quotes] = [own for found, own in findings_of([*STORY, copy]) if found == after]
+    [quotes] = [own for found, own in find([*STORY, copy]) if found == after]
     _, start, end = quotes[-1]
     assert text[start:end] == "The jury convicted Tom Bell of arson."
 
 
 def test_undated_and_empty_documents():
     assert find([]) == find([Document("a", "", mentions=[]), Document("b", "Hello there.")]) == []
-    [found] = developments_of([marked("a", FIRE, document_date="2019-02-30x")])
+    [(found, _)] = find([article("a", "2019-02-30x", FIRE)])
     assert (found.date, found.reported) == (None, None)
-    assert select([found], [], since="2019") == []
+    [(found, _)] = find([article("a", "0001-01-01", "It was so, and is.")])
+    assert (found.date, found.background) == ("0001-01-01", False)
 
 
 def random_story(seed, n_documents):
     draw, story = random.Random(seed), []
-    words = [a + b + "n" for a in "ba ke di fo gu".split() for b in "la me ni po ru".split()]
+    words = [a + b + "n" for a in "ba ke di".split() for b in "la me ni".split()]
     for n in range(n_documents):
         day, sentences = date(2019, 1, 1) + timedelta(draw.randrange(n_documents)), []
         for _ in range(draw.randint(1, 4)):
-            when = str(day + timedelta(draw.randint(-3, 1)))[: draw.choice([4, 7, 10, 10])]
-            notes = draw.choice(["", f" date={when}"]) + draw.choice(["", "", " status=negated"])
-            verb, rest = draw.randrange(8), " ".join(draw.sample(words, 4))
-            sentences.append(f"Acme [{words[verb]}ed|v{verb}{notes}] {rest}.")
-        dated = {"document_date": str(day)} if draw.random() < 0.9 else {}
-        story.append(marked(f"n{n}", " ".join(sentences), **dated))
+            when = day + timedelta(draw.randint(-3, 3))
+            said = draw.choice(["", f" on {when:%A}", f" on {when:%B %d}", f" in {when:%B}"])
+            sentences.append(
+                f"Acme {draw.choice(words)}ed {' '.join(draw.sample(words, 3))}{said}."
+            )
+        story.append(article(f"n{n}", str(day) if draw.random() < 0.9 else "", " ".join(sentences)))
     return story
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_what_holds_of_any_story(seed):
     story = random_story(seed, 12)
-    by_id, findings = {d.id: d for d in story}, find(story)
+    by_id, findings = {d.id: d for d in story}, find(story, encoded=False)
     assert findings
     for found, quotes in findings:
-        quoted = by_id[found.document]
-        inside = [m.extra for m in quoted.mentions if found.start <= m.start < found.end]
-        if found.dated_by == "text":
-            assert any((m.get("date"), m["status"]) == (found.date, "stated") for m in inside)
-        else:
-            assert found.date == found.reported == quoted.extra.get("document_date", found.date)
-        days = [day for id_ in found.documents if (day := by_id[id_].extra.get("document_date"))]
+        assert by_id[found.document].text[found.start : found.end] == found.sentence
+        days = [day for id_ in found.documents if (day := by_id[id_].extra["document_date"])]
         assert found.reported == min(days, default=None)
-        assert not (found.date and found.reported) or found.date <= found.reported
+        if found.dated_by == "report":
+            assert found.date == found.reported
+        elif len(found.date) == 10 and found.reported:
+            assert date.fromisoformat(found.date) - date.fromisoformat(found.reported) <= timedelta(
+                1
+            )
         assert [quote.document for quote in quotes] == found.documents
         assert (found.document, found.start, found.end) in quotes
 
     def unordered(own):
         return [(d.sentence, d.date, d.score, set(d.documents)) for d, _ in own]
 
-    assert unordered(find(story[::-1])) == unordered(findings)
+    assert unordered(find(story[::-1], encoded=False)) == unordered(findings)
     lines = map(to_line, with_developments(story, findings))
     stored = findings_of([from_record(json.loads(line), "", "") for line in lines])
     assert sorted(stored, key=lambda f: int(f.development.id[1:])) == findings
 
 
-def test_the_work_is_linear(monkeypatch):
-    calls, features = [], candidates.Candidate.mention_features
-
-    def counted(self, sentence):
-        calls.append(sentence)
-        return features(self, sentence)
-
-    monkeypatch.setattr(candidates.Candidate, "mention_features", counted)
-    find(random_story(0, 300))
-    assert 300 < len(calls) < 300 * 30
-
-
-@pytest.mark.parametrize("own", ["mine", [], [{"id": "d1"}], None])
-def test_a_users_field_stays(own):
-    story = [replace(d, extra=d.extra | {"developments": own}) for d in STORY]
-    findings = find_developments(story, None, new_ids(7))
-    stored = with_developments(story, findings)
-    assert all(d.extra["developments"] == own for d in stored)
-    assert {d.id for d in developments_of(stored)} == {d.id for d, _ in findings}
-
-
-def test_storing_again_replaces_what_was_stored():
-    assert with_developments(with_developments(STORY, find(STORY)), []) == STORY
-
-
 def test_ids_are_kept_as_a_story_grows():
-    earlier = find_developments(STORY[1:4], None, new_ids(50))
-    now = find(STORY)
-    matched = earlier_ids(now, earlier)
+    earlier = find_developments(STORY[1:4], shipped_ranker(), new_ids(50))
+    matched = earlier_ids(find(STORY), earlier)
     for word in ("destroyed", "arrested"):
         assert matched[about(word).id] == next(d.id for d, _ in earlier if word in d.sentence)
     assert about("convicted").id not in matched
 
 
-def test_a_repeat_brings_nothing_new():
-    text = "Tom Bell was [convicted|v10] of [arson|v11] by a jury."
-    now = find([*STORY, marked("f", text, document_date="2019-05-22")])
-    assert earlier_ids(now, find(STORY)).keys() == {d.id for d, _ in now}
-
-
-def test_selecting():
-    found = developments_of(STORY)
-
-    def dates(**options):
-        return [d.date for d in select(found, STORY, **options)]
-
-    assert dates(top=2) == ["2019-04-02", "2019-04-08"]
-    assert dates(since="2019-04-10", until="2019-04") == ["2019-04-08"]  # by first report
-    assert dates(until=date(2019, 4, 2), top=9) == ["1987", "2019-04-02"]
-    assert dates() == ["2019-04-02", "2019-04-08", "2019-05-20"]
-
-
-def test_a_large_story_outweighs_a_small_one():
-    small = replace(about("destroyed"), id="d9", story="small")
-    lone = Document("z", "", "small")
-    assert select([small, about("destroyed")], [lone, *STORY], top=1) == [about("destroyed")]
-
-
-@pytest.mark.parametrize("bad", ["yesterday", "2019-13", "2019-02-30", "20190402", "", "0000"])
-def test_bad_dates(bad):
-    with pytest.raises(CrosscorefError, match=f"since: '{bad}' is not a date"):
-        select([], [], since=bad)
-
-
-def test_a_year_or_month_does_not_sort_as_its_first_day():
-    rows = [("2018-12-31", "2019-04-02"), ("2018", "2019-04-02"), ("2019-04-02", "2019-04-02")]
-    rows += [("2019", "2019-04-05"), ("2019-04-09", "2019-04-09"), (None, None)]
-    assert sorted([*rows[3:], *rows[1::-1], rows[2]], key=lambda row: date_order(*row)) == rows
-
-
-def test_spans_of_dates():
-    days = [date(2019, 12, 1) + timedelta(n) for n in range(800)]
-    for when in ("2020", "2021", "2020-02", "2021-02", "2020-12", "2020-02-29"):
-        inside = [day.toordinal() for day in days if str(day).startswith(when)]
-        assert span(when) == (inside[0], inside[-1])
-    assert span(None) == span("2021-02-29") == (0, 0)
-
-
-def test_sentences():
-    own = ["Mr. Lee met U.S. Steel at 9 a.m. Monday.", "“Why?”", "It cost $1.5 million"]
-    text = f" {' '.join(own)} "
-    assert [text[a:b] for a, b in sentence_ranges(text, 0, len(text))] == own
+def test_remembered_sentences_are_not_encoded_again(monkeypatch):
+    ranker = shipped_ranker().remembering({})
+    first = find_developments(STORY, ranker, new_ids())
+    monkeypatch.setattr("crosscoref.chronology.ranker.encode", None)
+    assert find_developments(STORY, ranker, new_ids()) == first
 
 
 def test_a_ranker_is_saved_and_loaded(tmp_path):
-    ranker = Ranker(PLAIN.mention, {"bias": -1.0, "movement": 4.0}, PLAIN.words)
-    ranker.save(tmp_path)
-    assert Ranker.load(tmp_path) == ranker
-    assert "shares" in max(find(STORY, ranker), key=lambda f: f[0].score)[0].sentence
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"format": 2}, "newer crosscoref"),
-        ({"weight": {"mood": 1}}, "unknown feature 'mood'"),
-        ({"words": []}, "not a ranker"),
-    ],
-)
-def test_a_bad_ranker(tmp_path, change, cause):
-    PLAIN.save(tmp_path)
-    path = tmp_path / "ranker.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | change))
-    with pytest.raises(CrosscorefError, match=cause):
-        Ranker.load(tmp_path)
-
-
-def test_it_is_plain_python():
-    code = "import sys, crosscoref.chronology.developments; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numpy", "scipy", "sklearn", "spacy", "torch"} & set(loaded)
+    shipped_ranker(encoded=False).save(tmp_path)
+    loaded = Ranker.load(tmp_path, encoded=False)
+    assert find_developments(STORY, loaded, new_ids()) == find(STORY, encoded=False)
+    (tmp_path / "words.safetensors").write_bytes(b"cut")
+    with pytest.raises(CrosscorefError, match=r"words\.safetensors: damaged"):
+        Ranker.load(tmp_path, encoded=False)

@@ -3,24 +3,25 @@
 import json
 import random
 import runpy
-from hashlib import sha256
+from datetime import date
 from types import SimpleNamespace
 
 import pytest
-from test_chronology import STORY
+from test_chronology import STORY, find
 
 from crosscoref import CrosscorefError, Resolver, Result
+from crosscoref.chronology.developments import new_ids
 from crosscoref.chronology.finding import find_developments
-from crosscoref.chronology.ranker import PLAIN
 from crosscoref.cli.evaluate import evaluate
 from crosscoref.datasets.chronologies import (
+    LABELS,
     Labelled,
-    LabelledStory,
+    MainDevelopment,
+    main_developments,
     read_chronologies,
-    training_stories,
 )
-from crosscoref.evaluation.chronologies import Row, score_story
-from crosscoref.training.ranker import train_ranker
+from crosscoref.evaluation.chronologies import Row, score_story, score_told
+from crosscoref.training.ranker import labelled_pile, train_ranker
 
 
 def words(word, ids):
@@ -68,11 +69,10 @@ def test_against_the_reference_scorer(beside_mirror):
 
 def test_training_follows_the_labels():
     """Even those of an editor who lists only share prices."""
-    story = LabelledStory("mill", [], [Labelled("2019-04-03", words("fell", "c"))])
-    ranker = train_ranker([story] * 50, [STORY] * 50)
-    found = [d for d, _ in find_developments(STORY, ranker, iter("123456789"))]
-    assert max(found, key=lambda d: d.score).document == "c"
-    assert train_ranker([], []) == PLAIN
+    label = MainDevelopment(date(2019, 4, 3), "Acme's shares fall.", ["shares"])
+    pile = labelled_pile(STORY, [label], {}, encoded=False)
+    best, *_ = find_developments(STORY, train_ranker([pile], encoded=False), new_ids())
+    assert best.development.document == "c" != find(STORY, encoded=False)[0].development.document
 
 
 def test_evaluate_records_each_method(tmp_path, monkeypatch):
@@ -104,22 +104,19 @@ def test_bad_labels(tmp_path, change, cause):
         read_chronologies(path)
 
 
-def test_texts_must_be_supplied_and_unchanged(tmp_path, monkeypatch, caplog):
-    text = "Fire\n\nA mill burned."
-    document = {"corpus": "wikinews", "id": "w", "sha256": sha256(text.encode()).hexdigest()[:12]}
-    gold = [{"date": "2019", "words": [["w", 6, 20]]}]
-    labels, texts = tmp_path / "labels.jsonl", tmp_path / "wikinews.jsonl"
-    labels.write_text(json.dumps({"story": "s", "documents": [document], "developments": gold}))
-    monkeypatch.setenv("CROSSCOREF_MIRROR", str(tmp_path))
-    assert training_stories(["tne"], labels) == []
-    assert not training_stories(path=labels) and "without the labelled stories s:" in caplog.text
-    texts.write_text(json.dumps({"id": "w", "title": "Fire", "text": "A mill burned."}))
-    assert training_stories(path=labels)[0].documents[0]["text"] == text
-    texts.write_text(json.dumps({"id": "w", "title": "Fire", "text": "A barn burned."}))
-    assert not training_stories(path=labels)
+def test_told_against_the_reference_scorer(beside_mirror, tmp_path):
+    oracle = runpy.run_path(str(beside_mirror("tools") / "score_told.py"))["score_story"]
+    found, draw = [d for d, _ in find(STORY, encoded=False)], random.Random(0)
+    for _ in range(50):
+        labels = [
+            {"story": "s", "date": f"2019-04-0{draw.randint(1, 9)}", "text": "", "needs": [word]}
+            for word in draw.choices(["fire", "acme", "guard", "jury"], k=3)
+        ]
+        (path := tmp_path / "developments.jsonl").write_text("\n".join(map(json.dumps, labels)))
+        expected = oracle(tmp_path, [*map(vars, found)])
+        assert score_told(main_developments(path)["s"], found) == pytest.approx(expected)
 
 
-def test_our_labels_fit_their_texts(beside_mirror):
-    beside_mirror("corpora")
-    stories = training_stories(["meantime", "wikinews"])  # TNE is slow to read
-    assert (len(stories), sum(len(story.developments) for story in stories)) == (8, 44)
+def test_our_labels_are_those_of_the_training_piles():
+    piles = {line.split("\t")[0] for line in LABELS.with_name("piles.tsv").read_text().splitlines()}
+    assert main_developments().keys() == piles

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from crosscoref import CrosscorefError, Development, Document, Mention, Result
 from crosscoref.cli import app
-from crosscoref.cli.printing import named_sources
+from crosscoref.cli.printing import citation_lines
 from crosscoref.cli.questions import open_source
 from crosscoref.documents.tabulate import TABLES
 
@@ -106,8 +106,12 @@ def test_a_timeline_can_be_cut_short(source, options, events):
 
 
 def test_the_quoted_source_leads_as_many_as_fit():
-    assert named_sources("c", "abcdd") == "4 sources: c, a, b and 1 more"
-    assert named_sources("b" * 50, ["a", "b" * 50]) == f"2 sources: {'b' * 50} and 1 more"
+    def line(quoted, sources):
+        documents = [Document(id_, "") for id_ in sources]
+        return "".join(citation_lines(Document(quoted, ""), documents, indent=0))
+
+    assert line("c", "abcdd") == "[4 sources: c, a, b and 1 more]"
+    assert line("b" * 50, ["a", "b" * 50]) == f"[2 sources: {'b' * 50} and 1 more]"
 
 
 def test_verbs_of_saying_are_folded_into_a_count(running):
@@ -157,7 +161,7 @@ def test_a_chronology_reads_story_by_story_or_as_one_list(running):
         "Heavy rain in the north (story-2): 1 development",
         "",
         f"2019-02     {FLOOD}",
-        "            [d4; 1 source: wet; first reported 2019-03-20]",
+        "            [d4; first reported 2019-03-20; 1 source: wet]",
     ]
     mixed = run("chronology", running, "--top", 3)
     assert mixed.index(FLOOD) < mixed.index("in Heavy rain in the north") < mixed.index(BID)
@@ -172,7 +176,8 @@ def test_show_gives_sentences_by_date_with_their_documents(running):
         "2019-03-02  early: Acme bids for Bolt",
         f"            - {BID}",
         "",
-        "2019-03-03  again: a copy of early",
+        "2019-03-03  again",
+        "            a copy of early",
         "",
         "2019-04-03  late: A sale",
         f"            - {RECALLED}",
@@ -251,7 +256,9 @@ def test_an_output_of_the_first_release_answers_too():
     assert " ".join(first["sentence"].split()) in " ".join(run("show", stored, first["id"]).split())
 
 
-def test_the_commands_load_no_heavy_library(source):
+@pytest.mark.parametrize("result", [RESULT, RUNNING])
+def test_the_commands_load_no_heavy_library(source, result):
+    result.save(source)
     out = source.with_name("out")
     commands = [["find", source, "acme"], ["timeline", source, "acme"]]
     commands += [["chronology", source], ["show", source, "v1"]]
@@ -259,7 +266,8 @@ def test_the_commands_load_no_heavy_library(source):
     code = "import sys; from crosscoref.cli import app\n"
     code += "".join(f"app({list(map(str, c))}, standalone_mode=False)\n" for c in commands)
     printed = subprocess.check_output([sys.executable, "-c", f"{code}print(*sys.modules)"])
-    assert not {b"numpy", b"torch", b"spacy", b"pandas", b"pyarrow"} & set(printed.split())
+    assert not {b"torch", b"spacy", b"pandas", b"pyarrow"} & set(printed.split())
+    assert (b"numpy" in printed.split()) == (result is RESULT)  # it stores no developments
 
 
 def test_the_tables(source):

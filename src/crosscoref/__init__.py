@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from crosscoref.documents.clusters import Cluster
     from crosscoref.documents.types import Document, Mention
     from crosscoref.errors import CrosscorefError
+    from crosscoref.resolve.chronicle import chronicle
     from crosscoref.resolve.resolver import Resolver
     from crosscoref.resolve.result import Result
 
@@ -21,6 +22,7 @@ __all__ = [
     "Mention",
     "Resolver",
     "Result",
+    "chronicle",
 ]
 _MODULES = {
     "Cluster": "documents.clusters",
@@ -31,6 +33,7 @@ _MODULES = {
     "Mention": "documents.types",
     "Resolver": "resolve.resolver",
     "Result": "resolve.result",
+    "chronicle": "resolve.chronicle",
 }
 
 

@@ -1,5 +1,6 @@
-"""Developments: what happened in a story, read from its resolved documents. Plain Python.
+"""Developments: what happened in a story, read from the text and dates of its articles.
 
-`finding` finds one story's, `developments` stores, reads and selects them, and `matching` keeps
-their ids as a story grows.
+`finding` runs the steps in a row: `statements`, `story`, `dating`, `signals`, `ranker`, `choosing`
+and `display`. `developments` stores, reads and selects the result, `sections` arranges it, and
+`matching` keeps its ids as a story grows.
 """

@@ -9,7 +9,6 @@ from datetime import date
 from itertools import count
 from typing import Any
 
-from crosscoref.chronology.finding import find_developments
 from crosscoref.chronology.types import Development, Finding, Quote
 from crosscoref.documents.fields import originals, text_field
 from crosscoref.documents.types import Document
@@ -18,7 +17,7 @@ from crosscoref.errors import CrosscorefError
 FIELDS = ("developments", "crosscoref_developments")  # the second, if a user has taken the first
 _QUOTED = ("date", "dated_by", "reported", "events", "score")  # stored with the quotation alone
 _OPTIONAL = ("display", "background", "edited")  # the same, but earlier releases wrote none
-_WORTH_SHOWING = 0.25
+_WORTH_SHOWING = 0.12
 
 
 def new_ids(first: int = 1) -> Iterator[str]:
@@ -44,7 +43,7 @@ def with_developments(documents: Iterable[Document], findings: Iterable[Finding]
 
 
 def findings_of(documents: Iterable[Document]) -> list[Finding]:
-    """All that are stored, by date. An output that stores none gets them by the plain recipe."""
+    """All that are stored, by date. An output that stores none gets them from words alone."""
     documents = documents if isinstance(documents, Sequence) else list(documents)
     quotes, quoted, copied = defaultdict(list), {}, {}
     for document in documents:
@@ -62,12 +61,18 @@ def findings_of(documents: Iterable[Document]) -> list[Finding]:
         sources = list(dict.fromkeys(original[id_] for id_ in own))
         development = Development(story=key[0], documents=own, sources=sources, **fields)
         findings.append(Finding(development, quotes[key]))
-    if not quotes:
-        stories, ids = defaultdict(list), new_ids()
-        for document in documents:
-            stories[document.group].append(document)
-        findings = [f for story in stories.values() for f in find_developments(story, None, ids)]
+    if not quotes and not any(d.extra.get(name) == [] for d in documents for name in FIELDS):
+        findings = _found_anew(documents)
     return sorted(findings, key=lambda finding: _order(finding.development))
+
+
+def _found_anew(documents: Sequence[Document]) -> list[Finding]:
+    from crosscoref.chronology.finding import find_developments  # loads NumPy and SciPy
+
+    stories, ids = defaultdict(list), new_ids()
+    for document in documents:
+        stories[document.group].append(document)
+    return [found for story in stories.values() for found in find_developments(story, None, ids)]
 
 
 def developments_of(documents: Iterable[Document]) -> list[Development]:
@@ -89,28 +94,40 @@ def select(
     until: str | date | None = None,
 ) -> list[Development]:
     """By date, of those first reported from `since` to `until`: the `top` weightiest in all, or
-    else as many as suit each story. Of `documents`, only groups, dates and copies are read."""
+    else as many as suit each story. Those that the user edited come first.
+
+    Of `documents`, only groups, dates and copies are read.
+    """
     if top is not None and top < 1:
         raise CrosscorefError(f"top must be at least 1, not {top}")
     since, until = checked_date(since, "since"), checked_date(until, "until")
     found = [d for d in developments if within(d.reported, since, until)]
     weight = weights(found, documents)
-    found.sort(key=lambda d: (-weight[d.id], _order(d)))
+    found.sort(key=lambda d: (not d.edited, -weight[d.id], _order(d)))
     if top is not None:
-        return sorted(found[:top], key=_order)
+        return sorted(_first(found, top), key=_order)
     sizes = Counter(
         d.group
         for d in documents
         if not text_field(d, "duplicate_of")
         and within(text_field(d, "document_date"), since, until)
     )
-    chosen, taken = [], Counter[str | None]()
-    for d in found:
-        room = taken[d.story] < int(2.5 * math.sqrt(sizes[d.story])) - 1
-        if not taken[d.story] or (room and d.score >= _WORTH_SHOWING):
-            chosen.append(d)
-            taken[d.story] += 1
+    stories, chosen = defaultdict(list), []
+    for development in found:
+        stories[development.story].append(development)
+    for story, ranked in stories.items():
+        worthy = [d for d in ranked if d.edited or d.score >= _WORTH_SHOWING] or ranked[:1]
+        room = max(int(2.5 * math.sqrt(sizes[story])) - 1, 1, sum(d.edited for d in ranked))
+        chosen += _first(worthy, room)
     return sorted(chosen, key=_order)
+
+
+def _first(ranked: list[Development], count: int) -> list[Development]:
+    """Background takes at most a fifth of the rows, unless there is nothing else."""
+    background = [d.id for d in ranked if d.background and not d.edited]
+    n_news = len(ranked) - len(background)
+    left_out = set(background[min(count // 5, n_news // 4) :] if n_news else ())
+    return [d for d in ranked if d.id not in left_out][:count]
 
 
 def checked_date(value: str | date | None, name: str) -> str | None:

@@ -1,125 +1,109 @@
-"""What is learned: which sentences mention a development, and how much a development weighs."""
+"""What is learned: whether two statements tell one thing, and whether that is a development."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, MutableMapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from crosscoref.errors import CrosscorefError
-from crosscoref.files import read_json, write_json
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
 
-FORMAT = 1
-FILE = "ranker.json"
-Features = Mapping[str, float]
-Words = Mapping[str, frozenset[str]]
+from crosscoref.chronology.encoder import DIM, encode
+from crosscoref.chronology.words import hashed_stems
+from crosscoref.errors import CrosscorefError, first_line
+from crosscoref.files import atomic, read_json, write_json
+
+FORMAT = 2
+SHIPPED = Path(__file__).parents[1] / "models" / "ranker"
+Features = Mapping[str, np.ndarray]  # all of one shape
+_NETWORKS = ("sameness", "importance")
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer over named features, plus a linear term in a statement's vector."""
+
+    features: list[str]
+    weights: dict[str, np.ndarray]
+
+    def chances(self, features: Features, vectors: np.ndarray | None = None) -> np.ndarray:
+        """Of the shape of each feature. vectors: [n_statements, dim]."""
+        weights = self.weights
+        inputs = (stacked(features, self.features) - weights["mean"]) / weights["spread"]
+        hidden = np.maximum(inputs @ weights["hidden"] + weights["hidden_bias"], 0)
+        logits = hidden @ weights["output"] + inputs @ weights["direct"] + weights["bias"]
+        if vectors is not None:
+            logits += vectors @ weights["vector"]
+        return (1 + np.tanh(logits / 2)) / 2
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """Two logistic regressions, each from the name of a feature to its weight."""
+    sameness: Network  # the chance that a neighbour tells the same thing as a statement
+    importance: Network  # the chance that a statement tells a main development, on its day
+    encoded: bool  # whether it reads the sentence encoder's vectors, or only words
+    remembered: MutableMapping[str, bytes] | None = field(default=None, compare=False)
 
-    mention: Features  # that a sentence mentions a development
-    weight: Features  # that an editor would list a development
-    words: Words
+    def remembering(self, vectors: MutableMapping[str, bytes]) -> "Ranker":
+        """The same ranker, which looks sentences up in `vectors`, and adds those that it lacks."""
+        return replace(self, remembered=vectors)
+
+    def vectors(self, sentences: Sequence[str]) -> np.ndarray:
+        """[n_sentences, dim]"""
+        return sentence_vectors(sentences, self.remembered, encoded=self.encoded)
 
     def save(self, folder: Path) -> None:
-        words = {name: " ".join(sorted(own)) for name, own in self.words.items()}
-        write_json(folder / FILE, {"format": FORMAT, **vars(self), "words": words})
+        stem, networks = _stem(folder, self.encoded), {n: getattr(self, n) for n in _NETWORKS}
+        tensors = {
+            f"{name}.{part}": values
+            for name, network in networks.items()
+            for part, values in network.weights.items()
+        }
+        with atomic(stem.with_suffix(".safetensors")) as scratch:
+            scratch.write_bytes(save(tensors))
+        features = {name: network.features for name, network in networks.items()}
+        write_json(stem.with_suffix(".json"), {"format": FORMAT, **features})
 
     @classmethod
-    def load(cls, folder: Path) -> "Ranker":
-        stored = read_json(path := folder / FILE)
+    def load(cls, folder: Path, *, encoded: bool) -> "Ranker":
+        stem = _stem(folder, encoded)
+        settings = read_json(stem.with_suffix(".json"))
         try:
-            if stored["format"] > FORMAT:
-                raise CrosscorefError(f"{path}: written by a newer crosscoref; upgrade it")
-            mention, weight = (
-                {name: float(value) for name, value in stored[part].items()}
-                for part in ("mention", "weight")
-            )
-            words = {name: frozenset(stored["words"][name].split()) for name in PLAIN.words}
-        except (AttributeError, KeyError, TypeError, ValueError):
-            raise CrosscorefError(f"{path}: not a ranker's weights and words") from None
-        for name in sorted(mention.keys() - PLAIN.mention | weight.keys() - PLAIN.weight):
-            raise CrosscorefError(f"{path}: unknown feature {name!r}; upgrade crosscoref")
-        return cls(mention, weight, words)
+            tensors = load_file(stem.with_suffix(".safetensors"))
+        except (OSError, SafetensorError) as error:
+            raise CrosscorefError(f"{stem}.safetensors: damaged: {first_line(error)}") from None
+
+        def network(name: str) -> Network:
+            parts = {key.split(".")[1]: t for key, t in tensors.items() if key.startswith(name)}
+            return Network(settings[name], parts)
+
+        return cls(network("sameness"), network("importance"), encoded)
 
 
 @cache
-def shipped_ranker() -> Ranker:
-    """The one that every model uses."""
-    return Ranker.load(Path(__file__).parents[1] / "models" / "fast")
+def shipped_ranker(*, encoded: bool = True) -> Ranker:
+    """The one that every model uses. Unless `encoded`, a weaker one that needs no PyTorch."""
+    return Ranker.load(SHIPPED, encoded=encoded)
 
 
-def logit(weights: Features, features: Features) -> float:
-    return sum([weight * features[name] for name, weight in weights.items()])
+def sentence_vectors(
+    sentences: Sequence[str], remembered: MutableMapping[str, bytes] | None, *, encoded: bool
+) -> np.ndarray:
+    """[n_sentences, dim]"""
+    if not encoded:
+        return hashed_stems(sentences, DIM)
+    known = {} if remembered is None else remembered
+    if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in known]:
+        known.update(zip(new, encode(new), strict=True))
+    packed = b"".join(known[sentence] for sentence in sentences)
+    return np.frombuffer(packed, "<f2").reshape(len(sentences), -1).astype(np.float32)
 
 
-def sigmoid(value: float) -> float:
-    return (1 + math.tanh(value / 2)) / 2
+def stacked(features: Features, names: Sequence[str]) -> np.ndarray:
+    """[..., n_features]"""
+    return np.stack([features[name] for name in names], -1, dtype=np.float32)
 
 
-_WORDS = {
-    "common": "a about above after again against all also although among an and another any are "
-    "around as at be because been before being between both but by did do does due during each "
-    "for from had has have he her here him his however if in including into is it its more most "
-    "mr mrs ms no not now of on one only or other our out over said says she since so some such "
-    "than that the their them then there these they this those through to under until up was we "
-    "were what when where whether which while who whose will with would you ago earlier last "
-    "later next today tomorrow tonight yesterday morning afternoon evening night day week month "
-    "year monday tuesday wednesday thursday friday saturday sunday january february march april "
-    "may june july august september october november december",
-    "saying": "say says said saying tell tells told add adds added note noted state stated "
-    "states report reports reported according quoted comment commented confirm confirms confirmed "
-    "announce announces announced statement interview plans",
-    "opinion": "analyst analysts economist economists observers experts critics poll rumour "
-    "rumours rumor rumors speculation likely unlikely expect expects see sees believe believes "
-    "think thinks hope hopes fears forecast forecasts predict predicts predicted possibly outlook "
-    "welcome welcomes welcomed praised criticised criticized criticism condemn condemns condemned "
-    "warn warns warned reaction comment",
-    "movement": "rose rises fell falls climbed gained jumped slipped slumped surged tumbled "
-    "soared declined traded trading averaged totaled totalled compared",
-    "past": "became began bought broke brought caught chose cut fled found gave held hit left "
-    "lost made met paid put quit sank sent shot shut sold spent struck took withdrew won",
-    "leaning": "he she it they his her its their that this these those but and however also",
-    "before": "after following follows followed since despite because due amid wake which who "
-    "whose",
-}
-
-# The plain recipe, which is not fitted. It lists every feature, and training starts from it.
-PLAIN = Ranker(
-    mention={
-        "bias": -4,
-        "shared": 3,
-        "shared_new": 2,
-        "claims": 0.5,
-        "same_date": 2,
-        "other_date": -2,
-        "unreal": -1,
-        "fresh": 0.5,
-        "top": 0.5,
-    },
-    weight={
-        "bias": -3,
-        "story": -0.3,
-        "lead": 2,
-        "leads": 0.5,
-        "sources": 1,
-        "dating_sources": 0.5,
-        "day_recalled": 0.3,
-        "exact": 0.5,
-        "year_only": -0.5,
-        "central": 2,
-        "actor": 0.5,
-        "new": 1,
-        "echo": 0.5,
-        "follows": -0.5,
-        "done": 0.5,
-        "unreal": -1,
-        "hedged": -1,
-        "opinion": -1,
-        "movement": -1,
-        "leaning": -0.5,
-    },
-    words={name: frozenset(words.split()) for name, words in _WORDS.items()},
-)
+def _stem(folder: Path, encoded: bool) -> Path:
+    return folder / ("sentences" if encoded else "words")

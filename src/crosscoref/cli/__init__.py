@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from crosscoref.cli import collection, evaluate, experiment, questions, resolve
+from crosscoref.cli import chronology, collection, evaluate, experiment, questions, resolve
 from crosscoref.environment import collecting_seldom
 from crosscoref.errors import CrosscorefError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
+    chronology.chronology,
     resolve.resolve,
     *collection.COMMANDS,
     *questions.COMMANDS,

@@ -79,9 +79,10 @@ def _digest(report: "Added") -> Iterator[str]:
         rows[0].story: rows for _, rows in sections(report.weightiest(_SHOWN), report.documents)
     }
     stories = [*dict.fromkeys([*shown, *new])]
+    documents = {document.id: document for document in report.documents}
     for story in stories[:_SHOWN]:
         yield from ("", f"New {'story:' if story in new else 'in'} {story_name(story, titles)}")
-        yield from development_lines(shown.get(story, []), titles)
+        yield from development_lines(shown.get(story, []), documents)
     if max(n_developments := len(report.weightiest()), len(stories)) > _SHOWN:
         counts = f"{counted(len(new), 'story')} and {counted(n_developments, 'development')}"
         yield from ("", f"New in all: {counts}; see `crosscoref chronology --since`.")

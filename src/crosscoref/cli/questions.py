@@ -1,7 +1,8 @@
-"""`crosscoref chronology`, `find`, `timeline`, `show` and `export`"""
+"""`crosscoref find`, `timeline`, `show` and `export`"""
 
 import gc
 import logging
+from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated
@@ -10,18 +11,19 @@ from typer import Argument, Option
 
 from crosscoref.answers.excerpt import excerpt
 from crosscoref.answers.questions import cluster_record, is_saying, weightiest
-from crosscoref.chronology.sections import sections
 from crosscoref.cli.options import AsJson
 from crosscoref.cli.outputs import STDOUT, Html, Output, checked_files, write
 from crosscoref.cli.printing import (
     beside,
-    development_lines,
-    named_sources,
+    citation_lines,
     print_json,
     print_lines,
+    source_lines,
 )
 from crosscoref.collection import store
 from crosscoref.documents.clusters import Cluster
+from crosscoref.documents.sources import count_sources, source_of
+from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError, counted
 from crosscoref.resolve.result import Result
 
@@ -50,7 +52,7 @@ def open_source(
         from crosscoref.collection import reading  # loads NumPy
 
         with store.transaction(source) as db:
-            if query is None or (developments and db.setting("developments") is None):
+            if query is None:
                 return reading.everything(db)
             return reading.excerpt(db, query, events=events, developments=developments)
     if query is not None and source.is_file() and source.stat().st_size > _LARGE:
@@ -64,36 +66,6 @@ def open_source(
         if d.mentions is None or not all(m.cluster for m in d.mentions):
             raise CrosscorefError(f"{source}: {d.id!r} has no clusters; run `resolve` on it first")
     return result
-
-
-def chronology(
-    source: Source,
-    story_or_name: Annotated[
-        str | None,
-        Argument(help="A story's id, an entity's name or id, or words of a story's title."),
-    ] = None,
-    top: Top = None,
-    since: Since = None,
-    until: Until = None,
-    as_json: AsJson = False,
-) -> None:
-    """List what happened, in order, with its sources."""
-    result = open_source(source, story_or_name or "", events=True, developments=True)
-    about = None if story_or_name is None else result._subject(story_or_name)
-    entity = about if isinstance(about, Cluster) else None
-    found = result.developments(entity or story_or_name, top=top, since=since, until=until)
-    if as_json:
-        print_json(map(vars, found))
-        return
-    if not found:
-        period = (since or until) and " was first reported in that period"
-        log.info("No development%s.", period or " was found")
-        return
-    name = f"{entity.label} ({entity.id})" if entity else None
-    arranged = sections(found, result.documents, title=name, together=bool(top))
-    for number, (title, own) in enumerate(arranged):
-        print_lines([*["", ""] * (number > 0), f"{title}: {counted(len(own), 'development')}"])
-        print_lines(development_lines(own, result.story_titles))
 
 
 def find(
@@ -133,11 +105,13 @@ def timeline(
     count = f"{len(shown):,} of " * (len(shown) < len(listed)) + counted(len(listed), "event")
     rest = f", and {counted(folded, 'verb')} of saying (see --all)" * (folded > 0)
     print_lines([f"{entity.label} ({entity.id}): {count}{rest}"])
-    for (document, sentence), group in groupby(shown, key=_quotation):
+    documents = {document.id: document for document in result.documents}
+    for (quoted, sentence), group in groupby(shown, key=_quotation):
         together = list(group)
-        sources = named_sources(document, (id_ for event in together for id_ in event.sources))
-        quoted = beside([], sentence, f"[{sources}]", indent=21)
-        print_lines(["", *map(_entry, together), *quoted])
+        sources = (documents[id_] for event in together for id_ in event.sources)
+        print_lines(["", *(_entry(event, documents) for event in together)])
+        print_lines(beside([], sentence, indent=21))
+        print_lines(citation_lines(documents[quoted], sources, indent=21))
 
 
 def show(
@@ -146,21 +120,28 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print the sentences of a cluster, a story or a development, by date."""
-    sentences = open_source(source, id, developments=True).evidence(id)
+    result = open_source(source, id, developments=True)
+    sentences = result.evidence(id)
     if as_json:
         print_json(sentence._asdict() for sentence in sentences)
         return
-    documents = [list(own) for _, own in groupby(sentences, key=lambda s: s.document)]
-    shown = {own[0].document: [s.sentence for s in own] for own in documents}
-    sizes = f"{counted(len(sentences), 'sentence')} in {counted(len(documents), 'document')}"
+    by_document = [list(own) for _, own in groupby(sentences, key=lambda s: s.document)]
+    shown = {own[0].document: [s.sentence for s in own] for own in by_document}
+    sources = {document.id: source_of(document) for document in result.documents}
+    sizes = f"{counted(len(sentences), 'sentence')} in {counted(len(by_document), 'document')}"
     print_lines([f"{id}: {sizes}"])
-    for first, *_ in documents:
-        own, original = shown[first.document], first.duplicate_of
-        about = f"a copy of {original}" if original else first.headline
-        title = f"{first.document}: {about}" if about else first.document
-        repeated = [about, *shown.get(original or "", ())]
-        print_lines(["", *beside([first.date or "undated"], title)])
-        for sentence in (sentence for sentence in own if sentence not in repeated):
+    for first, *_ in by_document:
+        cited, original = sources[first.document]._replace(date=None), first.duplicate_of
+        if not (cited.outlet or cited.title or original) and first.headline:
+            cited = cited._replace(document=f"{first.document}: {first.headline}")
+        print_lines(["", *source_lines(cited, first.date or "undated")])
+        if original:
+            name = sources[original].label if original in sources else original
+            print_lines(beside([], f"a copy of {name}"))
+        repeated = [first.headline, *shown.get(original or "", ())]
+        for sentence in (
+            sentence for sentence in shown[first.document] if sentence not in repeated
+        ):
             print_lines(beside([" " * 12 + "-"], sentence, indent=14))
 
 
@@ -180,7 +161,7 @@ def export(
     write(open_source(source), output, html, table)
 
 
-COMMANDS = (chronology, find, timeline, show, export)
+COMMANDS = (find, timeline, show, export)
 
 
 def _label(cluster: Cluster) -> str:
@@ -196,14 +177,15 @@ def _found(c: Cluster) -> str:
     return f"{c.type or c.kind:<12}  {_label(c)}  ({'; '.join(filter(None, facts))})"
 
 
-def _entry(event: Cluster) -> str:
+def _entry(event: Cluster, documents: Mapping[str, Document]) -> str:
     when = event.date or (f"reported {event.reported}" if event.reported else "undated")
     who = ", ".join(entity.label for entity in event.participants)
     named = (("place", event.place), ("amount", event.amount))
     facts = [who, *(f"{role}: {entity.label}" for role, entity in named if entity)]
-    facts += [counted(len(event.sources), "source"), event.id]
+    n_sources = count_sources(source_of(documents[id_]) for id_ in event.sources)
+    facts += [counted(n_sources, "source"), event.id]
     return f"{when:<19}  {_label(event)}  ({'; '.join(filter(None, facts))})"
 
 
 def _quotation(event: Cluster) -> tuple[str, str]:
-    return event.example.document if event.example else "", event.sentence
+    return event.example.document if event.example else event.documents[0], event.sentence

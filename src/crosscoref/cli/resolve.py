@@ -39,7 +39,7 @@ def resolve(paths: Paths, options: Options, output: Output = None, html: Html = 
 def _summary(result: Result) -> Iterator[str]:
     if developments := result.developments(top=_SHOWN):
         yield "The weightiest developments (`crosscoref chronology` lists more):"
-        yield from development_lines(developments, result.story_titles)
+        yield from development_lines(developments, {d.id: d for d in result.documents})
         yield ""
     mentions: Counter[tuple[str, str | None, str]] = Counter()
     spread: Counter[tuple[str, str | None, str]] = Counter()

@@ -1,13 +1,10 @@
 """Running stories whose developments are labelled."""
 
 import json
-import logging
 import re
-from collections.abc import Collection
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +13,20 @@ from crosscoref.datasets.corpora import load_corpus
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import read_text
 
-LABELS = Path(__file__).parent / "labels" / "chronologies.jsonl"
-log = logging.getLogger(__name__)
-
-CORPORA = ("tne", "meantime", "wikinews")
-CREDIT = (
-    "Developments of running stories, model-labelled, in Wikinews articles (CC BY 2.5), most of "
-    "them from the train splits of TNE and MEANTIME."
-)
+LABELS = Path(__file__).parent / "labels" / "developments.jsonl"
 _WIKINEWS = "wikinews.jsonl"
+
+
+@dataclass(frozen=True)
+class MainDevelopment:
+    """A model-labelled line of a story's timeline."""
+
+    date: date
+    text: str  # in the label's own words
+    needs: list[str]  # patterns, which are labels and never features
+
+    def told_by(self, sentence: str) -> bool:
+        return all(re.search(pattern, sentence[:400], re.IGNORECASE) for pattern in self.needs)
 
 
 @dataclass(frozen=True)
@@ -54,29 +56,13 @@ def read_chronologies(path: Path) -> list[LabelledStory]:
     return stories
 
 
-def training_stories(
-    corpora: Collection[str] = CORPORA, path: Path = LABELS
-) -> list[LabelledStory]:
-    """Our own labels, for the stories whose texts are in these corpora, and can be had."""
-    stories, lacking, texts = [], [], cache(texts_of)
+def main_developments(path: Path = LABELS) -> dict[str, list[MainDevelopment]]:
+    """By story. Our own labels are for the stories of `training_piles`."""
+    stories = defaultdict(list)
     for record in map(json.loads, read_text(path).splitlines()):
-        documents = record["documents"]
-        if all(d["corpus"] in corpora for d in documents):
-            for d in documents:
-                d["text"] = texts(d["corpus"]).get(d["id"], "")
-            if all(
-                sha256(d["text"].encode()).hexdigest().startswith(d["sha256"]) for d in documents
-            ):
-                stories.append(_story(record))
-            else:
-                lacking.append(record["story"])
-    if lacking:
-        log.warning(
-            "going without the labelled stories %s: their texts are missing or other than were "
-            "labelled; %s goes in the folder that CROSSCOREF_MIRROR names",
-            *(", ".join(lacking), _WIKINEWS),
-        )
-    return stories
+        day = date.fromisoformat(record["date"])
+        stories[record["story"]].append(MainDevelopment(day, record["text"], record["needs"]))
+    return dict(stories)
 
 
 def texts_of(corpus: str) -> dict[str, str]:

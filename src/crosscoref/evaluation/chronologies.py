@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from scipy.optimize import linear_sum_assignment
 
+from crosscoref.chronology.days import ordinal
 from crosscoref.chronology.developments import developments_of, select, with_developments
-from crosscoref.chronology.ranker import PLAIN
-from crosscoref.chronology.reading import sentences_of, span
+from crosscoref.chronology.statements import statements_of
 from crosscoref.chronology.types import Development
-from crosscoref.datasets.chronologies import Labelled, LabelledStory
+from crosscoref.datasets.chronologies import Labelled, LabelledStory, MainDevelopment
 from crosscoref.documents.clusters import clusters_of
 from crosscoref.documents.fields import text_field
 from crosscoref.documents.sentences import sentence_range
@@ -42,6 +42,23 @@ def score_story(gold: Sequence[Labelled], rows: Sequence[Row | Development]) -> 
     return {"found": found / len(gold), "dated": dated / len(gold), "sources": f1 / (found or 1)}
 
 
+def score_told(gold: Sequence[MainDevelopment], rows: Sequence[Development]) -> dict[str, float]:
+    """The percentages of the developments that a row tells within three days, and on the very
+    day, with rows and developments paired one to one; and a row's mean length in words."""
+
+    def worth(development: MainDevelopment, row: Development) -> int:
+        gap = abs(ordinal(row.date) - development.date.toordinal())
+        return development.told_by(row.display) * (10 * (gap <= 3) + (gap == 0))
+
+    table = [[worth(development, row) for row in rows] for development in gold]
+    pairs = [table[g][r] for g, r in zip(*linear_sum_assignment(table, maximize=True), strict=True)]
+    return {
+        "told": 100 * sum(value >= 10 for value in pairs) / len(gold),
+        "dated": 100 * pairs.count(11) / len(gold),
+        "words": mean([len(row.display.split()) for row in rows] or [0]),
+    }
+
+
 def score_method(
     method: Method, stories: Sequence[LabelledStory], resolved: Sequence[Sequence[Document]]
 ) -> dict[str, float]:
@@ -61,7 +78,7 @@ def _compare(gold: Labelled, row: Row | Development) -> tuple[bool, bool, float]
     if not quotes(gold, row.document, row.start, min(row.end, row.start + _LONGEST)):
         return False, False, 0.0
     when = row.date or ""
-    near = len(when) == len(gold.date) == 10 and abs(span(when)[0] - span(gold.date)[0]) <= 1
+    near = len(when) == len(gold.date) == 10 and abs(ordinal(when) - ordinal(gold.date)) <= 1
     ours, theirs = set(row.documents), {id_ for id_, _, _ in gold.words}
     sources = 2 * len(ours & theirs) / (len(ours) + len(theirs))
     return True, near or when.startswith(gold.date), sources
@@ -71,7 +88,7 @@ def chronology(documents: Sequence[Document], top: int) -> list[Development]:
     return select(developments_of(documents), documents, top=top)
 
 
-def plain_recipe(documents: Sequence[Document], top: int) -> list[Development]:
+def words_alone(documents: Sequence[Document], top: int) -> list[Development]:
     return chronology(with_developments(documents, []), top)
 
 
@@ -88,18 +105,17 @@ def largest_clusters(documents: Sequence[Document], top: int) -> list[Row]:
 def busiest_days(documents: Sequence[Document], top: int) -> list[Row]:
     """The first lead of each of the days with the most documents, which are its sources."""
     days = defaultdict(list)
-    for document in documents:
-        if body := [s for s in sentences_of(document, PLAIN.words) if s.depth]:
-            days[text_field(document, "document_date")].append(body[0])
+    for lead in (statement for statement in statements_of(documents) if statement.depth == 1):
+        days[text_field(lead.document, "document_date")].append(lead)
     return [
-        Row(day, own[0].document.id, own[0].start, own[0].end, [s.document.id for s in own])
-        for day, own in sorted(days.items(), key=lambda pair: -len(pair[1]))[:top]
+        Row(day, leads[0].document.id, *leads[0].span, [lead.document.id for lead in leads])
+        for day, leads in sorted(days.items(), key=lambda pair: -len(pair[1]))[:top]
     ]
 
 
 METHODS: dict[str, Method] = {
     "developments": chronology,
-    "plain recipe": plain_recipe,
+    "words alone": words_alone,
     "largest clusters": largest_clusters,
     "busiest days": busiest_days,
 }

@@ -1,0 +1,31 @@
+"""Settles each statement's day by a vote of the articles that tell the same thing."""
+
+import numpy as np
+
+from crosscoref.chronology.story import STATED, Story
+
+# By where a day comes from: the sentence itself, its article's opening, or the day of publication.
+_OWN_VOTE = np.array([1.5, 0.75, 0.75])
+_OTHERS_VOTE = np.array([1.0, 0.2, 0.05])
+
+
+def voted_days(story: Story, same: np.ndarray) -> np.ndarray:
+    """[n_statements]. same: the chance that each neighbour tells the same, [n, n_neighbours].
+
+    A day that a sentence states can only be outvoted by the day beside it, as time zones and
+    late nights cause, or, if it is given as a weekday, by that of the week beside it.
+    """
+    other, own_day = story.neighbours, story.day[:, None]
+    elsewhere = story.article[other] != story.article[:, None]
+    votes = same * _OTHERS_VOTE[story.day_from[other]] * elsewhere
+    votes = np.column_stack([_OWN_VOTE[story.day_from], votes])
+    days = np.column_stack([story.day, story.day[other]])  # [n, 1 + n_neighbours]
+    totals = np.stack([(votes * (days == day[:, None])).sum(1) for day in days.T], 1)
+
+    gap = np.abs(days - own_day)
+    stated = (story.day_from == STATED)[:, None]
+    movable = ~stated | (gap <= 1) | (story.by_weekday[:, None] & (gap == 7))
+    # An article may have been updated on the day after its date.
+    possible = (own_day > 0) & (days > 0) & (days <= story.published[:, None] + 1)
+    winners = (totals * ((movable & possible) | (gap == 0))).argmax(1)
+    return days[np.arange(len(days)), winners]
