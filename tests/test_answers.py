@@ -57,7 +57,7 @@ def test_opinion_never_supplies_the_sentence_for_a_fact():
         ("[Acme|e1] [agreed|v7 arg0=e1].", None),
         ("[Acme|e1] [urged|v7 arg0=e1 arg1=e7] [staff|e7] to stay.", None),
         ("[Acme|e1] [sued|v7 arg0=e1 arg1=e7] [them|e7].", None),
-        ("[People|e8] [sued|v7 arg0=e8 arg1=e7] [firms|e7].", None),
+        ("Some [people|e8] [sued|v7 arg0=e8 arg1=e7] [firms|e7].", None),
         ("[Bolt|e2] left. [It|e1 link_score=0.6] [sued|v7 arg0=e1 arg1=e3] [Leeds|e3].", None),
     ],
 )

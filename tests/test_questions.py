@@ -290,9 +290,9 @@ def test_the_tables_of_facts_and_developments(running):
     assert run("export", running, "--table", "facts").splitlines()[:4] == [
         "event,date,status,label,arg0,arg1,arg2,amount,place,sentence,document,sources,story,"
         "outlet,title,document_date,url",
-        f"v7,2019-03-01,stated,offer,Acme Corp,Bolt,,,,{BID},early,2,story-1,,,2019-03-02,",
+        f"v7,2019-03-01,stated,bid,Acme Corp,Bolt,,,,{BID},early,2,story-1,,,2019-03-02,",
         f"v5,,stated,flood,,,,,Leeds,{FLOOD},wet,1,story-2,,,2019-03-20,",
-        f"v1,,stated,bought,,Bolt,Acme Corp,$5 million,,{SALE},late,1,story-1,,,2019-04-03,",
+        f"v1,,stated,sold,,Bolt,Acme Corp,$5 million,,{SALE},late,1,story-1,,,2019-04-03,",
     ]
     assert run("export", running, "--table", "developments").splitlines()[:3:2] == [
         "id,story,date,dated_by,reported,document,start,end,sentence,documents,sources,events,score,"

@@ -83,21 +83,22 @@ def _sentences(d: Document, ranges: list[Range]) -> list[Sentence]:
     ]
 
 
-def support(documents: Iterable[Document]) -> Callable[[Cluster, Cluster | None], Member]:
-    """Gives an event's example or, if that lacks a given entity, a mention that has it."""
+def support(documents: Iterable[Document]) -> Callable[[Cluster, Cluster], Member]:
+    """For an event and an entity, a mention of one in which the other has a role: if it can be,
+    the event's example."""
     members = defaultdict(list)
     for document in documents:
         for mention in document.mentions or ():
             members[cluster_id(document, mention)].append((document, mention))
 
-    def supporting(event: Cluster, entity: Cluster | None) -> Member:
+    def supporting(event: Cluster, entity: Cluster) -> Member:
         example = event.example[:3] if event.example else None
 
         def merit(member: Member) -> tuple[bool, bool]:
             document, mention = member
             return not is_opinion(document), (document.id, mention.start, mention.end) == example
 
-        fitting = (m for m in members[event.id] if entity is None or fills(m[1], entity.id))
+        fitting = (m for m in members[event.id] if fills(m[1], entity.id))
         return max(fitting, key=merit)
 
     return supporting

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from crosscoref.answers.facts import ROLES_SHOWN, facts_of
+from crosscoref.answers.facts import facts_of
+from crosscoref.answers.fillers import ROLES_SHOWN
 from crosscoref.chronology.developments import developments_of
-from crosscoref.documents.clusters import Cluster, clusters_of
+from crosscoref.documents.clusters import Cluster, clusters_of, sentence_of
 from crosscoref.documents.fields import link_score, originals, roles_of, text_field
 from crosscoref.documents.sources import Source, count_sources, source_of
 from crosscoref.documents.tabulate import TABLES, row_of
@@ -91,11 +92,13 @@ def _developments(documents: Iterable[Document]) -> Rows:
 
 
 def _facts(documents: Iterable[Document]) -> Rows:
-    for event, document, fillers in facts_of(list(documents)):
+    for fact in facts_of(list(documents)):
+        event, document, mention, fillers = fact
         yield (
-            *(event.id, event.date, event.status, event.label),
+            *(event.id, event.date, event.status, fact.wording),
             *("; ".join(f.text for f in fillers.get(role, ())) or None for role in ROLES_SHOWN),
-            *(event.sentence, document.id, event.source_count, document.group),
+            sentence_of(document.text, mention),
+            *(document.id, event.source_count, document.group),
             *source_of(document)[1:],
         )
 

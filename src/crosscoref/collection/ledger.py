@@ -175,7 +175,7 @@ class Ledger:
                 continue
             read = [span for span in spans if not span["borrowed"]] or spans
             found = [as_found(span, part) for span in read]
-            [p] = profiles(found, self.lexicon, linked=self.linked).values()
+            [p] = profiles(found, linked=self.linked).values()
             stored = json.dumps([p.size, p.wording, p.names, p.types], ensure_ascii=False)
             db.run("UPDATE parts SET profile = ? WHERE number = ?", stored, part)
             if len(found) == 1:

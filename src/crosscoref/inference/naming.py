@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document, Mention
 from crosscoref.inference.found import Found
-from crosscoref.lexicon.lists import ORGANIZATION, Lexicon
+from crosscoref.lexicon.lists import ORGANIZATION
 
 PREFIX = {EVENT: "v", ENTITY: "e"}
 TYPE_NAMES = {ORGANIZATION: "organization", "location": "place", "": "other"}
@@ -38,16 +38,16 @@ class Identity(NamedTuple):
     known_id: str | None = None
 
 
-def profiles(found: Iterable[Found], lexicon: Lexicon, *, linked: bool) -> dict[Key, Profile]:
+def profiles(found: Iterable[Found], *, linked: bool) -> dict[Key, Profile]:
     """Largest first. `linked` says that the model has a linker."""
     clusters = defaultdict(list)
     for mention in found:
         clusters[mention.kind, mention.cluster].append(mention)
     ranked = sorted(clusters.items(), key=lambda item: -len(item[1]))
-    return {key: _profile(members, lexicon, linked) for key, members in ranked}
+    return {key: _profile(members, linked) for key, members in ranked}
 
 
-def _profile(members: list[Found], lexicon: Lexicon, linked: bool) -> Profile:
+def _profile(members: list[Found], linked: bool) -> Profile:
     names, counts = (
         Counter(m.name for m in members if m.name),
         Counter(m.wording.lower() for m in members),

@@ -36,7 +36,7 @@ class Numbering(NamedTuple):
 def survey(model: Model, known: Known, found: list[Found]) -> Survey:
     found, entries = parted(found, known)
     sizes, named = Counter[str](), {}
-    for key, profile in profiles(found, model.lexicon, linked=model.has("linker")).items():
+    for key, profile in profiles(found, linked=model.has("linker")).items():
         sizes[key[0]] += 1
         if profile.names or entries.get(key):
             named[key] = Named(sizes[key[0]], profile, entries.get(key))
@@ -73,7 +73,7 @@ def identities(found: list[Found], model: Model, numbering: Numbering) -> dict[K
     """Of all of one story's clusters. The unshared take the ids that `numberings` left free."""
     linked, own = model.has("linker"), dict(numbering.shared)
     taken, numbers = {i.id for i in own.values()}, numbering.before.copy()
-    for key, profile in profiles(found, model.lexicon, linked=linked).items():
+    for key, profile in profiles(found, linked=linked).items():
         while key not in own:
             numbers[key[0]] += 1
             if (id_ := f"{PREFIX[key[0]]}{numbers[key[0]]}") not in taken:
