@@ -27,9 +27,14 @@ def _product(weight: Tensor) -> Callable[[Tensor], Tensor]:
     packed = torch.ops.onednn.qlinear_prepack((weight / steps).round_().to(torch.int8), None)
     plain = None, 1.0, 0, torch.float32, "none", (), ""  # no bias, and floats as they are
     rest = packed, steps[:, 0], zeros, *plain
-    return lambda rows: torch.ops.onednn.qlinear_pointwise(
-        rows.add_(128.5).to(torch.uint8), 1.0, 128, *rest
-    )
+
+    def product(rows: Tensor) -> Tensor:
+        # oneDNN compiles a kernel for each new number of rows, so that number is rounded up.
+        padded = torch.zeros(len(rows) + -len(rows) % 16, rows.shape[1], dtype=torch.uint8)
+        padded[: len(rows)] = rows.add_(128.5)
+        return torch.ops.onednn.qlinear_pointwise(padded, 1.0, 128, *rest)[: len(rows)]
+
+    return product
 
 
 class Int8Linear(nn.Module):
