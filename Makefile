@@ -42,10 +42,12 @@ tables: setup
 	.venv/bin/python docs/build_benchmarks.py
 	.venv/bin/python docs/build_articles.py
 
-# Retrains the two models that ship in the package, and scores them on whole articles.
+# Retrains all that ships in the package, and scores the two models on whole articles.
 models: setup
+	.venv/bin/python -m crosscoref.training.furniture
 	.venv/bin/crosscoref experiment news --export src/crosscoref/models/accurate
 	.venv/bin/crosscoref experiment news-fast --export src/crosscoref/models/fast
+	.venv/bin/python -m crosscoref.experiments.ranker
 	.venv/bin/crosscoref evaluate accurate fast
 	.venv/bin/python benchmarks/roles.py
 

@@ -102,6 +102,7 @@ stages:
       - data/corpus/documents.parquet
       - data/lexicon
       - src/crosscoref/datasets/store.py
+      - src/crosscoref/documents/sentences.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/lexicon
       - src/crosscoref/syntax
@@ -257,6 +258,7 @@ stages:
     deps:
       - data/plan/propbank.json
       - src/crosscoref/datasets/propbank.py
+      - src/crosscoref/documents/sentences.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/features
       - src/crosscoref/hardware.py
@@ -348,7 +350,6 @@ stages:
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
       - src/crosscoref/mentions/span_scorer.py
-      - src/crosscoref/roles
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - src/crosscoref/training
@@ -381,7 +382,6 @@ stages:
       - src/crosscoref/inference/merging.py
       - src/crosscoref/lexicon
       - src/crosscoref/mentions
-      - src/crosscoref/roles
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - src/crosscoref/training/data.py
@@ -454,7 +454,6 @@ stages:
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
       - src/crosscoref/mentions/span_scorer.py
-      - src/crosscoref/roles
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - src/crosscoref/training/data.py
@@ -476,9 +475,7 @@ stages:
       - data/labeller
       - data/model
       - data/reports/report.json
-      - src/crosscoref/answers
       - src/crosscoref/chains
-      - src/crosscoref/chronology
       - src/crosscoref/clustering
       - src/crosscoref/datasets
       - src/crosscoref/documents
@@ -488,13 +485,10 @@ stages:
       - src/crosscoref/inference
       - src/crosscoref/lexicon
       - src/crosscoref/mentions
-      - src/crosscoref/report
-      - src/crosscoref/resolve
       - src/crosscoref/roles
       - src/crosscoref/scorers
       - src/crosscoref/stories
       - src/crosscoref/syntax
-      - src/crosscoref/training
       - stages/export.py
     outs:
       - data/export

@@ -75,9 +75,6 @@ threshold:  # on a score from 0 to 1; higher is stricter
   step: 0.1
   min_rounds: 2
 
-chronology:
-  ranker: variant or plain  # of an exported model: plain has fixed weights; learned fits them
-
 tagger:  # our mention detector
   hidden: 96
   batch_size: 16  # sentences

@@ -23,7 +23,6 @@ variants:
     mentions.chains: learned
     roles.source: learned
     scorer.kind: chain
-    chronology.ranker: learned
     features.lexicon: open
     features.sentence: sentence-transformers/all-MiniLM-L6-v2
     features.window: 150

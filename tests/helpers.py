@@ -60,7 +60,6 @@ SMALL = {
     "cross_encoder.pairs": 64,
     "reader.layers": [0.5, 1.0],
     "reader.epochs": 2,
-    "chronology.ranker": "plain",
 }
 # For tests that do not ask how good the result is.
 BRIEF = {

@@ -104,10 +104,6 @@ class ScorerChoice(Section):
     ]
 
 
-class Chronology(Section):
-    ranker: Literal["plain", "learned"]
-
-
 class Threshold(Section):
     start: Share
     stop: Share
@@ -207,7 +203,6 @@ class Settings(Section):
     autoencoder: Autoencoder
     scorer: ScorerChoice
     threshold: Threshold
-    chronology: Chronology
     tagger: Tagger
     linker: Linker
     chain: Chain

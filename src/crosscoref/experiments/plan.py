@@ -94,7 +94,6 @@ def used(s: Plan) -> dict[str, list[str]]:
         "score": ["mentions.source", "groups.method", "scored"],
         "errors": ["scored"],
         "export": [
-            "chronology",
             "threshold",
             "taught",
             "features.word",
@@ -120,7 +119,6 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
     kinds: list[str] = ["all"] if s.cattan.together else [*s.cattan.kinds]
     extras = ["tne"] * (s.groups.method == "learned") + ["propbank"] * (s.roles.source == "learned")
     extras += ["tne", "lexicon"] * (features.lexicon == "open")
-    extras += ["chronologies"] * (s.chronology.ranker == "learned")
     whole = Plan(
         **dict(s),
         detector="gold" if s.mentions.source == "gold" else "spans" if cattan else "tagger",
