@@ -22,6 +22,7 @@ from helpers import NEWS, ROOT
 ARTICLES = {name[:-4]: {"id": name[:-4], "text": text} for name, text in NEWS.items()}
 FIXTURES = ROOT / "tests/fixtures"
 NORTHWIND, CALDER = "Northwind Robotics", "Calder Labs"
+STRIKE = sorted((ROOT / "examples/strike").iterdir())
 open_model = cache(Model)
 _analysed, _analyse = {}, blocks.analyse
 
@@ -89,6 +90,18 @@ def apart(news, a, b):
 
 def articles(*ids):
     return [ARTICLES[id_] for id_ in ids]
+
+
+def days(*prefixes):
+    """The strike's articles of these days, such as "03-04", or months."""
+    paths = [path for path in STRIKE if path.name[5:].startswith(prefixes)]
+    return [{"id": path.stem[5:], "text": path.read_text(), "group": "strike"} for path in paths]
+
+
+def told(source):
+    """Every development, by id."""
+    result = source.result() if isinstance(source, Collection) else source
+    return {d.id: d for d in result.developments(top=999)}
 
 
 def query(news, sql, *values):

@@ -32,7 +32,7 @@ from crosscoref import Collection, CrosscorefError
 from crosscoref.collection import adding, chains, store
 from crosscoref.collection.ledger import Ledger
 
-from helpers import ROOT, partition
+from helpers import ROOT
 
 LAWSUIT = {
     "id": "lawsuit",
@@ -41,16 +41,6 @@ LAWSUIT = {
     "Lawyers for Northwind Robotics will appeal against the ruling.",
 }
 MATCH = {"id": "match", "text": "Ines Moura scored twice as Porto won the cup final in Lisbon."}
-
-
-def test_one_batch_gives_what_resolve_gives(news, fast):
-    expected = fast.resolve(articles("merger-1", "merger-2", "flood-1"))
-    assert partition(news.result().documents) == partition(expected.documents)
-
-    def events(result):
-        return sorted((e.label, [p.label for p in e.participants]) for e in result.events)
-
-    assert events(news.result()) == events(expected)
 
 
 def test_new_documents_join_old_stories_and_clusters_and_alone_are_encoded(news, encoded):
@@ -280,6 +270,7 @@ def test_only_add_makes_a_file(tmp_path):
         "merge e1 e2",
         "split e1 x",
         "rename e1 x",
+        "edit d1 --pin",
         "undo",
         "corrections",
         "upgrade",

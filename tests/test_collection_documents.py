@@ -73,7 +73,7 @@ def test_a_row_without_an_id_is_known_by_its_text_and_date(news):
 def test_a_replaced_original_is_read_and_keeps_its_copy(news):
     river = cluster_of(news, "River Wend")
     news.add([REPRINT])
-    news.add([{"id": "flood-1", "text": "Quarland waits\n\n" + BODY}])
+    news.add([{"id": "flood-1", "text": "Quarland waits for the water to fall\n\n" + BODY}])
     assert "Quarland" in mentioned(news, "flood-1") and originals(news) == {"reprint": "flood-1"}
     assert cluster_of(news, "River Wend") == river and "Eskby" in mentioned(news, "reprint")
 

@@ -4,7 +4,6 @@ import json
 import re
 import shlex
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -15,12 +14,14 @@ from collecting import (
     NORTHWIND,
     articles,
     cluster_of,
+    days,
     on_disk,
     query,
     retouch,
     run,
     sentence,
     stories,
+    told,
 )
 from collecting import encoded as encoded
 from collecting import news as news
@@ -31,26 +32,6 @@ from crosscoref.collection import chains, collection, developments, ledger, read
 from crosscoref.documents.fields import fillers_of
 
 from helpers import ROOT
-
-STRIKE = sorted((ROOT / "examples/strike").iterdir())
-
-
-def days(*prefixes):
-    paths = [path for path in STRIKE if path.name[5:].startswith(prefixes)]
-    return [{"id": path.stem[5:], "text": path.read_text(), "group": "strike"} for path in paths]
-
-
-def told(source):
-    """Every development, by id."""
-    result = source.result() if isinstance(source, Collection) else source
-    return {d.id: d for d in result.developments(top=999)}
-
-
-def test_one_batch_has_the_developments_of_resolve(news, fast):
-    def plain(source):
-        return sorted(repr(replace(d, id="", story="", events=[])) for d in told(source).values())
-
-    assert plain(news) == plain(fast.resolve(articles("merger-1", "merger-2", "flood-1"))) != []
 
 
 def test_developments_keep_their_ids_and_each_add_tells_its_own(news, monkeypatch):

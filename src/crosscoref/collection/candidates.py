@@ -51,7 +51,8 @@ def compared(
 
 
 def _cues(found: Iterable[Found]) -> dict[int, set[Cue]]:
-    """By document: its names; and of each event's word, date and participants, any one or two."""
+    """What each document can be looked up by: its names, and any one or two of an event's word,
+    date and participants."""
     found, called = [*found], defaultdict[tuple[int, int], set[str]](set)
     cues = defaultdict[int, set[Cue]](set)
     for m in found:

@@ -1,4 +1,8 @@
-"""Keeps the scorer's tables by document, so that no document is encoded twice."""
+"""Stores the scorer's tables by document, so that no document is encoded twice.
+
+A *chain* is a cluster of one block, as far as one document has it. Its rows in the scorer's table
+are all that is needed to compare it with the chains of later documents.
+"""
 
 import zlib
 from collections import Counter, defaultdict
@@ -30,8 +34,8 @@ def keep(db: Database, numbers: list[int], blocks: list[Resolved]) -> list[int]:
     for block, base in zip(blocks, bases, strict=False):
         for number in {m.document for m in block.mentions}:
             for kind, table in block.summaries.items():
-                own = take(table, np.flatnonzero(table["id/document"] == digest(str(number))))
-                tables[number, kind].append(own | {"cluster": own["cluster"] + base})
+                rows = take(table, np.flatnonzero(table["id/document"] == digest(str(number))))
+                tables[number, kind].append(rows | {"cluster": rows["cluster"] + base})
     db.run(f"DELETE FROM chains WHERE document {AMONG}", numbers)
     for (number, kind), pieces in sorted(tables.items()):
         row = number, kind, _layout(pieces[0]), _shrink(concatenate(pieces))
@@ -54,11 +58,11 @@ def recall(db: Database, numbers: list[int]) -> tuple[Resolved, list[int]]:
     stored = f"SELECT document, kind, data FROM chains WHERE document {AMONG}"
     for number, kind, data in db.run(stored, numbers):
         table = _expand(data)
-        own = np.array([part_of.get((number, kind, c), 0) for c in table["cluster"].tolist()])
-        if own.any():
-            tables[kind].append(take(table | {"cluster": own}, np.flatnonzero(own)))
+        now_in = np.array([part_of.get((number, kind, c), 0) for c in table["cluster"].tolist()])
+        if now_in.any():
+            tables[kind].append(take(table | {"cluster": now_in}, np.flatnonzero(now_in)))
     block, parts = Resolved([], {}), list[int]()
-    for kind, table in ((kind, concatenate(own)) for kind, own in tables.items()):
+    for kind, table in ((kind, concatenate(pieces)) for kind, pieces in tables.items()):
         present, table["cluster"] = np.unique(table["cluster"], return_inverse=True)
         block.summaries[kind] = table
         for cluster, part in enumerate(present.tolist()):
@@ -68,8 +72,8 @@ def recall(db: Database, numbers: list[int]) -> tuple[Resolved, list[int]]:
 
 
 def unusable(db: Database, numbers: list[int], fresh: list[Resolved]) -> set[int]:
-    """Those without tables, such as copies that have outlived their originals, and those whose
-    tables another release made with other columns than the `fresh` ones."""
+    """The documents that must be encoded again: those without tables, such as a copy whose original
+    is gone, and those whose tables lack the columns of the `fresh` ones."""
     found = set(
         db.column(f"SELECT number FROM documents WHERE number {AMONG} AND NOT encoded", numbers)
     )

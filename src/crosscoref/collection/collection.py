@@ -21,6 +21,7 @@ from crosscoref.collection.ledger import Ledger
 from crosscoref.collection.news import Added, note_news
 from crosscoref.collection.rows import cluster_number
 from crosscoref.collection.settling import settle
+from crosscoref.documents.readers import as_documents
 from crosscoref.errors import CrosscorefError, and_more
 from crosscoref.inference.aliases import names_pass
 from crosscoref.inference.entries import read_entries
@@ -60,6 +61,7 @@ class Collection:
         title_column: str | None = None,
         date_column: str = "date",
         group_column: str | None = None,
+        encoding: str | None = None,
     ) -> Added:
         """Put documents into the stories and clusters that there are, or into new ones.
 
@@ -80,7 +82,8 @@ class Collection:
             by_name = options["link_names"] and names_pass(options["threshold"])
             settings.check_model(db, model, self.path)
             columns = NotingColumns(text_column, id_column, column, title_column, date_column)
-            spool = run.accept(incoming := Incoming(db, documents, columns))
+            incoming = Incoming(db, as_documents(documents, columns, encoding), date_column)
+            spool = run.accept(incoming)
             report = Added([], [], [], list(incoming.emptied))
             batch = sort_out(ledger, spool, date_column, report)
             is_first = bool(batch.documents) and db.next_number("documents") == 1
@@ -122,7 +125,11 @@ class Collection:
                 if not db.has_document(id_):
                     raise CrosscorefError(f"{self.path}: no document has the id {id_!r}")
                 take_out(ledger, id_)
-            settle(ledger)
+            try:
+                settle(ledger)
+            except CrosscorefError as error:  # the text must go, though the encoder is not at hand
+                log.warning("their stories are ranked by words alone until they grow: %s", error)
+                settle(ledger, encoded=False)
             quotes.forget_displays(db, ledger.stories)
             edits.forget_texts(db, texts)
             store.ask_for_scrub(db)

@@ -9,11 +9,12 @@ from crosscoref.chronology.ranker import Ranker
 from crosscoref.chronology.types import Development, Finding
 from crosscoref.collection import edits, quotes, reading
 from crosscoref.collection.database import AMONG, Database
+from crosscoref.collection.vectors import vectors_of
 
 _IN_STORIES = f"document IN (SELECT number FROM documents WHERE story {AMONG})"
 
 
-def renew(db: Database, stories: list[int], ranker: Ranker | None) -> list[Development]:
+def renew(db: Database, stories: list[int], ranker: Ranker) -> list[Development]:
     """Returns the developments that got new ids.
 
     One that is not found again keeps its rows, marked as not shown: it may return, and the user
@@ -21,12 +22,11 @@ def renew(db: Database, stories: list[int], ranker: Ranker | None) -> list[Devel
     """
     if not stories:
         return []
-    temporary_ids = new_ids()
-    findings = [
-        finding
-        for story in stories
-        for finding in find_developments([*reading.resolved(db, story)], ranker, temporary_ids)
-    ]
+    findings, temporary_ids = list[Finding](), new_ids()
+    for story in stories:
+        documents = [*reading.resolved(db, story)]
+        with vectors_of(db, story) as vectors:
+            findings += find_developments(documents, ranker.remembering(vectors), temporary_ids)
     lasting = _lasting_ids(db, stories, findings)
     db.run(f"UPDATE quotes SET shown = 0 WHERE {_IN_STORIES}", stories)
     db.run(f"DELETE FROM quotes WHERE development {AMONG}", [*lasting.values()])

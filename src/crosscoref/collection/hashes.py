@@ -1,4 +1,4 @@
-"""Hashes that are stored, and so never change. Corrections hold them, to outlive removed texts."""
+"""Hashes that are stored, and so must never change. They stand for words that may be removed."""
 
 import hashlib
 import json

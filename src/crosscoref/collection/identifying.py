@@ -7,7 +7,7 @@ it comes again: a file's path, `id:` and the user's id, or a hash of a row that 
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -20,7 +20,7 @@ from crosscoref.collection.revisions import is_revision
 from crosscoref.collection.rows import as_given, as_marked
 from crosscoref.documents.dates import date_value, dateline, day_of
 from crosscoref.documents.fields import news_text
-from crosscoref.documents.readers import Columns, as_documents
+from crosscoref.documents.readers import Columns
 from crosscoref.documents.records import plain
 from crosscoref.documents.types import Document
 
@@ -41,8 +41,8 @@ class NotingColumns(Columns):
             note = item.extra.get(_NOTE, {})  # the command line has read it before
         elif isinstance(item, Mapping):
             note["blank"] = not (plain(item.get(self.text)) or "").strip()
-        page = isinstance(item, Document) and item.id == default_id and not listed
-        if page or (document.id == unnamed and "file" not in note):
+        whole_file = isinstance(item, Document) and item.id == default_id and not listed
+        if whole_file or (document.id == unnamed and "file" not in note):
             note["file"] = None if listed or _PLACE.fullmatch(default_id) else place
             document = replace(document, id=default_id if note["file"] else unnamed)
         return replace(document, extra=document.extra | {_NOTE: note})
@@ -52,14 +52,15 @@ class Incoming:
     """The documents of one `add`, under the ids that they have in the collection, and with any
     stored fields that they came without."""
 
-    def __init__(self, db: Database, items: Any, columns: NotingColumns) -> None:
-        self.db, self.items, self.columns = db, items, columns
+    def __init__(self, db: Database, documents: Iterable[Document], date_column: str) -> None:
+        """`documents` were read by `NotingColumns`."""
+        self.db, self.documents, self.date_column = db, documents, date_column
         self.origins: dict[str, str | None] = {}  # by id, of each document so far
         self.emptied: list[str] = []  # stored ids that came without a text, and are left out
         self.renamed: list[str] = []  # new ids, of documents whose own is another article's
 
     def __iter__(self) -> Iterator[Document]:
-        for given in as_documents(self.items, self.columns):
+        for given in self.documents:
             note = given.extra.pop(_NOTE)
             text, group = storable(given.text), given.group and storable(given.group)
             document = replace(given, id=storable(given.id), text=text, group=group)
@@ -120,7 +121,7 @@ class Incoming:
 
     def _day(self, document: Document) -> object:
         """Enough to tell two days apart, before the batch has shown how its dates are written."""
-        value = date_value(document.extra, self.columns.date or "date")
+        value = date_value(document.extra, self.date_column)
         return day_of(value) or value or dateline(document.text)
 
     def _same_row(self, document: Document, origin: str) -> Row | None:

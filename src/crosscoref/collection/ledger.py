@@ -120,8 +120,8 @@ class Ledger:
         """Makes them one, under the oldest id."""
         kept, *others = sorted({self.present(story, STORIES) for story in stories})
         for gone in others:
-            for table in ("documents", "parts"):
-                self.db.run(f"UPDATE {table} SET story = ? WHERE story = ?", kept, gone)
+            for table in ("documents", "parts", "sentence_vectors"):
+                self.db.run(f"UPDATE OR IGNORE {table} SET story = ? WHERE story = ?", kept, gone)
             self.db.add("heirs", what=STORIES, gone=gone, kept=kept, id=self.story_id(gone))
             self.db.run("DELETE FROM stories WHERE number = ?", gone)
         self.stories.add(kept)

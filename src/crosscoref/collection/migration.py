@@ -6,6 +6,7 @@ A new collection is made by the same steps, from an empty file, so there is one 
 import json
 from pathlib import Path
 
+from crosscoref.chronology.ranker import shipped_ranker
 from crosscoref.collection import developments
 from crosscoref.collection.database import APPLICATION, FORMAT, Database
 from crosscoref.collection.hashes import digest
@@ -29,7 +30,7 @@ def migrate(db: Database) -> None:
     if db.setting("developments") is None:
         db.set_setting("developments", 0)
         stories = db.column("SELECT story FROM documents GROUP BY story ORDER BY min(number)")
-        developments.renew(db, stories, ranker=None)
+        developments.renew(db, stories, shipped_ranker(encoded=False))
     db.run(f"PRAGMA application_id = {APPLICATION}")
     db.run(f"PRAGMA user_version = {FORMAT}")
 

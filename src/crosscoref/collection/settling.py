@@ -7,9 +7,10 @@ from crosscoref.collection.database import AMONG
 from crosscoref.collection.ledger import Ledger
 
 
-def settle(ledger: Ledger, *, corrected: bool = False) -> list[Development]:
+def settle(ledger: Ledger, *, corrected: bool = False, encoded: bool = True) -> list[Development]:
     """Returns the developments that got new ids. After a correction, those of the stories with a
-    changed event are found again too, since they list their events."""
+    changed event are found again too, since they list their events. Unless `encoded`, the
+    ranker needs no sentence encoder."""
     known.hold(ledger)
     ledger.settle()
     stories = set(ledger.stories)
@@ -17,4 +18,4 @@ def settle(ledger: Ledger, *, corrected: bool = False) -> list[Development]:
         with_changed_events = f"""SELECT story FROM parts JOIN clusters c ON c.number = cluster
             WHERE cluster {AMONG} AND kind = 'event'"""
         stories.update(ledger.db.column(with_changed_events, ledger.clusters))
-    return developments.renew(ledger.db, sorted(stories), shipped_ranker())
+    return developments.renew(ledger.db, sorted(stories), shipped_ranker(encoded=encoded))

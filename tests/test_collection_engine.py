@@ -1,0 +1,94 @@
+"""One `add` of a pile to an empty collection gives what `resolve` gives."""
+
+import json
+import random
+from collections import defaultdict
+from dataclasses import replace
+
+import pytest
+from collecting import ARTICLES, CALDER, NORTHWIND, days, run, sentence, told
+from collecting import encoded as encoded
+from collecting import news as news
+
+from crosscoref import Collection
+
+KNOWN = [
+    {"id": "N-1", "name": NORTHWIND, "aliases": "Northwind"},
+    {"id": "T/2", "name": "Tarn Ferries"},
+]
+FOOTER = "\n\nSign up for our newsletter. Copyright 2024 The Courier. All rights reserved."
+
+
+def random_pile(seed):
+    """Articles of three stories, some with fields, a footer or a group, and two copies."""
+    chance = random.Random(seed)
+    pool = [*ARTICLES.values(), *({"id": d["id"], "text": d["text"]} for d in days("0"))]
+    pile = [dict(article) for article in chance.sample(pool, 7)]
+    pile += [pile[0] | {"id": "same"}, {"id": "reprint", "text": pile[1]["text"] + FOOTER}]
+    for document in chance.sample(pile, 4):
+        document["outlet"] = chance.choice(["Courier", "Islander"])
+        document["url"] = f"https://example.com/{chance.choice(['news', 'opinion'])}/1"
+        document["text"] += FOOTER * chance.randint(0, 1)
+    pile[2]["title"], pile[3]["group"] = "A turn for the worse", "given"
+    chance.shuffle(pile)
+    return pile
+
+
+def without_ids(result):
+    """All that a result says, with each cluster and story named by its members."""
+    members = defaultdict(list)
+    for document in result.documents:
+        members[document.group].append(document.id)
+        for mention in document.mentions:
+            members[mention.cluster].append((document.id, mention.start, mention.end))
+    clusters = sorted(
+        repr(
+            (members[c.id], c.label, c.type, c.known_id, c.date, [p.label for p in c.participants])
+        )
+        for c in result.events + result.entities
+    )
+    developments = sorted(
+        repr(replace(d, id="", story="", events=sorted(members[id_] for id_ in d.events)))
+        for d in told(result).values()
+    )
+    documents = [
+        (members[d.group], {k: value for k, value in d.extra.items() if k != "developments"})
+        for d in result.documents
+    ]
+    return documents, clusters, developments
+
+
+@pytest.mark.parametrize(
+    ("seed", "options"),
+    [(0, {}), (1, {"known": KNOWN}), (2, {"groups": "one"}), (3, {"threshold": 1})],
+)
+def test_one_add_equals_resolve(fast, tmp_path, seed, options):
+    pile = random_pile(seed)
+    (news := Collection(tmp_path / "news.db", "fast")).add(pile, **options)
+    expected = without_ids(fast.resolve(pile, **options))
+    for found, wanted in zip(without_ids(news.result()), expected, strict=True):
+        assert found == wanted != []
+
+
+def test_namesakes_of_two_adds_stay_apart_at_threshold_1(tmp_path):
+    news = Collection(tmp_path / "news.db", "fast")
+    for group in ("court", "sport"):
+        news.add([sentence(group, f"[{CALDER}] went to {group}.", group=group)], threshold=1)
+    assert [entity.documents for entity in news.result().entities] == [["court"], ["sport"]]
+
+
+def test_a_known_id_finds_its_entity(news):
+    news.add([], known=KNOWN)
+    [found] = json.loads(run("find", news.path, "N-1", "--json"))
+    assert (found["label"], found["documents"]) == (NORTHWIND, ["merger-1", "merger-2"])
+    assert run("timeline", news.path, "N-1") == run("timeline", news.path, found["id"])
+
+
+def test_opinion_follows_a_changed_field_and_is_never_taken_for_the_users(news, encoded):
+    def opinion():
+        return news.result().documents[2].extra.get("opinion")
+
+    column = ARTICLES["flood-1"] | {"section": "Opinion"}
+    assert news.add([column]).updated and opinion() is True and news.add([column]).unchanged
+    assert news.add([column | {"section": "Local"}]).updated and opinion() is None
+    assert not encoded
