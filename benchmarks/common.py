@@ -20,8 +20,7 @@ from crosscoref.files import read_json, write_json
 RESULTS = Path(__file__).parent / "results"
 MODELS = ("fast", "accurate")
 PRECISIONS = ("float32", "bfloat16", "int8")
-_INT8 = torch.cpu._is_vnni_supported() or hardware.has_only_avx2()
-_HAS = True, torch.cpu._is_avx512_bf16_supported(), _INT8
+_HAS = True, hardware.has_bfloat16(), hardware.has_int8()
 NATIVE = [name for name, has in zip(PRECISIONS, _HAS, strict=True) if has]  # on this processor
 
 

@@ -4,6 +4,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from itertools import combinations
 
 import pyarrow as pa
@@ -137,8 +138,14 @@ def test_the_spacy_model_falls_back_to_its_release_and_is_fetched_once(
 ):
     monkeypatch.setenv("CROSSCOREF_CACHE", str(tmp_path))
     monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
     monkeypatch.setattr(spacy_model.importlib.util, "find_spec", lambda name: None)
     server.files = {"m.whl": zipped({f"{spacy_model.NAME}/{spacy_model.FOLDER}/meta.json": "{}"})}
+    with pytest.raises(CrosscorefError, match="checksum is not the pinned one"):
+        spacy_model.locate(f"{server.url}/m.whl")
+    assert not (tmp_path / spacy_model.FOLDER).exists()
+    server.requests = 0
+    monkeypatch.setattr(spacy_model, "RELEASE_SHA256", sha256(server.files["m.whl"]).hexdigest())
     with ThreadPoolExecutor(4) as pool:
         for folder in pool.map(spacy_model.locate, [f"{server.url}/m.whl"] * 5):
             assert (folder / "meta.json").read_text() == "{}"

@@ -6,6 +6,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
 from crosscoref import hardware
+from crosscoref.environment import reporting_full_memory
 from crosscoref.errors import CrosscorefError
 
 from helpers import BRIEF, Pipeline, small
@@ -123,6 +124,42 @@ def test_an_old_card_gets_what_it_can_run(monkeypatch, card, device, dtype):
     monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["sm_75", "sm_90a", "compute_120"])
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda on: card)
     assert (hardware.device().type, hardware.precision(torch.device("cuda"))) == (device, dtype)
+
+
+def test_mps_is_used_only_if_asked_for(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.delenv("CROSSCOREF_DEVICE", raising=False)
+    assert hardware.device().type == "cpu"
+    monkeypatch.setenv("CROSSCOREF_DEVICE", "mps")
+    assert hardware.device().type == "mps"
+
+
+@pytest.mark.parametrize(
+    ("level", "features", "by_default", "if_forced"),
+    [
+        ("DEFAULT", [], False, False),
+        ("AVX2", [], True, True),
+        ("AVX512", [], False, False),
+        ("AVX512", ["avx512_vnni"], True, True),
+        ("AVX512", ["avx512_vnni", "avx512_bf16"], False, True),
+    ],
+)
+def test_int8_is_used_only_where_it_is_quick(
+    monkeypatch, caplog, level, features, by_default, if_forced
+):
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: level)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(features, True))
+    for name, expected in (("auto", by_default), ("int8", if_forced), ("float32", False)):
+        monkeypatch.setenv("CROSSCOREF_PRECISION", name)
+        assert hardware.prefers_int8(torch.device("cpu")) == expected
+    assert ("using float32" in caplog.text) != if_forced
+
+
+def test_full_memory_is_named_as_such():
+    with pytest.raises(CrosscorefError, match="machine is out of memory"), reporting_full_memory():
+        torch.empty(2**60, dtype=torch.uint8)
 
 
 def test_float32_turns_off_tf32(monkeypatch):

@@ -159,6 +159,17 @@ def test_text_longer_than_the_window_is_split_not_cut(encoder):
     assert not np.allclose(*sbert_vectors([start + "fire " * 30, start + "bank " * 30], encoder))
 
 
+def test_the_end_of_a_long_text_gets_its_own_vectors(encoder):
+    """Where overflow is lost, every later token silently takes the last subword that was read."""
+    words = ["police"] * 400 + ["fire", "bank"]
+    reader = TransformerEncoder(encoder, [0.0])
+    [found] = encode_documents(reader, [parse_text(" ".join(words))], 10_000)
+    subwords = reader.tokenizer.encode("fire bank", add_special_tokens=False).ids
+    assert len(found.token) == 400 + len(subwords)
+    police, fire, bank = found.mean([(399, 400), (400, 401), (401, 402)])
+    assert not np.allclose(police, fire, atol=0.1) and not np.allclose(fire, bank, atol=0.1)
+
+
 def test_doc2vec_is_repeatable_across_processes():
     code = (
         "from crosscoref.features.documents import doc2vec_vectors as f;"

@@ -22,8 +22,15 @@ def blob_hash(path: Path) -> str:
         return hashlib.file_digest(file, lambda: digest).hexdigest()
 
 
-def download(url: str, path: Path, *, blob: str | None = None, pause: float = 1) -> Path:
-    """`blob` is the Git hash that the file must have."""
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def download(
+    url: str, path: Path, *, blob: str | None = None, sha256: str | None = None, pause: float = 1
+) -> Path:
+    """`blob` is the Git hash that the file must have, and `sha256` its checksum."""
     # A busy server is asked again after its Retry-After. Broken transfers are begun again below.
     busy = Retry(
         _ATTEMPTS - 1,
@@ -43,7 +50,9 @@ def download(url: str, path: Path, *, blob: str | None = None, pause: float = 1)
             try:
                 with atomic(path) as scratch:
                     _save(session, url, scratch)
-                    if blob and blob_hash(scratch) != blob:
+                    if (blob and blob_hash(scratch) != blob) or (
+                        sha256 and _sha256(scratch) != sha256
+                    ):
                         raise OSError("its checksum is not the pinned one")
                 return path
             except requests.exceptions.ChunkedEncodingError:

@@ -1,15 +1,19 @@
-"""Folders that the environment names, and how the interpreter runs."""
+"""Folders that the environment names, the memory there is, and how the interpreter runs."""
 
 import gc
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from crosscoref.errors import CrosscorefError
 
 # Places in the mirror
 ELMO, CHIRPS, PUBLISHED_GROUPS = "elmo", "chirps/rules.tsv", "barhom-document-clusters.tsv"
+# A control group's memory limit, in versions 2 and 1: the controller, its folder and the file.
+_MEMORY_LIMITS = ("", "", "memory.max"), ("memory", "memory", "memory.limit_in_bytes")
 
 
 def mirror() -> Path | None:
@@ -29,6 +33,40 @@ def cache() -> Path:
     """Where downloads that are not pipeline outputs are kept."""
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "crosscoref"
     return Path(os.environ.get("CROSSCOREF_CACHE") or default)
+
+
+def free_memory(root: Path = Path("/")) -> int:
+    """Bytes that new processes may use, within the limit of a container or a batch job."""
+    held = psutil.Process().memory_info().rss
+    within_limits = [limit - held for limit in _memory_limits(root)]
+    return min([psutil.virtual_memory().available, *within_limits])
+
+
+def _memory_limits(root: Path) -> Iterator[int]:
+    """Those of this process's control group and of each group above it. Only Linux has any."""
+    listing = root / "proc/self/cgroup"
+    lines = listing.read_text().splitlines() if listing.exists() else []
+    groups = dict(line.split(":", 2)[1:] for line in lines)
+    for controller, folder, file in _MEMORY_LIMITS:
+        group = Path(groups.get(controller, "").lstrip("/"))
+        for level in (group, *group.parents):
+            with suppress(OSError, ValueError):  # it is absent, or says "max"
+                yield int((root / "sys/fs/cgroup" / folder / level / file).read_text())
+
+
+@contextmanager
+def reporting_full_memory() -> Iterator[None]:
+    """PyTorch reports full memory as a `RuntimeError`, just as it reports damaged weights."""
+    try:
+        yield
+    except RuntimeError as error:
+        if "out of memory" in str(error):
+            advice = "free some, use fewer workers, or set CROSSCOREF_DEVICE=cpu"
+            raise CrosscorefError(f"the GPU is out of memory; {advice}") from error
+        if "DefaultCPUAllocator" in str(error):
+            advice = "free some, or use fewer workers"
+            raise CrosscorefError(f"this machine is out of memory; {advice}") from error
+        raise
 
 
 @contextmanager

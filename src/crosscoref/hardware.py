@@ -26,7 +26,8 @@ def device() -> torch.device:
     }
     choices = [kind for kind, available in present.items() if available]
     if not name:
-        return torch.device(next(c for c in choices if c != "cuda" or _can_run(torch.device(c))))
+        # MPS must be asked for, since nothing here has been tested on it.
+        return torch.device("cuda" if present["cuda"] and _can_run(torch.device("cuda")) else "cpu")
     choices += [f"cuda:{n}" for n in range(torch.cuda.device_count())]
     if name not in choices and name.removesuffix(":0") not in choices:
         raise CrosscorefError(f"CROSSCOREF_DEVICE: no {name!r} here; choose from {choices}")
@@ -55,7 +56,7 @@ def precision(on: torch.device) -> torch.dtype:
         return torch.bfloat16
     if name == "auto" and on.type == "cuda" and torch.cuda.get_device_capability(on) >= (8, 0):
         return torch.bfloat16
-    if name == "auto" and on.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
+    if name == "auto" and on.type == "cpu" and has_bfloat16():
         return torch.bfloat16
     return torch.float32
 
@@ -63,8 +64,21 @@ def precision(on: torch.device) -> torch.dtype:
 def prefers_int8(on: torch.device) -> bool:
     """For frozen encoders, on CPUs with quick 8-bit products but no 16-bit ones."""
     name = os.environ.get("CROSSCOREF_PRECISION", "auto")
-    faster = precision(on) == torch.float32 and (torch.cpu._is_vnni_supported() or has_only_avx2())
-    return on.type == "cpu" and (name == "int8" or (name == "auto" and faster))
+    if precision(on) != torch.float32 or on.type != "cpu" or name == "float32":
+        return False
+    if name == "int8" and not has_int8():
+        log.warning("CROSSCOREF_PRECISION: int8 is very slow on this processor; using float32")
+    return has_int8()
+
+
+def has_bfloat16() -> bool:
+    return torch.cpu.get_capabilities().get("avx512_bf16", False)
+
+
+def has_int8() -> bool:
+    """Whether this processor has quick 8-bit products. Without them, they are 20 times slower."""
+    has_vnni = torch.cpu.get_capabilities().get("avx512_vnni", False)
+    return torch.backends.mkldnn.is_available() and (has_vnni or has_only_avx2())
 
 
 def has_only_avx2() -> bool:

@@ -44,7 +44,7 @@ def doc2vec_vectors(
     return np.array([infer([word.lower() for word in words]) for words in documents])
 
 
-def sbert_vectors(texts: list[str], name: str) -> np.ndarray:
+def sbert_vectors(texts: list[str], name: str, revision: str | None = None) -> np.ndarray:
     """[n_documents, dim]. A text longer than the model's window is the mean of its pieces."""
     from sentence_transformers import SentenceTransformer
 
@@ -53,7 +53,9 @@ def sbert_vectors(texts: list[str], name: str) -> np.ndarray:
 
     device = hardware.device()
     # Without its list of modules, a model cached as a bare encoder would pool differently.
-    model = pretrained(SentenceTransformer, name, needs="modules.json", device=str(device))
+    model = pretrained(
+        SentenceTransformer, name, revision, needs="modules.json", device=str(device)
+    )
     model.to(hardware.precision(device))
     size = int(model.max_seq_length or 512) - 8  # a piece may tokenise a little differently
     pieces, owners = [], []

@@ -1,12 +1,13 @@
 """Models from Hugging Face, or from a folder. What is in the local cache needs no network."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from huggingface_hub import _CACHED_NO_EXIST, hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub import close_session, hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
 
 from crosscoref.errors import CrosscorefError, first_line
 
@@ -15,18 +16,42 @@ CONFIG = "config.json"
 
 
 def model_file(name: str, revision: str | None, file: str) -> Path | None:
-    """None if the model has no such file."""
+    """None if the model has no such file, or if offline its cached copy has none."""
     if Path(name).is_dir():
         return Path(name, file) if Path(name, file).is_file() else None
     try:
-        path = try_to_load_from_cache(name, file, revision=revision)
-        if path is _CACHED_NO_EXIST:
-            return None
-        return Path(path or hf_hub_download(name, file, revision=revision))
+        if cached := try_to_load_from_cache(name, file, revision=revision):
+            return Path(cached) if isinstance(cached, str) else None  # it is known to be absent
+        with _trusting_bundle():
+            return Path(hf_hub_download(name, file, revision=revision))
     except RemoteEntryNotFoundError:
         return None
+    except LocalEntryNotFoundError as error:
+        if _cached(name, revision):
+            return None  # it may have come in another form, such as pytorch_model.bin
+        raise unloadable(name, error) from None
     except Exception as error:  # a download that breaks off raises its HTTP client's own
         raise unloadable(name, error) from None
+
+
+@contextmanager
+def _trusting_bundle() -> Iterator[None]:
+    """Lends REQUESTS_CA_BUNDLE to the hub's client, which reads only OpenSSL's variables."""
+    bundle = os.environ.get("REQUESTS_CA_BUNDLE")
+    if not bundle:
+        yield
+        return
+    variable = "SSL_CERT_DIR" if Path(bundle).is_dir() else "SSL_CERT_FILE"
+    before = os.environ.get(variable)
+    os.environ[variable] = bundle
+    close_session()  # the variable is read when a session is made
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[variable]
+        else:
+            os.environ[variable] = before
 
 
 def unloadable(name: str, error: Exception) -> CrosscorefError:
@@ -51,7 +76,8 @@ def pretrained(
             return load(str(folder), **options)
     transformers.logging.enable_progress_bar()
     try:
-        return load(name, revision=revision, **options)
+        with _trusting_bundle():
+            return load(name, revision=revision, **options)
     except (OSError, ValueError) as error:
         raise unloadable(name, error) from None
 

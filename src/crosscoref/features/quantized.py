@@ -20,6 +20,7 @@ def _product(weight: Tensor) -> Callable[[Tensor], Tensor]:
     """Multiplies rows of -127 to 127, [n, n_in], by `weight`, [n_out, n_in]. It overwrites them."""
     if not hardware.has_only_avx2():
         steps = _steps(weight, 127)
+        # PyTorch has no public product of integers, so pyproject.toml bounds its version.
         integers = (weight / steps).round_().to(torch.int8).T
         return lambda rows: torch._int_mm(rows.round_().to(torch.int8), integers) * steps.T
     # AVX2 adds pairs of products in 16 bits, which weights of 7 cannot overflow.

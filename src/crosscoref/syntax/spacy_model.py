@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 NAME, VERSION = "en_core_web_md", "3.8.0"
 FOLDER = f"{NAME}-{VERSION}"
 RELEASE_URL = f"https://github.com/explosion/spacy-models/releases/download/{FOLDER}/{FOLDER}-py3-none-any.whl"
+RELEASE_SHA256 = "5e6329fe3fecedb1d1a02c3ea2172ee0fede6cea6e4aefb6a02d832dba78a310"
 log = logging.getLogger(__name__)
 
 
@@ -78,9 +79,9 @@ def _from_conda(folder: Path) -> Path | None:
 
 def _from_release(folder: Path, url: str) -> Path:
     try:
-        with zipfile.ZipFile(download(url, folder / "model.whl")) as wheel:
+        with zipfile.ZipFile(download(url, folder / "model.whl", sha256=RELEASE_SHA256)) as wheel:
             wheel.extractall(folder)
-    except (CrosscorefError, zipfile.BadZipFile) as error:
+    except CrosscorefError as error:
         advice = f"install it with `python -m spacy download {NAME}`"
         raise CrosscorefError(f"spaCy's {NAME} is missing ({error}); {advice}") from None
     return folder / NAME / FOLDER
