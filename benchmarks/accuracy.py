@@ -35,6 +35,8 @@ def blocks() -> list[dict[str, object]]:
 
     def at(characters: int, chains: int) -> dict[str, object]:
         with (
+            # A worker process would not see the patched limit.
+            patch("crosscoref.resolve.executors.default_count", return_value=1),
             patch("crosscoref.inference.blocks.blocks_of", partial(blocks_of, limit=characters)),
             patch("crosscoref.scorers.chain.model.join_chains", partial(join_chains, limit=chains)),
         ):

@@ -15,6 +15,7 @@ from crosscoref import Resolver
 from crosscoref.documents.readers import as_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.inference.pile import sort_pile
+from crosscoref.resolve.executors import default_count
 
 from common import save, synthetic
 
@@ -34,7 +35,8 @@ def run(case: str) -> None:
     figures = {"documents": len(documents), "words": sum(len(d.text.split()) for d in documents)}
     resolver = Resolver.load("fast")
     if case != "grouping":
-        resolver.resolve("Loading the weights is not timed.")
+        resolver.resolve("Only the workers' loading of the weights is timed.")
+    workers = default_count(sum(len(document.text) for document in documents))
     started, used = time.perf_counter(), sum(os.times()[:4])
     if case == "grouping":
         pile = sort_pile(resolver.model, documents, [None] * len(documents), one=False)
@@ -46,8 +48,8 @@ def run(case: str) -> None:
         groups = [document.group for document in result.documents]
     figures["seconds"] = round(time.perf_counter() - started, 1)
     figures["cpu_seconds"] = round(sum(os.times()[:4]) - used, 1)
-    both = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
-    peak = sum(resource.getrusage(process).ru_maxrss for process in both)
+    largest_worker = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + workers * largest_worker
     figures["peak_gb"] = round(peak * (1 if sys.platform == "darwin" else 1024) / 1e9, 1)
     figures["stories"] = len(set(groups))
     figures["v_measure"] = round(v_measure_score([d.extra["truth"] for d in documents], groups), 3)

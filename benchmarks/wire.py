@@ -1,6 +1,6 @@
 """Time and peak memory of the commands on a dated pile of real news, in JSON Lines.
 
-python benchmarks/wire.py PILE.jsonl [whole|daily|dask]...
+python benchmarks/wire.py PILE.jsonl [whole|daily]...
 """
 
 import json
@@ -60,22 +60,9 @@ def daily(lines: list[str], folder: Path) -> list[dict]:
     ]
 
 
-def dask(lines: list[str], folder: Path) -> list[dict]:
-    """The first process is the client, and holds the scheduler too."""
-    output, rows = folder / "dask.jsonl", []
-    for own in (lines[: len(lines) // 10], lines):
-        figures = measured(
-            "resolve", written(folder / "pile.jsonl", own), "-o", output, "--workers", 2
-        )
-        rows.append({"documents": len(own)} | figures)
-    if (folder / "whole.jsonl").exists():
-        rows[-1]["same_output"] = output.read_bytes() == (folder / "whole.jsonl").read_bytes()
-    return rows
-
-
 if __name__ == "__main__":
     with Path(sys.argv[1]).open(encoding="utf-8") as file, TemporaryDirectory() as scratch:
         pile = list(file)
-        for part in (whole, daily, dask):
+        for part in (whole, daily):
             if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
                 save("wire", {part.__name__: part(pile, Path(scratch))})

@@ -73,22 +73,17 @@ def wire() -> str:
     runs = [
         ("`resolve`", WIRE["whole"]),
         (f"{len(days)} daily `add`s", added | {"peak_gb": max(day["peak_gb"] for day in days)}),
-        *(("`resolve --workers 2`", run) for run in WIRE["dask"]),
     ]
-    client = "{:.0%} of processor time, {} GB".format
     rows = [
         [
             label,
             f"{run['documents']:,}",
             round(run["documents"] / run["seconds"], 1),
             run["peak_gb"],
-            client(run["first_cpu_seconds"] / run["cpu_seconds"], run["first_peak_gb"])
-            if "workers" in label
-            else "",
         ]
         for label, run in runs
     ]
-    return table("Command | Wires | Wires a second | Peak memory, GB | The client's share", rows)
+    return table("Command | Wires | Wires a second | Peak memory, GB", rows)
 
 
 def batches() -> str:

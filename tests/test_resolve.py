@@ -5,14 +5,13 @@ import subprocess
 import sys
 
 import pytest
-import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crosscoref import CrosscorefError, Resolver, Result
 from crosscoref.inference import blocks
 from crosscoref.inference.model import SHIPPED
-from crosscoref.resolve import distributed, runners
+from crosscoref.resolve import scheduling, workers
 
 from helpers import NEWS, ROOT, crosscoref, error_line, partition
 
@@ -158,46 +157,22 @@ def test_clusters_cross_the_blocks_of_a_story_and_of_a_document(fast, small_bloc
     assert firm.mentions[0].start < 250 < 500 < firm.mentions[-1].start
 
 
-def test_two_blocks_at_a_time_give_the_same_clusters(fast, small_blocks):
-    before, found = torch.get_num_threads(), []
-    for threads in (1, 2):
-        torch.set_num_threads(threads)
-        found.append(list(fast.resolve(RECORDS).documents))
-        assert torch.get_num_threads() == threads
-    torch.set_num_threads(before)
-    assert found[0] == found[1]
-
-
-@pytest.mark.parametrize("killed", [False, True])
-def test_a_second_process_gives_the_same_clusters(fast, small_blocks, monkeypatch, killed):
-    before, expected, helped = torch.get_num_threads(), list(fast.resolve(RECORDS).documents), []
-
-    class Awaited(runners.Helper):
-        def start(self, threads):
-            if not self._process:
-                super().start(threads)
-                assert self._busy.acquire(timeout=300)
-                self._busy.release()
-
-        def resolved(self, *block):
-            if killed:
-                self._process.kill()
-            helped.append((super().resolved(*block), self._process))
-            return helped[-1][0]
-
-    monkeypatch.setattr(runners, "Helper", Awaited)
-    monkeypatch.setattr(runners, "HELPED_FROM", 0)
-    torch.set_num_threads(2)
-    try:
-        assert list(fast.resolve(RECORDS).documents) == expected
-    finally:
-        torch.set_num_threads(before)
-    assert any(took for took, _ in helped) != killed
-    assert helped[0][1].poll() is not None
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"threshold": "0.5"}, "threshold must be from 0 to 1, not '0.5'"),
+        ({"workers": "2"}, "workers must be a whole number, at least 1, not '2'"),
+        ({"workers": 0}, "at least 1, not 0"),
+        ({"workers": 2, "scheduler": "unused"}, "not both"),
+    ],
+)
+def test_bad_options_are_named(fast, options, message):
+    with pytest.raises(CrosscorefError, match=message):
+        fast.resolve(RECORDS, **options)
 
 
 def test_a_killed_run_goes_on_from_its_finished_work(fast, small_blocks, tmp_path, monkeypatch):
-    calls, resolve_block, limit = [], runners.resolve_block, None
+    calls, resolve_block, limit = [], scheduling.resolve_block, None
 
     def counted(*arguments):
         if len(calls) == limit:
@@ -205,8 +180,7 @@ def test_a_killed_run_goes_on_from_its_finished_work(fast, small_blocks, tmp_pat
         calls.append(1)
         return resolve_block(*arguments)
 
-    monkeypatch.setattr(runners, "resolve_block", counted)
-    monkeypatch.setattr(runners, "_two_at_a_time", map)
+    monkeypatch.setattr(scheduling, "resolve_block", counted)
     expected, total = list(fast.resolve(RECORDS).documents), len(calls)
     limit = 2 * total - 1
     with pytest.raises(KeyboardInterrupt):
@@ -240,15 +214,6 @@ def test_crowded_text_is_compared_in_bounded_parts(fast, monkeypatch):
     assert sizes == [25, 25, 25, 5] and sorted(map(len, result.entities)) == [40, 40]
 
 
-def test_workers_start_from_a_script_without_a_main_guard(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(
-        "from crosscoref import Resolver\n"
-        "print(len(Resolver.load('fast').resolve(['Acme bought Bolt.'], workers=1).documents))"
-    )
-    assert subprocess.check_output([sys.executable, script], text=True) == "1\n"
-
-
 def test_dask_gives_the_same_clusters_though_a_worker_is_killed(fast, small_blocks, monkeypatch):
     import psutil
     from distributed import LocalCluster
@@ -257,30 +222,22 @@ def test_dask_gives_the_same_clusters_though_a_worker_is_killed(fast, small_bloc
         r | {"id": f"{r['id']}{n}", "group": f"{r['id'][0]}{n}"} for n in range(3) for r in RECORDS
     ]
     records += RECORDS  # to be grouped
-    monkeypatch.setattr(distributed, "_BATCH", 2000)
-    expected, run_on_dask, killed = (
-        list(fast.resolve(records).documents),
-        distributed.run_on_dask,
-        [],
-    )
+    monkeypatch.setattr(workers, "BATCH_BYTES", 2000)
+    expected, finish, killed = list(fast.resolve(records).documents), workers.Workers.finish, []
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
 
-        def interrupted(*arguments):
-            for finished in run_on_dask(*arguments):
-                if not killed:
-                    killed.append(psutil.Process(cluster.workers[0].pid).kill())
-                yield finished
+        def kill_one_and_finish(self):
+            killed.append(psutil.Process(cluster.workers[0].pid).kill())
+            finish(self)
 
-        monkeypatch.setattr(distributed, "run_on_dask", interrupted)
-        assert (
-            list(fast.resolve(records, scheduler=cluster.scheduler_address).documents) == expected
-        )
-    assert killed
+        monkeypatch.setattr(workers.Workers, "finish", kill_one_and_finish)
+        found = fast.resolve(records, scheduler=cluster.scheduler_address)
+    assert killed and list(found.documents) == expected
 
 
-def test_the_command_with_a_local_worker(news, tmp_path):
+def test_the_command_with_one_process(news, tmp_path):
     output, page = tmp_path / "out.jsonl", tmp_path / "out.html"
     done = crosscoref(
         "resolve",

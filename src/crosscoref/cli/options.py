@@ -51,7 +51,9 @@ class Options:
     encoding: Annotated[
         str | None, Option(help="Of files that are not Unicode, such as cp1252.")
     ] = None
-    workers: Annotated[int | None, Option(help="Run on this many local Dask workers.")] = None
+    workers: Annotated[
+        int | None, Option(help="Processes to use; by default, as many as suit the machine.")
+    ] = None
     scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None
 
     def read(

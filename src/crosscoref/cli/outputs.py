@@ -11,6 +11,7 @@ from crosscoref.answers.writers import checked_ending, kind_of, text_lines
 from crosscoref.documents.folders import check_targets
 from crosscoref.documents.outputs import REPORT, check_target
 from crosscoref.documents.tabulate import columns_of
+from crosscoref.resolve.progress import step
 from crosscoref.resolve.result import Result
 
 STDOUT = Path("-")
@@ -36,9 +37,11 @@ def checked_files(
 
 def write(result: Result, output: Path | None, html: Path | None, table: str | None = None) -> None:
     if output and output != STDOUT:
-        result.save(output, table)
+        with step(f"Writing {output.name}"):
+            result.save(output, table)
     if html:
-        result.save_html(html)
+        with step(f"Writing {html.name}"):
+            result.save_html(html)
     if output == STDOUT:  # last, since the reader of a pipe may stop early
         lines = text_lines(result.documents, ".csv" if table else ".jsonl", table)
         sys.stdout.buffer.writelines(line.encode() for line in lines)

@@ -39,7 +39,8 @@ def add(ledger: Ledger, run: Run, batch: Batch, work_dir: Path, *, link_names: b
     replaced = Spool(with_spans(db, number) for number in taken if number)
     quoted = quotes.with_texts(db, [document.id for document in replaced])
     vacancies = {document.id: take_out(ledger, document.id) for document in replaced}
-    stories = place(ledger, run.model, batch, vacancies, one=run.groups == "one")
+    with run.step("Finding copies and stories"):
+        stories = place(ledger, run.model, batch, vacancies, one=run.groups == "one")
     for id_, vacancy in vacancies.items():
         reinstate(db, id_, vacancy.promoted)
     quotes.carry_over(db, quoted)
@@ -48,20 +49,21 @@ def add(ledger: Ledger, run: Run, batch: Batch, work_dir: Path, *, link_names: b
     read = [number for numbers in stories.values() for number in numbers]
     title = f"Reading {counted(len(batch.documents) or len(read), 'document')}"
     _cluster(ledger, run, Journal(work_dir), stories, first, title)
-    copies = f"""SELECT original, number FROM documents WHERE original {AMONG} AND borrowed
-        UNION SELECT original, number FROM documents WHERE number >= ? AND borrowed"""
-    for original, copy in db.run(copies, read, first).fetchall():
-        lend(ledger, original, copy)
-    ledger.stories.update(stories)
-    ledger.stories.update(db.column("SELECT story FROM documents WHERE number >= ?", first))
-    known.hold(ledger)
-    changed = ledger.describe_parts()
-    inherit(ledger, replaced)
-    corrections.hold_merges(ledger, changed)
-    if link_names:
-        names.link_names(ledger, changed)
-    events.hold(ledger, changed)
-    corrections.hold_splits(ledger)
+    with run.step("Linking names"):
+        copies = f"""SELECT original, number FROM documents WHERE original {AMONG} AND borrowed
+            UNION SELECT original, number FROM documents WHERE number >= ? AND borrowed"""
+        for original, copy in db.run(copies, read, first).fetchall():
+            lend(ledger, original, copy)
+        ledger.stories.update(stories)
+        ledger.stories.update(db.column("SELECT story FROM documents WHERE number >= ?", first))
+        known.hold(ledger)
+        changed = ledger.describe_parts()
+        inherit(ledger, replaced)
+        corrections.hold_merges(ledger, changed)
+        if link_names:
+            names.link_names(ledger, changed)
+        events.hold(ledger, changed)
+        corrections.hold_splits(ledger)
 
 
 def _cluster(

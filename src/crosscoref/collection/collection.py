@@ -85,7 +85,8 @@ class Collection:
             incoming = Incoming(db, as_documents(documents, columns, encoding), date_column)
             spool = run.accept(incoming)
             report = Added([], [], [], list(incoming.emptied))
-            batch = sort_out(ledger, spool, date_column, report)
+            with run.step("Comparing with the stored documents"):
+                batch = sort_out(ledger, spool, date_column, report)
             is_first = bool(batch.documents) and db.next_number("documents") == 1
             settings.remember(db, options, first=is_first)
             if entries is not None:
@@ -96,8 +97,9 @@ class Collection:
                 from crosscoref.collection import adding  # loads PyTorch
 
                 adding.add(ledger, run, batch, self._work_dir, link_names=by_name)
-            found = settle(ledger)
-            note_news(report, db, found, ledger.stories, first_story)
+            with run.step("Finding developments"):
+                found = settle(ledger)
+                note_news(report, db, found, ledger.stories, first_story)
             origins = ((incoming.origins[id_], id_) for id_ in report.added + report.replaced)
             db.executemany("UPDATE documents SET origin = ? WHERE id = ?", origins)
             if ledger.stories:

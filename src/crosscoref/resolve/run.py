@@ -2,22 +2,27 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tqdm import tqdm
 
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
+from crosscoref.environment import reporting_full_memory
 from crosscoref.errors import CrosscorefError, counted
 from crosscoref.inference.model import Model
+from crosscoref.resolve.progress import counting, step
+from crosscoref.resolve.workers import Workers
 
 if TYPE_CHECKING:
     from crosscoref.inference.blocks import Passage
     from crosscoref.resolve.journal import Journal
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 _ENGLISH = frozenset("the of and to that was is for with by from has have it at on in a".split())
 
@@ -32,15 +37,18 @@ class Run:
     workers: int | None = None
     scheduler: str | None = None
     progress: bool | None = None
-    client: Any = None  # Dask's, once connected
+    opened: Workers | None = None  # within `connected`
 
     def __post_init__(self) -> None:
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise CrosscorefError(f"threshold must be from 0 to 1, not {self.threshold}")
+        threshold, workers = self.threshold, self.workers
+        if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+            raise CrosscorefError(f"threshold must be from 0 to 1, not {threshold!r}")
         if self.groups not in ("auto", "one"):
             raise CrosscorefError(f"groups must be auto or one, not {self.groups!r}")
-        if self.workers is not None and (self.workers < 1 or self.scheduler):
-            raise CrosscorefError("give at least one worker, or a scheduler, but not both")
+        if workers is not None and not (isinstance(workers, Integral) and workers >= 1):
+            raise CrosscorefError(f"workers must be a whole number, at least 1, not {workers!r}")
+        if workers and self.scheduler:
+            raise CrosscorefError("give workers or a scheduler, but not both")
 
     @property
     def thresholds(self) -> list[float]:
@@ -52,25 +60,40 @@ class Run:
         return schedule(**values)
 
     def accept(self, documents: Iterable[Document]) -> Spool:
-        spool = Spool(map(self._checked, documents))
-        _warn_of_other_languages(spool)
+        with self.counting(documents, "Checking") as given:
+            spool = Spool(map(self._checked, given))
+        with self.counting(spool, "Checking languages", len(spool)) as checked:
+            foreign = [document.id for document in checked if _seems_foreign(document.text)]
+        if foreign:
+            message = "%s, such as %s, may not be English prose; expect poor clusters"
+            log.warning(message, counted(len(foreign), "document"), foreign[0])
         return spool
 
     @contextmanager
-    def connected(self) -> Iterator["Run"]:
-        """With a client, if it is to run on Dask."""
-        from crosscoref.resolve.distributed import connect
+    def connected(self, characters: int = 0) -> Iterator["Run"]:
+        """The same run with its workers open. Their default number depends on `characters`."""
+        from crosscoref.resolve.executors import open_workers
 
-        if self.client or not (self.workers or self.scheduler):
+        if self.opened:
             yield self
-        else:
-            with connect(self.workers, self.scheduler) as client:
-                yield replace(self, client=client)
+            return
+        with (
+            reporting_full_memory(),
+            open_workers(self.workers, self.scheduler, characters) as workers,
+        ):
+            yield replace(self, opened=workers)
 
-    def map(self, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-        from crosscoref.resolve.distributed import map_on_dask
+    def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+        """Like the built-in, on the workers if they are open."""
+        return (self.opened or Workers()).map(function, items)
 
-        return map_on_dask(self.client, function, items) if self.client else map(function, items)
+    def step(self, title: str) -> AbstractContextManager[tqdm]:
+        return step(title, hidden=self.progress is False)
+
+    def counting(
+        self, items: Iterable[T], title: str, total: int | None = None
+    ) -> AbstractContextManager[Iterator[T]]:
+        return counting(items, title, total, hidden=self.progress is False)
 
     def bar(self, title: str, total: int) -> tqdm:
         return tqdm(
@@ -93,31 +116,19 @@ class Run:
         whole: bool = True,
     ) -> list[str]:
         """Resolves each story's blocks, unless the journal has them. Returns their keys there."""
-        from crosscoref.resolve.distributed import run_on_dask
-        from crosscoref.resolve.journal import work_key
-        from crosscoref.resolve.runners import Work, run_here
+        from crosscoref.resolve.scheduling import Schedule
 
-        model, thresholds, keys = self.model, self.thresholds, list[str]()
+        with self.connected(characters) as run, self.bar(title, characters) as bar:
+            assert run.opened
 
-        def unfinished() -> Iterator[Work]:
-            for blocks in map(list, stories):
-                keys.append(work_key(model.fingerprint, thresholds, blocks))
-                if journal.get(keys[-1]):
-                    # Work done earlier must not count towards the rate.
-                    bar.total -= sum(len(passage.text) for block in blocks for passage in block)
-                else:
-                    yield Work(keys[-1], blocks, whole)
+            def skip(finished_earlier: int) -> None:
+                bar.total -= finished_earlier  # so that it does not count towards the rate
 
-        def advance(block: list["Passage"]) -> None:
-            bar.update(sum(len(passage.text) for passage in block))
-
-        with self.connected() as run, self.bar(title, characters) as bar:
-            if run.client:
-                finished = run_on_dask(model, thresholds, unfinished(), advance, run.client)
-            else:
-                finished = run_here(model, thresholds, unfinished(), journal, advance, characters)
-            for work, resolved in finished:
-                journal.put(work.key, resolved)
+            schedule = Schedule(
+                self.model, self.thresholds, run.opened, journal, whole, bar.update, skip
+            )
+            keys = [schedule.add(list(blocks)) for blocks in stories]
+            run.opened.finish()
         return keys
 
     def _checked(self, document: Document) -> Document:
@@ -129,11 +140,6 @@ class Run:
         return document
 
 
-def _warn_of_other_languages(documents: Sequence[Document]) -> None:
-    def foreign(text: str) -> bool:
-        words = re.findall(r"[^\W\d]+", text[:3000].lower())
-        return len(text) > 200 and len(_ENGLISH.intersection(words)) < 3
-
-    if ids := [document.id for document in documents if foreign(document.text)]:
-        some = counted(len(ids), "document")
-        log.warning("%s, such as %s, may not be English prose; expect poor clusters", some, ids[0])
+def _seems_foreign(text: str) -> bool:
+    words = re.findall(r"[^\W\d]+", text[:3000].lower())
+    return len(text) > 200 and len(_ENGLISH.intersection(words)) < 3
