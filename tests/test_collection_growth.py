@@ -22,12 +22,14 @@ from collecting import (
     sentence,
     stories,
     told,
+    traces,
 )
 from collecting import encoded as encoded
 from collecting import news as news
 from collecting import stored as stored
 
-from crosscoref import Collection
+from crosscoref import Collection, CrosscorefError
+from crosscoref.chronology import ranker
 from crosscoref.collection import chains, collection, developments, ledger, reading
 from crosscoref.documents.fields import fillers_of
 
@@ -168,20 +170,23 @@ def test_the_walkthrough_runs_as_it_is_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     printed = {}
 
-    def own(id_):
+    def as_printed(id_):
         """As its reader does, take an id from the answer that the page took it from."""
-        taken = {"d4": ("chronology", 0), "e1": ("find", 0), "e23": ("find", 1)}
+        taken = {"d8": ("chronology", 0), "e1": ("find", 0), "e23": ("find", 1)}
         command, number = taken.get(id_[0], ("split", 0))
-        return re.search(rf"\b{id_[0][0]}\d+", printed[command][number])[0]
+        answer = printed[command][number]
+        answer = answer.partition("walked out")[2] if command == "chronology" else answer
+        return re.search(rf"\b{id_[0][0]}\d+", answer)[0]
 
     for line in re.findall("^crosscoref (.*)", (ROOT / "docs/walkthrough.md").read_text(), re.M):
-        words = shlex.split(re.sub(r"\b[de]\d+\b", own, line))
+        words = shlex.split(re.sub(r"\b[de]\d+\b", as_printed, line))
         words = [w for word in words for w in sorted(Path().glob(word)) or [word]]
         printed.setdefault(str(words[0]), []).append(" ".join(run(*words).split()))
     first, _, third, fourth = printed["add"]
     assert "New story" in first and "walk" in third and "denie" in fourth
     assert "walk" in printed["chronology"][0] and "2024-03-18-wire.txt" in printed["show"][0]
     assert "known as F1" in printed["find"][0] and "merge" in printed["corrections"][0]
+    assert "600 workers walk out, and all" in Path("brief.html").read_text()
     result, facts = Collection("news.db").result(), pd.read_csv("facts.csv")
     assert "company" in [mention.text for mention in result.entity("Tarn Ferries").mentions]
     assert len(result.entity("Northgate").documents) == 3
@@ -212,3 +217,56 @@ def test_a_stored_collection_of_format_2_opens_whole_and_grows(tmp_path):
     assert "03-21-wire" in result.entity("e16").documents
     assert result.story_titles == {"story-1": "The ferry strike"}
     assert [news.undo().action for _ in range(2)] == ["rename", "split"]
+
+
+def test_a_stored_collection_of_format_3_opens_whole_and_grows(tmp_path):
+    """Never write it again. `fast` made it of the strike's first three days, the second of them as
+    a column under the id of the first, and then it got a merge and two edits."""
+    news = Collection(shutil.copy(FIXTURES / "collection-3.db", tmp_path))
+    _, column, *_ = news.result().documents
+    assert (column.id, column.extra["input_id"], column.extra["opinion"]) == ("1-2", "1", True)
+    assert column.extra["furniture"] and column.extra["document_date"] == "2024-03-11"
+    merge, reworded, hidden = news.corrections()
+    news.add([days("03-21")[0] | {"date": "04/05/2024"}])
+    assert news.result().documents[-1].extra["document_date"] == "2024-05-04"
+    row = told(news)[reworded.id]
+    assert (row.display, row.date, row.edited) == ("The walkout", "2024-03-17", True)
+    assert told(news)[merge.id].edited and told(news).keys().isdisjoint([hidden.id, merge.ids[1]])
+    assert [news.undo().action for _ in range(3)] == ["edit", "edit", "merge"]
+
+
+def test_format_2_is_read_without_a_write_and_takes_edits_once_converted(tmp_path):
+    news = Collection(shutil.copy(FIXTURES / "collection-2.db", tmp_path))
+    data, before = news.path.read_bytes(), run("export", news.path)
+    assert news.path.read_bytes() == data
+    news.edit("d3", text="The vote")
+    assert query(news, "PRAGMA user_version") == [(3,)] and told(news)["d3"].display == "The vote"
+    news.undo()
+    assert run("export", news.path) == before
+    schema = "SELECT name, sql FROM sqlite_master ORDER BY name"
+    assert query(news, schema) == query(Collection(tmp_path / "new.db"), schema)
+
+
+def test_no_sentence_is_encoded_twice_and_its_vector_goes_with_it(news, monkeypatch):
+    def stored():
+        return {vector for [vector] in query(news, "SELECT vector FROM sentence_vectors")}
+
+    before, sentences, encode = stored(), [], ranker.encode
+    monkeypatch.setattr(ranker, "encode", lambda new: sentences.extend(new) or encode(new))
+    news.add(articles("merger-3"))
+    assert sentences and stored() - before == set(encode(sentences)) and before <= stored()
+    news.remove("merger-3")
+    assert stored() == before
+
+
+def test_remove_erases_though_the_sentence_encoder_is_not_at_hand(news, monkeypatch, caplog):
+    def offline(sentences):
+        raise CrosscorefError("no network")
+
+    query(news, "DELETE FROM sentence_vectors")
+    monkeypatch.setattr(ranker, "encode", offline)
+    news.remove("merger-2")
+    assert not traces(news, "takeover")
+    assert "by words alone" in caplog.text and "merger-1" in {
+        d.document for d in told(news).values()
+    }
