@@ -27,9 +27,10 @@ lint: setup
 	.venv/bin/mypy
 
 # `dvc exp show`, with only the scores and the parameters in which the experiments differ.
+# DVC matches each pattern from the start of a column's name.
 show: setup
 	@.venv/bin/dvc exp show --md --only-changed \
-		--drop '^(data|src|stages)/|variants.yaml|Created|_no_singletons' \
+		--drop '(data|src|stages)/|variants.yaml|Created|.*(_no_singletons|weights)$$' \
 		--keep '^variant$$|^(dev|test)\.(event|entity)$$'
 
 # `dvc dag`, without the edges that others imply.

@@ -4,8 +4,8 @@
 vars:
   - data/watch.yaml
 stages:
-  # `plan` asks for this stage only while the parameters name a file of your own, such as word
-  # vectors. Otherwise its list is empty, and a second `dvc repro` runs nothing.
+  # `plan` asks for this stage only while the parameters name a file of your own, such as a
+  # corpus. Otherwise its list is empty, and a second `dvc repro` runs nothing.
   watch:
     foreach: ${watch}
     do:
@@ -47,7 +47,6 @@ stages:
       - data/plan/parse.json
       - data/raw/ecbplus.zip
       - data/sample/stories.txt
-      - "${corpus.path}"
       - src/crosscoref/clustering/linkage.py
       - src/crosscoref/datasets
       - src/crosscoref/documents
@@ -70,7 +69,6 @@ stages:
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
       - data/corpus/gold.others.parquet
-      - "${groups.table}"
       - src/crosscoref/clustering/linkage.py
       - src/crosscoref/datasets
       - src/crosscoref/documents
@@ -206,6 +204,7 @@ stages:
       - src/crosscoref/inference/steps.py
       - src/crosscoref/lexicon
       - src/crosscoref/mentions
+      - src/crosscoref/research/features/cached.py
       - src/crosscoref/roles
       - src/crosscoref/scorers/cattan.py
       - src/crosscoref/scorers/pair_network.py
@@ -216,7 +215,6 @@ stages:
       - src/crosscoref/training/selection.py
       - src/crosscoref/training/tagger.py
       - stages/detect.py
-      - stages/inputs.py
     outs:
       - data/detector
       - data/mentions
@@ -241,12 +239,12 @@ stages:
       - src/crosscoref/inference/steps.py
       - src/crosscoref/lexicon
       - src/crosscoref/mentions
+      - src/crosscoref/research/features/cached.py
       - src/crosscoref/roles
       - src/crosscoref/syntax
       - src/crosscoref/training/data.py
       - src/crosscoref/training/epochs.py
       - src/crosscoref/training/linker.py
-      - stages/inputs.py
       - stages/link.py
     outs:
       - data/linker
@@ -292,10 +290,10 @@ stages:
       - src/crosscoref/inference/steps.py
       - src/crosscoref/lexicon
       - src/crosscoref/mentions
+      - src/crosscoref/research/features/cached.py
       - src/crosscoref/roles
       - src/crosscoref/syntax
       - src/crosscoref/training/data.py
-      - stages/inputs.py
       - stages/srl.py
     outs:
       - data/spans
@@ -319,9 +317,9 @@ stages:
       - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
+      - src/crosscoref/research/features/cached.py
       - src/crosscoref/syntax
       - src/crosscoref/training
-      - stages/inputs.py
       - stages/reduce.py
     outs:
       - data/reduced
@@ -350,10 +348,11 @@ stages:
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
       - src/crosscoref/mentions/span_scorer.py
+      - src/crosscoref/research/features/cached.py
+      - src/crosscoref/research/systems
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - src/crosscoref/training
-      - stages/inputs.py
       - stages/train.py
     outs:
       - data/model
@@ -382,11 +381,12 @@ stages:
       - src/crosscoref/inference/merging.py
       - src/crosscoref/lexicon
       - src/crosscoref/mentions
+      - src/crosscoref/research/features/cached.py
+      - src/crosscoref/research/systems
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - src/crosscoref/training/data.py
       - stages/cluster.py
-      - stages/inputs.py
     outs:
       - data/clusters.parquet
 
@@ -454,10 +454,11 @@ stages:
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
       - src/crosscoref/mentions/span_scorer.py
+      - src/crosscoref/research/features/cached.py
+      - src/crosscoref/research/systems
       - src/crosscoref/scorers
       - src/crosscoref/syntax
       - src/crosscoref/training/data.py
-      - stages/inputs.py
       - stages/thresholds.py
     plots:
       - metrics/plots/f1: {cache: false, x: threshold, y: conll_f1}
@@ -485,6 +486,7 @@ stages:
       - src/crosscoref/inference
       - src/crosscoref/lexicon
       - src/crosscoref/mentions
+      - src/crosscoref/research/systems
       - src/crosscoref/roles
       - src/crosscoref/scorers
       - src/crosscoref/stories

@@ -3,6 +3,7 @@
 variant: default  # from variants.yaml; its `fast` is not the shipped model of that name
 stand_ins: false  # true: use the stand-ins in variants.yaml for what cannot be fetched
 seed: 1
+precision: float32  # of encoders and large networks: float32, bfloat16, or int8 on a CPU
 
 corpus:
   name: ecbplus  # ecbplus, sample, or custom for the corpus at `path`
@@ -31,7 +32,7 @@ groups:  # how dev and test documents are grouped; training uses the gold groups
   k: 0  # kmeans: the number of groups, or 0 for the gold number, as Barhom et al. use
   table: data/sample/groups.tsv  # table: CSV or TSV with columns document and cluster
 
-features:
+features:  # an encoder is a folder, or NAME@REVISION on Hugging Face; variants.yaml pins ours
   lexicon: variant or own  # own: our word lists; open: also WordNet, PropBank's frames and lists of names
   word: variant or spacy  # none, spacy, glove, or a GloVe or word2vec text file
   context: variant or FacebookAI/roberta-base  # none, elmo, elmo:FOLDER, or a BERT-like encoder
@@ -67,11 +68,11 @@ autoencoder:
   classifier_weight: 0.02  # the thesis: 1
 
 scorer:
-  kind: variant or similarity  # similarity, chain, lemma, barhom, cattan, linear, cross-encoder or reader
+  kind: variant or similarity  # similarity, chain, lemma, barhom, cattan, linear, cross-encoder, reader or network
 
 threshold:  # on a score from 0 to 1; higher is stricter
-  start: variant or 0.5
-  stop: 0.5
+  start: variant or 0.5  # if you set only one of start and stop, the other makes way for it
+  stop: variant or 0.5
   step: 0.1
   min_rounds: 2
 
@@ -147,6 +148,15 @@ cattan:
 linear:
   epochs: 3
   ridge: 1.0
+
+network:  # your own torch module over pairs of mentions
+  module: perceptron  # a file in src/crosscoref/research/systems/network/modules
+  hidden: 128
+  batch_size: 512
+  learning_rate: 0.001
+  epochs: 10
+  patience: 3  # training stops after this many epochs without a better score on dev
+  negatives: 0.3  # the share of negative pairs drawn for each epoch
 
 cross_encoder:
   name: sentence-transformers/all-MiniLM-L6-v2

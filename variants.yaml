@@ -123,3 +123,10 @@ stand_ins:
     elmo: FacebookAI/roberta-large
   barhom.paraphrases:
     chirps: mined
+
+# The commit at which an encoder is read, unless a parameter gives its own as NAME@REVISION.
+revisions:
+  FacebookAI/roberta-base: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+  FacebookAI/roberta-large: 722cf37b1afa9454edce342e7895e588b6ff1d59
+  sentence-transformers/all-MiniLM-L6-v2: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  sentence-transformers/all-mpnet-base-v2: e8c3b32edf5434bc2275fc9bab85f82640a19130

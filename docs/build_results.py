@@ -8,7 +8,18 @@ import yaml
 
 from pages import DOCS, KINDS, fill, table
 
-RUNS = pd.read_csv(DOCS.parent / "metrics/results.csv").fillna({"overrides": "", "stand_ins": ""})
+
+def current_runs() -> pd.DataFrame:
+    """The newest runs on ECB+. Of a system that has any in float32, only those."""
+    found = pd.read_csv(DOCS.parent / "metrics/results.csv")
+    found = found[found["corpus"] == "ecbplus"].fillna({"overrides": "", "stand_ins": ""})
+    system = ["variant", "overrides", "stand_ins"]
+    exact = found["precision"] == "float32"
+    found = found[exact | ~exact.groupby([found[key] for key in system]).transform("any")]
+    return found.drop_duplicates([*system, "seed", "groups", "split", "kind"], keep="last")
+
+
+RUNS = current_runs()
 QUOTED = pd.read_csv(DOCS / "published.csv", index_col="variant")
 LISTED = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["variants"])
 VARIANTS = [name for name in LISTED if name in set(RUNS[RUNS["overrides"] == ""]["variant"])]
@@ -49,6 +60,12 @@ def cell(rows: pd.DataFrame, column: str, kinds: tuple[str, ...] = KINDS, digits
     return " / ".join(f"{means[kind]:.{digits}f}" for kind in kinds if kind in means)
 
 
+def label(variant: str, overrides: str = "") -> str:
+    """The variant's name, with ‡ if its runs were not in float32."""
+    found = RUNS[(RUNS["variant"] == variant) & (RUNS["overrides"] == overrides)]
+    return f"`{variant}`" + "‡" * any(found["precision"] != "float32")
+
+
 def quoted(variant: str, suffix: str = "", kinds: tuple[str, ...] = KINDS) -> str:
     values = QUOTED.reindex([variant]).iloc[0][[kind + suffix for kind in kinds]].dropna()
     return " / ".join(map(str, values))
@@ -63,7 +80,7 @@ def gold() -> str:
         source = f"{quoted(name)} ({QUOTED['source'][name]})" if name in QUOTED.index else ""
         rows.append(
             [
-                f"`{name}`" + "†" * any(found["stand_ins"]),
+                label(name) + "†" * any(found["stand_ins"]),
                 cell(found, "conll_f1"),
                 f"{seeds} (sd {cell(spread, 'conll_f1')})" if seeds > 1 else seeds,
                 cell(runs(name, "predicted"), "conll_f1"),
@@ -109,7 +126,7 @@ def findings() -> str:
         known = names[1] not in ("default", "paraphrase")
         rows.append(
             [
-                *(f"`{name}`" for name in names),
+                *map(label, names),
                 change(*means),
                 " and ".join(str(side["seed"].nunique()) for side in found),
                 change(*(QUOTED.loc[name] for name in names)) if known else "",
@@ -133,7 +150,7 @@ def predicted() -> str:
     columns = ("conll_f1", "mention_recall", "mention_precision")
     rows = [
         [
-            f"`{name}`",
+            label(name),
             cell(runs(name), "conll_f1_no_singletons"),
             cell(runs(name, "predicted"), "conll_f1_no_singletons"),
             quoted(name),
@@ -156,14 +173,14 @@ def protocols() -> str:
                 runs(name, groups, overrides=overrides) for groups in ("published", "topics")
             )
             if len(grouped):
-                label = f"`{name}`" + ", ALL" * bool(overrides)
+                title = label(name, overrides) + ", ALL" * bool(overrides)
                 found = [
                     (grouped, "within_document_f1"),
                     (grouped, "conll_f1"),
                     (topics, "conll_f1"),
                 ]
                 rows.append(
-                    [label, *(cell(part, column + ending, kinds) for part, column in found)]
+                    [title, *(cell(part, column + ending, kinds) for part, column in found)]
                 )
                 if name in QUOTED.index:
                     rows.append(
@@ -175,7 +192,7 @@ def protocols() -> str:
 def reduction() -> str:
     rows = [
         [
-            f"`{name}`" + f" with `{overrides}`" * bool(overrides),
+            label(name, overrides) + f" with `{overrides}`" * bool(overrides),
             cell(runs(name, "published", "dev", overrides), "conll_f1"),
             cell(runs(name, overrides=overrides), "conll_f1"),
             cell(runs(name, overrides=overrides), "reduce_mse", digits=4),
@@ -203,7 +220,10 @@ def ablations() -> str:
 
 def others() -> str:
     rows = [
-        [f"`{name}`", *(cell(runs(name, "predicted", s, OTHERS), "conll_f1") for s in SCORED_ON)]
+        [
+            label(name, OTHERS),
+            *(cell(runs(name, "predicted", s, OTHERS), "conll_f1") for s in SCORED_ON),
+        ]
         for name in ("default", "lemma")
     ]
     return table("Variant | GVC dev, events | MEANTIME dev", rows)
@@ -230,9 +250,9 @@ def chart() -> None:
     for name in (name for name in GOLD if name != "lemma"):
         point = runs(name)[["train_seconds", "conll_f1"]].mean()
         axis.scatter(*point, color="#1b5fc1" if name in OURS else "#8a919c")
-        label = {"thresholds": "Barhom et al. and its extensions"}.get(name, name)
+        text = {"thresholds": "Barhom et al. and its extensions"}.get(name, name)
         if name in (*OURS, "linear", "cattan", "thresholds"):  # the others crowd each other
-            axis.annotate(label, tuple(point), (6, -2), textcoords="offset points", fontsize=8)
+            axis.annotate(text, tuple(point), (6, -2), textcoords="offset points", fontsize=8)
     baseline = runs("lemma")["conll_f1"].mean()
     axis.axhline(baseline, color="#8a919c", linestyle=":")
     axis.annotate("lemma", (5, baseline), (6, 4), textcoords="offset points", fontsize=8)

@@ -11,10 +11,10 @@ from crosscoref.experiments.plan import Plan
 from crosscoref.features.article import mentions_of
 from crosscoref.inference import merging
 from crosscoref.mentions.store import write_mentions
+from crosscoref.research.features.cached import held_out_stories
 from crosscoref.scorers.loading import load_scorer
 
 from common import DATA
-from inputs import held_out_stories
 
 
 def main(plan: Plan) -> None:

@@ -1,6 +1,5 @@
 """The paths that stages share."""
 
-import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -27,8 +26,7 @@ def checkpoint_folder(stage: str) -> Iterator[Path]:
     """Named after all that the stage depends on, and outside what DVC deletes before a run.
     It goes once the work is done."""
     name = repository.digest_files(repository.dependencies()[stage])
-    # An experiment runs in a temporary copy; DVC_ROOT is the repository that it came from.
-    folder = Path(os.environ.get("DVC_ROOT", "."), ".checkpoints", name)
+    folder = repository.origin() / ".checkpoints" / name
     yield folder
     shutil.rmtree(folder, ignore_errors=True)
 

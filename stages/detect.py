@@ -7,6 +7,7 @@ from pathlib import Path
 from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.types import Mention
 from crosscoref.experiments.plan import Plan
+from crosscoref.experiments.timing import record_time
 from crosscoref.files import atomic, write_json
 from crosscoref.mentions.store import write_mentions
 
@@ -19,10 +20,9 @@ Mentions = dict[str, list[Mention]]
 def by_tagger(plan: Plan, ids: set[str], folder: Path) -> Mentions:
     """Training documents get the mentions of a member that never saw them."""
     from crosscoref.inference import steps
+    from crosscoref.research.features.cached import encoded_articles, train_and_dev
     from crosscoref.training.epochs import Run
     from crosscoref.training.tagger import train_tagger
-
-    from inputs import encoded_articles, train_and_dev
 
     train, dev = train_and_dev("embed", lambda corpus: corpus.every_event)
     events_only = plan.mentions.entities == "parse"
@@ -47,10 +47,9 @@ def by_tagger(plan: Plan, ids: set[str], folder: Path) -> Mentions:
 
 def by_span_scorer(plan: Plan, held_out: set[str], folder: Path) -> Mentions:
     """Candidates only: training goes on to change the mention scorer, and so which are kept."""
+    from crosscoref.research.features.cached import encoded_articles, train_and_dev
     from crosscoref.training.cattan import pretrain_cattan
     from crosscoref.training.epochs import Run
-
-    from inputs import encoded_articles, train_and_dev
 
     scorer = pretrain_cattan(*train_and_dev("embed"), plan.cattan, Run(plan.seed))
     scorer.save(folder)
@@ -72,5 +71,5 @@ def main(plan: Plan) -> None:
     both = plan.detector == "tagger" and plan.mentions.entities == "tagger"
     gold = {d.id: d.mentions for d in documents if d.split == "train" and both}
     write_mentions(DATA / "mentions/gold.parquet", gold)
-    seconds = 0 if plan.detector == "gold" else round(time.monotonic() - started)
-    write_json(DATA / "reports/detect.json", {"seconds": seconds})
+    report = {} if plan.detector == "gold" else record_time(DATA / "detector", started)
+    write_json(DATA / "reports/detect.json", report)

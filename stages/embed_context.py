@@ -8,7 +8,7 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.experiments.plan import Plan
 from crosscoref.features.store import write_encodings
 from crosscoref.features.windows import Encoder, Encoding, encode_documents
-from crosscoref.settings import Features
+from crosscoref.settings import split_revision
 from crosscoref.syntax.parsed import read_parsed
 
 from common import FEATURES, SYNTAX, stand_in_advice
@@ -16,11 +16,21 @@ from common import FEATURES, SYNTAX, stand_in_advice
 CHUNK = 64  # documents
 
 
-def load_encoder(name: str, layers: list[float]) -> Encoder:
+def load_encoder(name: str, plan: Plan) -> Encoder:
+    encoder = _load(name, plan.features.layers)
+    if encoder.precision != plan.precision:
+        raise CrosscorefError(
+            f"precision={plan.precision}: {name} would run in {encoder.precision} on this device"
+        )
+    return encoder
+
+
+def _load(name: str, layers: list[float]) -> Encoder:
     if name.partition(":")[0] != "elmo":
         from crosscoref.features.transformer import TransformerEncoder
 
-        return TransformerEncoder(name, layers)
+        name, revision = split_revision(name)
+        return TransformerEncoder(name, layers, revision)
     from crosscoref.features.elmo import ElmoEncoder
 
     try:
@@ -29,12 +39,12 @@ def load_encoder(name: str, layers: list[float]) -> Encoder:
         raise stand_in_advice(error) if name == "elmo" else error from None
 
 
-def embed(role: str, name: str, features: Features) -> None:
-    path = FEATURES / f"{role}.parquet"
+def embed(role: str, name: str, plan: Plan) -> None:
+    path, features = FEATURES / f"{role}.parquet", plan.features
     if name == "none":
         write_encodings(path, [], (1, 1))
         return
-    encoder, parsed = load_encoder(name, features.layers), read_parsed(SYNTAX)
+    encoder, parsed = load_encoder(name, plan), read_parsed(SYNTAX)
     window = features.window if role == "context" else 0
 
     def encodings() -> Iterator[tuple[str, Encoding]]:
@@ -43,10 +53,12 @@ def embed(role: str, name: str, features: Features) -> None:
             found = encode_documents(encoder, [parsed[i] for i in ids], window, features.scope)
             yield from zip(ids, found, strict=True)
 
-    progress = tqdm(encodings(), name, len(parsed), unit="doc", mininterval=2, smoothing=0)
+    progress = tqdm(
+        encodings(), encoder.about["name"], len(parsed), unit="doc", mininterval=2, smoothing=0
+    )
     about = {"encoder": encoder.about, "window": window, "precision": encoder.precision}
     write_encodings(path, progress, (encoder.n_layers, encoder.dim), **about)
 
 
 def main(plan: Plan) -> None:
-    embed("context", plan.features.context, plan.features)
+    embed("context", plan.features.context, plan)

@@ -7,6 +7,7 @@ from crosscoref.experiments.plan import Plan
 from crosscoref.features import documents
 from crosscoref.features.store import read_vectors, write_vectors
 from crosscoref.files import write_json
+from crosscoref.settings import split_revision
 from crosscoref.syntax.parsed import Parsed, read_parsed
 
 from common import DOCUMENTS, FEATURES, METRICS, SYNTAX, gold_path
@@ -16,7 +17,7 @@ def embed(plan: Plan, parsed: dict[str, Parsed]) -> np.ndarray:
     tokens = {id_: documents.tokens_in_scope(p, plan.features.scope) for id_, p in parsed.items()}
     if plan.features.document == "sbert":
         texts = [p.join(tokens[id_])[0] for id_, p in parsed.items()]
-        return documents.sbert_vectors(texts, plan.features.sbert)
+        return documents.sbert_vectors(texts, *split_revision(plan.features.sbert))
     words = {id_: [p.word[token] for token in tokens[id_]] for id_, p in parsed.items()}
     if plan.features.document == "average":
         return documents.average_vectors([*words.values()], read_vectors(FEATURES / "word.parquet"))
@@ -36,7 +37,7 @@ def main(plan: Plan) -> None:
     if plan.features.document == "sbert":
         from crosscoref.features.hub import cached_revision
 
-        name = plan.features.sbert
-        about["encoder"] = {"name": name, "revision": cached_revision(name)}
+        name, revision = split_revision(plan.features.sbert)
+        about["encoder"] = {"name": name, "revision": cached_revision(name, revision)}
     write_vectors(FEATURES / "document.parquet", vectors, **about)
     write_json(METRICS / "document.json", scores)

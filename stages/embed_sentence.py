@@ -6,4 +6,4 @@ from embed_context import embed
 
 
 def main(plan: Plan) -> None:
-    embed("sentence", plan.features.sentence, plan.features)
+    embed("sentence", plan.features.sentence, plan)

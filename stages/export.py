@@ -1,9 +1,13 @@
 """Packs the trained model for `crosscoref resolve --model data/export`."""
 
+import shutil
+from pathlib import Path
+
+from crosscoref.errors import CrosscorefError
 from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, read_json, write_text
 from crosscoref.inference.export import export_model, model_card
-from crosscoref.inference.model import EncoderSpec
+from crosscoref.inference.model import EncoderSpec, Model
 from crosscoref.tables import read_about
 
 from common import DATA, FEATURES
@@ -18,18 +22,32 @@ PARTS = {
 }
 
 
+def pack(plan: Plan, folder: Path) -> None:
+    """Raises a CrosscorefError that says why, unless `resolve` can use the result."""
+    if plan.needs:
+        raise CrosscorefError(f"raw text needs {', '.join(plan.needs)}")
+    from crosscoref.scorers.base import Joiner
+    from crosscoref.scorers.loading import scorer_class
+
+    kind = read_json(DATA / "model/scorer.json")["kind"]
+    if not issubclass(scorer_class(kind), Joiner):
+        raise CrosscorefError(f"raw text needs a scorer with the method `join`, which {kind} lacks")
+    used = (read_about(FEATURES / f"{name}.parquet") for name in ("context", "sentence"))
+    encoders = [EncoderSpec(**a["encoder"], window=a["window"]) for a in used if "encoder" in a]
+    parts = [path for name, stem in PARTS.items() for path in (DATA / name).glob(f"{stem}.*")]
+    settings = {"word": plan.features.word, "similarity": plan.groups.similarity}
+    export_model(folder, parts, **settings, encoders=encoders, threshold=vars(plan.threshold))
+    _ = Model(folder).scorer  # opened as `resolve` will open it
+    report = read_json(DATA / "reports/report.json")
+    linked = DATA / "linker/linker.json" in parts
+    write_text(folder / "README.md", model_card(plan.taught, encoders, report, linked=linked))
+
+
 def main(plan: Plan) -> None:
     with atomic(DATA / "export") as folder:
-        if plan.needs:
-            notice = f"No model was exported: raw text needs {', '.join(plan.needs)}.\n"
-            write_text(folder / "README.md", notice)
-            return
-        used = (read_about(FEATURES / f"{name}.parquet") for name in ("context", "sentence"))
-        encoders = [EncoderSpec(**a["encoder"], window=a["window"]) for a in used if "encoder" in a]
-        parts = [path for name, stem in PARTS.items() for path in (DATA / name).glob(f"{stem}.*")]
-        settings = {"word": plan.features.word, "similarity": plan.groups.similarity}
-        settings |= {"encoders": encoders, "threshold": vars(plan.threshold)}
-        export_model(folder, parts, **settings)
-        report = read_json(DATA / "reports/report.json")
-        linked = DATA / "linker/linker.json" in parts
-        write_text(folder / "README.md", model_card(plan.taught, encoders, report, linked=linked))
+        try:
+            pack(plan, folder)
+        except CrosscorefError as error:
+            shutil.rmtree(folder, ignore_errors=True)
+            reason = str(error).replace(str(folder), "data/export")
+            write_text(folder / "README.md", f"No model was exported: {reason}.\n")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from crosscoref.experiments.plan import Plan
+from crosscoref.experiments.timing import record_time
 from crosscoref.files import atomic, write_json
 from crosscoref.mentions.store import read_mentions
 from crosscoref.syntax.parsed import read_parsed
@@ -20,11 +21,10 @@ def linked(plan: Plan, found: Spans, gold: Spans) -> tuple[Spans, Spans, dict[st
     from crosscoref.datasets.corpora import CORPORA
     from crosscoref.datasets.store import read_corpus
     from crosscoref.inference import steps
+    from crosscoref.research.features.cached import articles
     from crosscoref.training.data import Labelled
     from crosscoref.training.epochs import Run
     from crosscoref.training.linker import count_conflicts, train_linkers
-
-    from inputs import articles
 
     train = {document.id: document for document in read_corpus(gold_path("train"))}
     read = articles(found, spans=found)
@@ -60,10 +60,10 @@ def main(plan: Plan) -> None:
         }
         for name in ("found", "gold")
     )
-    report: dict[str, object] = {"seconds": 0}
+    report: dict[str, object] = {}
     if plan.mentions.chains == "learned":
         found, gold, report = linked(plan, found, gold)
-        report["seconds"] = round(time.monotonic() - started)
+        report |= record_time(DATA / "linker", started)
     else:
         with atomic(DATA / "linker") as folder:
             write_json(folder / "none.json", {})

@@ -13,6 +13,7 @@ from crosscoref.datasets.statistics import count, summary
 from crosscoref.datasets.store import without_labels, write_corpus
 from crosscoref.documents.types import SPLITS, CorpusDocument
 from crosscoref.errors import CrosscorefError
+from crosscoref.experiments.own_files import located
 from crosscoref.experiments.plan import Plan
 from crosscoref.files import write_json
 from crosscoref.stories.groups import with_groups
@@ -24,8 +25,8 @@ def read_other(name: str, taught: set[str]) -> list[CorpusDocument]:
     """A named set, or a corpus's test split, or all of it if it has none."""
     if name in SETS:
         documents = load_corpus(*SETS[name])
-    elif Path(name).exists():
-        documents = with_groups(read_labelled(Path(name)))
+    elif (path := Path(located(name))).exists():
+        documents = with_groups(read_labelled(path))
         documents = by_split(documents).get("test", documents)
     else:
         raise CrosscorefError(f"corpus.score_on: {name} is no path, nor one of {', '.join(SETS)}")

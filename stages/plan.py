@@ -1,6 +1,7 @@
 """Applies the variant to params.yaml, and hands each stage the parameters that it uses."""
 
 import logging
+import os
 from contextlib import suppress
 
 from crosscoref.errors import CrosscorefError
@@ -13,6 +14,7 @@ from crosscoref.experiments.variants import (
     in_effect,
     is_open,
     nest,
+    pinned,
     read_yaml,
 )
 from crosscoref.files import write_json, write_text
@@ -25,7 +27,7 @@ log = logging.getLogger("crosscoref")
 
 def main() -> None:
     params, table = flatten(read_yaml("params.yaml")), read_yaml("variants.yaml")
-    settings = validate(nest(in_effect(params, table)), "params.yaml")
+    settings = validate(nest(pinned(in_effect(params, table), table)), "params.yaml")
     for key, value in differences(table, settings.variant).items():
         if not is_open(params[key]) and params[key] != value:
             log.info("%s=%s in params.yaml wins over the variant's %s", key, params[key], value)
@@ -34,6 +36,8 @@ def main() -> None:
         for key in ignored(settings):
             if params[key] != committed.get(key, params[key]):
                 log.warning("warning: %s is set, but no stage uses it with these settings", key)
+    if os.environ.get("CROSSCOREF_PRECISION", settings.precision) != settings.precision:
+        log.warning("warning: the pipeline ignores CROSSCOREF_PRECISION; use -S precision=...")
     watch = []
     for name, values in plan(settings).items():
         if files := own_files(flatten(values)):

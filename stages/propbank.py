@@ -16,7 +16,7 @@ def main(plan: Plan) -> None:
 
         from embed_context import load_encoder
 
-        encoder = load_encoder(plan.features.context, plan.features.layers)
+        encoder = load_encoder(plan.features.context, plan)
         # One seed for all runs, so that another does not encode PropBank again.
         run, sentences = Run(1), plan.roles.sentences
         train_on_propbank(folder, encoder, plan.features.window, run, sentences=sentences)

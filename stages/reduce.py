@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from crosscoref.experiments.plan import Plan
+from crosscoref.experiments.timing import record_time
 from crosscoref.features.store import write_vectors
 from crosscoref.files import atomic, write_json
 
@@ -17,16 +18,16 @@ def main(plan: Plan) -> None:
     with atomic(DATA / "reduced") as folder:
         if plan.reduce.method != "none":
             from crosscoref.datasets.store import read_corpus
+            from crosscoref.research.features.cached import articles, train_and_dev
             from crosscoref.training.epochs import Run
             from crosscoref.training.reduce import train_reducer
 
             from common import DOCUMENTS
-            from inputs import articles, train_and_dev
 
             reducer, report = train_reducer(*train_and_dev("srl"), plan, Run(plan.seed))
             reducer.save(folder)
             for article in articles({d.id for d in read_corpus(DOCUMENTS)}, reduced=False):
                 vectors |= {f"{article.id}#{n}": v for n, v in enumerate(reducer.reduce(article))}
-            report["seconds"] = round(time.monotonic() - started)
+            report |= record_time(folder, started)
         write_vectors(folder / "mentions.parquet", vectors)
     write_json(METRICS / "reduce.json", {"reduce": report} if report else {})

@@ -4,6 +4,7 @@ import atexit
 import ctypes
 import gc
 import logging
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -14,6 +15,7 @@ def run(name: str) -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "src"))
     from crosscoref.environment import collecting_seldom
     from crosscoref.errors import CrosscorefError
+    from crosscoref.experiments.own_files import with_files_located
     from crosscoref.experiments.plan import typed
     from crosscoref.files import read_json
 
@@ -22,8 +24,13 @@ def run(name: str) -> None:
     atexit.register(gc.freeze)  # or the collector would walk every object once more
     try:
         with collecting_seldom():
-            main, path = import_module(name).main, Path(f"data/plan/{name}.json")
-            main() if name in ("watch", "plan", "publish") else main(typed(read_json(path)))
+            if name in ("watch", "plan", "publish"):
+                import_module(name).main()
+                return
+            plan = with_files_located(read_json(Path(f"data/plan/{name}.json")))
+            # The library reads its precision from here, and would else let the hardware choose.
+            os.environ["CROSSCOREF_PRECISION"] = plan.get("precision", "float32")
+            import_module(name).main(typed(plan))
     except CrosscorefError as error:
         sys.exit(f"error: {error}")
 

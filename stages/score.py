@@ -1,12 +1,19 @@
 """Scores each held-out split under every protocol, and writes the official scorer's files."""
 
 import json
-import re
 from typing import Any
 
 from crosscoref.datasets.splits import by_split
 from crosscoref.datasets.store import read_corpus
-from crosscoref.evaluation.protocol import chains, evaluate, key_chains, meta_document, topic_counts
+from crosscoref.evaluation.conll_topics import TOPICS_FILE
+from crosscoref.evaluation.protocol import (
+    chains,
+    evaluate,
+    file_stem,
+    key_chains,
+    meta_document,
+    topic_counts,
+)
 from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, write_json, write_text
 from crosscoref.mentions.store import read_mentions
@@ -25,7 +32,7 @@ def main(plan: Plan) -> None:
         for split, documents in splits.items():
             part = report if split in HELD_OUT[:2] else report.setdefault("others", {})
             part[split], headline[split], topics[split] = {}, {}, {}
-            stem = re.sub(r"[^\w-]+", "_", split)
+            stem = file_stem(split)
             for kind in plan.scored:
                 key, response = key_chains(documents, kind), chains(documents, found, kind)
                 if not key:
@@ -40,5 +47,6 @@ def main(plan: Plan) -> None:
                 without = round(across["without_singletons"]["conll_f1"], 2)
                 headline[split][f"{kind}_no_singletons"] = without
         write_text(folder / "topics.json", json.dumps(topics) + "\n")
+        write_json(folder / TOPICS_FILE, {d.id: d.topic for part in splits.values() for d in part})
     write_json(DATA / "reports/report.json", report)
     write_json(METRICS / "scores.json", headline)

@@ -8,13 +8,13 @@ from crosscoref.experiments.plan import Plan
 from crosscoref.features.article import Article
 from crosscoref.files import read_json, write_json
 from crosscoref.inference import steps
+from crosscoref.research.features.cached import encoded_articles
 from crosscoref.roles.learned import RoleModel
 from crosscoref.roles.rules import RULES, from_parse, label_roles
 from crosscoref.roles.swirl import agreement, coverage, swirl_labeller
 from crosscoref.syntax.spans import Span, read_spans, write_spans
 
 from common import DATA
-from inputs import encoded_articles
 
 
 def main(plan: Plan) -> None:

@@ -12,10 +12,10 @@ from crosscoref.evaluation.protocol import chains, key_chains
 from crosscoref.experiments.plan import Plan
 from crosscoref.features.article import in_reading_order
 from crosscoref.files import atomic
+from crosscoref.research.features.cached import held_out_stories
 from crosscoref.scorers.loading import load_scorer
 
 from common import DATA, METRICS, gold_path, write_plot
-from inputs import held_out_stories
 
 STOPS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 

@@ -1,13 +1,21 @@
 """Trains the scorer on train, selecting on dev. It never reads test's labels."""
 
+import random
 import time
 from typing import Any
 
+import numpy as np
+
 from crosscoref.experiments.plan import Plan
+from crosscoref.experiments.timing import record_time
 from crosscoref.features.hub import cached_revision
 from crosscoref.files import atomic, write_json
+from crosscoref.research.features.cached import train_and_dev
+from crosscoref.research.systems.network.model import network_class
+from crosscoref.research.systems.network.trainer import train_network
 from crosscoref.scorers.base import Scorer
 from crosscoref.scorers.loading import scorer_class
+from crosscoref.settings import split_revision
 from crosscoref.tables import read_about
 from crosscoref.training.barhom import train_barhom
 from crosscoref.training.cattan import train_cattan
@@ -19,7 +27,6 @@ from crosscoref.training.reader import train_reader
 from crosscoref.training.similarity import train_similarity
 
 from common import DATA, FEATURES, METRICS, checkpoint_folder, write_plot
-from inputs import train_and_dev
 
 
 def fit(plan: Plan, run: Run) -> Scorer:
@@ -40,21 +47,25 @@ def fit(plan: Plan, run: Run) -> Scorer:
             return train_cross_encoder(train, dev, plan.similarity, plan.cross_encoder, run)
         case "reader":
             return train_reader(train, dev, plan.similarity, plan.reader, run)
-    # Any other kind fits itself.
+        case "network":
+            return train_network(network_class(plan.network.module), train, dev, plan.network, run)
+    # Any other kind fits itself, and may draw on any of the global generators.
+    run.reseed()
+    random.seed(run.seed)
+    np.random.seed(run.seed)
     gold = train.gold | dev.gold
     return scorer_class(plan.scorer.kind).fit(train.stories(), dev.stories(), gold, plan)
 
 
 def provenance(plan: Plan) -> dict[str, Any]:
-    """What shapes a result and is not a parameter."""
+    """The encoders, at the commits that were read, and their precision."""
     stored = [read_about(FEATURES / f"{n}.parquet") for n in ("context", "sentence", "document")]
     encoders = [about["encoder"] for about in stored if "encoder" in about]
     if plan.scorer.kind in ("cross-encoder", "reader"):
-        name = getattr(plan, plan.scorer.kind.replace("-", "_")).name
-        encoders.append({"name": name, "revision": cached_revision(name)})
+        name, revision = split_revision(getattr(plan, plan.scorer.kind.replace("-", "_")).name)
+        encoders.append({"name": name, "revision": cached_revision(name, revision)})
     names = ["@".join(filter(None, (e["name"], e.get("revision")))) for e in encoders]
-    precisions = {about["precision"] for about in stored if "precision" in about}
-    return {"precision": " ".join(sorted(precisions)), "encoders": list(dict.fromkeys(names))}
+    return {"precision": plan.precision, "encoders": list(dict.fromkeys(names))}
 
 
 def main(plan: Plan) -> None:
@@ -63,12 +74,12 @@ def main(plan: Plan) -> None:
     with checkpoint_folder("train") as checkpoints:
         run = Run(0 if kind == "lemma" else plan.seed, checkpoints)
         scorer = fit(plan, run)
-    report = {"seconds": round(time.monotonic() - started), **run.summary}
-    write_json(DATA / "reports/train.json", report | provenance(plan))
-    with atomic(METRICS / "curves") as folder:
-        # DVC needs the folder even for a scorer that learns nothing.
-        for (model, figure), points in (run.curves or {(kind, "loss"): [(0, 0)]}).items():
-            name = f"{model}-{figure}.csv".replace(" ", "-")
-            write_plot(folder / name, ("epoch", figure), points)
     with atomic(DATA / "model") as folder:
         scorer.save(folder)
+    report = record_time(DATA / "model", started) | run.summary | provenance(plan)
+    write_json(DATA / "reports/train.json", report)
+    with atomic(METRICS / "curves") as folder:
+        # Git keeps no empty folder, so a scorer that logs nothing gets a curve with no points.
+        for (model, figure), points in (run.curves or {(kind, "loss"): []}).items():
+            name = f"{model}-{figure}.csv".replace(" ", "-")
+            write_plot(folder / name, ("epoch", figure), points)

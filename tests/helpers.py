@@ -172,7 +172,7 @@ class Pipeline:
     def run(self, values, last="publish"):
         (self.folder / "params.yaml").write_text(yaml.safe_dump(nest(values)))
         for name, stage in STAGES.items():
-            deps = [values[d[2:-1]] if d.startswith("$") else d for d in stage["deps"]]
+            deps = stage["deps"]
             inputs = [self._content(dep) for dep in deps if not dep.startswith(("src", "stages"))]
             if name == "plan" or self._seen.get(name) != inputs:
                 self._seen[name] = None
@@ -186,6 +186,7 @@ class Pipeline:
         script, *arguments = STAGES[name]["cmd"].split()[1:]
         with (
             chdir(self.folder),
+            mock.patch.dict(os.environ),  # a stage sets its precision there
             mock.patch.object(sys, "argv", [script, *arguments]),
             mock.patch.object(sys, "path", [str(ROOT / "stages"), *sys.path]),
             mock.patch.dict(CORPORA, {name: made_up(name) for name in CORPORA}),

@@ -24,7 +24,8 @@ def imported_files(path):
         base / f"{module}.py" for module in modules for base in (ROOT / "src", ROOT / "stages")
     ]
     if path == PACKAGE / "scorers/loading.py":  # it imports by name
-        files += [p for p in path.parent.rglob("*.py") if p.name != "__init__.py"]
+        for folder in (path.parent, PACKAGE / "research/systems"):
+            files += [p for p in folder.rglob("*.py") if p.stem not in ("__init__", "trainer")]
     return [file for file in files if file.exists()]
 
 

@@ -91,6 +91,7 @@ def test_a_variant_from_plain_dvc(repo):
     [command] = re.findall(r"(?s)dvc exp show --md.*?\n\n", (ROOT / "Makefile").read_text())
     table = run(repo, re.sub(r"['\\]", "", command).replace("$$", "$"))
     assert re.search(r"baseline.*\d.*lemma", table) and max(map(len, table.splitlines())) < 160
+    assert "test.event" in table and "no_singletons" not in table
 
 
 def test_experiments(repo):
@@ -145,10 +146,10 @@ def test_bad_settings_fail_at_once_with_the_choices(repo, monkeypatch):
     for assignment, message in {
         "threshold.begin=1": "unknown key threshold.begin; choose from start, stop",
         "reduce.method=svd": "'none', 'pca' or 'autoencoder', not 'svd'",
-        "threshold.start=0.1": "must not be below",
+        "threshold.start=0.1 threshold.stop=0.2": "must not be below",
     }.items():
         with pytest.raises(CrosscorefError, match=message):
-            plan_experiments(["default"], parse_overrides([assignment]))
+            plan_experiments(["default"], parse_overrides(assignment.split()))
 
 
 def test_stand_ins_are_chosen_by_a_flag_and_recorded(repo, monkeypatch):

@@ -5,14 +5,16 @@ import pytest
 from crosscoref.errors import CrosscorefError
 from crosscoref.experiments.plan import ignored, plan, typed
 from crosscoref.experiments.variants import (
+    ENCODER_KEYS,
     differences,
     in_effect,
     is_open,
     nest,
     parse_overrides,
+    pinned,
 )
 from crosscoref.files import write_text
-from crosscoref.settings import validate
+from crosscoref.settings import split_revision, validate
 
 from helpers import DEFAULTS, PARAMS, VARIANTS, Pipeline
 
@@ -34,6 +36,41 @@ def test_the_users_value_wins_even_if_it_is_the_default():
     assert settings("variant=thresholds").threshold.start == 0.9
     assert settings("variant=thresholds", "threshold.start=0.7").threshold.start == 0.7
     assert settings("variant=thresholds", "threshold.start=0.5").threshold.start == 0.5
+
+
+@pytest.mark.parametrize(
+    ("assignment", "ends"),
+    [("threshold.start=0.3", (0.3, 0.3)), ("threshold.stop=0.7", (0.7, 0.7))],
+)
+def test_one_end_of_the_thresholds_makes_way_for_the_other(assignment, ends):
+    threshold = settings(assignment).threshold
+    assert (threshold.start, threshold.stop) == ends
+    with pytest.raises(CrosscorefError, match="must not be below"):
+        settings("threshold.start=0.3", "threshold.stop=0.7")
+
+
+@pytest.mark.parametrize("variant", VARIANTS["variants"])
+def test_every_encoder_of_a_variant_is_pinned(variant):
+    values = in_effect(PARAMS | {"variant": variant, "stand_ins": True}, VARIANTS)
+    for key, value in pinned(values, VARIANTS).items():
+        if key in ENCODER_KEYS and value != "none":
+            name, revision = split_revision(value)
+            assert name == values[key] and len(revision) == 40
+
+
+def test_the_users_revision_or_folder_is_kept(tmp_path):
+    (folder := tmp_path / "run@3").mkdir()
+    values = {"features.context": "FacebookAI/roberta-base@main", "reader.name": str(folder)}
+    found = [split_revision(value) for value in pinned(values, VARIANTS).values()]
+    assert found == [("FacebookAI/roberta-base", "main"), (str(folder), None)]
+
+
+def test_precision_reaches_every_stage_that_runs_a_network():
+    before, after = plan(settings()), plan(settings("precision=int8"))
+    assert before["embed_context"]["precision"] == "float32"
+    assert {stage for stage in before if before[stage] != after[stage]} == {
+        "embed_context", "embed_sentence", "train", "cluster", "thresholds",
+    }  # fmt: skip
 
 
 def test_stand_ins_replace_only_when_asked():
@@ -70,6 +107,8 @@ def test_which_parameters_a_variant_ignores():
         ("barhom.paraphrases=FOLDER/rules.tsv", "rules.tsv", {"train"}),
         ("barhom.paraphrases=chirps", "chirps/rules.tsv", {"train"}),
         ("groups.method=published", "barhom-document-clusters.tsv", {"group", "score"}),
+        ("corpus.name=custom;corpus.path=FOLDER/mine", "mine/train.jsonl", {"parse"}),
+        ("groups.method=table;groups.table=FOLDER/groups.tsv", "groups.tsv", {"group"}),
         ("corpus.score_on=[gvc-dev, FOLDER/other]", "other/test.jsonl", {"parse"}),
     ],
 )
@@ -79,7 +118,7 @@ def test_a_files_content_reaches_the_stages_that_name_it(
     pipeline = Pipeline(tmp_path / "repo")
     monkeypatch.setenv("CROSSCOREF_MIRROR", str(tmp_path))
     values = PARAMS | parse_overrides(
-        ["variant=original", assignment.replace("FOLDER", str(tmp_path))]
+        ["variant=original", *assignment.replace("FOLDER", str(tmp_path)).split(";")]
     )
 
     def plans(content):

@@ -1,5 +1,6 @@
 """Every parameter's type and range. Their meanings and defaults are in `params.yaml`."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -100,8 +101,9 @@ class Autoencoder(Network):
 
 class ScorerChoice(Section):
     kind: Literal[
-        "similarity", "chain", "lemma", "barhom", "cattan", "linear", "cross-encoder", "reader"
-    ]
+        "similarity", "chain", "lemma", "barhom", "cattan", "linear", "cross-encoder", "reader",
+        "network",
+    ]  # fmt: skip
 
 
 class Threshold(Section):
@@ -166,6 +168,12 @@ class Linear(Section):
     ridge: Positive
 
 
+class OwnNetwork(Network):
+    module: str
+    patience: Count
+    negatives: Annotated[float, Field(gt=0, le=1)]
+
+
 class CrossEncoder(Section):
     name: str
     margin: Annotated[float, Field(gt=0, le=0.5)]
@@ -191,6 +199,7 @@ class Settings(Section):
     variant: str
     stand_ins: bool
     seed: Natural
+    precision: Literal["float32", "bfloat16", "int8"]
     corpus: Corpus
     syntax: Syntax
     mentions: Mentions
@@ -210,8 +219,15 @@ class Settings(Section):
     barhom: Barhom
     cattan: Cattan
     linear: Linear
+    network: OwnNetwork
     cross_encoder: CrossEncoder
     reader: Reader
+
+
+def split_revision(encoder: str) -> tuple[str, str | None]:
+    """An encoder's name and revision, from NAME@REVISION, NAME or a folder."""
+    name, _, revision = encoder.partition("@")
+    return (encoder, None) if Path(encoder).is_dir() else (name, revision or None)
 
 
 def validate(values: Any, source: str) -> Settings:
@@ -266,6 +282,9 @@ def _conflict(s: Settings) -> str | None:
         ),
         "mentions.chains=learned and roles.source=learned need features.context": (
             features.context == "none" and "learned" in (s.mentions.chains, s.roles.source)
+        ),
+        "scorer.kind=network needs features.word, features.context or features.sentence": (
+            kind == "network" and {features.word, features.context, features.sentence} == {"none"}
         ),
         "barhom.roles_document needs features.document": (
             kind == "barhom" and s.barhom.roles_document and features.document == "none"

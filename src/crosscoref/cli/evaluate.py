@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from crosscoref.cli.options import AsJson
 from crosscoref.documents.conll import has_singletons
+from crosscoref.errors import CrosscorefError
 
 log = logging.getLogger(__name__)
 _SINGLETONS = "Keep clusters of one mention, or drop them from both sides."
@@ -101,23 +102,37 @@ def _evaluate_chronologies(models: list[str], labelled: Path, results: Path) -> 
 
 
 def compare(
-    a: Annotated[
-        str,
-        Argument(help="An experiment with its seeds, a copy of data/output, or a .jsonl."),
+    systems: Annotated[
+        list[str],
+        Argument(
+            help="Each is an experiment with its seeds, a copy of data/output, a CoNLL file, or "
+            "a .jsonl. The others are tested against the first."
+        ),
     ],
-    b: Annotated[str, Argument(help="Another.")],
     split: Annotated[
         str, Option(help="For experiments and data/output: dev, test, or one of corpus.score_on.")
     ] = "test",
-    key: Annotated[Path | None, Option(help="The labelled corpus, for .jsonl outputs.")] = None,
+    key: Annotated[
+        Path | None, Option(help="The true clusters, for CoNLL files and .jsonl outputs.")
+    ] = None,
     singletons: Annotated[bool, Option(help=_SINGLETONS)] = True,
+    table: Annotated[
+        Literal["markdown", "latex"] | None,
+        Option(help="Print every metric, for a paper. [default: markdown, but for two systems]"),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """How much better B is than A, with a paired bootstrap interval over topics and seeds."""
+    """Compare systems, with a paired bootstrap over topics and seeds."""
     from crosscoref.evaluation.significance import MIN_TOPICS
     from crosscoref.experiments.compare import compare as differences
+    from crosscoref.research.evaluation.paper import paper_tables
 
-    found = differences(a, b, split, key, singletons=singletons)
+    if table or len(systems) != 2:
+        if as_json:
+            raise CrosscorefError("--json takes two systems, and no --table")
+        print(paper_tables(systems, split, key, singletons=singletons, style=table or "markdown"))
+        return
+    found = differences(systems[0], systems[1], split, key, singletons=singletons)
     if as_json:
         print(json.dumps({kind: vars(d) | {"difference": d.b - d.a} for kind, d in found.items()}))
         return

@@ -1,5 +1,6 @@
 """How a split is scored: on the corpus's annotated tokens, as one meta-document."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -62,6 +63,11 @@ def evaluate(key: Chains, response: Chains) -> dict[str, Any]:
     return report
 
 
+def file_stem(split: str) -> str:
+    """What the names of a split's CoNLL files start with. A split may be named by a path."""
+    return re.sub(r"[^\w-]+", "_", split)
+
+
 def meta_document(name: str, documents: Sequence[CorpusDocument], found: Chains) -> Iterator[str]:
     """The lines of a CoNLL file in which clusters may cross documents."""
     numbers: dict[str, int] = {}
@@ -78,8 +84,11 @@ def meta_document(name: str, documents: Sequence[CorpusDocument], found: Chains)
 def topic_counts(
     documents: Sequence[CorpusDocument], key: Chains, response: Chains
 ) -> dict[str, Any]:
+    return counts_by_topic({document.id: document.topic for document in documents}, key, response)
+
+
+def counts_by_topic(topic_of: Mapping[str, str], key: Chains, response: Chains) -> dict[str, Any]:
     """Each topic's metric counts, with chains cut at topics: what a bootstrap resamples."""
-    topic_of = {document.id: document.topic for document in documents}
     topics: dict[str, list[Chains]] = {topic: [{}, {}] for topic in sorted(set(topic_of.values()))}
     for number, side in enumerate((key, response)):
         for mention, cluster in side.items():

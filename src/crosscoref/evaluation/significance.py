@@ -22,6 +22,7 @@ class Difference:
     spread_a: float | None  # standard deviation over the runs, if there are several
     spread_b: float | None
     topics: int  # those with something to score
+    p: float | None  # two-sided: twice the share of samples on the less likely side of zero
 
 
 def paired_bootstrap(
@@ -30,7 +31,7 @@ def paired_bootstrap(
     """A side lists its runs, one a seed. Each sample draws topics for both, and runs for each."""
     topics = sorted(a[0])
     if any(sorted(run) != topics for run in (*a, *b)):
-        raise CrosscorefError("the two were not scored on the same topics")
+        raise CrosscorefError("the systems were not scored on the same topics")
     topics = [t for t in topics if any(any(run[t]) for run in (*a, *b))] or topics
     rng = np.random.default_rng(0)
 
@@ -44,7 +45,11 @@ def paired_bootstrap(
         scores = conll_f1((drawn @ counts).reshape(len(runs), len(drawn), -1, 2, 2))
         means.append((scores.T * draw(len(runs))).mean(1))
         spreads.append(float(scores[:, 0].std(ddof=1)) if len(runs) > 1 else None)
-    interval = np.percentile((means[1] - means[0])[1:], [2.5, 97.5]).tolist()
-    low, high = interval if len(topics) >= MIN_TOPICS else (None, None)
+    low = high = p = None
+    if len(topics) >= MIN_TOPICS:
+        gains = (means[1] - means[0])[1:].round(9)
+        low, high = np.percentile(gains, [2.5, 97.5]).tolist()
+        rarer = int(min((gains <= 0).sum(), (gains >= 0).sum()))
+        p = min(2 * (rarer + 1) / (samples + 1), 1.0)
     mean_a, mean_b = (float(side[0]) for side in means)
-    return Difference(mean_a, mean_b, low, high, spreads[0], spreads[1], len(topics))
+    return Difference(mean_a, mean_b, low, high, spreads[0], spreads[1], len(topics), p)

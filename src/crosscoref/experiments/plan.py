@@ -24,7 +24,7 @@ def used(s: Plan) -> dict[str, list[str]]:
     def when(condition: bool, *names: str) -> list[str]:
         return list(names) if condition else []
 
-    reading = "features.layers", "features.scope"
+    reading = "features.layers", "features.scope", "precision"
     return {
         "fetch": ["corpus.name", "roles.source"],
         "parse": [
@@ -52,12 +52,12 @@ def used(s: Plan) -> dict[str, list[str]]:
             "features.document",
             *when(features.document != "none", "features.scope", "probes"),
             *when(features.document == "doc2vec", "doc2vec", "seed"),
-            *when(features.document == "sbert", "features.sbert"),
+            *when(features.document == "sbert", "features.sbert", "precision"),
         ],
         "detect": [
             "detector",
             *when(s.detector == "tagger", "tagger", "seed", "mentions.entities", "unseen"),
-            *when(s.detector == "spans", "cattan", "seed"),
+            *when(s.detector == "spans", "cattan", "seed", "precision"),
         ],
         "link": [
             "roles.types",
@@ -73,33 +73,29 @@ def used(s: Plan) -> dict[str, list[str]]:
                 "features.context",
                 "features.window",
                 "features.layers",
+                "precision",
             ),
         ],
         "srl": ["roles.source"],
         "reduce": [
             "reduce.method",
             *when(s.reduce.method != "none", "reduce", "probes", "seed"),
-            *when(s.reduce.method == "autoencoder", "autoencoder"),
+            *when(s.reduce.method == "autoencoder", "autoencoder", "precision"),
         ],
         "train": [
             "scorer",
+            "precision",
             "detector",
             kind.replace("-", "_"),  # a scorer's own section
             *when(kind != "lemma", "seed"),
             *when(kind in ("cross-encoder", "reader"), "similarity"),
             *when(kind == "barhom", "threshold", "reduce.method"),
         ],
-        "cluster": ["threshold"],
-        "thresholds": ["threshold", "mentions.source", "scored"],
+        "cluster": ["threshold", "precision"],
+        "thresholds": ["threshold", "precision", "mentions.source", "scored"],
         "score": ["mentions.source", "groups.method", "scored"],
         "errors": ["scored"],
-        "export": [
-            "threshold",
-            "taught",
-            "features.word",
-            "groups.similarity",
-            "needs",
-        ],
+        "export": ["threshold", "taught", "features.word", "groups.similarity", "needs"],
     }
 
 
@@ -107,12 +103,12 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
     """The values that each stage uses."""
     features, cattan = s.features, s.scorer.kind == "cattan"
     for_raw_text = {
-        "scorer.kind=similarity or chain": s.scorer.kind in ("similarity", "chain"),
         "syntax.tokens=spacy": s.syntax.tokens == "spacy",
         "roles.types=predicted": s.roles.types == "predicted",
         "roles.heads=content": s.roles.heads == "content",
         "features.scope=document": features.scope == "document",
         "features.word=spacy or none": features.word in ("spacy", "none"),
+        "features.context or features.sentence": {features.context, features.sentence} != {"none"},
         "Hugging Face encoders": "elmo"
         not in {n.partition(":")[0] for n in (features.context, features.sentence)},
     }

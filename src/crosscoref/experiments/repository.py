@@ -12,6 +12,8 @@ from typing import Any
 from crosscoref.errors import CrosscorefError
 from crosscoref.experiments.variants import Flat, flatten, parse_yaml, read_yaml
 
+_INPUTS = "Experiment with inputs "
+
 
 def git(*arguments: str) -> str:
     done = subprocess.run(["git", *arguments], capture_output=True, encoding="utf-8")
@@ -29,24 +31,58 @@ def dvc(*arguments: str) -> bool:
     return not done.returncode
 
 
-def experiments() -> dict[str, str]:
-    """The commit of the newest experiment of each name."""
+def origin() -> Path:
+    """The user's clone, even for a stage that runs in an experiment's temporary copy."""
+    return Path(os.environ.get("DVC_ROOT", ".")).resolve()
+
+
+def _experiment_refs() -> list[tuple[str, str, str]]:
+    """Each experiment's name, Git ref and commit, the oldest first."""
     listing = git(
         "for-each-ref", "--sort=committerdate", "--format=%(refname) %(objectname)", "refs/exps"
     )
     refs = (line.split() for line in listing.splitlines())
-    return {ref.rpartition("/")[2]: commit for ref, commit in refs if ref.count("/") == 4}
+    return [(ref.rpartition("/")[2], ref, commit) for ref, commit in refs if ref.count("/") == 4]
 
 
-def run_experiment(name: str, flags: list[str]) -> bool:
-    """An earlier one of this name is replaced only on success.
+def experiments() -> dict[str, str]:
+    """The commit of the newest experiment of each name, the oldest first."""
+    commits: dict[str, str] = {}
+    for name, _, commit in _experiment_refs():
+        commits.pop(name, None)
+        commits[name] = commit
+    return commits
+
+
+def run_experiment(name: str, inputs: str, flags: list[str]) -> bool:
+    """Run it with the digest `inputs` in its commit message. Only on success does it replace
+    earlier experiments of this name, whichever commits they started from.
 
     DVC's own way to reuse a name, --force, would also run every stage again.
     """
-    if name not in experiments():
-        return dvc("exp", "run", "--temp", "--name", name, *flags)
-    scratch = f"{name}-{os.getpid()}"
-    return run_experiment(scratch, flags) and dvc("exp", "rename", "--force", scratch, name)
+    scratch = f"{name}-{os.getpid()}" if name in experiments() else name
+    # The temporary copy holds only what Git tracks, which a new scorer's file may not be yet.
+    untracked = git("ls-files", "-z", "--others", "--exclude-standard", "--directory",
+                    "--no-empty-directory", "src", "stages")  # fmt: skip
+    copied = [f"--copy-paths={path}" for path in untracked.split("\0") if path]
+    options = ["--temp", "--name", scratch, "--message", _INPUTS + inputs]
+    if not dvc("exp", "run", *options, *copied, *flags):
+        return False
+    if scratch != name:
+        refs = _experiment_refs()
+        [(new_ref, commit)] = [(ref, commit) for found, ref, commit in refs if found == scratch]
+        renamed = new_ref.removesuffix(scratch) + name
+        git("update-ref", renamed, commit)
+        for found, ref, _ in refs:
+            if found in (name, scratch) and ref != renamed:
+                git("update-ref", "-d", ref)
+    return True
+
+
+def inputs_of(commit: str) -> str:
+    """The digest that `run_experiment` was given, or "" for an experiment made another way."""
+    subject = git("log", "-1", "--format=%s", commit).strip()
+    return subject.removeprefix(_INPUTS) if subject.startswith(_INPUTS) else ""
 
 
 def json_at(commit: str, path: str) -> Any:

@@ -7,12 +7,17 @@ from typing import Any
 
 from crosscoref.evaluation.metrics import METRICS
 from crosscoref.experiments.repository import json_at
+from crosscoref.experiments.timing import training_seconds
 from crosscoref.files import read_text, write_text
 
-RUN = ("variant", "seed", "groups", "overrides", "stand_ins")  # together, they name a run
+# Together, these name a run. "parameters" is a digest of all that the stages read but the seed and
+# the code: values that were committed in params.yaml, and the content of the user's files too.
+RUN = ("variant", "seed", "groups", "overrides", "stand_ins", "corpus", "precision", "parameters")
 _PROTOCOLS = {"with_singletons": "", "without_singletons": "_no_singletons"}
 COLUMNS = (
-    *RUN[:3],
+    "variant",
+    "seed",
+    "groups",
     "split",
     "kind",
     "mentions",
@@ -24,13 +29,16 @@ COLUMNS = (
     "mention_precision",
     "reduce_mse",
     "train_seconds",
-    *RUN[3:],
+    "overrides",
+    "stand_ins",
     "commit",
     "inputs",
     *(f"{metric}_f1{ending}" for ending in _PROTOCOLS.values() for metric in METRICS),
     "cross_validated_f1",
     "precision",
     "encoders",
+    "corpus",
+    "parameters",
 )
 Row = dict[str, str]
 Names = tuple[str, ...]  # of columns
@@ -47,7 +55,8 @@ def record(path: Path, rows: list[Row], run: Names = RUN, first: Names = COLUMNS
     text = io.StringIO()
     writer = csv.DictWriter(text, list(columns), lineterminator="\n")
     writer.writeheader()
-    writer.writerows(sorted(kept + rows, key=lambda row: [row.get(key) or "" for key in run]))
+    order = [key for key in run if key != "parameters"]  # so that the newest such run is last
+    writer.writerows(sorted(kept + rows, key=lambda row: [row.get(key) or "" for key in order]))
     write_text(path, text.getvalue())
 
 
@@ -56,10 +65,10 @@ def rows_of(commit: str, run: dict[str, Any]) -> list[Row]:
     names = "report", "reduce", "detect", "link", "train"
     report, reduced, detect, link, train = (json_at(commit, f"metrics/{n}.json") for n in names)
     reduced = reduced.get("reduce", {})
+    seconds = training_seconds((detect, link, reduced, train))
     run = run | {
         "mentions": report["mentions"],
-        "train_seconds": sum(step.get("seconds", 0) for step in (detect, link, reduced, train)),
-        "precision": train["precision"],
+        "train_seconds": "" if seconds is None else seconds,
         "encoders": " ".join(train["encoders"]),
     }
     splits = {"dev": report["dev"], "test": report["test"], **report.get("others", {})}

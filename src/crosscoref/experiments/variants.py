@@ -1,6 +1,6 @@
 """Variants as parameter values: the defaults, then a variant's differences, then the user's."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,13 @@ Flat = dict[str, Any]  # dotted key -> value
 # DVC's -S only edits params.yaml. Were a default written plainly there, it could not be told from
 # the same value set by the user.
 OPEN = "variant or "
+ENCODER_KEYS = (
+    "features.context",
+    "features.sentence",
+    "features.sbert",
+    "cross_encoder.name",
+    "reader.name",
+)
 
 
 def parse_yaml(text: str, source: str) -> Any:
@@ -78,7 +85,30 @@ def defaults(params: Flat) -> Flat:
 def in_effect(params: Flat, table: dict[str, Any]) -> Flat:
     plain = {key: value for key, value in params.items() if not is_open(value)}
     values = defaults(params) | differences(table, str(params.get("variant"))) | plain
+    values |= making_way(values, plain)
     return values | (stand_ins(table, values) if values.get("stand_ins") else {})
+
+
+def making_way(values: Flat, chosen: Container[str]) -> Flat:
+    """The change that keeps the thresholds from rising, if the user chose only one of their ends.
+
+    DVC queues an experiment without running any of our code, so an error would come too late.
+    """
+    start, stop = values.get("threshold.start"), values.get("threshold.stop")
+    if not (isinstance(start, int | float) and isinstance(stop, int | float) and start < stop):
+        return {}
+    if "threshold.stop" not in chosen:
+        return {"threshold.stop": start}
+    return {} if "threshold.start" in chosen else {"threshold.start": stop}
+
+
+def pinned(values: Flat, table: dict[str, Any]) -> Flat:
+    """`values`, with each encoder that variants.yaml pins written as NAME@REVISION."""
+    revisions = table.get("revisions", {})
+    names = {key: str(values.get(key)) for key in ENCODER_KEYS}
+    return values | {
+        key: f"{name}@{revisions[name]}" for key, name in names.items() if name in revisions
+    }
 
 
 def stand_ins(table: dict[str, Any], values: Flat) -> Flat:

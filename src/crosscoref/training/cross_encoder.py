@@ -13,7 +13,7 @@ from crosscoref.features.article import mentions_of
 from crosscoref.scorers.cross_encoder import Blend, CrossEncoderScorer, uncertain
 from crosscoref.scorers.pair_encoder import PairEncoder, Text
 from crosscoref.scorers.pairs import Pairs
-from crosscoref.settings import CrossEncoder, Similarity
+from crosscoref.settings import CrossEncoder, Similarity, split_revision
 from crosscoref.training.data import Labelled
 from crosscoref.training.epochs import Run, adam, batches
 from crosscoref.training.selection import held_out_f1, of_kind, smoothed_best
@@ -30,8 +30,8 @@ def train_cross_encoder(
 ) -> CrossEncoderScorer:
     trainer = SimilarityTrainer(train, dev, similarity, run)
     base, rng = trainer.fit(), run.reseed(1)
-    options = settings.model_dump(include={"name", "context", "sentences", "frozen"})
-    encoder = PairEncoder(**options).to(hardware.device())
+    options = settings.model_dump(include={"context", "sentences", "frozen"})
+    encoder = PairEncoder(*split_revision(settings.name), **options).to(hardware.device())
     blends = dict.fromkeys(KINDS, Blend(0))
     texts: list[tuple[Text, Text]] = []
     columns = []  # offset, truth, weight

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from crosscoref.features.article import keys_of
 from crosscoref.scorers.reader import ReaderScorer
 from crosscoref.scorers.story_reader import Lower, StoryReader
-from crosscoref.settings import Reader, Similarity
+from crosscoref.settings import Reader, Similarity, split_revision
 from crosscoref.training.data import Labelled
 from crosscoref.training.epochs import Run, adam, anneal, fit
 from crosscoref.training.similarity import Example, SimilarityTrainer
@@ -24,7 +24,8 @@ def train_reader(
     train: Labelled, dev: Labelled, similarity: Similarity, settings: Reader, run: Run
 ) -> ReaderScorer:
     trainer = SimilarityTrainer(train, dev, similarity, run)
-    reader = StoryReader(settings.name, settings.layers, trainer.n_members)
+    name, revision = split_revision(settings.name)
+    reader = StoryReader(name, settings.layers, trainer.n_members, revision)
     _fine_tune(reader, [e for e in trainer.held_out["train"] if e.tables], settings, run)
     scorer = ReaderScorer(trainer.scorer, reader, settings.readings)
     for example in tqdm([*trainer.training, *trainer.held_out["dev"]], "Reading", mininterval=2):

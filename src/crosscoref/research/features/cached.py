@@ -1,8 +1,9 @@
-"""Puts the outputs of earlier stages together as articles."""
+"""Puts the cached outputs of the pipeline's stages together as articles."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -17,28 +18,39 @@ from crosscoref.syntax.spans import Span, read_spans
 from crosscoref.tables import read_rows
 from crosscoref.training.data import Labelled
 
-from common import DATA, DOCUMENTS, FEATURES, LEXICON, SYNTAX, gold_path
+DATA = Path("data")  # where the stages write, from the root of a clone
 
 
-def encoded_articles(ids: Collection[str], *, vectors: bool = True) -> list[Article]:
+def encoded_articles(
+    ids: Collection[str], *, vectors: bool = True, data: Path = DATA
+) -> list[Article]:
     """With context vectors and nothing later."""
     names = ("context", "sentence") if vectors else ()
-    encoders = [read_encodings(FEATURES / f"{name}.parquet", ids) for name in names]
-    dates = {document.id: dateline(document.text) for document in read_corpus(DOCUMENTS)}
+    encoders = [read_encodings(data / f"features/{name}.parquet", ids) for name in names]
+    documents = read_corpus(data / "corpus/documents.parquet")
+    dates = {document.id: dateline(document.text) for document in documents}
     return [
         Article(id_, parsed, [], tuple(e[id_] for e in encoders if id_ in e), date=dates[id_])
-        for id_, parsed in read_parsed(SYNTAX, Lexicon.load(LEXICON)).items()
+        for id_, parsed in read_parsed(
+            data / "syntax.parquet", Lexicon.load(data / "lexicon")
+        ).items()
         if id_ in ids and parsed.annotated.any()
     ]
 
 
 def articles(
-    ids: Collection[str], *, spans: dict[str, list[Span]] | None = None, reduced: bool = True
+    ids: Collection[str],
+    *,
+    spans: dict[str, list[Span]] | None = None,
+    reduced: bool = True,
+    data: Path = DATA,
 ) -> list[Article]:
     """With the `spans` of an earlier stage, or else those of `srl`."""
-    reduced, spans = reduced and spans is None, spans or read_spans(DATA / "spans/found.parquet")
-    words, vectors = (read_vectors(FEATURES / f"{name}.parquet") for name in ("word", "document"))
-    codes = read_vectors(DATA / "reduced/mentions.parquet") if reduced else {}
+    reduced, spans = reduced and spans is None, spans or read_spans(data / "spans/found.parquet")
+    words, vectors = (
+        read_vectors(data / f"features/{name}.parquet") for name in ("word", "document")
+    )
+    codes = read_vectors(data / "reduced/mentions.parquet") if reduced else {}
     return [
         replace(
             a,
@@ -49,15 +61,15 @@ def articles(
             if codes
             else None,
         )
-        for a in encoded_articles(ids)
+        for a in encoded_articles(ids, data=data)
     ]
 
 
-def held_out_stories(ids: Collection[str] | None = None) -> dict[str, Story]:
+def held_out_stories(ids: Collection[str] | None = None, data: Path = DATA) -> dict[str, Story]:
     """The articles of each group that the stage `group` made: all, or those with these ids."""
-    groups = {row["document"]: row["group"] for row in read_rows(DATA / "groups.parquet")}
+    groups = {row["document"]: row["group"] for row in read_rows(data / "groups.parquet")}
     stories = defaultdict(list)
-    for article in articles(groups if ids is None else ids):
+    for article in articles(groups if ids is None else ids, data=data):
         stories[groups[article.id]].append(article)
     return dict(sorted(stories.items()))
 
@@ -67,7 +79,10 @@ def train_and_dev(
 ) -> tuple[Labelled, Labelled]:
     """`load` names the last stage whose output is wanted: "embed", "srl" or "reduced". Of the
     corpora in `corpus.also`, only those count that `teaches` admits."""
-    train, dev = ({d.id: d for d in read_corpus(gold_path(split))} for split in ("train", "dev"))
+    train, dev = (
+        {d.id: d for d in read_corpus(DATA / f"corpus/gold.{split}.parquet")}
+        for split in ("train", "dev")
+    )
     train = {i: d for i, d in train.items() if not d.corpus or teaches(CORPORA[d.corpus])}
     if load == "embed":
         found, gold = encoded_articles(train | dev), {}

@@ -1,0 +1,1 @@
+"""All that only researchers need. The product imports nothing from here."""

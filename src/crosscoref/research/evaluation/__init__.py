@@ -1,0 +1,1 @@
+"""Scoring systems, and presenting their scores."""

@@ -1,0 +1,1 @@
+"""Working with the DVC pipeline and its outputs."""

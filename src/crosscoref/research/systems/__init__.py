@@ -1,0 +1,1 @@
+"""Coreference systems, each with its model and trainer."""

@@ -1,0 +1,1 @@
+"""Trains and runs any torch module over pairs of mentions."""
