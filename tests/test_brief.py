@@ -62,7 +62,11 @@ def test_users_text_stays_text(path):
     markup = "<img src=x> *a* _b_ `c` [d](https://e.example) ~~f~~ &copy; \\ | $1 #"
     edited = replace(BY_ID["d2"], display=f"{markup}\n\n# \x00\ud800end")
     documents = [
-        replace(d, extra=d.extra | {"title": markup, "url": 'https://a.example/")<img>'})
+        replace(
+            d,
+            extra=d.extra
+            | {"title": markup, "story_title": markup, "url": 'https://a.example/")<img>'},
+        )
         for d in DOCUMENTS
     ]
     write_brief(path, [(markup, [edited])], documents)
@@ -72,7 +76,9 @@ def test_users_text_stays_text(path):
 
 
 def test_no_cell_starts_a_formula(tmp_path):
-    documents = [replace(d, extra=d.extra | {"outlet": " @sum"}) for d in DOCUMENTS]
+    documents = [
+        replace(d, extra=d.extra | {"outlet": " @sum", "story_title": "-1"}) for d in DOCUMENTS
+    ]
     write_brief(
         path := tmp_path / "b.csv", [("-1", [replace(BY_ID["d2"], display="\t=1")])], documents
     )
@@ -88,6 +94,14 @@ def test_it_marks_rows_and_says_its_period(tmp_path, ending):
     before, after = text.split(FLOOD)
     assert "background" in before and "edited" not in before
     assert "Herald, 2019-03-20 (opinion)" in after and "reported" in after and "edited" in after
+
+
+def test_a_row_names_its_story_only_among_those_of_others(tmp_path):
+    mixed = ("2 stories", [BY_ID["d2"], BY_ID["d4"]])
+    write_brief(path := tmp_path / "b.md", [mixed, ("Bid (story-1)", [BY_ID["d1"]])], DOCUMENTS)
+    text = read(path)[0]
+    assert "Story: Heavy rain in the north" in text and text.count("Story: ") == 2
+    assert "Bid" in text and "story-1" not in text
 
 
 def test_every_outlet_is_named_once_and_the_other_articles_are_counted(tmp_path):

@@ -283,6 +283,12 @@ def test_a_timeline_has_the_events_that_python_gives(show):
     assert texts(page, "b + .tag") == ["possible"]
 
 
+def test_an_opinion_puts_no_event_on_a_timeline(show):
+    column = marked("column", "[Acme|e1] [cheated|v8 arg0=e1].", opinion=True)
+    page = show(Result([*RESULT.documents, column]), "#page=timeline&story=story-1&entity=e1")
+    assert texts(page, ".dated b") == [event.label for event in RESULT.timeline("e1")]
+
+
 def test_a_mention_shows_its_coreferents_in_every_story_and_an_event_its_roles(show):
     page = show(address=ARTICLE + "a")
     click(page.locator(".mention", has_text="bought"))

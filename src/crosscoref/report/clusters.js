@@ -81,7 +81,9 @@ function developmentsOf(parts) {
 
 // In the order of `by_date` in answers/questions.py.
 function eventsOf(parts) {
-  const inStory = (part) => part.story.clusters.filter(({ roles }) => roles.some(({ entity }) => entity === part));
+  // An event that only opinion pieces mention has no example.
+  const inStory = (part) => part.story.clusters
+    .filter(({ roles, example }) => example && roles.some(({ entity }) => entity === part));
   const articleId = ({ story, example }) => story.articles[example[0]].id;
   return parts.flatMap(inStory)
     .sort((a, b) => byDate(a, b) || compare(articleId(a), articleId(b)) || a.example[1] - b.example[1]);

@@ -94,7 +94,7 @@ class Story:
         return {
             "id": document.id,
             "outlet": source.outlet,
-            "title": source.title or headline(document),
+            "title": headline(document),
             "date": source.date,
             "link": source.link,
             "opinion": is_opinion(document),
@@ -164,14 +164,15 @@ class Story:
             "developments": [development.id for development in developments],
             "date": cluster.date,
             "doubt": cluster.status != "stated" and cluster.status,
+            "roles": [(role, self.cluster_numbers[entity.id]) for role, entity in cluster.roles],
         }
-        if cluster.roles and (example := cluster.example):  # only such an event is on a timeline
+        if cluster.roles and cluster.example and not cluster.opinion:  # it is on a timeline
+            example = cluster.example
             start, _ = self._range(example.document, example.start, example.end)
             fields |= {
-                "roles": [(role, self.cluster_numbers[e.id]) for role, e in cluster.roles],
                 "example": (self.document_numbers[example.document], start),
                 "order": date_order(cluster.date, cluster.reported)[1],
-                "sources": self._count_sources(cluster.documents),
+                "sources": cluster.source_count,
                 "saying": is_saying(cluster),
             }
         return {name: value for name, value in fields.items() if value}

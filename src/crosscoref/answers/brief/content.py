@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from crosscoref.answers.evidence import headline
 from crosscoref.chronology.types import Development
 from crosscoref.documents.fields import is_opinion, text_field
 from crosscoref.documents.sources import Source, count_sources, source_of
@@ -24,6 +25,7 @@ class Piece(NamedTuple):
 
 class Row(NamedTuple):
     development: Development
+    story: str  # its title
     date: str
     text: str
     marks: list[str]  # "reported", "background" and "edited"
@@ -49,11 +51,7 @@ def compose(
     until: str | None,
 ) -> Brief:
     by_id = {document.id: document for document in documents}
-    composed = [
-        Section(one_line(title), [_row(development, by_id) for development in developments])
-        for title, developments in sections
-        if developments
-    ]
+    composed = [_section(title, found, by_id) for title, found in sections if found]
     title = "What happened" + f" since {since}" * bool(since) + f" up to {until}" * bool(until)
     return Brief(title, _summary([row for section in composed for row in section.rows]), composed)
 
@@ -72,10 +70,24 @@ def _summary(rows: list[Row]) -> str:
     return summary
 
 
+def _section(
+    title: str, developments: Sequence[Development], documents: Mapping[str, Document]
+) -> Section:
+    rows = [_row(development, documents) for development in developments]
+    if len({development.story for development in developments}) > 1:
+        rows = [row._replace(credit=[*row.credit, Piece(f". Story: {row.story}")]) for row in rows]
+    # A story's id means nothing to whoever gets the brief.
+    return Section(one_line(title.removesuffix(f" ({developments[0].story})")), rows)
+
+
+def _source(document: Document) -> Source:
+    return source_of(document)._replace(title=headline(document))
+
+
 def _row(development: Development, documents: Mapping[str, Document]) -> Row:
     quoted = documents[development.document]
     ids = set(development.sources) - {quoted.id, text_field(quoted, "duplicate_of")}
-    others = [source_of(documents[id_]) for id_ in ids]
+    others = [_source(documents[id_]) for id_ in ids]
     others.sort(key=lambda source: (not source.date, source.date or "", source.document))
     marks = {
         "reported": development.date and development.dated_by == "report",
@@ -84,17 +96,18 @@ def _row(development: Development, documents: Mapping[str, Document]) -> Row:
     }
     return Row(
         development,
+        one_line(text_field(quoted, "story_title") or development.story or ""),
         development.date or "undated",
         one_line(development.display),
         [mark for mark, holds in marks.items() if holds],
-        [source_of(quoted), *others],
+        [_source(quoted), *others],
         _credit(quoted, others),
     )
 
 
 def _credit(quoted: Document, others: list[Source]) -> list[Piece]:
     """The quoted source in full, then every other outlet, then headlines if those are few."""
-    first = source_of(quoted)
+    first = _source(quoted)
     outlets, by_outlet, by_headline = {first.outlet}, [], []
     for source in others:
         if source.outlet and source.outlet not in outlets:

@@ -17,8 +17,8 @@ def render(brief: Brief) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_HEADER.split(","))
-    for title, rows in brief.sections:
-        writer.writerows(map(inert, [title, *_cells(row)]) for row in rows)
+    for section in brief.sections:
+        writer.writerows(map(inert, _cells(row)) for row in section.rows)
     # Excel needs the byte order mark to read UTF-8.
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
@@ -26,6 +26,7 @@ def render(brief: Brief) -> bytes:
 def _cells(row: Row) -> list[object]:
     development, (quoted, *others) = row.development, row.sources
     return [
+        row.story,
         development.date,
         development.dated_by,
         row.text,
