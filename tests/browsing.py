@@ -22,9 +22,7 @@ def browser_page():
         else:
             arguments = ["--disable-gpu", "--disable-background-networking"]
             browser = playwright.chromium.launch(executable_path=program, args=arguments)
-        page = browser.new_page()
-        page.set_default_timeout(15_000)
-        yield page
+        yield browser.new_page()
         browser.close()
 
 

@@ -108,7 +108,7 @@ def test_every_outlet_is_named_once_and_the_other_articles_are_counted(tmp_path)
     others = [Document(f"n{n}", "", extra={"outlet": f"Post {n % 4}"}) for n in range(9)]
     row = replace(BY_ID["d2"], sources=["late", *(d.id for d in others)])
     write_brief(path := tmp_path / "b.md", [("Story", [row])], DOCUMENTS + others)
-    assert "Also in Post 0, Post 1, Post 2, Post 3 and 5 more" in read(path)[0]
+    assert "Also in Post 0, Post 1, Post 2, Post 3 and 5 more articles" in read(path)[0]
 
 
 def test_an_empty_brief_replaces_yesterdays(path):

@@ -11,10 +11,10 @@ from pypdf import PdfReader
 
 from crosscoref import Document, Mention, Result
 from crosscoref.answers.brief import write_brief
+from crosscoref.chronology.developments import findings_of, with_developments
 from crosscoref.documents.search import words
 from crosscoref.documents.types import CorpusDocument
 from crosscoref.evaluation.error_analysis import Judged, link_errors
-from crosscoref.report import clusters as report
 from crosscoref.report.errors import write_errors
 
 _SOURCES = {
@@ -139,17 +139,16 @@ def test_furniture_is_greyed_and_the_text_is_whole(show):
     assert len(set(page.locator(".text, .furniture").evaluate_all(colours))) == 2
 
 
-def test_a_row_shows_its_display_and_says_if_it_is_edited_or_background(show, monkeypatch):
-    changes = {"d1": {"background": True}, "d2": {"edited": True, "display": "[Acme Corp] won."}}
+def test_a_row_shows_its_display_and_says_if_it_is_edited_or_background(show):
+    changes = {"d4": {"background": True}, "d2": {"edited": True, "display": "[Acme Corp] won."}}
     findings = [
         finding._replace(development=replace(d, **changes.get(d.id, {})))
-        for finding in report.findings_of(RUNNING.documents)
+        for finding in findings_of(RUNNING.documents)
         for d in [finding.development]
     ]
-    monkeypatch.setattr(report, "findings_of", lambda documents: findings)
-    page = show(RUNNING)
-    assert texts(page, ".what")[:2] == [BID, "[Acme Corp] won."]
-    assert texts(page, ".when")[:2] == ["2019-03-01background", "2019-04-03reportededited"]
+    page = show(Result(with_developments(RUNNING.documents, findings)))
+    assert texts(page, ".what") == [BID, "[Acme Corp] won.", FLOOD]
+    assert texts(page, ".when")[1:] == ["2019-04-03reportededited", "2019-02background"]
 
 
 def test_the_sources_name_the_development_and_lead_with_the_quoted_one(show):

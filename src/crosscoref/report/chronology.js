@@ -11,7 +11,7 @@ function frontPage() {
   const outline = (story) => {
     const { developments } = withOutline(story);
     const main = developments.filter((development) => development.main);
-    const best = main.toSorted((a, b) => b.score - a.score).slice(0, OUTLINED);
+    const best = main.toSorted((a, b) => b.edited - a.edited || b.score - a.score).slice(0, OUTLINED);
     const rows = developments.filter((development) => best.includes(development) || isChosen(development));
     return make("section", "outline",
       row("", make("h2", "", link(opening("story", story), "open", story.title)), aboutStory(story)),

@@ -48,14 +48,15 @@ def _body(errors: Errors, documents: Documents) -> Iterator[str]:
 
 
 def _topic_names(documents: Documents) -> dict[str, str]:
-    """A topic's number, with the names that most of its documents mention."""
+    """A topic's number, with the wordings that are common in it and in few other topics."""
     counts = defaultdict[str, Counter[str]](Counter)
     for document in documents.values():
         wordings = (document.text[m.start : m.end] for m in document.mentions)
-        counts[document.topic].update({w for w in wordings if w[0].isupper() and len(w) > 3})
+        counts[document.topic].update({wording for wording in wordings if len(wording) > 3})
+    spread = Counter(wording for count in counts.values() for wording in count)
     names = {}
     for topic in sorted(counts.keys() - {""}, key=lambda topic: (len(topic), topic)):
-        commonest = sorted(counts[topic], key=lambda name: (-counts[topic][name], name))
+        commonest = sorted(counts[topic], key=lambda w: (-counts[topic][w] / spread[w], w))
         names[topic] = f"{topic}: {', '.join(commonest[:_NAMED])}" if commonest else topic
     return names
 
@@ -66,7 +67,7 @@ def _counts(errors: Errors) -> Iterator[str]:
     for kind, found in errors.items():
         for error in (WRONG, MISSED):
             causes = Counter(each.cause for each in found if each.error == error)
-            yield f"<div><h2>{counted(causes.total(), error)} of {kind} mentions</h2>"
+            yield f"<div><h2>{kind.capitalize()}: {counted(causes.total(), error)}</h2>"
             for cause, count in causes.most_common():
                 address = urlencode({"kind": kind, "error": error, "cause": cause})
                 yield f'<a href="#{escape(address)}">{count} {cause}</a>'

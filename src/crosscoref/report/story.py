@@ -29,7 +29,6 @@ from crosscoref.documents.tabulate import row_of
 from crosscoref.documents.types import Document
 
 _WIDE = re.compile("[\U00010000-\U0010ffff]")  # JavaScript counts each of these as two characters
-_NAMED_TYPES = ("person", "organization", "place")
 
 
 class Story:
@@ -128,7 +127,7 @@ class Story:
         for mention in document.mentions or ():
             if development.start <= mention.start < development.end:
                 entity = self.clusters[self.cluster_numbers[cluster_id(document, mention)]]
-                if entity.type in _NAMED_TYPES:
+                if entity.names and entity.type not in ("time", "amount"):
                     elsewhere |= dict.fromkeys(entity.names, entity.id)
                     if name := text_field(mention, "name"):
                         here[name] = entity.id

@@ -9,7 +9,7 @@ from crosscoref.chronology.types import Development
 from crosscoref.documents.fields import is_opinion, text_field
 from crosscoref.documents.sources import Source, count_sources, source_of
 from crosscoref.documents.types import Document
-from crosscoref.errors import and_more, counted
+from crosscoref.errors import counted
 
 SIGNATURE = "crosscoref brief"  # by which documents/outputs.py knows a brief
 _FEW = 3  # headlines fill a row's list of other sources up to this many
@@ -123,4 +123,6 @@ def _credit(quoted: Document, others: list[Source]) -> list[Piece]:
         pieces.append(Piece(" (opinion)"))
     for position, piece in enumerate(named):
         pieces += [Piece(", " if position else ". Also in "), piece]
-    return [*pieces, Piece(and_more(len(others) - len(named)))]
+    if unnamed := len(others) - len(named):
+        pieces.append(Piece(f" and {counted(unnamed, 'more article')}"))
+    return pieces
