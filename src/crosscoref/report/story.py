@@ -123,7 +123,8 @@ class Story:
     def _names(self, development: Development) -> list[tuple[str, str]]:
         """The names in a row's text, each with the id of its entity."""
         document = self.documents[self.document_numbers[development.document]]
-        elsewhere, here = {}, {}
+        elsewhere: dict[str, str] = {}
+        here = {}
         for mention in document.mentions or ():
             if development.start <= mention.start < development.end:
                 entity = self.clusters[self.cluster_numbers[cluster_id(document, mention)]]
