@@ -12,6 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from crosscoref.datasets.furniture import invented_lines, line_labels
+from crosscoref.documents.fields import blanked
 from crosscoref.documents.types import Document
 from crosscoref.files import read_text
 from crosscoref.reading.furniture import Habits, find_furniture, shipped_furniture_model
@@ -19,7 +20,7 @@ from crosscoref.training.furniture import site_of, train_furniture, training_pag
 
 from common import save
 
-N_FOLDS = 4
+N_FOLDS = 2  # so each model learns from about half of the outlets
 
 
 def main(folder: Path) -> None:
@@ -39,9 +40,12 @@ def main(folder: Path) -> None:
         for name, model in (("unseen_outlets", unseen), ("shipped", shipped_furniture_model())):
             for document, habits, site in examples.values():
                 if site in held_out:
-                    found = find_furniture(document, habits, model)
-                    for span, label in labels[document.id].items():
-                        counts[name].update({label: 1, f"{label}_removed": span in found})
+                    left = blanked(document.text, find_furniture(document, habits, model))
+                    for (start, end), label in labels[document.id].items():
+                        kept, whole = (len(t[start:end].split()) for t in (left, document.text))
+                        # News counts as removed if it loses a word, furniture if it loses most.
+                        removed = kept < (whole if label == "news" else whole / 2)
+                        counts[name].update({label: 1, f"{label}_removed": removed})
     save("furniture", {name: dict(sorted(count.items())) for name, count in counts.items()})
 
 

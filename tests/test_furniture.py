@@ -70,6 +70,22 @@ def test_a_text_without_line_breaks_is_judged_by_sentences():
     assert removed(marked(" ".join(text.split()))) == [FURNITURE[7]]
 
 
+def test_a_caption_that_runs_into_the_news_takes_none_of_it():
+    paragraph = " ".join(
+        [FURNITURE[0].replace("(AP Photo/Lena Berg)", "Photo: AP."), *BODY, BODY[0]]
+    )
+    assert " ".join(BODY) in news_text(marked(HEADLINE, paragraph, *BODY))
+
+
+@pytest.mark.parametrize("headline", ["Norby waits", "Rail strike", "Acme buys Bolt", "Line Shut"])
+def test_a_short_headline_is_news(headline):
+    assert removed(marked(headline, *BODY)) == []
+
+
+def test_a_headline_under_a_date_is_news():
+    assert HEADLINE in news_text(marked("2024-05-06", HEADLINE, *BODY))
+
+
 def test_clean_articles_and_tables_have_none():
     assert not any(map(furniture_of, mark_documents([Document(d.id, d.text) for d in SAMPLE])))
     table = ["NORTHERN RAIL 2ND QTR", "Profit 4.1 mln vs 3.8 mln", "Fares 52 mln vs 49 mln"]

@@ -121,6 +121,14 @@ def test_tight_groups_join_by_what_they_have_in_common():
     assert list(group(replace(model, levels={"pairs": levels["pairs"]}), texts)) == [0, 0, 1, 2]
 
 
+def test_only_a_story_of_three_documents_can_be_major():
+    apart = {"pairs": {"bias": -40, "words": 50}, "groups": {"bias": -10}}
+    model = StoryModel(Vocabulary.count([], 9), apart | {"major": {"bias": -10, "names": 20}})
+    texts = ["Judge fines Harlan", "Floods hit Eske", *["Harlan shuts mill"] * 3]
+    assert list(group(model, texts)) == [0, 1, 0, 0, 0]
+    assert list(group(model, texts[:4])) == [0, 1, 2, 2]
+
+
 def pile_of(model, documents, **options):
     folder = SimpleNamespace(stories=model, manifest=SimpleNamespace(format=2))
     return sort_pile(folder, documents, [None] * len(documents), one=False, **options)

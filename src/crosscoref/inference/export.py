@@ -51,6 +51,8 @@ The train splits of:
 
 {data}
 {licence}
+The furniture model and the ranker of chronologies are shared, and have their own cards.
+
 It runs on spaCy's `en_core_web_md` and on these frozen encoders, each under its own licence:
 
 {encoders}

@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file, save
 
+from crosscoref.documents.fields import blanked
+from crosscoref.documents.sentences import sentence_ranges
 from crosscoref.documents.sources import source_of
 from crosscoref.documents.types import Document, Range
 from crosscoref.files import atomic
@@ -28,6 +31,7 @@ _THRESHOLD = -0.3
 _SURE_WORDING = 3.0
 # What a line's wording must reach, wherever it stands, for it to be furniture.
 _LEAST_FOR_OPENING, _LEAST_FOR_LONE_SENTENCE, _LEAST_FOR_SENTENCE = 0.0, -1.0, -2.0
+_LONG = 300  # characters; a longer line may be only partly furniture
 _FEWEST_ARTICLES, _LEAST_SHARE = 3, 0.1  # of an outlet, that must have a line to make it a habit
 _MOST_RELEVANCE = 0.25
 _SHORTEST_HABIT = 6  # words; a shorter line may be a row of a table
@@ -64,6 +68,10 @@ class FurnitureModel:
                 np.where(by_furniture, _LEAST_FOR_SENTENCE, _LEAST_FOR_LONE_SENTENCE),
             ],
             -np.inf,
+        )
+        # A short headline looks like a byline, but has no furniture under it.
+        least[0] = max(
+            least[0], _LEAST_FOR_LONE_SENTENCE if by_furniture[0] else _LEAST_FOR_OPENING
         )
         return (likely & (by_wording > least)) | (by_wording > _SURE_WORDING)
 
@@ -112,20 +120,25 @@ class Habits:
 
 
 def find_furniture(document: Document, habits: Habits, model: FurnitureModel) -> list[Range]:
-    """The ranges of its text, a line each. A text that would have nothing left has none."""
-    ranges = line_ranges(document.text)
+    """The ranges of its text, in order. A text that would have nothing left has none."""
+    text, outlet, title = document.text, _outlet(document), source_of(document).title
+    ranges = line_ranges(text)
     if not ranges:
         return []
-    lines, outlet = [document.text[start:end] for start, end in ranges], _outlet(document)
-    title = source_of(document).title
-    found = [
-        (start, end)
-        for (start, end), line, likely in zip(ranges, lines, model.is_furniture(lines), strict=True)
-        if (likely or habits.has(outlet, line))
-        and " ".join(line.split()) != title
-        and not CORRECTION.search(line)
-    ]
-    return found if len(found) < len(ranges) else []
+    lines, found = [text[start:end] for start, end in ranges], []
+    for span, line, likely in zip(ranges, lines, model.is_furniture(lines), strict=True):
+        if habits.has(outlet, line):
+            found.append(span)
+        elif likely and " ".join(line.split()) != title and not CORRECTION.search(line):
+            found += _without_plain_sentences(text, span, model) if len(line) > _LONG else [span]
+    return found if blanked(text, found).strip() else []
+
+
+def _without_plain_sentences(text: str, span: Range, model: FurnitureModel) -> list[Range]:
+    """A scraper often runs a caption into the paragraph below it."""
+    sentences = [*sentence_ranges(text, *span)]
+    odds = model.wording_odds([text[start:end] for start, end in sentences])
+    return [*compress(sentences, odds > _LEAST_FOR_SENTENCE)]
 
 
 def _outlet(document: Document) -> str:

@@ -23,7 +23,9 @@ _BLOCK = 1000  # clusters compared all against all
 _SAMPLE = 4  # documents that stand for a tight group, once a pile is larger than a block
 _CORE_SIZE, _CORE_MARGIN = 4, 1.5  # documents, and log odds; chosen on ECB+ train and dev
 _TIGHT = 2.2  # log odds above the threshold
-_MARGINS = (1.0, 0.0, 0.0, 0.0)  # the surest groups join first, and are then compared anew
+# Each round's margin, in log odds: the surest groups join first, and are then compared anew.
+_MARGINS = {"groups": (1.0, 0.0, 0.0, 0.0), "major": (1.0, 0.0, 0.0)}
+MAJOR_SIZE = 3  # documents, from which a story may be major
 _STEM = "stories"
 Levels = dict[str, dict[str, float]]
 
@@ -33,7 +35,8 @@ class StoryModel:
     """Logistic regressions, each as coefficients by the names of `FEATURES`.
 
     "pairs" scores two documents as reports of one event, "groups" two groups as one running
-    story, and "subjects" either as having one subject. A model may have "pairs" alone.
+    story, and "subjects" either as having one subject. "major" scores a group as part of a story
+    that is told at length and from many sides. A model may have "pairs" alone, or lack "major".
     """
 
     vocabulary: Vocabulary
@@ -147,9 +150,13 @@ def _running_stories(
     levels: Levels, documents: list[Description], groups: np.ndarray, threshold: float
 ) -> np.ndarray:
     overlaps, labels = Overlaps.of(documents, groups), np.arange(groups.max() + 1)
-    for margin in _MARGINS:
-        scores = _scores(levels, overlaps.merged(labels), "groups")
-        labels = average_linkage(scores, expit(logit(threshold) + margin))[labels]
+    for level, margins in _MARGINS.items():
+        for margin in margins if level in levels else ():
+            merged = overlaps.merged(labels)
+            scores = _scores(levels, merged, level)
+            if level == "major":
+                scores *= np.maximum.outer(merged.sizes, merged.sizes) >= MAJOR_SIZE
+            labels = average_linkage(scores, expit(logit(threshold) + margin))[labels]
     return labels
 
 

@@ -48,6 +48,9 @@ def training_pages() -> list[Page]:
         if number % 2 and article["title"].strip() not in page.lines:
             page.lines.insert(0, article["title"].strip())
             page.labels.insert(0, "news")
+            if number % 3 == 0:  # and under a date or an address, as saved pages have them
+                page.lines.insert(0, article["date" if number % 9 else "url"])
+                page.labels.insert(0, "furniture")
         pages.append(page)
     wikinews = [_page("wikinews", d.text, {}) for d in load_corpus("tne", "train")[:_N_WIKINEWS]]
     rng = np.random.default_rng(0)

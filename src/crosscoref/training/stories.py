@@ -1,8 +1,9 @@
 """Trains the story model: fixed term weights, and regressions on pairs of documents and groups."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from crosscoref.stories.features import FEATURES, PAIR_FEATURES, Overlaps
 from crosscoref.stories.model import StoryModel
 from crosscoref.stories.terms import NAMES, WORDS, Vocabulary
 from crosscoref.training.epochs import Run
+from crosscoref.training.major_stories import PileArticle, fit_major
 
 _FEATURES = {
     "pairs": PAIR_FEATURES,
@@ -41,6 +43,7 @@ _DOCUMENTS, _NEWS, _PAIRS = 1000, 2000, 8000  # most of each in a pass
 _NEIGHBOURS = 4  # of an article, that count as near
 _LONG_STORY = 6  # groups; a story with more gives no more pairs for each
 _TERMS = 100_000
+_COUNTED = 10  # of a pile's articles count towards term weights, so that its own names stay rare
 
 
 class Examples(NamedTuple):
@@ -50,18 +53,27 @@ class Examples(NamedTuple):
     weight: float
 
 
-def train_stories(train: list[CorpusDocument], news: list[CorpusDocument], run: Run) -> StoryModel:
+def train_stories(
+    train: list[CorpusDocument],
+    news: list[CorpusDocument],
+    run: Run,
+    piles: Sequence[list[PileArticle]] = (),
+) -> StoryModel:
     """`train` has reports of single events, and topics that join look-alikes. `news` is general,
-    with its running stories as groups.
+    with its running stories as groups. Each of `piles` is a major story, with some strays.
 
-    Term weights come from `news` alone, so that the names in `train` are as new to the model as
-    a user's will be.
+    Term weights never come from `train`, so that its names are as new to the model as a user's
+    will be.
     """
     if not 1 < len({document.group for document in train}) < len(train):
         raise CrosscorefError("training stories needs two stories, and one with two documents")
-    vocabulary = Vocabulary.count((document.text for document in news), _TERMS)
+    counted = (article for pile in piles for article in pile[:: math.ceil(len(pile) / _COUNTED)])
+    vocabulary = Vocabulary.count((document.text for document in (*news, *counted)), _TERMS)
     examples = list(_examples(vocabulary, train, [d for d in news if d.group], run.reseed()))
-    return StoryModel(vocabulary, {level: _fit(level, examples) for level in _FEATURES})
+    model = StoryModel(vocabulary, {level: _fit(level, examples) for level in _FEATURES})
+    if piles:
+        model.levels["major"] = fit_major(model, piles, train, run.reseed())
+    return model
 
 
 def _fit(level: str, examples: list[Examples]) -> dict[str, float]:
