@@ -1,6 +1,6 @@
 """How well documents are grouped into stories, in piles of every size, and how fast.
 
-Usage: python benchmarks/stories.py [MODEL_FOLDER] [--documents 50000 | --running FILE | --piles DIR]
+Usage: python benchmarks/stories.py [MODEL_FOLDER] [--documents N | --running FILE | --piles DIR]
 Without a folder, it trains the story model first. FILE has labelled chronologies, and DIR a folder
 for each major story, with articles.jsonl and off-topic.txt.
 """

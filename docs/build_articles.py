@@ -131,7 +131,7 @@ def stories() -> str:
     apart = STORIES["six_unrelated_stay_six"]
     running = STORIES["running_stories"]
     major = STORIES["major_stories"]
-    dated = major["model"]
+    dated, undated = major["model"], major["model_without_dates"]
     both = (
         "{precision} / {recall}".format(**running[key]) for key in ("model", "model_without_dates")
     )
@@ -141,10 +141,11 @@ Six unrelated articles of TNE dev, without their dates, give six stories in {apa
 piles, and in {apart["first_30_words"]}% if cut to 30 words. Eight model-labelled running stories
 of Reuters-21578, as one pile of 201 wires, get {next(both)}, or {next(both)} without dates.
 
-Eight major stories of 2012 to 2020 have 621 articles, with model-labelled strays (`--piles`). On average,
-the largest story holds {dated["held"]}% of a pile, or {major["model_without_dates"]["held"]}% without dates, and
-{major["held_day_by_day"]}% if the articles come a day at a time. It also holds {dated["strays_held"]}% of the strays.
-As one pile they get {dated["precision"]} / {dated["recall"]}. The weights of the examples were chosen on these
+Eight major stories have 621 articles, with model-labelled strays (`--piles`). On average, the
+largest story holds {dated["held"]}% of a pile, or {undated["held"]}% without dates, and
+{major["held_day_by_day"]}% if the articles come a day at a time. It also holds
+{dated["strays_held"]}% of the strays. As one pile they get
+{dated["precision"]} / {dated["recall"]}. The weights of the examples were chosen on these
 stories and on the sets above."""
 
 
