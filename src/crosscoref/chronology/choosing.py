@@ -10,8 +10,8 @@ from crosscoref.chronology.story import Story
 
 _SAME = 0.5  # the chance from which a neighbour belongs to a statement's group
 _SAME_DAY, _NEXT_DAY = 0.6, 0.9  # what is left of a score for each row of its day, or beside it
-_ALIKE = 0.5  # the cosine from which a statement is taken to repeat a row
-_LONG, _PER_WORD = 30, 0.98  # what is left of a quotation's merit for each further word
+_SURELY_SAME = 0.6  # the chance from which a statement outside the group only repeats its row
+_LONG, _PER_WORD = 36, 0.98  # what is left of a quotation's merit for each further word
 # What is left of it if the sentence leans on the text around it.
 _LEANING = {"asks": 0.0, "pronoun": 0.4, "quotes": 0.6, "follows": 0.6, "speaks": 0.7}
 
@@ -31,22 +31,21 @@ def groups_of(
 
     same: [n_statements, n_neighbours]. days and importance: [n_statements].
     """
-    merit = importance * _standing_alone(story)
-    score = merit * story.quotable
+    alone = _standing_alone(story) * story.quotable
+    score, merit = importance * np.sqrt(alone), importance * alone
     while score[leader := int(score.argmax())] > 0:
-        neighbours = story.neighbours[leader]
-        members = neighbours[(same[leader] > _SAME) & (days[neighbours] == days[leader])]
-        quoted = leader
+        neighbours, gap = story.neighbours[leader], np.abs(days - days[leader])
+        members = [leader, *neighbours[(same[leader] > _SAME) & (gap[neighbours] == 0)]]
+        quoted = int(members[merit[members].argmax()])
         others = dict(zip(story.neighbours[quoted].tolist(), same[quoted].tolist(), strict=True))
         yield Group(quoted, others, float(score[leader]))
 
         if days[leader]:
-            gap = np.abs(days - days[leader])
             score *= np.select([gap == 0, gap == 1], [_SAME_DAY, _NEXT_DAY], 1)
-        cosines = story.centred @ story.centred[quoted] * ~story.apart(quoted, np.arange(len(days)))
-        score *= 1 - ((cosines - _ALIKE) / (1 - _ALIKE)).clip(0, 0.9)
         score[neighbours] *= 1 - same[leader]
-        score[[leader, *members]] = 0
+        score[story.neighbours[quoted][same[quoted] > _SURELY_SAME]] = 0
+        repeats = ((story.neighbours == quoted) & (same > _SURELY_SAME)).any(1) & (gap == 0)
+        score[members] = merit[members] = score[repeats] = 0
 
 
 def _standing_alone(story: Story) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crosscoref.chronology.story import STATED, Story
+from crosscoref.chronology.story import OPENING, STATED, Story
 
 # By where a day comes from: the sentence itself, its article's opening, or the day of publication.
 _OWN_VOTE = np.array([1.5, 0.75, 0.75])
@@ -12,8 +12,8 @@ _OTHERS_VOTE = np.array([1.0, 0.2, 0.05])
 def voted_days(story: Story, same: np.ndarray) -> np.ndarray:
     """[n_statements]. same: the chance that each neighbour tells the same, [n, n_neighbours].
 
-    A day that a sentence states can only be outvoted by the day beside it, as time zones and
-    late nights cause, or, if it is given as a weekday, by that of the week beside it.
+    A day that a sentence states, or that an article gives its lead, can only be outvoted by the
+    day beside it, as time zones cause; or, if it is a weekday, by that of the week beside it.
     """
     other, own_day = story.neighbours, story.day[:, None]
     elsewhere = story.article[other] != story.article[:, None]
@@ -23,8 +23,9 @@ def voted_days(story: Story, same: np.ndarray) -> np.ndarray:
     totals = np.stack([(votes * (days == day[:, None])).sum(1) for day in days.T], 1)
 
     gap = np.abs(days - own_day)
-    stated = (story.day_from == STATED)[:, None]
-    movable = ~stated | (gap <= 1) | (story.by_weekday[:, None] & (gap == 7))
+    dated_lead = (story.depth <= 1) & (story.day_from == OPENING)
+    firm = ((story.day_from == STATED) | dated_lead)[:, None]
+    movable = ~firm | (gap <= 1) | (story.by_weekday[:, None] & (gap == 7))
     # An article may have been updated on the day after its date.
     possible = (own_day > 0) & (days > 0) & (days <= story.published[:, None] + 1)
     winners = (totals * ((movable & possible) | (gap == 0))).argmax(1)

@@ -12,7 +12,7 @@ from typing import Any
 from crosscoref.chronology.types import Development, Finding, Quote
 from crosscoref.documents.fields import originals, text_field
 from crosscoref.documents.types import Document
-from crosscoref.errors import CrosscorefError
+from crosscoref.errors import CrosscorefError, checked_top
 
 FIELDS = ("developments", "crosscoref_developments")  # the second, if a user has taken the first
 _QUOTED = ("date", "dated_by", "reported", "events", "score")  # stored with the quotation alone
@@ -98,8 +98,7 @@ def select(
 
     Of `documents`, only groups, dates and copies are read.
     """
-    if top is not None and top < 1:
-        raise CrosscorefError(f"top must be at least 1, not {top}")
+    top = checked_top(top)
     since, until = checked_date(since, "since"), checked_date(until, "until")
     found = [d for d in developments if within(d.reported, since, until)]
     weight = weights(found, documents)

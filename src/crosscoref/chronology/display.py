@@ -10,7 +10,7 @@ _LOOKBACK = 300  # characters before a pronoun in which no other person may be m
 _CONNECTIVE = re.compile(
     r"^(?:(?:But|And|Yet),?|Also(?= on )|(?:So|Still|However|Meanwhile|Then|Instead|Also|Now|"
     r"Separately|Moreover|Indeed|Nevertheless|Nonetheless|In addition|In the meantime),) "
-    r"|, (?:however|meanwhile|though),(?= )"
+    r"|, (?:however|meanwhile|though|for example|for instance),(?= )"
 )
 # What follows one of these adds to a sentence, and takes nothing back.
 _ADDITION = re.compile(

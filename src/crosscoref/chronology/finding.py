@@ -12,14 +12,14 @@ from crosscoref.chronology.display import displayed
 from crosscoref.chronology.ranker import Ranker, shipped_ranker
 from crosscoref.chronology.signals import statement_features
 from crosscoref.chronology.statements import Statement, sentences_of, statements_of
-from crosscoref.chronology.story import PUBLISHED, Story
+from crosscoref.chronology.story import PUBLISHED, STATED, Story
 from crosscoref.chronology.types import Development, Finding, Quote
 from crosscoref.chronology.words import stems
 from crosscoref.documents.fields import cluster_id, originals, text_field
 from crosscoref.documents.types import EVENT, Document, Range
 
 _SPARE = 5  # developments kept beyond one an article
-_SOURCE = 0.6  # the chance from which a sentence counts as telling a development
+_SOURCE = 0.65  # the chance from which a sentence counts as telling a development
 _LATE = 3  # days by which a report may follow an event that nobody dates
 _BEFORE_STORY = 7  # days before a story's first article from which an event is background
 _SAYING = re.compile(r"(?i)say(?:s|ing)?|said|tell(?:s|ing)?|told|added|according")
@@ -80,6 +80,7 @@ def _dated(story: Story, group: Group, day: int) -> tuple[str | None, str, list[
     """A group's date, what it is dated by, and the surest sentence of each of its sources."""
     quoted, published = story.statements[group.quoted], story.published
     sure = [n for n, chance in group.others.items() if chance > _SOURCE and story.quotable[n]]
+    sure = [n for n in sure if story.day_from[n] != STATED or story.day[n] == day]
     members = [group.quoted, *sorted(sure, key=group.others.__getitem__, reverse=True)]
     by_text = day != quoted.published or any(
         story.day[n] == day and story.day_from[n] != PUBLISHED for n in members
@@ -91,8 +92,9 @@ def _dated(story: Story, group: Group, day: int) -> tuple[str | None, str, list[
         if n == group.quoted or not 0 < published[n] < earliest or story.day[n] == day:
             by_article.setdefault(story.statements[n].article, story.statements[n])
     sources = list(by_article.values())
-    if quoted.stated and not day:
-        return quoted.stated.date, "text", sources
+    if quoted.stated and not day:  # a month or a year, which a source must give too
+        when = quoted.stated.date
+        return when, "text", [s for s in sources if any(d.date.startswith(when) for d in s.dates)]
     if by_text and day:
         return iso_day(day), "text", sources
     first = min(filter(None, (source.published for source in sources)), default=0)

@@ -112,6 +112,7 @@ class Story:
             "other_lead": self.depth[other] == 1,
             "same_article": self.article[other] == self.article[:, None],
             "foretells": self.wording["foretells"][:, None],
+            "size": np.log(min(len(self.statements), 500)),
         }
         for name in ("foretells", "doubts", "quotes", "pronoun"):
             features[f"other_{name}"] = self.wording[name][other]

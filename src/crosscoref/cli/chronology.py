@@ -21,7 +21,7 @@ from crosscoref.documents.folders import check_targets
 from crosscoref.documents.outputs import BRIEF, DOCUMENTS, check_target, output_kind
 from crosscoref.documents.records import FORMAT_FIELD
 from crosscoref.documents.search import match
-from crosscoref.errors import CrosscorefError, counted
+from crosscoref.errors import CrosscorefError, checked_top, counted
 from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
@@ -50,6 +50,7 @@ def chronology(
     output: Brief = None,
 ) -> None:
     """List what happened, in order, with its sources."""
+    checked_top(top)
     since, until = checked_date(since, "since"), checked_date(until, "until")
     resolved = _is_resolved(Path(arguments[0]))
     paths, query = _paths_and_query(arguments, resolved=resolved)

@@ -54,8 +54,15 @@ def labelled_pile(
     return LabelledPile(story, tells, story.vectors @ wordings.T, days)
 
 
-def train_ranker(piles: Sequence[LabelledPile], *, encoded: bool, seed: int = 0) -> Ranker:
-    pairs = [_pair_examples(pile) for pile in piles]
+def train_ranker(
+    piles: Sequence[LabelledPile],
+    samples: Sequence[LabelledPile] = (),
+    *,
+    encoded: bool,
+    seed: int = 0,
+) -> Ranker:
+    """`samples` are a few articles each. Without them, all of a small story would seem alike."""
+    pairs = [_pair_examples(pile) for pile in (*piles, *samples)]
     sameness = _fit(pairs, seed, noise=0.0, decay=_DECAY / 5, most=_MOST_PAIRS)
     statements = [_statement_examples(pile, sameness) for pile in piles]
     return Ranker(sameness, _fit(statements, seed, noise=0.5, decay=_DECAY), encoded)
