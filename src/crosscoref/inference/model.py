@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
+from crosscoref.environment import reporting_full_memory
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import read_json
 from crosscoref.lexicon.lists import Lexicon
@@ -128,13 +129,10 @@ class Model:
 
         return self._load(StoryModel.load) if self.has("stories") else None
 
-    def load(self) -> None:
-        """Now, before several threads ask at once."""
-        _ = self.lexicon, self.encoders, self.scorer, self.tagger, self.linker, self.roles
-
     def _load(self, load: Callable[[Path], T]) -> T:
         try:
-            return load(self.folder)
+            with reporting_full_memory():
+                return load(self.folder)
         except (KeyError, TypeError, RuntimeError) as error:
             raise CrosscorefError(f"{self.folder}: damaged: {first_line(error)}") from None
 

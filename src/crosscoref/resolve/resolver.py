@@ -52,7 +52,8 @@ class Resolver:
         link_names: make one cluster of a person, organization or place named in several stories.
         known: your list of names, as a table's path, a DataFrame or records, with `id`, `name`
             and optionally `aliases` and `type`.
-        workers, scheduler: run on this many local Dask workers, or on the cluster at an address.
+        workers: the number of processes; by default, as many as the machine and input suit.
+        scheduler: the address of a Dask cluster to run on instead.
         work_dir: keeps finished work, so that a killed call can be made again and go on.
         progress: show a progress bar; by default, if the work takes more than a few seconds.
         text_column, id_column, title_column, date_column: the fields or columns to read.
@@ -62,7 +63,8 @@ class Resolver:
         columns = Columns(text_column, id_column, title=title_column, date=date_column)
         entries = [] if known is None else read_entries(known)
         spool = run.accept(as_documents(documents, columns, encoding))
-        dates = document_dates(spool, date_column)
+        with run.step("Reading dates"):
+            dates = document_dates(spool, date_column)
 
         # Imported only now, so that bad input is refused before PyTorch loads.
         from crosscoref.inference.aliases import names_pass
@@ -73,18 +75,22 @@ class Resolver:
         from crosscoref.resolve.assembly import assemble
         from crosscoref.resolve.journal import Journal
 
-        model, spool, output = self.model, Spool(mark_documents(spool)), Spool()
-        with run.connected() as run, TemporaryDirectory() as temporary:
-            pile = sort_pile(model, spool, dates, one=groups == "one", each=run.map)
+        model, output = self.model, Spool()
+        with run.counting(mark_documents(spool), "Finding furniture", len(spool)) as marked:
+            spool = Spool(marked)
+            lengths = [len(document.text) for document in spool]
+        with run.connected(sum(lengths)) as run, TemporaryDirectory() as temporary:
+            with run.step("Finding copies and stories"):
+                pile = sort_pile(model, spool, dates, one=groups == "one", each=run.map)
             stories = pile.stories.values()
             journal = Journal(Path(work_dir or temporary))
             keys = run.work_through(
                 (blocks_of((spool[i], dates[i]) for i in members) for members in stories),
                 journal,
                 f"Resolving {counted(len(spool), 'document')} in {counted(len(stories), 'story')}",
-                sum(len(spool[index].text) for members in stories for index in members),
+                sum(lengths[index] for members in stories for index in members),
             )
-            for index, document in assemble(
+            assembled = assemble(
                 spool,
                 dates,
                 pile,
@@ -93,6 +99,8 @@ class Resolver:
                 Known(entries, model.lexicon),
                 run.map,
                 link_names=link_names and names_pass(threshold),
-            ):
-                output[index] = document
+            )
+            with run.counting(assembled, "Finding developments", len(spool)) as finished:
+                for index, document in finished:
+                    output[index] = document
         return Result(output)
