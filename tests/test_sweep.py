@@ -24,12 +24,11 @@ def commit():
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
     folder, skipped = tmp_path / "clone", shutil.ignore_patterns("models", "labels", "__pycache__")
-    for name in ("src", "stages", "data/sample"):
+    for name in ("src", "stages", "data/sample", "data/watch"):
         shutil.copytree(ROOT / name, folder / name, ignore=skipped)
-    for name in git(
-        "-C", str(ROOT), "ls-files", "*.yaml", ".*ignore", ".dvc", "data/watch"
-    ).split():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / ".dvc").mkdir()
+    settings = "dvc.yaml", "params.yaml", "variants.yaml", "data/watch.yaml", ".dvc/config"
+    for name in (*settings, ".gitignore", ".dvcignore", ".dvc/.gitignore"):
         shutil.copy(ROOT / name, folder / name)
     monkeypatch.chdir(folder)
     monkeypatch.setenv("DVC_NO_ANALYTICS", "1")
