@@ -72,8 +72,12 @@ stages:
       - src/crosscoref/clustering/linkage.py
       - src/crosscoref/datasets
       - src/crosscoref/documents
+      - src/crosscoref/models/furniture
+      - src/crosscoref/reading
       - src/crosscoref/stories
+      - src/crosscoref/syntax/segments.py
       - src/crosscoref/training/epochs.py
+      - src/crosscoref/training/major_stories.py
       - src/crosscoref/training/stories.py
       - stages/group.py
     outs:

@@ -29,6 +29,7 @@ roles:
 groups:  # how dev and test documents are grouped; training uses the gold groups
   method: variant or predicted  # predicted, learned, kmeans, published, subtopics, topics, none or table
   similarity: 0.18  # predicted: the mean TF-IDF cosine above which groups merge
+  piles: variant or false  # learned: also learn major stories, from 2,500 articles that it downloads
   k: 0  # kmeans: the number of groups, or 0 for the gold number, as Barhom et al. use
   table: data/sample/groups.tsv  # table: CSV or TSV with columns document and cluster
 

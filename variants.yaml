@@ -18,6 +18,7 @@ variants:
   news:  # ships as the model `accurate`
     corpus.also: [gum, tne, meantime]
     groups.method: learned
+    groups.piles: true
     mentions.source: predicted
     mentions.entities: parse
     mentions.chains: learned

@@ -64,19 +64,24 @@ def group(settings: Groups, documents: list[CorpusDocument]) -> Sequence[object]
     return [0] * len(documents)
 
 
-def learn(folder: Path) -> None:
+def learn(folder: Path, with_piles: bool) -> None:
     """From the corpus's own stories, with TNE as general news and running stories."""
     from crosscoref.datasets.running import running_stories
     from crosscoref.training.epochs import Run
+    from crosscoref.training.major_stories import labelled_piles
     from crosscoref.training.stories import train_stories
 
     train = [document for document in read_corpus(gold_path("train")) if not document.corpus]
-    train_stories(train, running_stories(), Run(1)).save(folder)
+    piles = labelled_piles() if with_piles else ()
+    train_stories(train, running_stories(), Run(1), piles).save(folder)
 
 
 def main(plan: Plan) -> None:
     with atomic(DATA / "stories") as folder:
-        learn(folder) if plan.groups.method == "learned" else write_json(folder / "none.json", {})
+        if plan.groups.method == "learned":
+            learn(folder, plan.groups.piles)
+        else:
+            write_json(folder / "none.json", {})
     rows, scores = [], {}
     splits = by_split(d for name in HELD_OUT for d in read_corpus(gold_path(name)))
     for split, documents in splits.items():

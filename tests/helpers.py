@@ -31,6 +31,7 @@ SAMPLE = read_sample(ROOT / "data/sample/stories.txt")
 NEWS = {path.name: path.read_text() for path in sorted((ROOT / "examples/news").glob("*.txt"))}
 SMALL = {
     "corpus.name": "sample",
+    "groups.piles": False,
     "tagger.hidden": 16,
     "tagger.epochs": 6,
     "tagger.min_steps": 60,

@@ -24,6 +24,7 @@ from crosscoref.research.systems.network.model import mention_vectors, network_c
 from crosscoref.research.systems.network.trainer import train_network
 from crosscoref.scorers.lemma import LemmaScorer
 from crosscoref.settings import OwnNetwork
+from crosscoref.tables import read_about
 from crosscoref.training import epochs
 from crosscoref.training.epochs import Run
 
@@ -162,6 +163,21 @@ def test_a_scorer_that_fits_itself_is_seeded_and_gets_no_curve(lemma, monkeypatc
     lemma.stage("train")
     assert drawn[0] == drawn[1]
     assert (lemma.folder / "metrics/curves/lemma-loss.csv").read_text() == "epoch,loss\n"
+
+
+def test_the_parameter_chooses_the_precision_and_the_environment_does_not(
+    own_pipeline, encoder, monkeypatch
+):
+    def stored(precision):
+        values = LEMMA | {"features.context": encoder, "precision": precision}
+        folder = own_pipeline.run(values, "embed_context").folder
+        return read_about(folder / "data/features/context.parquet")["precision"]
+
+    monkeypatch.setenv("CROSSCOREF_PRECISION", "int8")
+    assert [stored("float32"), stored("bfloat16")] == ["float32", "bfloat16"]
+    monkeypatch.setattr("crosscoref.hardware.prefers_int8", lambda device: False)  # as on a GPU
+    with pytest.raises(SystemExit, match=r"precision=int8: .* would run in float32"):
+        stored("int8")
 
 
 def test_training_time_is_kept_but_changes_no_output(lemma, monkeypatch):

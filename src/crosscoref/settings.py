@@ -52,6 +52,7 @@ class Groups(Section):
         "predicted", "learned", "kmeans", "published", "subtopics", "topics", "none", "table"
     ]
     similarity: Share
+    piles: bool
     k: Natural
     table: str
 

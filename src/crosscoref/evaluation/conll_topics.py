@@ -32,7 +32,10 @@ def read_with_topics(key: Path, response: Path) -> tuple[Chains, Chains, dict[st
         return names[part][token] if len(names) == 1 else f"{part} {names[part][token]}"
 
     truth, found = (
-        {(document(part, span[0]), *span): str(cluster) for (part, span), cluster in side.items()}
+        {
+            (document(part, first), first, last): str(cluster)
+            for (part, (first, last)), cluster in side.items()
+        }
         for side in sides
     )
     documents = {document(part, token) for part in names for token in range(len(names[part]))}

@@ -39,6 +39,7 @@ def used(s: Plan) -> dict[str, list[str]]:
         "group": [
             "groups.method",
             *when(method == "predicted", "groups.similarity"),
+            *when(method == "learned", "groups.piles"),
             *when(method == "kmeans", "groups.k"),
             *when(method == "table", "groups.table"),
         ],
@@ -114,6 +115,7 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
     }
     kinds: list[str] = ["all"] if s.cattan.together else [*s.cattan.kinds]
     extras = ["tne"] * (s.groups.method == "learned") + ["propbank"] * (s.roles.source == "learned")
+    extras += ["piles"] * (s.groups.method == "learned" and s.groups.piles)
     extras += ["tne", "lexicon"] * (features.lexicon == "open")
     whole = Plan(
         **dict(s),

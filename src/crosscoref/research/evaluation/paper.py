@@ -44,7 +44,8 @@ def paper_tables(
 
 
 def _table(names: Sequence[str], systems: list[list[Run]], kind: str, singletons: bool) -> Table:
-    rows, tests = [], []
+    rows: list[list[str]] = []
+    tests = []
     for name, runs in zip(names, systems, strict=True):
         stored = [run[kind].scores for run in runs]
         scores = [found[protocol(singletons)] for found in stored if found]
