@@ -5,9 +5,10 @@ import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
-from crosscoref import hardware
+from crosscoref import Resolver, hardware
 from crosscoref.environment import reporting_full_memory
 from crosscoref.errors import CrosscorefError
+from crosscoref.inference.model import Model
 
 from helpers import BRIEF, Pipeline, small
 
@@ -155,6 +156,25 @@ def test_int8_is_used_only_where_it_is_quick(
         monkeypatch.setenv("CROSSCOREF_PRECISION", name)
         assert hardware.prefers_int8(torch.device("cpu")) == expected
     assert ("using float32" in caplog.text) != if_forced
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 20.00 MiB."),
+        RuntimeError("CUDA error: out of memory"),
+        RuntimeError("MPS backend out of memory (MPS allocated: 9.00 GB)"),
+    ],
+)
+def test_a_full_gpu_is_not_a_damaged_model(monkeypatch, error):
+    def fail(*arguments, **options):
+        raise error
+
+    monkeypatch.setattr(torch.nn.Module, "to", fail)
+    with pytest.raises(CrosscorefError, match=r"^the GPU is out of memory"):
+        _ = Model("fast").scorer
+    with pytest.raises(CrosscorefError, match=r"^the GPU is out of memory"):
+        Resolver.load("fast").resolve(["Acme bought Bolt."])
 
 
 def test_full_memory_is_named_as_such():

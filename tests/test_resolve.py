@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from crosscoref import CrosscorefError, Resolver, Result
 from crosscoref.inference import blocks
 from crosscoref.inference.model import SHIPPED
-from crosscoref.resolve import scheduling, workers
+from crosscoref.resolve import executors, progress, scheduling, workers
 
 from helpers import NEWS, ROOT, crosscoref, error_line, partition
 
@@ -155,6 +155,35 @@ def test_clusters_cross_the_blocks_of_a_story_and_of_a_document(fast, small_bloc
         found.start() for found in re.finditer(r"(?<=\n)Calder Labs", text)
     }
     assert firm.mentions[0].start < 250 < 500 < firm.mentions[-1].start
+
+
+def test_a_pool_is_the_default_for_enough_text_and_changes_nothing(fast, small_blocks, monkeypatch):
+    records = [*RECORDS, {"id": "short", "text": "Acme bought Bolt.", "group": "one block"}]
+    expected, sizes, pool = list(fast.resolve(records).documents), [], executors.process_pool
+    monkeypatch.setattr(executors, "process_pool", lambda size: sizes.append(size) or pool(size))
+    monkeypatch.setattr(executors, "usable_cores", lambda: 2)
+    monkeypatch.setattr(executors, "WORKER_CHARACTERS", 100)
+    monkeypatch.setattr(executors, "WORKER_MEMORY", 1)
+    monkeypatch.setattr(workers, "BATCH_BYTES", 1)
+    monkeypatch.setenv("CROSSCOREF_DEVICE", "cpu")
+    assert list(fast.resolve(records).documents) == expected
+    assert sizes == [2]
+
+
+def test_every_step_shows_progress_unless_switched_off(fast, monkeypatch, capsys):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    fast.resolve(RECORDS[:2], progress=False)
+    assert capsys.readouterr().err == ""
+    fast.resolve(RECORDS[:2], progress=True)
+    assert [*dict.fromkeys(re.findall(r"\r([A-Z][^:]*):", capsys.readouterr().err))] == [
+        "Checking",
+        "Checking languages",
+        "Reading dates",
+        "Finding furniture",
+        "Finding copies and stories",
+        "Resolving 2 documents in 1 story",
+        "Finding developments",
+    ]
 
 
 @pytest.mark.parametrize(
