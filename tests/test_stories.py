@@ -302,6 +302,12 @@ def test_a_title_is_never_a_dateline(top):
     assert story_title([top + BODY]) == BODY[: BODY.index(".") + 1]
 
 
+def test_a_title_drops_its_outlet_and_section():
+    assert (
+        story_title([f"Business | Tarn mill to close | Herald\n\n{BODY}"]) == "Tarn mill to close"
+    )
+
+
 def test_titles_of_odd_texts():
     assert story_title([]) == story_title(["", "2021-03-04"]) == ""
     assert len(story_title(["word " * 999])) <= 140 and len(story_title(["x" * 9999])) <= 140

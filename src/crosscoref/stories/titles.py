@@ -49,6 +49,7 @@ def _opening(text: str) -> str:
     for start, end in paragraphs(text):
         line = _OPENING.sub("", " ".join(text[start:end].split())).strip("#*:|•·–— ")
         if not _CREDIT.fullmatch(line) and re.search(r"[^\W\d_]", _OF_DATES.sub("", line)):
+            line = max(line.split(" | "), key=len)  # without its outlet or section
             found = _SENTENCE_END.search(line)
             sentence = line[: found.end()] if found else line
             return textwrap.wrap(sentence, _LONGEST, max_lines=1, placeholder="…")[0]
