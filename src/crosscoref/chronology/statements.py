@@ -93,7 +93,10 @@ def _of_article(
         yield statement(headline, lines[headline], 0, quotable=not body)
     elif title:
         yield statement((0, 0), title, 0, quotable=False)
+    first = {text: span for span, text in reversed(body.items())}
     for depth, (span, text) in enumerate(body.items(), 1):
+        if first[text] != span:  # the article repeats itself
+            continue
         found = statement(span, text, depth, quotable=True)
         if opening > 0 or any(date.day and not date.ahead for date in found.dates):
             yield found

@@ -41,7 +41,8 @@ def chronicle(
     run = Run(Model(model), None, groups, workers, scheduler, progress)
     columns = Columns(text_column, id_column, title=title_column, date=date_column)
     given = run.accept(replace(d, mentions=[]) for d in as_documents(documents, columns))
-    dates = document_dates(given, date_column)
+    with run.step("Reading dates"):
+        dates = document_dates(given, date_column)
 
     # Imported only now, so that bad input is refused before the libraries load.
     from crosscoref.inference.pile import sort_pile
@@ -49,10 +50,12 @@ def chronicle(
     from crosscoref.stories.texts import story_text
     from crosscoref.stories.titles import story_title
 
-    marked = Spool(replace(document, mentions=None) for document in mark_documents(given))
+    with run.counting(mark_documents(given), "Finding furniture", len(given)) as each:
+        marked = Spool(replace(document, mentions=None) for document in each)
     output, ids = Spool(), new_ids()
     with run.connected() as run:
-        pile = sort_pile(run.model, marked, dates, one=groups == "one", each=run.map)
+        with run.step("Finding copies and stories"):
+            pile = sort_pile(run.model, marked, dates, one=groups == "one", each=run.map)
 
         def stories() -> Iterator[dict[int, Document]]:
             for story, members in pile.stories.items():
