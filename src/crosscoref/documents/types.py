@@ -49,6 +49,7 @@ class CorpusDocument:
     topic: str = ""
     group: str = ""
     corpus: str = ""  # its name, if it is one of `datasets.corpora`
+    date: str = ""  # of publication, if the corpus gives it
 
 
 def distinct(mentions: Iterable[Mention]) -> list[Mention]:

@@ -1,0 +1,1 @@
+"""From the chains of many documents to the clusters of a story."""

@@ -1,0 +1,113 @@
+"""The chance that two chains of a story refer to the same thing."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from crosscoref import hardware
+from crosscoref.lexicon.lists import Lexicon
+from crosscoref.reading.codes import codes_of
+from crosscoref.reading.scorer import Comparison, Pairs, PairScorer
+from crosscoref.scorers.table import Table
+
+_HOPELESS = -5.0  # a rough logit under which a pair is not scored closely
+_MOST_PAIRS = 40  # scored closely, for each chain on average
+_AT_ONCE = 4096  # pairs
+_DAYS_APART = (1, 2, 4, 8, 31, 200)  # bounds of buckets
+
+
+class Scored(NamedTuple):
+    rough: Tensor  # [n_chains, n_chains], logits
+    left: np.ndarray  # [n_pairs], of the pairs that were scored closely; left < right
+    right: np.ndarray
+    first: Tensor  # [n_pairs], logits of each pair by itself
+    second: Tensor  # [n_pairs], and then given the other pairs' scores
+
+
+def score_chains(
+    scorer: PairScorer, table: Table, vectors: Tensor, lexicon: Lexicon, convention: Tensor
+) -> Scored:
+    """vectors: [n_chains, N_VIEWS, VIEW]. The table has an `id/document` too."""
+    comparison = Comparison(table, lexicon)
+    rough = scorer.rough(vectors, comparison, across=1)
+    left, right = _hopeful(hardware.to_numpy(rough))
+    codes = _codes(comparison, left, right)
+    batches = [
+        Pairs(*(part[start : start + _AT_ONCE] for part in (left, right, codes)))
+        for start in range(0, max(len(left), 1), _AT_ONCE)
+    ]
+    scored = [scorer(vectors, comparison, pairs, 1, convention) for pairs in batches]
+    closer, hidden = (torch.cat(parts) for parts in zip(*scored, strict=True))
+    first = rough[left, right] + closer
+    standing = _standing(hardware.to_numpy(first.sigmoid()), left, right, table["id/document"])
+    known = torch.cat([hidden, torch.as_tensor(standing, device=hidden.device) * 3], 1)
+    return Scored(rough, left, right, first, first + scorer.rescore(known)[:, 0] * 2)
+
+
+def _hopeful(rough: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    left, right = np.nonzero(np.triu(rough > _HOPELESS, 1))
+    best = np.sort(np.argsort(-rough[left, right], kind="stable")[: _MOST_PAIRS * len(rough)])
+    return left[best], right[best]
+
+
+def _codes(comparison: Comparison, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    table, names = comparison.table, comparison.names[left, right]
+
+    def both(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """In an order that does not depend on which chain is the left one."""
+        return np.minimum(column[left], column[right]), np.maximum(column[left], column[right])
+
+    types, published = both(table["number/type"]), table["number/published"]
+    same_document = table["id/document"][left] == table["id/document"][right]
+    earlier, later = both(published)
+    apart = np.where(earlier > 0, np.searchsorted(_DAYS_APART, later - earlier, side="right"), -1)
+    starts, ends = both(table["number/earliest"]), both(table["number/latest"])
+    n_dated = (starts[0] > 0).astype(int) + (starts[1] > 0)
+    gap = np.where(n_dated == 2, np.searchsorted([1, 2, 8], starts[1] - ends[0], side="right"), -1)
+    # An event that happened after an article came out can be in it only as a plan.
+    too_late = (earlier > 0) & (starts[1] > earlier + 1)
+    return codes_of(
+        (names, types[1]),
+        (names, same_document),
+        types,
+        (*both(table["number/form"]), same_document),
+        both(table["number/gender"]),
+        (*both(np.searchsorted([2, 3, 6], table["number/size"], side="right")), same_document),
+        (np.where(same_document, -2, apart), types[1]),
+        (n_dated, gap, starts[1] == ends[0], types[1]),
+        (too_late, types[1]),
+        salt=100,
+    )
+
+
+def _standing(
+    chance: np.ndarray, left: np.ndarray, right: np.ndarray, documents: np.ndarray
+) -> np.ndarray:
+    """How each pair stands among the others: [n_pairs, N_STANDING_FEATURES].
+
+    A chain seldom has two partners in one document, and a true pair shares its other partners.
+    """
+    n = len(documents)
+    _, document = np.unique(documents, return_inverse=True)
+    best = np.zeros((n, document.max() + 1), "f4")  # of each chain, in each document
+    np.maximum.at(best, (left, document[right]), chance)
+    np.maximum.at(best, (right, document[left]), chance)
+    rivals = best[left, document[right]] - chance, best[right, document[left]] - chance
+    likely = chance > 0.05
+    graph = sparse.csr_matrix((chance[likely], (left[likely], right[likely])), (n, n))
+    graph = graph + graph.T
+    shared = (graph @ graph).toarray()
+    own = [shared[side, side] - chance**2 * likely for side in (left, right)]
+    smaller, larger = np.minimum(*own).clip(min=0), np.maximum(*own).clip(min=0)
+    common = shared[left, right]
+    columns = (
+        np.minimum(*rivals),
+        np.maximum(*rivals),
+        common / np.sqrt((smaller + 0.3) * (larger + 0.3)),
+        smaller.clip(max=1),
+        larger.clip(max=1),
+    )
+    return np.stack(columns, 1).astype("f4")

@@ -1,0 +1,147 @@
+"""Links a document's candidates into chains, and describes each chain as a row of a table."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from crosscoref import hardware
+from crosscoref.clustering.linkage import members_of
+from crosscoref.reading.candidates import FORMS
+from crosscoref.reading.clues import NEIGHBOURS, Clues
+from crosscoref.reading.codes import codes_of
+from crosscoref.reading.dates import days_of
+from crosscoref.reading.network import TYPES, Described, Network
+from crosscoref.reading.scorer import BAGS, Comparison, Pairs
+from crosscoref.scorers.table import Table, weighted
+
+_ANTECEDENTS = 16  # scored closely, of each candidate
+_DISTANCES = (2, 3, 4, 6, 9, 14, 24, 48, 100)  # in candidates; bounds of buckets
+_DOCUMENT_TERMS, _SENTENCE_TERMS = 24, 40  # the weightiest are kept
+
+
+class Antecedents(NamedTuple):
+    rough: Tensor  # [n, n], logits; "no antecedent" has 0
+    chosen: np.ndarray  # [n, k], the likeliest of each candidate
+    logits: Tensor  # [n, k], of those, or -inf where there are fewer than k
+
+
+def antecedents_of(
+    network: Network, clues: Clues, described: Described, convention: Tensor
+) -> Antecedents:
+    alone = np.arange(len(clues.head))
+    vectors = network.chain_vectors(clues, described, alone)
+    comparison = Comparison(chain_table(network, clues, described, alone), clues.parsed.lexicon)
+    distance = network.tensor(alone[:, None] - alone)  # [n, n]
+    # Pronouns look much less far back than other words.
+    decay = network.tensor(np.where(clues.form == FORMS.index("pronoun"), 1.5, 0.3).astype("f4"))
+    rough = network.scorer.rough(vectors, comparison, across=0)
+    rough = rough - decay[:, None] * (distance.clamp(min=0) / 4).log1p()
+    rough = rough.masked_fill(distance < 1, -torch.inf)
+    best, chosen = rough.topk(min(_ANTECEDENTS, len(alone)))
+    later, earlier = np.repeat(alone, chosen.shape[1]), chosen.cpu().numpy().ravel()
+    pairs = Pairs(later, earlier, _codes(clues, comparison, later, earlier))
+    closer, _ = network.scorer(vectors, comparison, pairs, 0, convention)
+    return Antecedents(rough, earlier.reshape(chosen.shape), best + closer.view_as(best))
+
+
+def _codes(
+    clues: Clues, comparison: Comparison, later: np.ndarray, earlier: np.ndarray
+) -> np.ndarray:
+    sentence, speaker = clues.parsed.sentence[clues.head], clues.speaker
+    apart = np.searchsorted([1, 2, 3, 5, 10], sentence[later] - sentence[earlier], side="right")
+    distance = np.searchsorted(_DISTANCES, later - earlier, side="right")
+    voices = (
+        (speaker[later] == speaker[earlier])
+        + 2 * (speaker[later] == clues.head[earlier])
+        + 4 * (speaker[earlier] == clues.head[later])
+    )
+    manners = clues.manner[later], clues.manner[earlier]
+    return codes_of(
+        *clues.paths.between(clues.head[later], clues.head[earlier]),
+        (apart, clues.form[later]),
+        (distance, clues.form[later]),
+        manners,
+        (voices, manners[0], speaker[later] == -1),
+        (voices, *(np.where(clues.form[n] == len(FORMS) - 1, m, 0) for n, m in zip((later, earlier), manners, strict=True))),
+        (clues.gender[later], clues.gender[earlier]),
+        (comparison.names[later, earlier],),
+        (comparison.names[later, earlier], comparison.table["number/type"][later]),
+        (comparison.table["number/type"][later], comparison.table["number/type"][earlier]),
+    )
+
+
+def decode(antecedents: Antecedents, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """Each candidate joins the chain that its antecedents' chances favour, if they add up to more
+    than `threshold`. Returns each one's chain, and that chance or NaN if it starts one: [n]."""
+    logits = torch.nn.functional.pad(antecedents.logits.detach(), (1, 0))
+    chances = hardware.to_numpy(logits.softmax(1)[:, 1:])
+    chain, link = np.zeros(len(chances), np.int64), np.full(len(chances), np.nan)
+    n_chains = 0
+    for number, hopeful in enumerate((chances.sum(1) > threshold).tolist()):
+        if hopeful:
+            votes = np.bincount(chain[antecedents.chosen[number]], chances[number])
+            if min(votes.max(), 1) > threshold:
+                chain[number], link[number] = votes.argmax(), min(votes.max(), 1)
+                continue
+        chain[number], n_chains = n_chains, n_chains + 1
+    return chain, link
+
+
+def chain_table(
+    network: Network,
+    clues: Clues,
+    described: Described,
+    chain: np.ndarray,
+    dates: list[str] | None = None,
+) -> Table:
+    """All that the scorer compares but the vectors. `chain` and `dates` are by candidate."""
+    n = len(chain)
+    pool = sparse.csr_matrix((np.ones(n, "f4"), (chain, np.arange(n))))  # [n_chains, n]
+    bags = {name: pool @ bag for name, bag in clues.bags.items()}
+    for sort in NEIGHBOURS:
+        bags[sort] = pool @ clues.neighbours[sort] @ pool.T @ bags["words"]
+    rarity = hardware.to_numpy(network.rarity)
+    everything = sparse.csr_matrix(np.ones((1, n), "f4")) @ clues.bags["words"]
+    bags["document"] = _weightiest(everything, rarity, _DOCUMENT_TERMS)[[0] * pool.shape[0]]
+    bags["sentence"] = _weightiest(bags["sentence"], rarity, _SENTENCE_TERMS)
+    types = (pool @ hardware.to_numpy(described.types.softmax(1))).argmax(1)
+    members = [rows.tolist() for rows in members_of(chain)]
+    days = [days_of(_commonest(dates, rows) if dates else "") for rows in members]
+    forms, genders = clues.form.tolist(), clues.gender.tolist()
+    return {f"bag/{name}": weighted(bags[name], rarity) for name in BAGS} | {
+        "text/name": np.array([_fullest(clues.names, rows) for rows in members]),
+        "text/type": np.array(TYPES)[types],
+        "number/type": types.astype("i1"),
+        "number/form": np.array([min(forms[row] for row in rows) for rows in members], "i1"),
+        "number/gender": np.array([max(genders[row] for row in rows) for rows in members], "i1"),
+        "number/size": np.bincount(chain).astype("i4"),
+        "number/earliest": np.array([first for first, _ in days], "i4"),
+        "number/latest": np.array([last for _, last in days], "i4"),
+        "number/published": np.full(len(members), days_of(str(clues.published or ""))[0], "i4"),
+    }
+
+
+def _weightiest(counts: sparse.csr_matrix, rarity: np.ndarray, most: int) -> sparse.csr_matrix:
+    kept = counts.sorted_indices()
+    for row in np.flatnonzero(np.diff(kept.indptr) > most):
+        own = slice(kept.indptr[row], kept.indptr[row + 1])
+        weights = kept.data[own] * rarity[kept.indices[own]]
+        kept.data[own][np.argsort(-weights, kind="stable")[most:]] = 0
+    kept.eliminate_zeros()
+    return kept
+
+
+def _commonest(texts: list[str], rows: list[int]) -> str:
+    stated = [texts[row] for row in rows if texts[row]]
+    return max(stated, key=stated.count, default="")
+
+
+def _fullest(names: list[str], rows: list[int]) -> str:
+    """Of those that hold the last word of the commonest, the first with the most words."""
+    if not (usual := _commonest(names, rows)):
+        return ""
+    fitting = (names[row] for row in rows if usual.split()[-1] in names[row])
+    return max(fitting, key=lambda name: min(len(name.split()), max(len(usual.split()), 2)))

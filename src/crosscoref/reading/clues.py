@@ -1,0 +1,186 @@
+"""What the parse says of each candidate. The network learns what any of it is worth."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from scipy import sparse
+
+from crosscoref.reading.candidates import FORMS, Candidate
+from crosscoref.reading.codes import Paths, codes_of, numbered
+from crosscoref.reading.dates import DateOptions, date_options
+from crosscoref.scorers.table import bags
+from crosscoref.syntax.parsed import Parsed
+from crosscoref.syntax.quotes import speakers
+
+NEIGHBOURS = ("subject", "object", "other dependent", "governor")
+_SUBJECTS = ("nsubj", "csubj", "agent", "poss")
+_OBJECTS = ("dobj", "nsubjpass", "compound", "attr")
+_SHARING_A_SUBJECT = ("xcomp", "conj", "advcl", "pcomp", "acomp")
+_MODIFIERS = ("amod", "compound", "nmod", "poss", "appos", "prt")
+_CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "NUM")
+_PRONOUNS = {
+    word: words.split()[0]
+    for words in (
+        *("he him his himself", "she her hers herself", "it its itself"),
+        *("they them their theirs themselves", "this that these those"),
+        *("i me my mine myself", "we us our ours ourselves 's", "you your yours yourself"),
+    )
+    for word in words.split()
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Clues:
+    """Of one text. Arrays are [n_candidates] unless noted."""
+
+    parsed: Parsed
+    candidates: list[Candidate]
+    published: date | None
+    head: np.ndarray  # tokens
+    form: np.ndarray  # a place in FORMS
+    names: list[str]  # "" for what is no name
+    manner: np.ndarray  # a code for a pronoun's person, or else for the form and the number
+    gender: np.ndarray  # 0 unknown, 1 male, 2 female
+    speaker: np.ndarray  # the token that names who says it, or a negative number
+    tags: np.ndarray  # [n_candidates, n_tags], codes
+    bags: dict[str, sparse.csr_matrix]  # each [n_candidates, BUCKETS]
+    neighbours: dict[str, sparse.csr_matrix]  # each [n_candidates, n_candidates]
+    paths: Paths
+    dates: DateOptions
+
+
+def clues_of(parsed: Parsed, candidates: list[Candidate], published: date | None) -> Clues:
+    head = np.array([candidate.head for candidate in candidates])
+    names = [_name(parsed, candidate) for candidate in candidates]
+    genders = [_gender(parsed, candidate) for candidate in candidates]
+    manner = numbered([_manner(parsed, candidate) for candidate in candidates])
+    speaker = speakers(parsed)[head]
+    tags = codes_of(
+        *((numbered(column)[head],) for column in (parsed.tag, parsed.dep, parsed.entity)),
+        (manner,),
+        (numbered(genders),),
+        (numbered([_determiner(parsed, token) for token in head]),),
+        (numbered([_shape(parsed, candidate) for candidate in candidates]),),
+        (np.sign(speaker + 1),),
+        (np.searchsorted([1, 2, 3, 6], parsed.sentence[head], side="right"),),
+    )
+    return Clues(
+        parsed,
+        candidates,
+        published,
+        head,
+        np.array([FORMS.index(candidate.form) for candidate in candidates]),
+        names,
+        manner,
+        np.array([("", "he", "she").index(gender) for gender in genders]),
+        speaker,
+        tags,
+        _bags(parsed, candidates),
+        _neighbours(parsed, candidates),
+        Paths(parsed),
+        date_options(parsed, published),
+    )
+
+
+def _name(parsed: Parsed, candidate: Candidate) -> str:
+    tokens = list(range(candidate.first, candidate.stop))
+    return parsed.join(tokens)[0] if candidate.form == "name" else ""
+
+
+def _manner(parsed: Parsed, candidate: Candidate) -> str:
+    if candidate.form == "pronoun":
+        return _PRONOUNS.get(parsed.word[candidate.head].lower(), "other pronoun")
+    plural = parsed.tag[candidate.head] in ("NNS", "NNPS")
+    return f"{candidate.form} {plural}"
+
+
+def _gender(parsed: Parsed, candidate: Candidate) -> str:
+    """By a pronoun, or by a title before a name."""
+    if candidate.form == "pronoun":
+        words = [_PRONOUNS.get(parsed.word[candidate.head].lower(), "")]
+    else:
+        nearby = parsed.word[max(candidate.first - 1, 0) : candidate.first + 1]
+        words = [parsed.lexicon.genders.get(word.lower().rstrip("."), "") for word in nearby]
+    return next((word for word in words if word in ("he", "she")), "")
+
+
+def _determiner(parsed: Parsed, token: int) -> str:
+    for child in parsed.children[token]:
+        if parsed.dep[child] in ("det", "aux"):
+            return parsed.lemma[child]
+        if parsed.dep[child] in ("poss", "nummod", "neg"):
+            return parsed.dep[child]
+    return ""
+
+
+def _shape(parsed: Parsed, candidate: Candidate) -> str:
+    """An uncased encoder sees no capitals."""
+    word = parsed.word[candidate.head]
+    return f"{word.istitle()} {word.isupper()} {min(candidate.stop - candidate.first, 3)}"
+
+
+def _bags(parsed: Parsed, candidates: list[Candidate]) -> dict[str, sparse.csr_matrix]:
+    """Each candidate's own words, and those around it."""
+    sentences = [
+        [parsed.lemma[token] for token in range(*bounds) if parsed.pos[token] in _CONTENT]
+        for bounds in parsed.sentences
+    ]
+    rows = [_terms(parsed, candidate) for candidate in candidates]
+    found = {name: bags(row[name] for row in rows) for name in rows[0]}
+    heads = [candidate.head for candidate in candidates]
+    return found | {"sentence": bags(sentences)[parsed.sentence[heads]]}
+
+
+def _terms(parsed: Parsed, candidate: Candidate) -> dict[str, list[str]]:
+    tokens, head = range(candidate.first, candidate.stop), candidate.head
+    words = [parsed.lemma[token].replace(".", "") for token in tokens]
+    words = [word for word in words if word and candidate.form != "pronoun"]
+    senses = parsed.lexicon.senses_of(parsed.lemma[head])
+    common = candidate.form in ("noun", "verb")
+    children = [child for token in tokens for child in parsed.children[token] if child not in tokens]
+    modifiers = [child for child in children if parsed.dep[child] in _MODIFIERS]
+    modifiers += [c for m in modifiers for c in parsed.children[m] if parsed.dep[c] in _MODIFIERS]
+    counts = [child for child in children if parsed.dep[child] in ("nummod", "appos")]
+    return {
+        "head": [parsed.lemma[head].replace(".", "")] if words else [],
+        "words": words,
+        "name": words if candidate.form == "name" else [],
+        "family": senses.family if common else [],
+        "meanings": senses.kinds if common else [],
+        "modifiers": [parsed.lemma[token] for token in modifiers if parsed.pos[token] != "PRON"],
+        "numbers": [parsed.lemma[t] for t in (*tokens, *counts) if parsed.pos[t] == "NUM"],
+    }
+
+
+def _neighbours(parsed: Parsed, candidates: list[Candidate]) -> dict[str, sparse.csr_matrix]:
+    """The parse as a graph over candidates. A row lists one candidate's neighbours of a sort."""
+    owner = {token: n for n, c in enumerate(candidates) for token in range(c.first, c.stop)}
+    edges: dict[str, list[list[int]]] = {sort: [[] for _ in candidates] for sort in NEIGHBOURS}
+    for number, candidate in enumerate(candidates):
+        token = candidate.head
+        while (above := int(parsed.head[token])) != token and owner.get(above, number) == number:
+            token = above
+        if above == token:
+            continue
+        governor, relation = owner[above], parsed.dep[token]
+        edges["governor"][number].append(governor)
+        if relation in _SUBJECTS:
+            edges["subject"][governor].append(number)
+        elif relation in _OBJECTS or parsed.lemma[token] == "of":
+            edges["object"][governor].append(number)
+        else:
+            edges["other dependent"][governor].append(number)
+    for number, candidate in enumerate(candidates):
+        for governor in edges["governor"][number]:
+            if parsed.dep[candidate.head] in ("relcl", "acl"):
+                edges["other dependent"][number].append(governor)
+            elif parsed.dep[candidate.head] in _SHARING_A_SUBJECT and not edges["subject"][number]:
+                edges["subject"][number] += edges["subject"][governor]
+    return {sort: _matrix(rows) for sort, rows in edges.items()}
+
+
+def _matrix(rows: list[list[int]]) -> sparse.csr_matrix:
+    columns = [column for row in rows for column in row]
+    parts = np.ones(len(columns), "f4"), columns, np.cumsum([0, *map(len, rows)])
+    return sparse.csr_matrix(parts, shape=(len(rows), len(rows)))

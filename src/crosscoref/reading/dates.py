@@ -1,0 +1,52 @@
+"""Lists the dates that a text states, each with every day that it could mean."""
+
+from bisect import bisect_left
+from datetime import date
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from crosscoref.facts.times import EXPRESSION, FUTURE, PAST, read_time
+from crosscoref.reading.codes import numbered
+from crosscoref.syntax.parsed import Parsed
+from crosscoref.syntax.spans import find_head
+
+_DAYS_AHEAD = (-366, -93, -31, -7, -6, -5, -2, -1, 0, 1, 2, 6, 7, 31, 93)  # bounds of buckets
+
+
+class DateOptions(NamedTuple):
+    """Each is [n_options]. "Monday" is two options, the last one and the next."""
+
+    dates: list[str]  # ISO years, months or days
+    token: np.ndarray  # the head of the words that state it
+    wording: np.ndarray  # a code for the parts that the words name
+    lag: np.ndarray  # a bucket of days from the day of publication
+
+
+def date_options(parsed: Parsed, published: date | None) -> DateOptions:
+    dates, tokens, wordings = [], [], []
+    for first, stop in parsed.sentences:
+        words = parsed.word[first:stop]
+        starts = [0, *accumulate(len(word) + 1 for word in words)]
+        for found in EXPRESSION.finditer(" ".join(words)):
+            if not (time := read_time(found)):
+                continue
+            head = find_head(parsed, *(first + bisect_left(starts, at) for at in found.span()))
+            parts = [bool(part) for part in (time.year, time.month, time.day, time.weekday)]
+            meanings = dict.fromkeys(time.iso(published, tense) for tense in (PAST, FUTURE))
+            for meaning in filter(None, meanings):
+                dates.append(meaning)
+                tokens.append(head)
+                wordings.append(f"{parts} {time.unit} {time.shift}")
+    lags = [days_of(meaning)[0] - published.toordinal() if published else 0 for meaning in dates]
+    buckets = np.searchsorted(_DAYS_AHEAD, lags, side="right")
+    return DateOptions(dates, np.array(tokens, dtype=np.int64), numbered(wordings), buckets)
+
+
+def days_of(iso: str) -> tuple[int, int]:
+    """About the first and last day of a year, month or day, as ordinals. Zeros for ""."""
+    if not iso:
+        return 0, 0
+    first = date.fromisoformat(f"{iso}-01-01"[:10]).toordinal()
+    return first, first + {4: 364, 7: 29, 10: 0}[len(iso)]

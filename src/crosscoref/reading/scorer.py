@@ -1,0 +1,132 @@
+"""Scores pairs of chains: one network for events and entities, within and across documents.
+
+A chain is the mentions of one thing in one document. Before a document is linked, each of its
+candidates is a chain of one.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor, nn
+
+from crosscoref.facts.names import DIFFERENT, SAME, UNNAMED, Name, read_name, related
+from crosscoref.lexicon.lists import Lexicon
+from crosscoref.reading.codes import N_CODES
+from crosscoref.scorers.table import Table
+
+VIEW, N_OWN_VIEWS, N_VIEWS = 32, 4, 9
+# The bags of terms that a chain has. The first three also choose the pairs that are worth scoring.
+BAGS = (
+    *("head", "name", "family", "meanings", "modifiers", "numbers"),
+    *("subject", "object", "other dependent", "governor", "sentence", "document"),
+)
+N_ROUGH_BAGS = 3
+N_STANDING_FEATURES = 5
+_HIDDEN, _CODE_WIDTH, _ROUGH_WIDTH = 128, 48, 64
+
+
+class Comparison:
+    """What the words of some chains have in common."""
+
+    def __init__(self, table: Table, lexicon: Lexicon) -> None:
+        self.table = table
+        self.overlaps = [_cosines(table[f"bag/{name}"]) for name in BAGS]  # each [n, n]
+        self.names = _name_relations(table, lexicon)  # [n, n]
+
+    def numbers(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """For each bag: its cosine, whether that is over 0, and if not, whether both have terms."""
+        flat = left * len(self.names) + right
+        cosines = np.stack([overlap.ravel()[flat] for overlap in self.overlaps], 1)
+        filled = np.stack([np.diff(self.table[f"bag/{name}"].indptr) > 0 for name in BAGS], 1)
+        differ = filled[left] & filled[right] & (cosines == 0)
+        return np.concatenate([np.sqrt(cosines), cosines > 0, differ], 1, dtype=np.float32)
+
+
+class Pairs(NamedTuple):
+    left: np.ndarray  # [n_pairs]; within a document, the later one
+    right: np.ndarray
+    codes: np.ndarray  # [n_pairs, n_features]
+
+
+class PairScorer(nn.Module):
+    """`across` is 0 for antecedents within a document, and 1 for chains of a story."""
+
+    def __init__(self, n_conventions: int) -> None:
+        super().__init__()
+        size = N_VIEWS * VIEW
+        self.queries = nn.Linear(size, 3 * _ROUGH_WIDTH)  # as the later, the earlier, or either
+        self.rough_words = nn.Parameter(torch.tensor([[3.0, 3.0, 2.0]] * 2))
+        self.rough_bias = nn.Parameter(torch.tensor([-4.0, -6.0]))
+        self.sides = nn.Linear(size, 3 * _HIDDEN)  # likewise
+        self.product = nn.Linear(size, _HIDDEN)
+        self.codes = nn.EmbeddingBag(N_CODES, _CODE_WIDTH, mode="sum")
+        self.features = nn.Linear(N_VIEWS + 3 * len(BAGS) + _CODE_WIDTH, _HIDDEN)
+        self.conventions = nn.Parameter(torch.zeros(2, n_conventions, _HIDDEN))
+        self.hidden = nn.Sequential(nn.GELU(), nn.Linear(_HIDDEN, _HIDDEN // 2), nn.GELU())
+        self.score = nn.Linear(_HIDDEN // 2, 2)
+        self.rescore = nn.Sequential(
+            nn.Linear(_HIDDEN // 2 + N_STANDING_FEATURES, _HIDDEN // 2),
+            nn.GELU(),
+            nn.Linear(_HIDDEN // 2, 1),
+        )
+        nn.init.normal_(self.codes.weight, std=0.1)
+
+    def rough(self, vectors: Tensor, comparison: Comparison, across: int) -> Tensor:
+        """Cheap logits of all pairs, [n, n], from `vectors`, [n, N_VIEWS, VIEW]."""
+        later, earlier, either = self.queries(vectors.flatten(1)).chunk(3, 1)
+        products = either @ either.T if across else later @ earlier.T
+        logits = products / _ROUGH_WIDTH**0.5 + self.rough_bias[across]
+        for weight, overlap in zip(self.rough_words[across], comparison.overlaps, strict=False):
+            logits = logits + weight * torch.as_tensor(overlap, device=vectors.device)
+        return logits
+
+    def forward(
+        self, vectors: Tensor, comparison: Comparison, pairs: Pairs, across: int, convention: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """What to add to the pairs' rough logits, [n_pairs], and their hidden states.
+
+        convention: [n_conventions], how far each corpus's idea of coreference is to hold.
+        """
+        left, right, codes = (torch.as_tensor(part, device=vectors.device) for part in pairs)
+        later, earlier, either = self.sides(vectors.flatten(1)).chunk(3, 1)
+        as_left, as_right = (either, either) if across else (later, earlier)
+        units = nn.functional.normalize(vectors, dim=2)
+        product = units.index_select(0, left) * units.index_select(0, right)  # [n_pairs, ...]
+        numbers = torch.as_tensor(comparison.numbers(pairs.left, pairs.right), device=left.device)
+        hidden = self.hidden(
+            as_left.index_select(0, left)
+            + as_right.index_select(0, right)
+            + self.product(product.flatten(1)) * VIEW / 2
+            + self.features(torch.cat([product.sum(2), numbers, self.codes(codes)], 1) * 2)
+            + convention @ self.conventions[across]
+        )
+        return self.score(hidden)[:, across] * 2, hidden
+
+
+def _cosines(bag: sparse.csr_matrix) -> np.ndarray:
+    """Of unit rows: [n, n]. Most of a bag's columns are empty, and would slow its transposing."""
+    used, columns = np.unique(bag.indices, return_inverse=True)
+    narrow = sparse.csr_matrix((bag.data, columns, bag.indptr), (bag.shape[0], len(used) + 1))
+    return (narrow @ narrow.T).toarray()
+
+
+def _name_relations(table: Table, lexicon: Lexicon) -> np.ndarray:
+    """Whether two names are the same, variants, an acronym, a short form or different: [n, n]."""
+    bearers: dict[Name, list[int]] = defaultdict(list)
+    texts, types = table["text/name"].tolist(), table["text/type"].tolist()
+    for row, (text, type_) in enumerate(zip(texts, types, strict=True)):
+        if text:
+            bearers[read_name(text, type_, lexicon)].append(row)
+    number = {name: place for place, name in enumerate(bearers, 1)}
+    relations = np.full((len(number) + 1,) * 2, DIFFERENT, np.int8)
+    np.fill_diagonal(relations, SAME)
+    relations[0] = relations[:, 0] = UNNAMED
+    for one, other, relation in related(bearers):
+        relations[number[one], number[other]] = relation
+    own = np.zeros(len(texts), np.int64)
+    for name, rows in bearers.items():
+        own[rows] = number[name]
+    return relations[own][:, own]

@@ -1,0 +1,135 @@
+"""Turns labelled corpora into what the reader trains on. What a corpus does not label is masked."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from crosscoref.documents.fields import STATUSES
+from crosscoref.documents.types import EVENT, CorpusDocument, Mention
+from crosscoref.reading.candidates import Candidate, candidates_of
+from crosscoref.reading.clues import Clues, clues_of
+from crosscoref.reading.network import TYPES
+from crosscoref.scorers.table import digest
+from crosscoref.syntax.parsed import Parsed
+from crosscoref.syntax.spans import find_head
+
+UNKNOWN = -1
+PERSON, ORGANIZATION, PLACE, OTHER, AN_EVENT = range(len(TYPES))
+_TYPES = {
+    **dict.fromkeys(("person", "HUMAN_PART_PER"), PERSON),
+    **dict.fromkeys(("organization", "HUMAN_PART_ORG"), ORGANIZATION),
+    **dict.fromkeys(("place", "HUMAN_PART_GPE", "LOC_GEO", "LOC_FAC"), PLACE),
+    **dict.fromkeys(("other", "object", "substance", "plant", "animal", "abstract"), OTHER),
+    **dict.fromkeys(("time", "TIME_DATE", "NON_HUMAN_PART"), OTHER),
+}
+
+
+@dataclass(frozen=True)
+class Convention:
+    """How a corpus is labelled, and how its documents are put together for one step."""
+
+    number: int  # 0 stands for a convention that is not told
+    across: bool  # its chains cross documents
+    together: int  # documents in a step, or 0 for a whole story
+    every_phrase: bool = False  # so a noun or pronoun that it leaves out refers to nothing
+
+
+CONVENTIONS = {
+    "openings": Convention(1, True, 0),
+    "articles": Convention(1, True, 0),
+    "gum": Convention(2, False, 1, every_phrase=True),
+    "tne": Convention(3, False, 4),
+    "meantime": Convention(4, True, 5),
+    "ecbplus": Convention(5, True, 12),
+}
+N_CONVENTIONS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """One document. Its labels are each [n_candidates], and UNKNOWN where there is none."""
+
+    id: str
+    corpus: str
+    topic: str
+    clues: Clues
+    cluster: np.ndarray
+    type: np.ndarray
+    status: np.ndarray
+    dates: list[str | None]  # "" for an event that is known to have none
+
+
+def only_annotated(document: CorpusDocument) -> CorpusDocument:
+    """Without the sentences that the corpus leaves unlabelled, which would only cost time."""
+    if document.annotated == [(0, len(document.text))] or not document.sentences:
+        return document
+    text, mentions, previous = "", [], 0
+    for start, end in document.annotated:
+        text += (document.text[previous:start] if start - previous < 3 else "\n\n") * bool(text)
+        shift, previous = len(text) - start, end
+        text += document.text[start:end]
+        for m in (m for m in document.mentions if start <= m.start and m.end <= end):
+            head = {"head": m.extra["head"] + shift} if "head" in m.extra else {}
+            mentions.append(replace(m, start=m.start + shift, end=m.end + shift, extra=m.extra | head))
+    return replace(document, text=text, mentions=mentions, annotated=[(0, len(text))])
+
+
+def lesson_of(document: CorpusDocument, parsed: Parsed) -> Lesson | None:
+    if not (candidates := candidates_of(parsed)):
+        return None
+    clues = clues_of(parsed, candidates, date.fromisoformat(document.date) if document.date else None)
+    every_phrase = CONVENTIONS[document.corpus].every_phrase
+    labels = np.full((3, len(candidates)), UNKNOWN)
+    dates: list[str | None] = [None] * len(candidates)
+    gold = _aligned(parsed, candidates, document.mentions)
+    for number, (candidate, mention) in enumerate(zip(candidates, gold, strict=True)):
+        if mention:
+            type_ = _type(mention, candidate)
+            labels[:2, number] = digest(f"{document.corpus} {mention.cluster}"), type_
+            if "status" in mention.extra and (type_ == AN_EVENT or mention.extra["status"] != "stated"):
+                labels[2, number] = STATUSES.index(mention.extra["status"])
+            if "date" in mention.extra:
+                dates[number] = mention.extra["date"] or ""
+        elif every_phrase and candidate.form in ("noun", "pronoun"):
+            labels[0, number] = digest(f"{document.id} {number}")
+    return Lesson(document.id, document.corpus, document.topic, clues, *labels, dates)
+
+
+def _aligned(
+    parsed: Parsed, candidates: list[Candidate], mentions: list[Mention]
+) -> Iterator[Mention | None]:
+    """For each candidate, the mention that best fits it among those that it holds the head of."""
+    headed = defaultdict(list)
+    for m in mentions:
+        first, stop = parsed.tokens_over(m.start, m.end)
+        at = m.extra.get("head")
+        head = find_head(parsed, first, stop) if at is None else parsed.tokens_over(at, at + 1)[0]
+        headed[head].append((first, stop, m))
+    for c in candidates:
+        options = [
+            ((not m.extra.get("alone"), first <= c.first and c.stop <= stop, head == c.head, first - stop), m)
+            for head in range(c.first, c.stop)
+            for first, stop, m in headed[head]
+        ]
+        yield max(options, key=lambda option: option[0])[1] if options else None
+
+
+def _type(mention: Mention, candidate: Candidate) -> int:
+    if mention.kind == EVENT or (mention.extra.get("alone") and candidate.form == "verb"):
+        return AN_EVENT
+    return _TYPES.get(mention.extra.get("type", ""), UNKNOWN)
+
+
+def steps_of(lessons: Sequence[Lesson], rng: np.random.Generator) -> list[list[Lesson]]:
+    """One pass over these, shuffled: for each step, the documents that are linked together."""
+    pools = defaultdict(list)
+    for lesson in (lessons[number] for number in rng.permutation(len(lessons))):
+        pools[lesson.corpus, CONVENTIONS[lesson.corpus].across and lesson.topic].append(lesson)
+    steps = []
+    for (corpus, _), pool in pools.items():
+        n_steps = -(-len(pool) // (CONVENTIONS[corpus].together or len(pool)))
+        steps += [pool[start::n_steps] for start in range(n_steps)]
+    return [steps[number] for number in rng.permutation(len(steps))]

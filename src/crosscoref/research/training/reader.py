@@ -1,0 +1,108 @@
+"""Trains the reader: the adapters of its encoder and its network, on all corpora together."""
+
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from crosscoref import hardware
+from crosscoref.files import atomic
+from crosscoref.reading.encoder import Encoder
+from crosscoref.reading.network import Network
+from crosscoref.research.training.adapters import adapt
+from crosscoref.research.training.lessons import CONVENTIONS, N_CONVENTIONS, Lesson, steps_of
+from crosscoref.research.training.losses import losses_of
+from crosscoref.scorers.table import BUCKETS
+from crosscoref.training.epochs import Run, adam, anneal, fit
+
+log = logging.getLogger(__name__)
+_WEIGHTS = {  # of the losses
+    **{"antecedent": 1.0, "rough antecedent": 0.3},
+    **{"pair": 1.0, "first pair": 0.5, "rough pair": 0.3},
+    **{"type": 0.5, "status": 0.5, "date": 0.7},
+}
+_NETWORK_RATE, _CODE_RATE, _ADAPTER_RATE, _DECAY = 1e-3, 5e-3, 1.5e-3, 0.05
+_UNTOLD = 0.3  # the share of steps in which the network is not told the convention
+_STEPS_A_ROUND = 150  # a killed run resumes after the last whole round
+
+
+class FrozenStates:
+    """Keeps the output of an encoder's frozen layers on disk, so that each text needs them once."""
+
+    def __init__(self, encoder: Encoder, folder: Path) -> None:
+        self.encoder, self.folder = encoder, folder
+
+    def token_vectors(self, lesson: Lesson) -> Tensor:
+        subwords = self.encoder.subwords(lesson.clues.parsed)
+        path = self.folder / f"{hashlib.sha256(subwords.ids.tobytes()).hexdigest()[:24]}.npy"
+        if not path.exists():
+            with atomic(path) as scratch:
+                np.save(scratch, self.encoder.frozen_states(subwords).half().cpu().numpy())
+        states = torch.from_numpy(np.load(path)).float().to(hardware.device())
+        return self.encoder.token_vectors(subwords, states)
+
+
+def train_reader(
+    encoder: Encoder,
+    passes: Iterable[Sequence[Lesson]],
+    run: Run,
+    states_folder: Path,
+    rank: int,
+) -> nn.ModuleDict:
+    """`passes` has the lessons of each epoch. Returns the `network` and the `adapters`."""
+    rng, device = run.reseed(), hardware.device()
+    steps = [step for lessons in passes for step in steps_of(lessons, rng)]
+    adapters = adapt(encoder.to(device), rank, in_8_bits=hardware.prefers_int8(device))
+    network = Network(encoder.dim, N_CONVENTIONS).to(device)
+    states = FrozenStates(encoder, states_folder)
+    _measure(network, states, [*dict.fromkeys(lesson for step in steps for lesson in step)])
+    tables = [network.codes.weight, network.scorer.codes.weight, network.scorer.rough_words]
+    others = [weight for weight in network.parameters() if all(weight is not t for t in tables)]
+    optimizer = adam(others, _NETWORK_RATE, _DECAY)
+    optimizer.add_param_group({"params": tables, "weight_decay": 0})
+    optimizer.add_param_group({"params": [*adapters.parameters()]})
+    trained = nn.ModuleDict({"network": network, "adapters": adapters})
+
+    def run_round(rng: np.random.Generator) -> dict[str, dict[str, float]]:
+        trained.train()
+        done = int(max((state["step"] for state in optimizer.state.values()), default=0))
+        totals = Counter[str]()
+        title = f"Training from step {done} of {len(steps)}"
+        for step in tqdm(steps[done : done + _STEPS_A_ROUND], title, delay=5, mininterval=30):
+            anneal(optimizer, len(steps), _NETWORK_RATE, _CODE_RATE, _ADAPTER_RATE)
+            told = 0 if rng.random() < _UNTOLD else CONVENTIONS[step[0].corpus].number
+            convention = torch.eye(N_CONVENTIONS, device=device)[told]
+            losses = losses_of(network, step, [*map(states.token_vectors, step)], convention)
+            optimizer.zero_grad()
+            (sum(_WEIGHTS[name] * loss for name, loss in losses.items()) / 300).backward()
+            nn.utils.clip_grad_norm_(trained.parameters(), 2.0, error_if_nonfinite=True)
+            optimizer.step()
+            totals.update({name: loss.item() for name, loss in losses.items()})
+            totals["candidates"] += sum(len(lesson.cluster) for lesson in step)
+        n_candidates = totals.pop("candidates")
+        return {"reader": {name: total / n_candidates for name, total in totals.items()}}
+
+    rounds = -(-len(steps) // _STEPS_A_ROUND)
+    fit({"reader": trained}, optimizer, run_round, run, name="reader", epochs=rounds)
+    return trained
+
+
+@torch.no_grad()
+def _measure(network: Network, states: FrozenStates, lessons: Sequence[Lesson]) -> None:
+    """Sets the usual size of each of the encoder's dimensions, and each term's rarity."""
+    sample = torch.cat([states.token_vectors(lesson) for lesson in lessons[:40]])
+    network.mean.copy_(sample.mean(0))
+    deviation = sample.std(0)
+    network.deviation.copy_(deviation.clamp(min=deviation.median(1, keepdim=True).values))
+    used = [
+        np.unique(np.concatenate([bag.indices for bag in lesson.clues.bags.values()]))
+        for lesson in lessons
+    ]
+    frequency = np.bincount(np.concatenate(used), minlength=BUCKETS)
+    network.rarity.copy_(torch.tensor(np.log(1 + len(lessons) / (frequency + 3))))
