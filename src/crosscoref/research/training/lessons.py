@@ -35,6 +35,7 @@ class Convention:
     across: bool  # its chains cross documents
     together: int  # documents in a step, or 0 for a whole story
     every_phrase: bool = False  # so a noun or pronoun that it leaves out refers to nothing
+    repeats: int = 1  # in an epoch
 
 
 CONVENTIONS = {
@@ -42,8 +43,8 @@ CONVENTIONS = {
     "articles": Convention(1, True, 0),
     "gum": Convention(2, False, 1, every_phrase=True),
     "tne": Convention(3, False, 4),
-    "meantime": Convention(4, True, 5),
-    "ecbplus": Convention(5, True, 12),
+    "meantime": Convention(4, True, 5, repeats=2),
+    "ecbplus": Convention(5, True, 12, repeats=2),
 }
 N_CONVENTIONS = 6
 
@@ -126,10 +127,12 @@ def _type(mention: Mention, candidate: Candidate) -> int:
 def steps_of(lessons: Sequence[Lesson], rng: np.random.Generator) -> list[list[Lesson]]:
     """One pass over these, shuffled: for each step, the documents that are linked together."""
     pools = defaultdict(list)
-    for lesson in (lessons[number] for number in rng.permutation(len(lessons))):
+    for lesson in lessons:
         pools[lesson.corpus, CONVENTIONS[lesson.corpus].across and lesson.topic].append(lesson)
     steps = []
     for (corpus, _), pool in pools.items():
         n_steps = -(-len(pool) // (CONVENTIONS[corpus].together or len(pool)))
-        steps += [pool[start::n_steps] for start in range(n_steps)]
+        for _ in range(CONVENTIONS[corpus].repeats):
+            shuffled = [pool[number] for number in rng.permutation(len(pool))]
+            steps += [shuffled[start::n_steps] for start in range(n_steps)]
     return [steps[number] for number in rng.permutation(len(steps))]

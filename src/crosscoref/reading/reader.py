@@ -1,0 +1,52 @@
+"""The trained reader: an encoder with its adapters merged in, and the network above it."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from crosscoref import hardware
+from crosscoref.reading.encoder import Encoder
+from crosscoref.reading.network import Network
+from crosscoref.weights import State, load_weights, save_weights
+
+
+@dataclass(frozen=True)
+class ReaderConfig:
+    encoder: str
+    revision: str | None
+    depth: int  # layers that are used
+    tuned: int  # of those, the top ones that have adapters
+    convention: list[float]  # how far each training corpus's idea of coreference holds in use
+    antecedent_bias: float  # added to logits, so that 0.5 is the threshold that suits dev
+    entity_bias: float
+    event_bias: float
+
+
+class Reader:
+    def __init__(self, config: ReaderConfig, state: State) -> None:
+        self.config, device = config, hardware.device()
+        self.encoder = Encoder(config.encoder, config.revision, config.depth, config.tuned)
+        for name, layer in self.encoder.tuned.named_modules():
+            if isinstance(layer, nn.Linear):
+                stem = f"adapters.{name.replace('.', '/')}"
+                layer.weight += state[f"{stem}.up"].float() @ state[f"{stem}.down"].float()
+        self.encoder.to(device, hardware.precision(device))
+        if hardware.prefers_int8(device):
+            self.encoder.use_8_bits()
+        self.network = Network(self.encoder.dim, len(config.convention))
+        prefix = "network."
+        own = {name.removeprefix(prefix): t for name, t in state.items() if name.startswith(prefix)}
+        self.network.load_state_dict(own)
+        self.network.to(device).eval()
+        self.convention: Tensor = torch.tensor(config.convention, device=device)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Reader":
+        config, state = load_weights(folder / "reader")
+        return cls(ReaderConfig(**config), state)
+
+
+def save_reader(folder: Path, config: ReaderConfig, state: State) -> None:
+    save_weights(folder / "reader", asdict(config), state, half=True)
