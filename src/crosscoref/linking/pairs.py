@@ -15,7 +15,6 @@ from crosscoref.scorers.table import Table
 
 _HOPELESS = -5.0  # a rough logit under which a pair is not scored closely
 _MOST_PAIRS = 40  # scored closely, for each chain on average
-_AT_ONCE = 4096  # pairs
 _DAYS_APART = (1, 2, 4, 8, 31, 200)  # bounds of buckets
 
 
@@ -30,19 +29,14 @@ class Scored(NamedTuple):
 def score_chains(
     scorer: PairScorer, table: Table, vectors: Tensor, lexicon: Lexicon, convention: Tensor
 ) -> Scored:
-    """vectors: [n_chains, N_VIEWS, VIEW]. The table has an `id/document` too."""
+    """vectors: [n_chains, N_VIEWS, VIEW]. The table has an `id/passage` too."""
     comparison = Comparison(table, lexicon)
     rough = scorer.rough(vectors, comparison, across=1)
     left, right = _hopeful(hardware.to_numpy(rough))
-    codes = _codes(comparison, left, right)
-    batches = [
-        Pairs(*(part[start : start + _AT_ONCE] for part in (left, right, codes)))
-        for start in range(0, max(len(left), 1), _AT_ONCE)
-    ]
-    scored = [scorer(vectors, comparison, pairs, 1, convention) for pairs in batches]
-    closer, hidden = (torch.cat(parts) for parts in zip(*scored, strict=True))
+    pairs = Pairs(left, right, _codes(comparison, left, right))
+    closer, hidden = scorer(vectors, comparison, pairs, 1, convention)
     first = rough[left, right] + closer
-    standing = _standing(hardware.to_numpy(first.sigmoid()), left, right, table["id/document"])
+    standing = _standing(hardware.to_numpy(first.sigmoid()), left, right, table["id/passage"])
     known = torch.cat([hidden, torch.as_tensor(standing, device=hidden.device) * 3], 1)
     return Scored(rough, left, right, first, first + scorer.rescore(known)[:, 0] * 2)
 
@@ -61,7 +55,7 @@ def _codes(comparison: Comparison, left: np.ndarray, right: np.ndarray) -> np.nd
         return np.minimum(column[left], column[right]), np.maximum(column[left], column[right])
 
     types, published = both(table["number/type"]), table["number/published"]
-    same_document = table["id/document"][left] == table["id/document"][right]
+    same_document = table["id/passage"][left] == table["id/passage"][right]
     earlier, later = both(published)
     apart = np.where(earlier > 0, np.searchsorted(_DAYS_APART, later - earlier, side="right"), -1)
     starts, ends = both(table["number/earliest"]), both(table["number/latest"])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.phrases import MEASURES, Phrase, phrases
-from crosscoref.syntax.spans import find_head
+from crosscoref.syntax.spans import Span, find_head
 
 FORMS = ("name", "noun", "time", "amount", "verb", "pronoun")  # the most telling first
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj")
@@ -31,6 +31,17 @@ def candidates_of(parsed: Parsed) -> list[Candidate]:
         if token not in covered and (form := _form(parsed, token)):
             found.append(Candidate(token, token + 1, token, form))
     return sorted(found)
+
+
+def given_candidates(parsed: Parsed, spans: list[Span]) -> list[Candidate]:
+    """For each span, the part that we would have chosen: the name or the word at its head."""
+    ours = {token: c for c in candidates_of(parsed) for token in range(c.first, c.stop)}
+    found = []
+    for span in spans:
+        word = Candidate(span.head, span.head + 1, span.head, "noun")
+        first, stop, _, form = ours.get(span.head, word)
+        found.append(Candidate(max(first, span.first), min(stop, span.stop), span.head, form))
+    return found
 
 
 def _pieces(parsed: Parsed, phrase: Phrase) -> Iterator[tuple[int, int]]:

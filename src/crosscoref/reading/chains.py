@@ -58,18 +58,19 @@ def _codes(
         + 2 * (speaker[later] == clues.head[earlier])
         + 4 * (speaker[earlier] == clues.head[later])
     )
-    manners = clues.manner[later], clues.manner[earlier]
+    person = np.where(clues.form == FORMS.index("pronoun"), clues.manner, 0)
+    types = comparison.table["number/type"]
     return codes_of(
         *clues.paths.between(clues.head[later], clues.head[earlier]),
         (apart, clues.form[later]),
         (distance, clues.form[later]),
-        manners,
-        (voices, manners[0], speaker[later] == -1),
-        (voices, *(np.where(clues.form[n] == len(FORMS) - 1, m, 0) for n, m in zip((later, earlier), manners, strict=True))),
+        (clues.manner[later], clues.manner[earlier]),
+        (voices, clues.manner[later], speaker[later] == -1),
+        (voices, person[later], person[earlier]),
         (clues.gender[later], clues.gender[earlier]),
         (comparison.names[later, earlier],),
-        (comparison.names[later, earlier], comparison.table["number/type"][later]),
-        (comparison.table["number/type"][later], comparison.table["number/type"][earlier]),
+        (comparison.names[later, earlier], types[later]),
+        (types[later], types[earlier]),
     )
 
 

@@ -50,6 +50,11 @@ class Encoder(nn.Module):
         self.tuned = self.frozen.layers[depth - tuned :]
         del self.frozen.layers[depth - tuned :]
 
+    def forward(self, parsed: Parsed) -> Tensor:
+        """[n_tokens, N_LAYERS, dim]"""
+        subwords = self.subwords(parsed)
+        return self.token_vectors(subwords, self.frozen_states(subwords))
+
     def use_8_bits(self) -> None:
         sample = np.array(self.tokenizer.encode(_SAMPLE).ids)
         subwords = Subwords(sample, np.zeros_like(sample), [len(sample)])
@@ -59,7 +64,7 @@ class Encoder(nn.Module):
         """In windows of about equal size, which end where a sentence does."""
         gaps = parsed.start - np.concatenate([[-1], parsed.end[:-1]])
         opens = np.diff(parsed.sentence, prepend=-1) > 0
-        spaces = ["\n" if gap > 1 and new else " " if gap else "" for gap, new in zip(gaps, opens)]
+        spaces = np.select([opens & (gaps > 1), gaps > 0], ["\n", " "], "").tolist()
         spelled = [self._ids(space, word) for space, word in zip(spaces, parsed.word, strict=True)]
         total = sum(map(len, spelled))
         aim = total / -(-total // _WINDOW)

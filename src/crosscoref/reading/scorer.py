@@ -26,6 +26,7 @@ BAGS = (
 N_ROUGH_BAGS = 3
 N_STANDING_FEATURES = 5
 _HIDDEN, _CODE_WIDTH, _ROUGH_WIDTH = 128, 48, 64
+_AT_ONCE = 1024  # pairs; their states fit the processor's cache
 
 
 class Comparison:
@@ -90,19 +91,25 @@ class PairScorer(nn.Module):
 
         convention: [n_conventions], how far each corpus's idea of coreference is to hold.
         """
-        left, right, codes = (torch.as_tensor(part, device=vectors.device) for part in pairs)
+        device = vectors.device
         later, earlier, either = self.sides(vectors.flatten(1)).chunk(3, 1)
         as_left, as_right = (either, either) if across else (later, earlier)
         units = nn.functional.normalize(vectors, dim=2)
-        product = units.index_select(0, left) * units.index_select(0, right)  # [n_pairs, ...]
-        numbers = torch.as_tensor(comparison.numbers(pairs.left, pairs.right), device=left.device)
-        hidden = self.hidden(
-            as_left.index_select(0, left)
-            + as_right.index_select(0, right)
-            + self.product(product.flatten(1)) * VIEW / 2
-            + self.features(torch.cat([product.sum(2), numbers, self.codes(codes)], 1) * 2)
-            + convention @ self.conventions[across]
-        )
+        numbers = comparison.numbers(pairs.left, pairs.right)
+        columns = (torch.as_tensor(part, device=device).split(_AT_ONCE) for part in (*pairs, numbers))
+        batches = []
+        for left, right, codes, overlaps in zip(*columns, strict=True):
+            product = units.index_select(0, left) * units.index_select(0, right)
+            features = torch.cat([product.sum(2), overlaps, self.codes(codes)], 1)
+            summed = (
+                as_left.index_select(0, left)
+                + as_right.index_select(0, right)
+                + self.product(product.flatten(1)) * VIEW / 2
+                + self.features(features * 2)
+                + convention @ self.conventions[across]
+            )
+            batches.append(self.hidden(summed))
+        hidden = torch.cat(batches)  # [n_pairs, _HIDDEN / 2]
         return self.score(hidden)[:, across] * 2, hidden
 
 

@@ -37,7 +37,7 @@ def losses_of(
             losses[name] += loss
         chain, _ = decode(antecedents, 0.5)
         table = chain_table(network, clues, described, chain, network.dates(clues, described, 0.5))
-        tables.append(table | {"id/document": np.full(chain.max() + 1, number)})
+        tables.append(table | {"id/passage": np.full(chain.max() + 1, number)})
         chain_vectors.append(network.chain_vectors(clues, described, chain))
         chains.append(chain)
     table = concatenate(tables)
@@ -104,7 +104,7 @@ def _story_losses(
     truth = shares @ shares.T
     judged = np.triu(labelled[:, None] & labelled, 1)
     if not CONVENTIONS[lessons[0].corpus].across:
-        judged &= table["id/document"][:, None] == table["id/document"]
+        judged &= table["id/passage"][:, None] == table["id/passage"]
     # Large stories have more pairs than a step should weigh.
     weights = network.tensor(judged).float() * min(1, 4 / len(lessons))
     scored = score_chains(network.scorer, table, vectors, lessons[0].clues.parsed.lexicon, convention)

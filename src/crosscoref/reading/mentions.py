@@ -1,0 +1,121 @@
+"""Reads one parsed text: its mentions, with their types, roles, dates and chains."""
+
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from crosscoref import hardware
+from crosscoref.clustering.linkage import renumber
+from crosscoref.documents.fields import STATUSES
+from crosscoref.documents.types import ENTITY, EVENT, KINDS
+from crosscoref.features.article import Article
+from crosscoref.features.windows import Encoding
+from crosscoref.reading.candidates import FORMS, Candidate, candidates_of, given_candidates
+from crosscoref.reading.chains import antecedents_of, chain_table, decode
+from crosscoref.reading.clues import Clues, clues_of
+from crosscoref.reading.reader import Reader
+from crosscoref.roles.completing import complete_roles
+from crosscoref.roles.rules import label_roles
+from crosscoref.scorers.table import Table, take
+from crosscoref.syntax.parsed import Parsed
+from crosscoref.syntax.phrases import MEASURES
+from crosscoref.syntax.spans import Span
+
+_SURE_DATE = 0.7  # no date is better than a wrong one
+
+
+class TextReading(NamedTuple):
+    spans: list[Span]  # `chain` is a row of the table of its kind
+    chains: dict[str, Table]  # by kind, if it has any
+
+
+@torch.inference_mode()
+def read_parsed(
+    reader: Reader,
+    parsed: Parsed,
+    published: date | None,
+    given: list[Span] | None,
+    threshold: float,
+) -> TextReading:
+    """Mentions that are `given` keep their extent and their kind, and no others are sought."""
+    candidates = candidates_of(parsed) if given is None else given_candidates(parsed, given)
+    if not candidates:
+        return TextReading([], {})
+    network, clues = reader.network, clues_of(parsed, candidates, published)
+    vectors = reader.encoder(parsed)  # [n_tokens, N_LAYERS, dim]
+    described = network.describe(clues, vectors)
+    antecedents = antecedents_of(network, clues, described, reader.convention)
+    biased = antecedents._replace(logits=antecedents.logits + reader.config.antecedent_bias)
+    chain, link = decode(biased, threshold)
+    if given is not None:
+        chain = renumber(2 * chain + np.array([span.kind == EVENT for span in given]))
+    table = chain_table(network, clues, described, chain, network.dates(clues, described, 0.5))
+    table["vector/chain"] = network.chain_vectors(clues, described, chain).half().cpu().numpy()
+
+    kinds = _kinds(table, chain, given)  # [n_chains]; "" for one that is no mention
+    if given is None:
+        kinds[_says_nothing(clues, table, chain)] = ""
+    rows = {kind: np.flatnonzero(kinds == kind) for kind in KINDS if kind in kinds}
+    place = {int(row): place for own in rows.values() for place, row in enumerate(own)}
+    chances = hardware.to_numpy(described.types.softmax(1))
+    statuses = described.statuses.argmax(1).tolist()
+    dates = network.dates(clues, described, _SURE_DATE)
+    spans = []
+    for number, row in enumerate(chain.tolist()):
+        if not (kind := str(kinds[row])):
+            continue
+        span = given[number] if given else _span(parsed, candidates[number], kind, chances[number])
+        span = replace(span, chain=place[row], link=float(link[number]))
+        if kind == EVENT:
+            spans.append(replace(span, date=dates[number], status=STATUSES[statuses[number]]))
+        else:
+            type_ = _entity_type(table, row)
+            spans.append(replace(span, type=type_, name=_name(clues, number, type_)))
+    chains = {kind: take(table, own) for kind, own in rows.items()}
+    return TextReading(_with_roles(reader, parsed, vectors, spans), chains)
+
+
+def _kinds(table: Table, chain: np.ndarray, given: list[Span] | None) -> np.ndarray:
+    measure = np.isin(table["number/form"], [FORMS.index(form) for form in MEASURES])
+    kinds = np.where((table["text/type"] == EVENT) & ~measure, EVENT, ENTITY)
+    if given is not None:
+        kinds[chain] = [span.kind for span in given]
+    return kinds
+
+
+def _says_nothing(clues: Clues, table: Table, chain: np.ndarray) -> np.ndarray:
+    """A lone pronoun, or a noun that only modifies, as in "stone bridge": [n_chains]."""
+    modifies = np.array([clues.parsed.dep[head] == "compound" for head in clues.head])
+    only_modifies = np.bincount(chain, ~modifies) == 0
+    alone, form = table["number/size"] == 1, table["number/form"]
+    return alone & ((form == FORMS.index("pronoun")) | only_modifies & (form == FORMS.index("noun")))
+
+
+def _span(parsed: Parsed, candidate: Candidate, kind: str, type_chances: np.ndarray) -> Span:
+    first, stop, head, _ = candidate
+    is_event = float(type_chances[-1])
+    score = round(is_event if kind == EVENT else 1 - is_event, 3)
+    start, end = int(parsed.start[first]), int(parsed.end[stop - 1])
+    return Span(start, end, kind, score, first, stop, head, parsed.lemma[head], "")
+
+
+def _entity_type(table: Table, row: int) -> str:
+    form, type_ = FORMS[table["number/form"][row]], str(table["text/type"][row])
+    return form if form in MEASURES else "" if type_ == EVENT else type_
+
+
+def _name(clues: Clues, number: int, type_: str) -> str:
+    """A capital alone, as in "the Company", makes no name."""
+    name = clues.names[number]
+    common = all(word.lower() in clues.parsed.lexicon.common for word in name.split())
+    return "" if common and not type_ else name
+
+
+def _with_roles(reader: Reader, parsed: Parsed, vectors: Tensor, spans: list[Span]) -> list[Span]:
+    encoding = Encoding(np.arange(len(parsed)), vectors.half().cpu().numpy())
+    labeller = reader.roles.labeller(Article("", parsed, spans, (encoding,)))
+    return complete_roles(parsed, label_roles(parsed, spans, (labeller,)))
