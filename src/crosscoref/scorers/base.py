@@ -1,12 +1,11 @@
 """What inference needs from a scorer."""
 
 from pathlib import Path
-from typing import NamedTuple, Protocol, runtime_checkable
-
-import numpy as np
+from typing import Protocol, runtime_checkable
 
 from crosscoref.clustering.joint import Task
 from crosscoref.features.article import Story
+from crosscoref.linking.clusters import Joined
 from crosscoref.scorers.table import Table
 
 
@@ -14,13 +13,6 @@ class Scorer(Protocol):
     def prepare(self, story: Story) -> Task: ...
 
     def save(self, folder: Path) -> None: ...
-
-
-class Joined(NamedTuple):
-    """Over the clusters of all blocks, laid end to end: each [n_clusters]."""
-
-    labels: np.ndarray
-    strength: np.ndarray  # how surely it belongs with those that it joined, or NaN
 
 
 @runtime_checkable

@@ -1,6 +1,6 @@
 """Scores pairs of chains: rules first, and a small network for what they leave open."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +16,10 @@ from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.features.article import Story
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.lexicon.model_formats import upgraded
-from crosscoref.scorers.base import Joined
+from crosscoref.linking.clusters import Joined, join_chains
 from crosscoref.scorers.chain.describe import Chain, chains_of, describe
 from crosscoref.scorers.chain.features import FEATURES, ChainPairs
-from crosscoref.scorers.chain.joining import join_chains
+from crosscoref.scorers.chain.joining import with_cluster_facts
 from crosscoref.scorers.chain.rules import CONFLICTS, Block
 from crosscoref.scorers.networks import PairNetwork
 from crosscoref.scorers.pairs import Columns, gram, stack
@@ -142,7 +142,8 @@ class ChainScorer(nn.Module):
         return Task(keys, merge, strength=strength, summary=summary)
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
-        return join_chains(blocks, lambda table: self.scores(kind, table), threshold, self.growth)
+        scores = partial(self.scores, kind)
+        return join_chains(blocks, scores, threshold, self.growth, generalise=with_cluster_facts)
 
     def save(self, folder: Path) -> None:
         networks = {kind: network.sizes for kind, network in self.networks.items()}

@@ -18,7 +18,7 @@ from crosscoref.clustering.linkage import cohesion, larger_size
 from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND, MentionKey
 from crosscoref.features.article import Story, keys_of, mentions_of, role_links
 from crosscoref.files import read_json
-from crosscoref.scorers.base import Joined
+from crosscoref.linking.clusters import Joined
 from crosscoref.scorers.networks import Metric, PairNetwork
 from crosscoref.scorers.pairs import Pairs, stack
 from crosscoref.scorers.similarity.describe import describe

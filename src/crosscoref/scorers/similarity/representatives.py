@@ -9,7 +9,7 @@ import numpy as np
 
 from crosscoref.clustering.buckets import buckets
 from crosscoref.clustering.linkage import average_linkage, members_of, renumber
-from crosscoref.scorers.base import Joined
+from crosscoref.linking.clusters import Joined
 from crosscoref.scorers.table import Table, concatenate, take
 
 BUCKET = 900  # clusters
