@@ -1,18 +1,20 @@
 """Resolved mentions as plain values, so that finished work can be stored as JSON."""
 
 from collections.abc import Iterator, Sequence
-from math import isnan, nan
+from dataclasses import dataclass, replace
+from math import isnan
 from typing import TYPE_CHECKING, NamedTuple
 
 from crosscoref.facts.clauses import dependents
 from crosscoref.facts.names import read_name
 from crosscoref.facts.reading import exact_name
+from crosscoref.inference.passages import Passage
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.syntax.parsed import Parsed
 from crosscoref.syntax.spans import NO_FILLER, Span
 
 if TYPE_CHECKING:  # questions to a collection need `Found`, and no SciPy
-    from crosscoref.features.article import Article
-    from crosscoref.inference.merging import Clustered
+    from crosscoref.scorers.table import Table
 
 _LONGEST_WORDING = 80
 
@@ -36,27 +38,45 @@ class Found(NamedTuple):
     more: Sequence[tuple[str, int]] = ()  # further roles and fillers, as entity clusters
 
 
-def found_in(article: "Article", text: str, offset: int, clustered: "Clustered") -> Iterator[Found]:
-    """`text` is the article's passage, which begins at `offset`."""
-    numbers = [clustered.numbers.get(article.key(s), ("", NO_FILLER))[1] for s in article.spans]
-    for span, number in zip(article.spans, numbers, strict=True):
-        if number == NO_FILLER:  # the scorer did not keep it
+@dataclass(frozen=True)
+class Resolved:
+    """A block's mentions, in clusters that hold within it."""
+
+    mentions: list[Found]
+    summaries: dict[str, "Table"]  # by kind: what the scorer needs to join it to other blocks
+
+
+def parse_passage(passage: Passage, lexicon: Lexicon) -> Parsed:
+    """With offsets in the whole document."""
+    from crosscoref.syntax.parser import parse_text  # questions need `Found`, and no spaCy
+
+    parsed = parse_text(passage.text, lexicon)
+    if passage.mentions and not len(parsed):
+        parsed = parse_text("-", lexicon)  # a given mention needs a token, though it be invisible
+    return replace(parsed, start=parsed.start + passage.offset, end=parsed.end + passage.offset)
+
+
+def found_in(
+    passage: Passage, parsed: Parsed, spans: list[Span], clusters: list[int], links: list[float]
+) -> Iterator[Found]:
+    """`clusters` and `links` are by span. A span whose cluster is NO_FILLER is left out."""
+    for span, cluster, link in zip(spans, clusters, links, strict=True):
+        if cluster == NO_FILLER:
             continue
-        linked, link = span.chain >= 0, clustered.strength.get(article.key(span), nan)
-        start = _with_compounds(article.parsed, span) if linked else span.start
+        linked = span.chain >= 0
+        start = _with_compounds(parsed, span) if linked else span.start
+        wording = passage.text[start - passage.offset : span.end - passage.offset]
         yield Found(
-            int(article.id),
-            *(span.start, span.end, span.kind, span.score, number),
-            [numbers[filler] if filler >= 0 else NO_FILLER for filler in span.roles],
+            passage.document,
+            *(span.start, span.end, span.kind, span.score, cluster),
+            [clusters[filler] if filler >= 0 else NO_FILLER for filler in span.roles],
             None if isnan(link) else link,
-            " ".join(text[start - offset : span.end - offset].split())[:_LONGEST_WORDING],
-            {"PROPN": 1 if linked else 2, "PRON": 0, "DET": 0}.get(
-                article.parsed.pos[span.head], 1
-            ),
-            _name(article.parsed, span) if linked else exact_name(article.parsed, span),
+            " ".join(wording.split())[:_LONGEST_WORDING],
+            {"PROPN": 1 if linked else 2, "PRON": 0, "DET": 0}.get(parsed.pos[span.head], 1),
+            _name(parsed, span) if linked else exact_name(parsed, span),
             *(span.type, span.date, span.status),
-            _occasion(article, span) if linked else "",
-            [(role, numbers[filler]) for role, filler in span.more if numbers[filler] >= 0],
+            _occasion(parsed, spans, span) if linked else "",
+            [(role, clusters[filler]) for role, filler in span.more if clusters[filler] >= 0],
         )
 
 
@@ -72,13 +92,13 @@ def _name(p: Parsed, span: Span) -> str:
     return "" if legal or (row and len(words) == 1 and not span.type) else span.name
 
 
-def _occasion(article: "Article", event: Span) -> str:
+def _occasion(p: Parsed, spans: list[Span], event: Span) -> str:
     """What happened to whom, in words that another story would use too, if any is a name."""
-    p, lexicon = article.parsed, article.parsed.lexicon
+    lexicon = p.lexicon
     if event.status != "stated" or event.lemma in lexicon.saying:
         return ""
     names, nouns = set[str](), set[str]()
-    for filler in (article.spans[n] for n in event.roles[:2] if n >= 0):
+    for filler in (spans[n] for n in event.roles[:2] if n >= 0):
         described = (
             t for c in dependents(p, filler.head, "compound", "poss") for t in p.subtree(c)
         )

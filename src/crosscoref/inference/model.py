@@ -1,12 +1,12 @@
 """An exported model: a folder of weights, and the names of the encoders that they need."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from crosscoref.environment import reporting_full_memory
 from crosscoref.errors import CrosscorefError, first_line
@@ -14,15 +14,14 @@ from crosscoref.files import read_json
 from crosscoref.lexicon.lists import Lexicon
 
 if TYPE_CHECKING:
-    from crosscoref.chains.linker import Linker
-    from crosscoref.features.transformer import TransformerEncoder
-    from crosscoref.mentions.tagger import Tagger
-    from crosscoref.roles.learned import RoleModel
-    from crosscoref.scorers.base import Joiner
+    from crosscoref.inference.found import Resolved
+    from crosscoref.inference.passages import Passage
+    from crosscoref.linking.clusters import Joined
+    from crosscoref.scorers.table import Table
     from crosscoref.stories.model import StoryModel
 
 T = TypeVar("T")
-FORMAT = 3
+FORMAT = 4
 SHIPPED = {name: Path(__file__).parents[1] / "models" / name for name in ("accurate", "fast")}
 
 
@@ -37,11 +36,21 @@ class Manifest(BaseModel):
     """The content of `model.json`."""
 
     format: int
-    encoders: Annotated[list[EncoderSpec], Field(min_length=1)]
-    word: Literal["spacy", "none"]
+    encoders: list[EncoderSpec] = []  # these two are not a reader's, which names its own
+    word: Literal["spacy", "none"] = "none"
     threshold: dict[str, Any]  # the schedule that it was exported with
     similarity: float = 0.18  # at which documents form a story; format 1 had no other
     sha256: dict[str, str]  # of each file of weights or settings
+
+
+class System(Protocol):
+    """What finds and links a model's mentions."""
+
+    def resolve(
+        self, passages: list["Passage"], thresholds: Sequence[float], alone: bool
+    ) -> list["Resolved"]: ...
+
+    def join(self, kind: str, blocks: list["Table"], threshold: float) -> "Joined": ...
 
 
 def sha256(path: Path) -> str:
@@ -71,7 +80,8 @@ class Model:
             raise CrosscorefError(
                 f"{path}: damaged: {'.'.join(map(str, fault['loc']))}: {fault['msg']}"
             ) from None
-        for file in {"scorer.json", "scorer.safetensors", *self.manifest.sha256}:
+        main = "reader" if self.has("reader") else "scorer"
+        for file in {f"{main}.json", f"{main}.safetensors", *self.manifest.sha256}:
             part = self.folder / file
             if not part.is_file() or sha256(part) != self.manifest.sha256.get(file):
                 raise CrosscorefError(
@@ -86,42 +96,28 @@ class Model:
     def has(self, part: str) -> bool:
         return f"{part}.json" in self.manifest.sha256
 
+    @property
+    def finds_mentions(self) -> bool:
+        return self.has("reader") or self.has("tagger")
+
+    @property
+    def finds_chains(self) -> bool:
+        return self.has("reader") or self.has("linker")
+
     @cached_property
     def lexicon(self) -> Lexicon:
         return self._load(Lexicon.load)
 
     @cached_property
-    def encoders(self) -> list["TransformerEncoder"]:
-        from crosscoref.features.transformer import TransformerEncoder
+    def system(self) -> System:
+        """The reader, or else the parts that the research pipeline exported."""
+        if self.has("reader"):
+            from crosscoref.inference.learned import ReaderSystem
 
-        return [TransformerEncoder(e.name, e.layers, e.revision) for e in self.manifest.encoders]
+            return self._load(lambda folder: ReaderSystem(folder, self.lexicon))
+        from crosscoref.inference.ruled import RuleSystem
 
-    @cached_property
-    def scorer(self) -> "Joiner":
-        from crosscoref.scorers.base import Joiner
-        from crosscoref.scorers.loading import load_scorer
-
-        if not isinstance(scorer := self._load(load_scorer), Joiner):
-            raise CrosscorefError(f"{self.folder}: its kind of scorer cannot read raw text")
-        return scorer
-
-    @cached_property
-    def tagger(self) -> "Tagger | None":
-        from crosscoref.mentions.tagger import Tagger
-
-        return self._load(Tagger.load) if self.has("tagger") else None
-
-    @cached_property
-    def linker(self) -> "Linker | None":
-        from crosscoref.chains.linker import Linker
-
-        return self._load(Linker.load) if self.has("linker") else None
-
-    @cached_property
-    def roles(self) -> "RoleModel | None":
-        from crosscoref.roles.learned import RoleModel
-
-        return self._load(RoleModel.load) if self.has("roles") else None
+        return self._load(lambda folder: RuleSystem(self))
 
     @cached_property
     def stories(self) -> "StoryModel | None":

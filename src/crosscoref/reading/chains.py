@@ -76,7 +76,7 @@ def _codes(
 
 def decode(antecedents: Antecedents, threshold: float) -> tuple[np.ndarray, np.ndarray]:
     """Each candidate joins the chain that its antecedents' chances favour, if they add up to more
-    than `threshold`. Returns each one's chain, and that chance or NaN if it starts one: [n]."""
+    than `threshold`. Returns each one's chain, and that chance, or NaN if it is alone: [n]."""
     logits = torch.nn.functional.pad(antecedents.logits.detach(), (1, 0))
     chances = hardware.to_numpy(logits.softmax(1)[:, 1:])
     chain, link = np.zeros(len(chances), np.int64), np.full(len(chances), np.nan)
@@ -88,7 +88,9 @@ def decode(antecedents: Antecedents, threshold: float) -> tuple[np.ndarray, np.n
                 chain[number], link[number] = votes.argmax(), min(votes.max(), 1)
                 continue
         chain[number], n_chains = n_chains, n_chains + 1
-    return chain, link
+    surest = np.full(n_chains, np.nan)  # stands for the link of a chain's first mention
+    np.fmax.at(surest, chain, link)
+    return chain, np.where(np.isnan(link), surest[chain], link)
 
 
 def chain_table(

@@ -19,6 +19,7 @@ from crosscoref.reading.chains import antecedents_of, chain_table, decode
 from crosscoref.reading.clues import Clues, clues_of
 from crosscoref.reading.reader import Reader
 from crosscoref.roles.completing import complete_roles
+from crosscoref.roles.learned import RoleModel
 from crosscoref.roles.rules import label_roles
 from crosscoref.scorers.table import Table, take
 from crosscoref.syntax.parsed import Parsed
@@ -28,7 +29,8 @@ from crosscoref.syntax.spans import Span
 _SURE_DATE = 0.7  # no date is better than a wrong one
 
 
-class TextReading(NamedTuple):
+class Reading(NamedTuple):
+    parsed: Parsed
     spans: list[Span]  # `chain` is a row of the table of its kind
     chains: dict[str, Table]  # by kind, if it has any
 
@@ -36,15 +38,16 @@ class TextReading(NamedTuple):
 @torch.inference_mode()
 def read_parsed(
     reader: Reader,
+    roles: RoleModel,
     parsed: Parsed,
     published: date | None,
     given: list[Span] | None,
     threshold: float,
-) -> TextReading:
+) -> Reading:
     """Mentions that are `given` keep their extent and their kind, and no others are sought."""
     candidates = candidates_of(parsed) if given is None else given_candidates(parsed, given)
     if not candidates:
-        return TextReading([], {})
+        return Reading(parsed, [], {})
     network, clues = reader.network, clues_of(parsed, candidates, published)
     vectors = reader.encoder(parsed)  # [n_tokens, N_LAYERS, dim]
     described = network.describe(clues, vectors)
@@ -76,7 +79,7 @@ def read_parsed(
             type_ = _entity_type(table, row)
             spans.append(replace(span, type=type_, name=_name(clues, number, type_)))
     chains = {kind: take(table, own) for kind, own in rows.items()}
-    return TextReading(_with_roles(reader, parsed, vectors, spans), chains)
+    return Reading(parsed, _with_roles(roles, parsed, vectors, spans), chains)
 
 
 def _kinds(table: Table, chain: np.ndarray, given: list[Span] | None) -> np.ndarray:
@@ -115,7 +118,7 @@ def _name(clues: Clues, number: int, type_: str) -> str:
     return "" if common and not type_ else name
 
 
-def _with_roles(reader: Reader, parsed: Parsed, vectors: Tensor, spans: list[Span]) -> list[Span]:
+def _with_roles(roles: RoleModel, parsed: Parsed, vectors: Tensor, spans: list[Span]) -> list[Span]:
     encoding = Encoding(np.arange(len(parsed)), vectors.half().cpu().numpy())
-    labeller = reader.roles.labeller(Article("", parsed, spans, (encoding,)))
+    labeller = roles.labeller(Article("", parsed, spans, (encoding,)))
     return complete_roles(parsed, label_roles(parsed, spans, (labeller,)))

@@ -22,6 +22,7 @@ class ReaderConfig:
     antecedent_bias: float  # added to logits, so that 0.5 is the threshold that suits dev
     entity_bias: float
     event_bias: float
+    growth: float = 0  # how much more readily a large cluster takes a chain
 
 
 class Reader:
