@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,14 +25,17 @@ Article = dict[str, Any]
 def training_piles() -> dict[str, list[Article]]:
     """Each article has `id`, `date`, `title`, `outlet`, `url`, `text` and `off_topic`."""
     piles = defaultdict(list)
-    mirrored = _mirrored_articles()
     for line in tqdm(read_text(_LISTING).splitlines(), "Fetching articles", delay=5):
         pile, id_, day, topic = line.split("\t")
-        article = mirrored.get(id_) or _downloaded_article(id_)
-        piles[pile].append(article | {"date": day, "off_topic": topic == "off"})
+        piles[pile].append(article_by_id(id_) | {"date": day, "off_topic": topic == "off"})
     return dict(piles)
 
 
+def article_by_id(id_: str) -> Article:
+    return _mirrored_articles().get(id_) or _downloaded_article(id_)
+
+
+@cache
 def _mirrored_articles() -> dict[str, Article]:
     folder = environment.mirrored("stories")
     paths = folder.glob("*/articles.jsonl") if folder else ()

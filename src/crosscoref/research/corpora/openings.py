@@ -1,36 +1,41 @@
 """Model-labelled stories, whose labels are kept here as offsets. labels/GUIDE.md describes them."""
 
-import csv
 import gzip
 import json
-import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from crosscoref import environment
 from crosscoref.datasets.labelled import untokenised
 from crosscoref.documents.types import ENTITY, EVENT, CorpusDocument, Mention
-from crosscoref.errors import CrosscorefError
+from crosscoref.files import read_text
+from crosscoref.research.corpora.labelled_texts import labelled_text
 
 _LABELS = Path(__file__).with_name("labels")
 
 
 def read_labelled_stories(name: str, split: str) -> Iterator[CorpusDocument]:
     """`name` is "openings" or "articles"."""
-    texts = json.load(open("/work/team/scratch/label/texts.json"))
-    with gzip.open(_LABELS / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
-        stories = [story for story in map(json.loads, lines) if story["split"] == split]
-    for story in stories:
+    stories = [story for story in labelled_stories(name) if story["split"] == split]
+    for story in tqdm(stories, f"Fetching the texts of {name}", delay=5):
         for article in story["articles"]:
             mentions = [_mention(story, article, *head) for head in article["heads"]]
             about = {"topic": story["story"], "group": story["story"]}
-            yield replace(untokenised(article["id"], texts[article["id"]], mentions, **about), date=article["date"])
+            document = untokenised(article["id"], labelled_text(article), mentions, **about)
+            yield replace(document, date=article["date"])
+
+
+def labelled_stories(name: str) -> list[dict[str, Any]]:
+    with gzip.open(_LABELS / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+        return [*map(json.loads, lines)]
+
+
+def reserved_ids() -> set[str]:
+    """Of the articles in the openings' dev and test splits. Other corpora hold some of them."""
+    return set(read_text(_LABELS / "reserved.txt").split())
 
 
 def _mention(
@@ -41,7 +46,8 @@ def _mention(
         listed = (status for status in ("negated", "possible") if start in article[status])
         extra["status"] = next(listed, "stated")
     if thing is None:
-        return Mention(start, end, ENTITY, f"{article['id']}/{start}", extra=extra | {"alone": True})
+        cluster = f"{article['id']}/{start}"
+        return Mention(start, end, ENTITY, cluster, extra=extra | {"alone": True})
     facts = story["things"][thing]
     kind = EVENT if facts["type"] == EVENT else ENTITY
     return Mention(start, end, kind, f"{story['story']}/{thing}", extra=extra | facts)

@@ -1,9 +1,8 @@
 """Trains the reader: the adapters of its encoder and its network, on all corpora together."""
 
 import hashlib
-import logging
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,20 +14,22 @@ from crosscoref import hardware
 from crosscoref.files import atomic
 from crosscoref.reading.encoder import Encoder
 from crosscoref.reading.network import Network
+from crosscoref.reading.reader import Reader
 from crosscoref.research.training.adapters import adapt
 from crosscoref.research.training.lessons import CONVENTIONS, N_CONVENTIONS, Lesson, steps_of
 from crosscoref.research.training.losses import losses_of
 from crosscoref.scorers.table import BUCKETS
 from crosscoref.training.epochs import Run, adam, anneal, fit
 
-log = logging.getLogger(__name__)
 _WEIGHTS = {  # of the losses
     **{"antecedent": 1.0, "rough antecedent": 0.3},
     **{"pair": 1.0, "first pair": 0.5, "rough pair": 0.3},
     **{"type": 0.5, "status": 0.5, "date": 0.7},
 }
-_NETWORK_RATE, _CODE_RATE, _ADAPTER_RATE, _DECAY = 1e-3, 5e-3, 1.5e-3, 0.05
+_ADAPTER_RATE, _DECAY = 1.5e-3, 0.05
+_CODE_HASTE = 5  # times the network's rate, since a step touches few of the codes
 _UNTOLD = 0.3  # the share of steps in which the network is not told the convention
+_IMITATED = 300  # documents
 _STEPS_A_ROUND = 150  # a killed run resumes after the last whole round
 
 
@@ -50,21 +51,28 @@ class FrozenStates:
 
 def train_reader(
     encoder: Encoder,
-    passes: Iterable[Sequence[Lesson]],
+    lessons: Sequence[Lesson],
     run: Run,
     states_folder: Path,
+    *,
+    epochs: int,
     rank: int,
+    rate: float,
+    start: Reader | None = None,
 ) -> nn.ModuleDict:
-    """`passes` has the lessons of each epoch. Returns the `network` and the `adapters`."""
+    """Returns the `network` and the `adapters`. The network may `start` as another reader's."""
     rng, device = run.reseed(), hardware.device()
-    steps = [step for lessons in passes for step in steps_of(lessons, rng)]
+    steps = [step for _ in range(epochs) for step in steps_of(lessons, rng)]
     adapters = adapt(encoder.to(device), rank, in_8_bits=hardware.prefers_int8(device))
     network = Network(encoder.dim, N_CONVENTIONS).to(device)
     states = FrozenStates(encoder, states_folder)
-    _measure(network, states, [*dict.fromkeys(lesson for step in steps for lesson in step)])
+    shuffled = [*dict.fromkeys(lesson for step in steps for lesson in step)]
+    _measure(network, states, shuffled)
+    if start:
+        _imitate(network, states, start, shuffled[:_IMITATED])
     tables = [network.codes.weight, network.scorer.codes.weight, network.scorer.rough_words]
     others = [weight for weight in network.parameters() if all(weight is not t for t in tables)]
-    optimizer = adam(others, _NETWORK_RATE, _DECAY)
+    optimizer = adam(others, rate, _DECAY)
     optimizer.add_param_group({"params": tables, "weight_decay": 0})
     optimizer.add_param_group({"params": [*adapters.parameters()]})
     trained = nn.ModuleDict({"network": network, "adapters": adapters})
@@ -75,7 +83,7 @@ def train_reader(
         totals = Counter[str]()
         title = f"Training from step {done} of {len(steps)}"
         for step in tqdm(steps[done : done + _STEPS_A_ROUND], title, delay=5, mininterval=30):
-            anneal(optimizer, len(steps), _NETWORK_RATE, _CODE_RATE, _ADAPTER_RATE)
+            anneal(optimizer, len(steps), rate, rate * _CODE_HASTE, _ADAPTER_RATE)
             told = 0 if rng.random() < _UNTOLD else CONVENTIONS[step[0].corpus].number
             convention = torch.eye(N_CONVENTIONS, device=device)[told]
             losses = losses_of(network, step, [*map(states.token_vectors, step)], convention)
@@ -106,3 +114,33 @@ def _measure(network: Network, states: FrozenStates, lessons: Sequence[Lesson]) 
     ]
     frequency = np.bincount(np.concatenate(used), minlength=BUCKETS)
     network.rarity.copy_(torch.tensor(np.log(1 + len(lessons) / (frequency + 3))))
+
+
+@torch.no_grad()
+def _imitate(
+    network: Network, states: FrozenStates, other: Reader, lessons: Sequence[Lesson]
+) -> None:
+    """Copies a network that was trained on another encoder. The layers that read the encoder are
+    fitted by ridge regression to give what the other's give."""
+    seen: dict[nn.Module, list[Tensor]] = defaultdict(list)  # our inputs, and the other's outputs
+    names = ("words", "sentence", "date_word")
+    pairs = [(getattr(network, name), getattr(other.network, name)) for name in names]
+    hooks = []
+    for ours, theirs in pairs:
+        hooks.append(ours.register_forward_hook(lambda at, x, _: seen[at].append(x[0])))
+        hooks.append(theirs.register_forward_hook(lambda at, _, y: seen[at].append(y)))
+    for lesson in tqdm(lessons, "Imitating", delay=5):
+        network.eval().describe(lesson.clues, states.token_vectors(lesson))
+        other.network.describe(lesson.clues, other.encoder(lesson.clues.parsed))
+    for hook in hooks:
+        hook.remove()
+    copied = other.network.state_dict().items()
+    apart = (*names, "mean", "deviation")
+    network.load_state_dict({k: v for k, v in copied if k.split(".")[0] not in apart}, strict=False)
+    for ours, theirs in pairs:
+        inputs, outputs = torch.cat(seen.pop(ours)), torch.cat(seen.pop(theirs))
+        centred = inputs - inputs.mean(0)
+        ridge = inputs.shape[1] * centred.var() * torch.eye(inputs.shape[1], device=inputs.device)
+        weight = torch.linalg.solve(centred.T @ centred + ridge, centred.T @ outputs)
+        ours.weight.copy_(weight.T)
+        ours.bias.copy_(outputs.mean(0) - inputs.mean(0) @ weight)
