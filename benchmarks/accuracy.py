@@ -9,7 +9,7 @@ from functools import partial
 from unittest.mock import patch
 
 from crosscoref.experiments.articles import score_articles
-from crosscoref.inference.blocks import BLOCK_CHARACTERS, blocks_of
+from crosscoref.inference.passages import BLOCK_CHARACTERS, blocks_of
 from crosscoref.scorers.chain.joining import AT_ONCE, join_chains
 
 from common import MODELS, NATIVE, save

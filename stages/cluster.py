@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from tqdm import tqdm
 
-from crosscoref.clustering.joint import schedule
+from crosscoref.clustering.thresholds import schedule
 from crosscoref.documents.types import Mention
 from crosscoref.experiments.plan import Plan
 from crosscoref.features.article import mentions_of

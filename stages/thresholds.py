@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from tqdm import tqdm
 
-from crosscoref.clustering.joint import reported, resolve_jointly, schedule
+from crosscoref.clustering.joint import reported, resolve_jointly
+from crosscoref.clustering.thresholds import schedule
 from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.types import Mention
 from crosscoref.evaluation import metrics

@@ -14,8 +14,8 @@ from crosscoref.chains.linker import NEVER
 from crosscoref.chains.tidying import part_events, tidy
 from crosscoref.clustering.linkage import renumber
 from crosscoref.facts.reading import with_names
-from crosscoref.mentions.candidates import with_entities
 from crosscoref.linking.clusters import join_chains
+from crosscoref.mentions.candidates import with_entities
 from crosscoref.scorers.chain.joining import FACTS
 from crosscoref.syntax.parser import parse_text
 from crosscoref.syntax.spans import place

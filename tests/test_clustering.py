@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from crosscoref.clustering.joint import Task, resolve_jointly, schedule
+from crosscoref.clustering.joint import Task, resolve_jointly
 from crosscoref.clustering.linkage import average_linkage, renumber
+from crosscoref.clustering.thresholds import schedule
 from crosscoref.scorers.cattan import outermost
 from crosscoref.scorers.similarity.representatives import merge_blocks, representatives
 from crosscoref.stories.groups import group_documents, kmeans_groups

@@ -21,9 +21,7 @@ BOILERPLATE = (
     "a full name, a postal address and a daytime telephone number. We regret that we cannot answer "
     "every message that we receive, though each one is read by a member of the staff."
 )
-NOTICE = (
-    "{} SETS DIVIDEND\n\nIt pays {} cents a share on April 15 to holders of March 20."
-)
+NOTICE = "{} SETS DIVIDEND\n\nIt pays {} cents a share on April 15 to holders of March 20."
 MARKET = "Shares closed {} points at {} on {}, after a quiet day in which few traders were at work."
 ARREST = "\n\nA signalman was later arrested on suspicion of manslaughter."
 

@@ -5,8 +5,8 @@ import pytest
 
 from crosscoref.documents.fields import blanked, furniture_of, is_opinion, news_text
 from crosscoref.documents.types import Document, Mention
-from crosscoref.inference.blocks import blocks_of
 from crosscoref.inference.borrowing import borrow
+from crosscoref.inference.passages import blocks_of
 from crosscoref.reading.line_features import wording
 from crosscoref.reading.lines import line_ranges
 from crosscoref.reading.marking import mark_documents

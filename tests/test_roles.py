@@ -103,14 +103,16 @@ def test_roles_do_not_depend_on_the_other_predicates(trained):
     model = RoleModel.load(trained[0])
     article = trained[1]("Ann Lee sold the cart in Leeds on Monday. The cart was sold by farmers.")
     verbs = np.flatnonzero(np.array(article.parsed.word) == "sold").tolist()
-    together = model.arguments(article, verbs)
-    assert together == [model.arguments(article, [verb])[0] for verb in verbs]
+    read = article.parsed, article.token_vectors()
+    together = model.arguments(*read, verbs)
+    assert together == [model.arguments(*read, [verb])[0] for verb in verbs]
     assert {r: article.parsed.word[t] for r, t in together[1].items()} == {
         "arg0": "farmers",
         "arg1": "cart",
     }
-    assert model.arguments(trained[1](""), []) == []
-    assert len(model.arguments(trained[1]("."), [0])) == 1
+    assert model.arguments(*read, []) == []
+    stop = trained[1](".")
+    assert len(model.arguments(stop.parsed, stop.token_vectors(), [0])) == 1
 
 
 @pytest.mark.parametrize(
@@ -132,7 +134,7 @@ def test_a_role_stays_empty_if_unsure_or_of_the_wrong_type(trained, types, thres
 
     phrases = zip(("Ann Lee", "the farm", "Leeds", "Monday"), types, strict=True)
     spans = [span("sold", EVENT), *(span(words, ENTITY, type_) for words, type_ in phrases)]
-    labeller = model.labeller(replace(article, spans=spans))
+    labeller = model.labeller(article.parsed, article.token_vectors(), spans)
     assert label_roles(article.parsed, spans, (labeller,))[0].roles == expected
 
 
@@ -143,8 +145,7 @@ def test_a_name_whose_words_are_offered_two_roles_takes_the_likelier(monkeypatch
     logits[0, 0] = 0
     logits[0, 1, ROLES.index("location")], logits[0, 2, ROLES.index("arg0")] = 1, 3
     monkeypatch.setattr(RoleModel, "forward", lambda *_: logits)
-    monkeypatch.setattr("crosscoref.roles.learned.token_vectors", lambda _: None)
-    labeller = RoleModel(1, 1, 2, n_roles=4).labeller(Article("a", parsed, spans))
+    labeller = RoleModel(1, 1, 2, n_roles=4).labeller(parsed, None, spans)
     assert labeller(parsed, spans[0], {1: spans[1]}) == {"arg0": 1}
 
 

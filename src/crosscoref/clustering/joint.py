@@ -38,14 +38,6 @@ def by_average_linkage(scores: Callable[[str, Clusters], np.ndarray]) -> Merge:
     return merge
 
 
-def schedule(start: float, stop: float, step: float = 0.1, min_rounds: int = 2) -> list[float]:
-    """Thresholds from `start` down to `stop`, the last repeated up to `min_rounds`."""
-    thresholds: list[float] = []
-    while (threshold := round(start - len(thresholds) * step, 9)) > stop:
-        thresholds.append(threshold)
-    return thresholds + [stop] * max(min_rounds - len(thresholds), 1)
-
-
 def resolve_jointly(task: Task, thresholds: Sequence[float]) -> Clusters:
     """In each round, merge every kind in turn, given the other's current clusters."""
     clusters = {kind: np.arange(len(keys)) for kind, keys in task.mentions.items()} | task.start

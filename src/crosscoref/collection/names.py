@@ -5,13 +5,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import product
 from sqlite3 import Row
 
 from crosscoref.collection.database import AMONG
 from crosscoref.collection.ledger import Ledger, index_entries, name_keys, name_of, read_profile
 from crosscoref.documents.types import ENTITY, EVENT
 from crosscoref.facts.names import DIFFERENT, Name, full_names, read_name, relation
-from crosscoref.facts.record import CONFLICT, verdict
 from crosscoref.inference.naming import Profile
 from crosscoref.resolve.sharing import Named, shared_names
 
@@ -76,7 +76,8 @@ def _may_join(ledger: Ledger, *clusters: int) -> bool:
     a, b = (_summed(ledger.profiles(cluster)) for cluster in present)
     if a.type == EVENT or not (a.names and b.names):
         return True
-    return verdict("names", _names(ledger, a), _names(ledger, b)) != CONFLICT
+    pairs = product(_names(ledger, a), _names(ledger, b))
+    return any(relation(one, other) < DIFFERENT for one, other in pairs)
 
 
 def _summed(profiles: list[Profile]) -> Profile:

@@ -45,7 +45,7 @@ def adopt(ledger: Ledger, run: Run) -> None:
         _forget_weights(db, run)
     if db.setting("fingerprint") != model.fingerprint or db.setting("lexicon") is None:
         store_lexicon(db, model.lexicon)
-    ledger.linked, ledger.lexicon = model.has("linker"), model.lexicon
+    ledger.linked, ledger.lexicon = model.finds_chains, model.lexicon
     db.set_setting("model", model.name)
     db.set_setting("fingerprint", model.fingerprint)
     db.set_setting("linked", ledger.linked)

@@ -26,6 +26,10 @@ class Article:
     def key(self, span: Span) -> MentionKey:
         return self.id, span.start, span.end, span.kind
 
+    def token_vectors(self) -> np.ndarray:
+        """Each token's mean subword in the first encoder: [n_tokens, n_layers, dim]."""
+        return self.encodings[0].mean([(token, token + 1) for token in range(len(self.parsed))])
+
     def word_vector(self, tokens: list[int] | range) -> np.ndarray:
         if len(tokens) == 1:
             return self.words[self.parsed.word[tokens[0]]].copy()

@@ -15,6 +15,8 @@ _OWN = {
     "WordNet (CC BY 4.0); PropBank's frames (CC BY-SA 4.0); `cleanco` (MIT); and "
     "`nicknames` (Apache 2.0).",
     "piles": f"{piles.CREDIT} TNE's running stories are model-labelled too.",
+    "labelled": "Model-labelled events and entities in articles of that collection, of TNE, and of "
+    "Wikinews (CC BY 2.5).",
     "custom": "Its author's own corpus.",
     "propbank": "Universal Propositions 1.0, from PropBank and the UD English Web Treebank. "
     "CDLA-Sharing-1.0; texts CC BY-SA 4.0.",
@@ -64,6 +66,30 @@ It runs on spaCy's `en_core_web_md` and on these frozen encoders, each under its
 """
 
 
+_READER_CARD = """\
+# crosscoref model
+
+Finds mentions of events and entities, with their types, roles, dates and status, and links them
+within and across documents.
+
+## Training data and credit
+
+The train splits of:
+
+{data}
+{licence}
+It holds low-rank adapters for `{encoder}` at `{revision}`, and a network above that encoder. It
+runs on spaCy's `en_core_web_md`. Each of the two has its own licence.
+
+## Limits
+
+- It is for English news, and most of what it learned from is American politics. Other text runs,
+  but its clusters are less sure.
+- Most of its labels are a model's, from one reading, and it can repeat their mistakes.
+- {mention_limits}
+"""
+
+
 def export_model(folder: Path, parts: list[Path], **settings: Any) -> None:
     """`settings` are the fields of `Manifest` that are not about files."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -93,4 +119,15 @@ def model_card(
         mention_limits=_WHOLE if linked else _ANNOTATED,
         encoders="\n".join(f"- `{e.name}` at `{e.revision or 'a local folder'}`" for e in encoders),
         scores="" if linked else _SCORES.format(rows="\n".join(rows), **report),
+    )
+
+
+def reader_card(encoder: str, revision: str | None) -> str:
+    corpora = ("piles", "labelled", "ecbplus", "gum", "tne", "meantime", "propbank", "lexicon")
+    return _READER_CARD.format(
+        data="\n".join(f"- {_OWN.get(name) or CORPORA[name].credit}" for name in corpora),
+        licence=_LICENCE,
+        encoder=encoder,
+        revision=revision,
+        mention_limits=_WHOLE,
     )

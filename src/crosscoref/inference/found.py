@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crosscoref.facts.clauses import dependents
 from crosscoref.facts.names import read_name
-from crosscoref.facts.reading import exact_name
 from crosscoref.inference.passages import Passage
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.syntax.parsed import Parsed
@@ -73,7 +72,7 @@ def found_in(
             None if isnan(link) else link,
             " ".join(wording.split())[:_LONGEST_WORDING],
             {"PROPN": 1 if linked else 2, "PRON": 0, "DET": 0}.get(parsed.pos[span.head], 1),
-            _name(parsed, span) if linked else exact_name(parsed, span),
+            _name(parsed, span) if linked else span.name,
             *(span.type, span.date, span.status),
             _occasion(parsed, spans, span) if linked else "",
             [(role, clusters[filler]) for role, filler in span.more if clusters[filler] >= 0],

@@ -63,7 +63,9 @@ class ReaderSystem:
         return reading
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
-        return join_chains(blocks, partial(self.chances, kind), threshold, self.reader.config.growth)
+        return join_chains(
+            blocks, partial(self.chances, kind), threshold, self.reader.config.growth
+        )
 
     @torch.inference_mode()
     def chances(self, kind: str, table: Table) -> np.ndarray:

@@ -8,6 +8,7 @@ from math import nan
 from crosscoref.chains.linker import Linker
 from crosscoref.documents.types import KINDS, Mention
 from crosscoref.errors import CrosscorefError
+from crosscoref.facts.reading import exact_name
 from crosscoref.features.article import Article, Story, in_reading_order
 from crosscoref.features.transformer import TransformerEncoder
 from crosscoref.features.windows import encode_documents
@@ -63,7 +64,11 @@ def _found(passage: Passage, article: Article, clustered: Clustered) -> Iterator
     keys = [article.key(span) for span in article.spans]
     numbers = [clustered.numbers.get(key, ("", NO_FILLER))[1] for key in keys]
     links = [clustered.strength.get(key, nan) for key in keys]
-    return found_in(passage, article.parsed, article.spans, numbers, links)
+    spans = [
+        span if span.chain >= 0 else replace(span, name=exact_name(article.parsed, span))
+        for span in article.spans
+    ]
+    return found_in(passage, article.parsed, spans, numbers, links)
 
 
 def _parts(story: Story) -> Iterator[Story]:

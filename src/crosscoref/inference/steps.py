@@ -44,7 +44,8 @@ def label(
         day = stated_date(p, event.head, article.date)
         return replace(event, date=day or "", status=status(p, event.head))
 
-    spans = label_roles(p, article.spans, (learned.labeller(article),) if learned else rules)
+    labellers = (learned.labeller(p, article.token_vectors(), article.spans),) if learned else rules
+    spans = label_roles(p, article.spans, labellers)
     spans = complete_roles(p, spans) if learned else spans
     spans = [dated(span) if span.kind == EVENT else span for span in spans]
     return replace(article, spans=part_events(p, spans))

@@ -138,7 +138,9 @@ def _terms(parsed: Parsed, candidate: Candidate) -> dict[str, list[str]]:
     words = [word for word in words if word and candidate.form != "pronoun"]
     senses = parsed.lexicon.senses_of(parsed.lemma[head])
     common = candidate.form in ("noun", "verb")
-    children = [child for token in tokens for child in parsed.children[token] if child not in tokens]
+    children = [
+        child for token in tokens for child in parsed.children[token] if child not in tokens
+    ]
     modifiers = [child for child in children if parsed.dep[child] in _MODIFIERS]
     modifiers += [c for m in modifiers for c in parsed.children[m] if parsed.dep[c] in _MODIFIERS]
     counts = [child for child in children if parsed.dep[child] in ("nummod", "appos")]

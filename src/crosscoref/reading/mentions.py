@@ -12,8 +12,6 @@ from crosscoref import hardware
 from crosscoref.clustering.linkage import renumber
 from crosscoref.documents.fields import STATUSES
 from crosscoref.documents.types import ENTITY, EVENT, KINDS
-from crosscoref.features.article import Article
-from crosscoref.features.windows import Encoding
 from crosscoref.reading.candidates import FORMS, Candidate, candidates_of, given_candidates
 from crosscoref.reading.chains import antecedents_of, chain_table, decode
 from crosscoref.reading.clues import Clues, clues_of
@@ -95,7 +93,9 @@ def _says_nothing(clues: Clues, table: Table, chain: np.ndarray) -> np.ndarray:
     modifies = np.array([clues.parsed.dep[head] == "compound" for head in clues.head])
     only_modifies = np.bincount(chain, ~modifies) == 0
     alone, form = table["number/size"] == 1, table["number/form"]
-    return alone & ((form == FORMS.index("pronoun")) | only_modifies & (form == FORMS.index("noun")))
+    return alone & (
+        (form == FORMS.index("pronoun")) | only_modifies & (form == FORMS.index("noun"))
+    )
 
 
 def _span(parsed: Parsed, candidate: Candidate, kind: str, type_chances: np.ndarray) -> Span:
@@ -119,6 +119,5 @@ def _name(clues: Clues, number: int, type_: str) -> str:
 
 
 def _with_roles(roles: RoleModel, parsed: Parsed, vectors: Tensor, spans: list[Span]) -> list[Span]:
-    encoding = Encoding(np.arange(len(parsed)), vectors.half().cpu().numpy())
-    labeller = roles.labeller(Article("", parsed, spans, (encoding,)))
+    labeller = roles.labeller(parsed, hardware.to_numpy(vectors), spans)
     return complete_roles(parsed, label_roles(parsed, spans, (labeller,)))

@@ -49,7 +49,10 @@ class Network(nn.Module):
             nn.Linear((1 + len(NEIGHBOURS)) * _WIDTH, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, _WIDTH)
         )
         self.sentence = nn.Linear(2 * dim, VIEW)
-        self.type_of, self.status_of = nn.Linear(_WIDTH, len(TYPES)), nn.Linear(_WIDTH, len(STATUSES))
+        self.type_of, self.status_of = (
+            nn.Linear(_WIDTH, len(TYPES)),
+            nn.Linear(_WIDTH, len(STATUSES)),
+        )
         self.date_word = nn.Linear(dim, _DATE_WIDTH)
         self.dated_event = nn.Linear(_WIDTH, _DATE_WIDTH + 1)
         self.date_score = nn.Sequential(

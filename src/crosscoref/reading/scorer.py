@@ -96,7 +96,9 @@ class PairScorer(nn.Module):
         as_left, as_right = (either, either) if across else (later, earlier)
         units = nn.functional.normalize(vectors, dim=2)
         numbers = comparison.numbers(pairs.left, pairs.right)
-        columns = (torch.as_tensor(part, device=device).split(_AT_ONCE) for part in (*pairs, numbers))
+        columns = (
+            torch.as_tensor(part, device=device).split(_AT_ONCE) for part in (*pairs, numbers)
+        )
         batches = []
         for left, right, codes, overlaps in zip(*columns, strict=True):
             product = units.index_select(0, left) * units.index_select(0, right)

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from crosscoref.files import blaming
-from crosscoref.inference.blocks import Resolved
-from crosscoref.inference.found import Found
+from crosscoref.inference.found import Found, Resolved
 from crosscoref.scorers.table import pack, unpack
 
 FORMAT = 3

@@ -68,8 +68,8 @@ class Resolver:
 
         # Imported only now, so that bad input is refused before PyTorch loads.
         from crosscoref.inference.aliases import names_pass
-        from crosscoref.inference.blocks import blocks_of
         from crosscoref.inference.known import Known
+        from crosscoref.inference.passages import blocks_of
         from crosscoref.inference.pile import sort_pile
         from crosscoref.reading.marking import mark_documents
         from crosscoref.resolve.assembly import assemble

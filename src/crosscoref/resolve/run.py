@@ -19,7 +19,7 @@ from crosscoref.resolve.progress import counting, step
 from crosscoref.resolve.workers import Workers
 
 if TYPE_CHECKING:
-    from crosscoref.inference.blocks import Passage
+    from crosscoref.inference.passages import Passage
     from crosscoref.resolve.journal import Journal
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class Run:
 
     @property
     def thresholds(self) -> list[float]:
-        from crosscoref.clustering.joint import schedule
+        from crosscoref.clustering.thresholds import schedule
 
         values = dict(self.model.manifest.threshold)
         if self.threshold is not None:
@@ -132,7 +132,7 @@ class Run:
         return keys
 
     def _checked(self, document: Document) -> Document:
-        if document.mentions is None and not self.model.has("tagger"):
+        if document.mentions is None and not self.model.finds_mentions:
             raise CrosscorefError(
                 f"{document.id}: it has no mentions, and {self.model.folder} has no detector; "
                 "give mentions, or train with mentions.source=predicted"

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from crosscoref.inference.blocks import Passage, Resolved, join_blocks, resolve_block
+from crosscoref.inference.blocks import join_blocks, resolve_block
+from crosscoref.inference.found import Resolved
 from crosscoref.inference.model import Model
+from crosscoref.inference.passages import Passage
 from crosscoref.resolve.journal import Journal, work_key
 from crosscoref.resolve.workers import Workers
 

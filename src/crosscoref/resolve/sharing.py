@@ -36,7 +36,7 @@ class Numbering(NamedTuple):
 def survey(model: Model, known: Known, found: list[Found]) -> Survey:
     found, entries = parted(found, known)
     sizes, named = Counter[str](), {}
-    for key, profile in profiles(found, linked=model.has("linker")).items():
+    for key, profile in profiles(found, linked=model.finds_chains).items():
         sizes[key[0]] += 1
         if profile.names or entries.get(key):
             named[key] = Named(sizes[key[0]], profile, entries.get(key))
@@ -48,7 +48,7 @@ def numberings(
 ) -> Iterator[Numbering]:
     """For each story. Ids have no gaps, and a shared cluster has the one from its first story."""
     placed = {(n, key): own for n, story in enumerate(surveys) for key, own in story.named.items()}
-    names = shared_names(placed, known, linked=model.has("linker"), link_names=link_names)
+    names = shared_names(placed, known, linked=model.finds_chains, link_names=link_names)
     joined = defaultdict(list)
     for (story, key), name in names.items():
         joined[name].append(surveys[story].named[key].profile)
@@ -61,7 +61,7 @@ def numberings(
                 repeated[kind] += 1
             else:
                 id_ = f"{PREFIX[kind]}{used[kind] + named[key].rank - repeated[kind]}"
-                made[name] = identity(id_, joined[name], model.lexicon, linked=model.has("linker"))
+                made[name] = identity(id_, joined[name], model.lexicon, linked=model.finds_chains)
                 if isinstance(name, Entry):
                     made[name] = as_entry(made[name], name)
             shared[key] = made[name]
@@ -71,7 +71,7 @@ def numberings(
 
 def identities(found: list[Found], model: Model, numbering: Numbering) -> dict[Key, Identity]:
     """Of all of one story's clusters. The unshared take the ids that `numberings` left free."""
-    linked, own = model.has("linker"), dict(numbering.shared)
+    linked, own = model.finds_chains, dict(numbering.shared)
     taken, numbers = {i.id for i in own.values()}, numbering.before.copy()
     for key, profile in profiles(found, linked=linked).items():
         while key not in own:

@@ -1,4 +1,4 @@
-"""Semantic roles from a small network over the frozen encoder and the parse."""
+"""Semantic roles from a small network over an encoder's vectors and the parse."""
 
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from torch.nn.functional import dropout, gelu
 
 from crosscoref import hardware
 from crosscoref.documents.types import EVENT, LEARNED_ROLES
-from crosscoref.features.article import Article
 from crosscoref.lexicon.model_formats import upgraded
 from crosscoref.roles.paths import PAIR_BUCKETS, TOKEN_BUCKETS, Pairs, pairs_of
 from crosscoref.roles.rules import Entities, Fillers, Labeller
@@ -89,12 +88,13 @@ class RoleModel(nn.Module):
         return dropout(states, _DROPOUT, self.training)
 
     @torch.inference_mode()
-    def arguments(self, article: Article, predicates: list[int]) -> list[dict[str, int]]:
+    def arguments(
+        self, parsed: Parsed, vectors: np.ndarray, predicates: list[int]
+    ) -> list[dict[str, int]]:
         """For each predicate token, the head token of each likely role, likeliest first."""
         if not predicates:
             return []
-        parsed = article.parsed
-        logits = self(token_vectors(article), pairs_of(parsed, predicates))
+        logits = self(vectors, pairs_of(parsed, predicates))
         chances, columns = logits.softmax(1)[:, 1:].max(1)  # [n_predicates, n_roles]
         found = []
         for predicate, chance, column in zip(
@@ -110,10 +110,10 @@ class RoleModel(nn.Module):
             found.append({role: token for token, role in roles.items()})
         return found
 
-    def labeller(self, article: Article) -> Labeller:
-        """For `label_roles`, on this article's events, which are all scored at once."""
-        heads = sorted({span.head for span in article.spans if span.kind == EVENT})
-        frames = dict(zip(heads, self.arguments(article, heads), strict=True))
+    def labeller(self, parsed: Parsed, vectors: np.ndarray, spans: list[Span]) -> Labeller:
+        """For `label_roles`, on these spans' events, which are all scored at once."""
+        heads = sorted({span.head for span in spans if span.kind == EVENT})
+        frames = dict(zip(heads, self.arguments(parsed, vectors, heads), strict=True))
 
         def label(parsed: Parsed, event: Span, entities: Entities) -> Fillers:
             fillers: Fillers = {}
@@ -141,11 +141,6 @@ class RoleModel(nn.Module):
         model = cls(**upgraded("roles", config))
         model.load_state_dict(state)
         return model.to(hardware.device()).eval()
-
-
-def token_vectors(article: Article) -> np.ndarray:
-    """Each token's mean subword: [n_tokens, n_layers, dim]."""
-    return article.encodings[0].mean([(token, token + 1) for token in range(len(article.parsed))])
 
 
 def _fits(role: str, entity: Span) -> bool:

@@ -7,8 +7,9 @@ import torch
 from scipy.special import expit
 
 from crosscoref import hardware
-from crosscoref.clustering.joint import Clusters, Merge, Task, resolve_jointly, schedule
+from crosscoref.clustering.joint import Clusters, Merge, Task, resolve_jointly
 from crosscoref.clustering.linkage import average_linkage
+from crosscoref.clustering.thresholds import schedule
 from crosscoref.documents.types import KINDS
 from crosscoref.features.article import Story, keys_of
 from crosscoref.scorers.barhom import BarhomScorer, KindScorer, Layout, Phase, frozen_blocks

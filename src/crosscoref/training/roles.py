@@ -15,7 +15,7 @@ from crosscoref.documents.types import ENTITY, EVENT, LEARNED_ROLES, Mention
 from crosscoref.features.article import Article
 from crosscoref.features.windows import Encoder, Encoding, encode_documents
 from crosscoref.files import write_json
-from crosscoref.roles.learned import RoleModel, token_vectors
+from crosscoref.roles.learned import RoleModel
 from crosscoref.roles.paths import Pairs, pairs_of
 from crosscoref.roles.rules import Labeller, from_parse, from_position, label_roles
 from crosscoref.syntax.parsed import Parsed
@@ -119,7 +119,7 @@ def _batch(text: Example) -> tuple[np.ndarray, Pairs, torch.Tensor]:
         columns = pairs.column[(pairs.row == row) & (pairs.token == token)]
         targets[row, 1 + columns, LEARNED_ROLES.index(role)] = True
     targets[:, 0] = ~targets.any(1)
-    return token_vectors(text.article).astype(np.float16), pairs, torch.tensor(targets)
+    return text.article.token_vectors().astype(np.float16), pairs, torch.tensor(targets)
 
 
 def score_roles(model: RoleModel, dev: list[Example]) -> dict[str, Any]:
@@ -129,7 +129,7 @@ def score_roles(model: RoleModel, dev: list[Example]) -> dict[str, Any]:
     runs them, with every noun phrase as a mention. They can then miss no clause or adverb.
     """
     labellers: dict[str, Callable[[Article], tuple[Labeller, ...]]] = {
-        "learned": lambda article: (model.labeller(article),),
+        "learned": lambda a: (model.labeller(a.parsed, a.token_vectors(), a.spans),),
         "rules": lambda article: (from_parse, from_position),
         "rules_without_position": lambda article: (from_parse,),
     }
@@ -148,7 +148,10 @@ def score_roles(model: RoleModel, dev: list[Example]) -> dict[str, Any]:
 
 
 def _score_heads(model: RoleModel, dev: list[Example]) -> dict[str, float]:
-    frames = (model.arguments(text.article, text.predicates) for text in dev)
+    frames = (
+        model.arguments(text.article.parsed, text.article.token_vectors(), text.predicates)
+        for text in dev
+    )
     found = [
         {(n, *pair) for n, roles in enumerate(text) for pair in roles.items()} for text in frames
     ]

@@ -24,7 +24,9 @@ def labelled_text(article: dict[str, Any]) -> str:
     """The title and the first non-empty lines, stripped and joined by blank lines."""
     text = _mirrored_openings().get(article["id"]) or _from_origin(article)[: article["length"]]
     if zlib.crc32(text.encode()) != article["crc32"]:
-        raise CrosscorefError(f"{article['source']}: {article['id']} is not the text that was labelled")
+        raise CrosscorefError(
+            f"{article['source']}: {article['id']} is not the text that was labelled"
+        )
     return text
 
 

@@ -74,14 +74,18 @@ def only_annotated(document: CorpusDocument) -> CorpusDocument:
         text += document.text[start:end]
         for m in (m for m in document.mentions if start <= m.start and m.end <= end):
             head = {"head": m.extra["head"] + shift} if "head" in m.extra else {}
-            mentions.append(replace(m, start=m.start + shift, end=m.end + shift, extra=m.extra | head))
+            mentions.append(
+                replace(m, start=m.start + shift, end=m.end + shift, extra=m.extra | head)
+            )
     return replace(document, text=text, mentions=mentions, annotated=[(0, len(text))])
 
 
 def lesson_of(document: CorpusDocument, parsed: Parsed) -> Lesson | None:
     if not (candidates := candidates_of(parsed)):
         return None
-    clues = clues_of(parsed, candidates, date.fromisoformat(document.date) if document.date else None)
+    clues = clues_of(
+        parsed, candidates, date.fromisoformat(document.date) if document.date else None
+    )
     every_phrase = CONVENTIONS[document.corpus].every_phrase
     labels = np.full((3, len(candidates)), UNKNOWN)
     dates: list[str | None] = [None] * len(candidates)
@@ -90,7 +94,9 @@ def lesson_of(document: CorpusDocument, parsed: Parsed) -> Lesson | None:
         if mention:
             type_ = _type(mention, candidate)
             labels[:2, number] = digest(f"{document.corpus} {mention.cluster}"), type_
-            if "status" in mention.extra and (type_ == AN_EVENT or mention.extra["status"] != "stated"):
+            if "status" in mention.extra and (
+                type_ == AN_EVENT or mention.extra["status"] != "stated"
+            ):
                 labels[2, number] = STATUSES.index(mention.extra["status"])
             if "date" in mention.extra:
                 dates[number] = mention.extra["date"] or ""
@@ -111,7 +117,15 @@ def _aligned(
         headed[head].append((first, stop, m))
     for c in candidates:
         options = [
-            ((not m.extra.get("alone"), first <= c.first and c.stop <= stop, head == c.head, first - stop), m)
+            (
+                (
+                    not m.extra.get("alone"),
+                    first <= c.first and c.stop <= stop,
+                    head == c.head,
+                    first - stop,
+                ),
+                m,
+            )
             for head in range(c.first, c.stop)
             for first, stop, m in headed[head]
         ]

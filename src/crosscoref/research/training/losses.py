@@ -107,7 +107,9 @@ def _story_losses(
         judged &= table["id/passage"][:, None] == table["id/passage"]
     # Large stories have more pairs than a step should weigh.
     weights = network.tensor(judged).float() * min(1, 4 / len(lessons))
-    scored = score_chains(network.scorer, table, vectors, lessons[0].clues.parsed.lexicon, convention)
+    scored = score_chains(
+        network.scorer, table, vectors, lessons[0].clues.parsed.lexicon, convention
+    )
 
     def loss(logits: Tensor, *pairs: np.ndarray) -> Tensor:
         target, weight = truth[pairs], weights[pairs]
