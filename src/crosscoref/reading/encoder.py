@@ -41,6 +41,7 @@ class Encoder(nn.Module):
         if not (settings and vocabulary and weights and is_plain(config := read_json(settings))):
             raise CrosscorefError(f"{name}: the reader needs a BERT or RoBERTa in safetensors")
         self.dim: int = config["hidden_size"]
+        self._longest = min(_LONGEST_WINDOW, config["max_position_embeddings"] - 4)
         self.tokenizer = Tokenizer.from_file(str(vocabulary))
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
@@ -56,7 +57,7 @@ class Encoder(nn.Module):
         return self.token_vectors(subwords, self.frozen_states(subwords))
 
     def use_8_bits(self) -> None:
-        sample = np.array(self.tokenizer.encode(_SAMPLE).ids)
+        sample = np.array(self.tokenizer.encode(_SAMPLE).ids[: self._longest])
         subwords = Subwords(sample, np.zeros_like(sample), [len(sample)])
         quantize(self, lambda: self.token_vectors(subwords, self.frozen_states(subwords)))
 
@@ -67,11 +68,11 @@ class Encoder(nn.Module):
         spaces = np.select([opens & (gaps > 1), gaps > 0], ["\n", " "], "").tolist()
         spelled = [self._ids(space, word) for space, word in zip(spaces, parsed.word, strict=True)]
         total = sum(map(len, spelled))
-        aim = total / -(-total // _WINDOW)
+        aim = total / -(-total // min(_WINDOW, self._longest))
         marker, windows = len(parsed), [[(self._opening, len(parsed))]]
         for token, ids in enumerate(spelled):
             size = len(windows[-1])
-            if (opens[token] and size > aim) or size + len(ids) > _LONGEST_WINDOW:
+            if (opens[token] and size > aim) or size + len(ids) > self._longest:
                 windows.append([(self._opening, marker)])
             windows[-1] += [(id_, token) for id_ in ids]
         closed = [[*window, (self._closing, marker)] for window in windows]
