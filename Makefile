@@ -45,10 +45,10 @@ tables: setup
 
 # Retrains all that ships in the package, and scores the two models on whole articles.
 models: setup
-	.venv/bin/python -m crosscoref.training.furniture
+	.venv/bin/python -m crosscoref.research.training.furniture
 	.venv/bin/crosscoref experiment news --export src/crosscoref/models/accurate
 	.venv/bin/crosscoref experiment news-fast --export src/crosscoref/models/fast
-	.venv/bin/python -m crosscoref.experiments.ranker
+	.venv/bin/python -m crosscoref.research.experiments.ranker
 	.venv/bin/crosscoref evaluate accurate fast
 	.venv/bin/python benchmarks/roles.py
 
@@ -61,5 +61,5 @@ $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet -r requirements.txt
 	.venv/bin/pip install --quiet --no-deps --editable .
-	.venv/bin/python -c "from crosscoref.syntax.spacy_model import locate; locate()"
+	.venv/bin/python -c "from crosscoref.reading.syntax.spacy_model import locate; locate()"
 	touch $@

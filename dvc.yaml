@@ -21,11 +21,11 @@ stages:
     deps:
       - variants.yaml
       - data/watch
-      - src/crosscoref/experiments/own_files.py
-      - src/crosscoref/experiments/plan.py
-      - src/crosscoref/experiments/repository.py
-      - src/crosscoref/experiments/variants.py
-      - src/crosscoref/settings.py
+      - src/crosscoref/research/experiments/own_files.py
+      - src/crosscoref/research/experiments/plan.py
+      - src/crosscoref/research/experiments/repository.py
+      - src/crosscoref/research/experiments/variants.py
+      - src/crosscoref/research/settings.py
       - stages/plan.py
     outs:
       - data/plan
@@ -35,7 +35,7 @@ stages:
     cmd: python stages/run.py fetch
     deps:
       - data/plan/fetch.json
-      - src/crosscoref/datasets/fetch.py
+      - src/crosscoref/research/corpora/fetch.py
       - stages/fetch.py
     outs:
       - data/raw/ecbplus.zip
@@ -48,8 +48,12 @@ stages:
       - data/raw/ecbplus.zip
       - data/sample/stories.txt
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
+      - src/crosscoref/research/corpora
       - src/crosscoref/stories/groups.py
       - src/crosscoref/stories/linking.py
       - stages/parse.py
@@ -70,15 +74,27 @@ stages:
       - data/corpus/gold.test.parquet
       - data/corpus/gold.others.parquet
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/models/furniture
-      - src/crosscoref/reading
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/dates.py
+      - src/crosscoref/documents/fields.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/sentences.py
+      - src/crosscoref/documents/sources.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
+      - src/crosscoref/reading/furniture.py
+      - src/crosscoref/reading/line_features.py
+      - src/crosscoref/reading/lines.py
+      - src/crosscoref/reading/marking.py
+      - src/crosscoref/reading/opinion.py
+      - src/crosscoref/reading/syntax/segments.py
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/training/epochs.py
+      - src/crosscoref/research/training/major_stories.py
+      - src/crosscoref/research/training/stories.py
       - src/crosscoref/stories
-      - src/crosscoref/syntax/segments.py
-      - src/crosscoref/training/epochs.py
-      - src/crosscoref/training/major_stories.py
-      - src/crosscoref/training/stories.py
+      - src/crosscoref/models/furniture
       - stages/group.py
     outs:
       - data/stories
@@ -89,10 +105,14 @@ stages:
     cmd: python stages/run.py lexicon
     deps:
       - data/plan/lexicon.json
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/lexicon
-      - src/crosscoref/training/lexicon.py
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/training/lexicon.py
       - stages/lexicon.py
     outs:
       - data/lexicon
@@ -103,11 +123,15 @@ stages:
       - data/plan/syntax.json
       - data/corpus/documents.parquet
       - data/lexicon
-      - src/crosscoref/datasets/store.py
       - src/crosscoref/documents/sentences.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/lexicon
-      - src/crosscoref/syntax
+      - src/crosscoref/reading/syntax/casing.py
+      - src/crosscoref/reading/syntax/parsed.py
+      - src/crosscoref/reading/syntax/parser.py
+      - src/crosscoref/reading/syntax/segments.py
+      - src/crosscoref/reading/syntax/spacy_model.py
+      - src/crosscoref/research/corpora/store.py
       - stages/syntax.py
     outs:
       - data/syntax.parquet
@@ -118,9 +142,12 @@ stages:
       - data/plan/embed_word.json
       - data/syntax.parquet
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features
       - src/crosscoref/lexicon
-      - src/crosscoref/syntax
+      - src/crosscoref/reading/encoders/windows.py
+      - src/crosscoref/reading/syntax/parsed.py
+      - src/crosscoref/reading/syntax/spacy_model.py
+      - src/crosscoref/research/features/store.py
+      - src/crosscoref/research/features/words.py
       - stages/embed_word.py
     outs:
       - data/features/word.parquet
@@ -131,16 +158,12 @@ stages:
       - data/plan/embed_context.json
       - data/syntax.parquet
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features/bert.py
-      - src/crosscoref/features/elmo.py
-      - src/crosscoref/features/hub.py
-      - src/crosscoref/features/quantized.py
-      - src/crosscoref/features/store.py
-      - src/crosscoref/features/transformer.py
-      - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
-      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/reading/encoders
+      - src/crosscoref/reading/syntax/parsed.py
+      - src/crosscoref/research/features/elmo.py
+      - src/crosscoref/research/features/store.py
       - stages/embed_context.py
     outs:
       - data/features/context.parquet
@@ -151,16 +174,12 @@ stages:
       - data/plan/embed_sentence.json
       - data/syntax.parquet
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features/bert.py
-      - src/crosscoref/features/elmo.py
-      - src/crosscoref/features/hub.py
-      - src/crosscoref/features/quantized.py
-      - src/crosscoref/features/store.py
-      - src/crosscoref/features/transformer.py
-      - src/crosscoref/features/windows.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
-      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/reading/encoders
+      - src/crosscoref/reading/syntax/parsed.py
+      - src/crosscoref/research/features/elmo.py
+      - src/crosscoref/research/features/store.py
       - stages/embed_context.py
       - stages/embed_sentence.py
     outs:
@@ -174,12 +193,16 @@ stages:
       - data/corpus/gold.dev.parquet
       - data/syntax.parquet
       - data/features/word.parquet
-      - src/crosscoref/datasets/store.py
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
-      - src/crosscoref/syntax/parsed.py
+      - src/crosscoref/reading/encoders/hub.py
+      - src/crosscoref/reading/encoders/windows.py
+      - src/crosscoref/reading/syntax/parsed.py
+      - src/crosscoref/research/corpora/store.py
+      - src/crosscoref/research/features/documents.py
+      - src/crosscoref/research/features/probes.py
+      - src/crosscoref/research/features/store.py
       - stages/embed_document.py
     outs:
       - data/features/document.parquet
@@ -197,27 +220,36 @@ stages:
       - data/features/context.parquet
       - data/features/sentence.parquet
       - data/lexicon
-      - src/crosscoref/chains
-      - src/crosscoref/clustering
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/evaluation/metrics.py
-      - src/crosscoref/facts
-      - src/crosscoref/features
+      - src/crosscoref/clustering/linkage.py
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/dates.py
+      - src/crosscoref/documents/fields.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/sources.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
-      - src/crosscoref/inference/steps.py
       - src/crosscoref/lexicon
-      - src/crosscoref/mentions
+      - src/crosscoref/reading/encoders/windows.py
+      - src/crosscoref/reading/names.py
+      - src/crosscoref/reading/roles
+      - src/crosscoref/reading/syntax
+      - src/crosscoref/reading/times.py
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/evaluation/metrics.py
+      - src/crosscoref/research/features/article.py
+      - src/crosscoref/research/features/blocks.py
       - src/crosscoref/research/features/cached.py
-      - src/crosscoref/roles
-      - src/crosscoref/scorers/cattan.py
-      - src/crosscoref/scorers/pair_network.py
-      - src/crosscoref/syntax
-      - src/crosscoref/training/cattan.py
-      - src/crosscoref/training/data.py
-      - src/crosscoref/training/epochs.py
-      - src/crosscoref/training/selection.py
-      - src/crosscoref/training/tagger.py
+      - src/crosscoref/research/features/store.py
+      - src/crosscoref/research/systems/cattan
+      - src/crosscoref/research/systems/detector
+      - src/crosscoref/research/systems/joint.py
+      - src/crosscoref/research/systems/pair_network.py
+      - src/crosscoref/research/systems/rules
+      - src/crosscoref/research/training/data.py
+      - src/crosscoref/research/training/epochs.py
+      - src/crosscoref/research/training/selection.py
       - stages/detect.py
     outs:
       - data/detector
@@ -234,21 +266,30 @@ stages:
       - data/features
       - data/mentions
       - data/lexicon
-      - src/crosscoref/chains
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/facts
-      - src/crosscoref/features
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/dates.py
+      - src/crosscoref/documents/fields.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/sources.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
-      - src/crosscoref/inference/steps.py
       - src/crosscoref/lexicon
-      - src/crosscoref/mentions
+      - src/crosscoref/reading/encoders/windows.py
+      - src/crosscoref/reading/names.py
+      - src/crosscoref/reading/roles
+      - src/crosscoref/reading/syntax
+      - src/crosscoref/reading/times.py
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/features/article.py
+      - src/crosscoref/research/features/blocks.py
       - src/crosscoref/research/features/cached.py
-      - src/crosscoref/roles
-      - src/crosscoref/syntax
-      - src/crosscoref/training/data.py
-      - src/crosscoref/training/epochs.py
-      - src/crosscoref/training/linker.py
+      - src/crosscoref/research/features/store.py
+      - src/crosscoref/research/systems/detector
+      - src/crosscoref/research/systems/rules
+      - src/crosscoref/research/training/data.py
+      - src/crosscoref/research/training/epochs.py
       - stages/link.py
     outs:
       - data/linker
@@ -259,16 +300,19 @@ stages:
     cmd: python stages/run.py propbank
     deps:
       - data/plan/propbank.json
-      - src/crosscoref/datasets/propbank.py
       - src/crosscoref/documents/sentences.py
       - src/crosscoref/documents/types.py
-      - src/crosscoref/features
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
-      - src/crosscoref/roles
-      - src/crosscoref/syntax
-      - src/crosscoref/training/epochs.py
-      - src/crosscoref/training/roles.py
+      - src/crosscoref/reading/encoders
+      - src/crosscoref/reading/roles
+      - src/crosscoref/reading/syntax
+      - src/crosscoref/research/corpora/propbank.py
+      - src/crosscoref/research/features/article.py
+      - src/crosscoref/research/features/elmo.py
+      - src/crosscoref/research/features/store.py
+      - src/crosscoref/research/training/epochs.py
+      - src/crosscoref/research/training/roles.py
       - stages/embed_context.py
       - stages/propbank.py
     outs:
@@ -285,19 +329,31 @@ stages:
       - data/chains
       - data/labeller
       - data/lexicon
-      - src/crosscoref/chains
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/facts
-      - src/crosscoref/features
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/dates.py
+      - src/crosscoref/documents/fields.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/sources.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
-      - src/crosscoref/inference/steps.py
       - src/crosscoref/lexicon
-      - src/crosscoref/mentions
+      - src/crosscoref/reading/encoders/windows.py
+      - src/crosscoref/reading/names.py
+      - src/crosscoref/reading/roles
+      - src/crosscoref/reading/syntax
+      - src/crosscoref/reading/times.py
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/features/article.py
+      - src/crosscoref/research/features/blocks.py
       - src/crosscoref/research/features/cached.py
-      - src/crosscoref/roles
-      - src/crosscoref/syntax
-      - src/crosscoref/training/data.py
+      - src/crosscoref/research/features/store.py
+      - src/crosscoref/research/features/swirl.py
+      - src/crosscoref/research/systems/detector/candidates.py
+      - src/crosscoref/research/systems/detector/tagger.py
+      - src/crosscoref/research/systems/rules
+      - src/crosscoref/research/training/data.py
       - stages/srl.py
     outs:
       - data/spans
@@ -314,16 +370,28 @@ stages:
       - data/features
       - data/spans
       - data/lexicon
-      - src/crosscoref/chains
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/facts
-      - src/crosscoref/features
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/dates.py
+      - src/crosscoref/documents/fields.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/sources.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
-      - src/crosscoref/research/features/cached.py
-      - src/crosscoref/syntax
-      - src/crosscoref/training
+      - src/crosscoref/reading/encoders/windows.py
+      - src/crosscoref/reading/names.py
+      - src/crosscoref/reading/syntax
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/features
+      - src/crosscoref/research/systems/rules/facts
+      - src/crosscoref/research/systems/rules/linker/grammar.py
+      - src/crosscoref/research/systems/rules/linker/inputs.py
+      - src/crosscoref/research/systems/rules/linker/stated.py
+      - src/crosscoref/research/training/data.py
+      - src/crosscoref/research/training/epochs.py
+      - src/crosscoref/research/training/reduce.py
       - stages/reduce.py
     outs:
       - data/reduced
@@ -342,21 +410,36 @@ stages:
       - data/spans
       - data/reduced
       - data/lexicon
-      - src/crosscoref/chains
       - src/crosscoref/clustering
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/evaluation/metrics.py
-      - src/crosscoref/facts
-      - src/crosscoref/features
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/dates.py
+      - src/crosscoref/documents/fields.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/sources.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
-      - src/crosscoref/mentions/span_scorer.py
+      - src/crosscoref/linking/clusters.py
+      - src/crosscoref/reading/encoders
+      - src/crosscoref/reading/names.py
+      - src/crosscoref/reading/syntax
+      - src/crosscoref/reading/table.py
+      - src/crosscoref/reading/times.py
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/evaluation/metrics.py
+      - src/crosscoref/research/features/article.py
+      - src/crosscoref/research/features/blocks.py
       - src/crosscoref/research/features/cached.py
+      - src/crosscoref/research/features/paraphrases.py
+      - src/crosscoref/research/features/store.py
       - src/crosscoref/research/systems
-      - src/crosscoref/scorers
-      - src/crosscoref/syntax
-      - src/crosscoref/training
+      - src/crosscoref/research/training/data.py
+      - src/crosscoref/research/training/epochs.py
+      - src/crosscoref/research/training/pair_scoring.py
+      - src/crosscoref/research/training/paraphrases.py
+      - src/crosscoref/research/training/selection.py
       - stages/train.py
     outs:
       - data/model
@@ -375,21 +458,31 @@ stages:
       - data/reduced
       - data/model
       - data/lexicon
-      - src/crosscoref/chains
       - src/crosscoref/clustering
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/facts
-      - src/crosscoref/features
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/dates.py
+      - src/crosscoref/documents/fields.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/sources.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
-      - src/crosscoref/inference/merging.py
       - src/crosscoref/lexicon
-      - src/crosscoref/mentions
+      - src/crosscoref/linking/clusters.py
+      - src/crosscoref/reading/encoders
+      - src/crosscoref/reading/names.py
+      - src/crosscoref/reading/syntax
+      - src/crosscoref/reading/table.py
+      - src/crosscoref/reading/times.py
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/features/article.py
+      - src/crosscoref/research/features/blocks.py
       - src/crosscoref/research/features/cached.py
+      - src/crosscoref/research/features/paraphrases.py
+      - src/crosscoref/research/features/store.py
       - src/crosscoref/research/systems
-      - src/crosscoref/scorers
-      - src/crosscoref/syntax
-      - src/crosscoref/training/data.py
+      - src/crosscoref/research/training/data.py
       - stages/cluster.py
     outs:
       - data/clusters.parquet
@@ -402,10 +495,14 @@ stages:
       - data/corpus/gold.test.parquet
       - data/corpus/gold.others.parquet
       - data/clusters.parquet
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/evaluation
-      - src/crosscoref/mentions/store.py
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/types.py
+      - src/crosscoref/research/corpora/splits.py
+      - src/crosscoref/research/corpora/store.py
+      - src/crosscoref/research/evaluation/conll_topics.py
+      - src/crosscoref/research/evaluation/metrics.py
+      - src/crosscoref/research/evaluation/protocol.py
+      - src/crosscoref/research/systems/detector/store.py
       - stages/score.py
     outs:
       - data/output
@@ -421,13 +518,21 @@ stages:
       - data/groups.parquet
       - data/syntax.parquet
       - data/clusters.parquet
-      - src/crosscoref/datasets/store.py
-      - src/crosscoref/documents
-      - src/crosscoref/evaluation
+      - src/crosscoref/answers/report/page.py
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/outputs.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/tabulate.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/lexicon
-      - src/crosscoref/mentions/store.py
-      - src/crosscoref/report
-      - src/crosscoref/syntax
+      - src/crosscoref/reading/syntax/parsed.py
+      - src/crosscoref/reading/syntax/spans.py
+      - src/crosscoref/research/corpora/store.py
+      - src/crosscoref/research/evaluation/error_analysis.py
+      - src/crosscoref/research/evaluation/error_page.py
+      - src/crosscoref/research/evaluation/metrics.py
+      - src/crosscoref/research/evaluation/protocol.py
+      - src/crosscoref/research/systems/detector/store.py
       - stages/errors.py
     outs:
       - data/errors.html
@@ -448,21 +553,33 @@ stages:
       - data/reduced
       - data/model
       - data/lexicon
-      - src/crosscoref/chains
       - src/crosscoref/clustering
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/evaluation
-      - src/crosscoref/facts
-      - src/crosscoref/features
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/dates.py
+      - src/crosscoref/documents/fields.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/sources.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
-      - src/crosscoref/mentions/span_scorer.py
+      - src/crosscoref/linking/clusters.py
+      - src/crosscoref/reading/encoders
+      - src/crosscoref/reading/names.py
+      - src/crosscoref/reading/syntax
+      - src/crosscoref/reading/table.py
+      - src/crosscoref/reading/times.py
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/evaluation/metrics.py
+      - src/crosscoref/research/evaluation/protocol.py
+      - src/crosscoref/research/features/article.py
+      - src/crosscoref/research/features/blocks.py
       - src/crosscoref/research/features/cached.py
+      - src/crosscoref/research/features/paraphrases.py
+      - src/crosscoref/research/features/store.py
       - src/crosscoref/research/systems
-      - src/crosscoref/scorers
-      - src/crosscoref/syntax
-      - src/crosscoref/training/data.py
+      - src/crosscoref/research/training/data.py
       - stages/thresholds.py
     plots:
       - metrics/plots/f1: {cache: false, x: threshold, y: conll_f1}
@@ -480,21 +597,35 @@ stages:
       - data/labeller
       - data/model
       - data/reports/report.json
-      - src/crosscoref/chains
-      - src/crosscoref/clustering
-      - src/crosscoref/datasets
-      - src/crosscoref/documents
-      - src/crosscoref/facts
-      - src/crosscoref/features
+      - src/crosscoref/clustering/buckets.py
+      - src/crosscoref/clustering/linkage.py
+      - src/crosscoref/documents/conll.py
+      - src/crosscoref/documents/dates.py
+      - src/crosscoref/documents/fields.py
+      - src/crosscoref/documents/records.py
+      - src/crosscoref/documents/rows.py
+      - src/crosscoref/documents/sentences.py
+      - src/crosscoref/documents/sources.py
+      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
-      - src/crosscoref/inference
       - src/crosscoref/lexicon
-      - src/crosscoref/mentions
+      - src/crosscoref/linking/clusters.py
+      - src/crosscoref/linking/pairs.py
+      - src/crosscoref/linking/system.py
+      - src/crosscoref/reading
+      - src/crosscoref/research/corpora
+      - src/crosscoref/research/experiments/export.py
+      - src/crosscoref/research/features/article.py
+      - src/crosscoref/research/features/blocks.py
+      - src/crosscoref/research/features/paraphrases.py
+      - src/crosscoref/research/features/words.py
       - src/crosscoref/research/systems
-      - src/crosscoref/roles
-      - src/crosscoref/scorers
-      - src/crosscoref/stories
-      - src/crosscoref/syntax
+      - src/crosscoref/resolve/model.py
+      - src/crosscoref/stories/features.py
+      - src/crosscoref/stories/linking.py
+      - src/crosscoref/stories/model.py
+      - src/crosscoref/stories/terms.py
       - stages/export.py
     outs:
       - data/export

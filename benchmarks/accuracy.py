@@ -8,9 +8,9 @@ import sys
 from functools import partial
 from unittest.mock import patch
 
-from crosscoref.experiments.articles import score_articles
-from crosscoref.inference.passages import BLOCK_CHARACTERS, blocks_of
-from crosscoref.scorers.chain.joining import AT_ONCE, join_chains
+from crosscoref.reading.passages import BLOCK_CHARACTERS, blocks_of
+from crosscoref.research.experiments.articles import score_articles
+from crosscoref.research.systems.rules.chain.joining import AT_ONCE, join_chains
 
 from common import MODELS, NATIVE, save
 
@@ -37,8 +37,11 @@ def blocks() -> list[dict[str, object]]:
         with (
             # A worker process would not see the patched limit.
             patch("crosscoref.resolve.executors.default_count", return_value=1),
-            patch("crosscoref.inference.blocks.blocks_of", partial(blocks_of, limit=characters)),
-            patch("crosscoref.scorers.chain.model.join_chains", partial(join_chains, limit=chains)),
+            patch("crosscoref.reading.passages.blocks_of", partial(blocks_of, limit=characters)),
+            patch(
+                "crosscoref.research.systems.rules.chain.model.join_chains",
+                partial(join_chains, limit=chains),
+            ),
         ):
             return {"characters": characters, "chains": chains} | f1("fast", "ecbplus-test")
 

@@ -16,11 +16,11 @@ from pathlib import Path
 
 from crosscoref import Collection, Resolver
 from crosscoref.collection.store import transaction
-from crosscoref.datasets.corpora import load_corpus
 from crosscoref.documents.types import KINDS
-from crosscoref.evaluation.heads import score_heads
-from crosscoref.experiments.articles import _with_heads
-from crosscoref.inference.model import Model
+from crosscoref.research.corpora.corpora import load_corpus
+from crosscoref.research.evaluation.heads import score_heads
+from crosscoref.research.experiments.articles import _with_heads
+from crosscoref.resolve.model import Model
 
 from common import save, synthetic
 

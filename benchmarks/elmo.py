@@ -5,7 +5,7 @@ import time
 import numpy as np
 import torch
 
-from crosscoref.features.elmo import Elmo
+from crosscoref.research.features.elmo import Elmo
 
 from common import ecbplus, save
 

@@ -11,12 +11,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from crosscoref.datasets.furniture import invented_lines, line_labels
 from crosscoref.documents.fields import blanked
 from crosscoref.documents.types import Document
 from crosscoref.files import read_text
 from crosscoref.reading.furniture import Habits, find_furniture, shipped_furniture_model
-from crosscoref.training.furniture import site_of, train_furniture, training_pages
+from crosscoref.research.corpora.furniture import invented_lines, line_labels
+from crosscoref.research.training.furniture import site_of, train_furniture, training_pages
 
 from common import save
 

@@ -9,9 +9,9 @@ from collections import Counter
 from pathlib import Path
 
 from crosscoref import Resolver
-from crosscoref.datasets.chronologies import texts_of
-from crosscoref.inference.model import SHIPPED, Model
-from crosscoref.training.roles import propbank_examples, score_roles
+from crosscoref.research.corpora.chronologies import texts_of
+from crosscoref.research.training.roles import propbank_examples, score_roles
+from crosscoref.resolve.model import SHIPPED, Model
 
 from common import save
 
@@ -21,9 +21,8 @@ READ = 900  # characters of each article
 
 
 def propbank(name: str) -> dict:
-    model = Model(name)
-    dev = propbank_examples("dev", model.encoders[0], model.manifest.encoders[0].window)
-    return score_roles(model.roles, list(dev))
+    system = Model(name).system
+    return score_roles(system.roles, list(propbank_examples("dev", *system.encoders[0])))
 
 
 def news(name: str) -> dict:

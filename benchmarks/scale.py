@@ -14,8 +14,8 @@ from sklearn.metrics import v_measure_score
 from crosscoref import Resolver
 from crosscoref.documents.readers import as_documents
 from crosscoref.documents.spool import Spool
-from crosscoref.inference.pile import sort_pile
 from crosscoref.resolve.executors import default_count
+from crosscoref.resolve.pile import sort_pile
 
 from common import save, synthetic
 

@@ -15,13 +15,13 @@ import transformers
 from torch import nn
 
 from crosscoref import Resolver
-from crosscoref.features.hub import load_tokenizer, pretrained
-from crosscoref.features.windows import encode_documents
-from crosscoref.inference.model import Model
-from crosscoref.scorers.barhom import KindScorer, Layout, Phase
-from crosscoref.syntax.parser import parse_text
-from crosscoref.training.barhom import train_pairs
-from crosscoref.training.epochs import adam, descend
+from crosscoref.reading.encoders.hub import load_tokenizer, pretrained
+from crosscoref.reading.encoders.windows import encode_documents
+from crosscoref.reading.syntax.parser import parse_text
+from crosscoref.research.systems.barhom.model import KindScorer, Layout, Phase
+from crosscoref.research.systems.barhom.trainer import train_pairs
+from crosscoref.research.training.epochs import adam, descend
+from crosscoref.resolve.model import Model
 
 from common import MODELS, NATIVE, RESULTS, ecbplus, save
 
@@ -70,12 +70,11 @@ def ours(name: str, texts: list[str], baseline: float) -> dict[str, float]:
 def encoders(name: str, precision: str, texts: list[str]) -> float:
     """Seconds in a model's encoders alone: the better of two passes, scaled from the sample."""
     with patch.dict(os.environ, CROSSCOREF_PRECISION=precision):
-        model = Model(name)
-        pairs = list(zip(model.encoders, model.manifest.encoders, strict=True))
+        pairs = Model(name).system.encoders
     sample = [*map(parse_text, texts[::SAMPLED])]
 
     def encode() -> object:
-        return [encode_documents(encoder, sample, spec.window) for encoder, spec in pairs]
+        return [encode_documents(encoder, sample, window) for encoder, window in pairs]
 
     share = len("".join(texts[::SAMPLED])) / len("".join(texts))
     return round(min(seconds(encode), seconds(encode)) / share, 1)

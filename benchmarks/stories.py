@@ -17,21 +17,21 @@ from sklearn.metrics import v_measure_score
 from sklearn.metrics.cluster import pair_confusion_matrix
 
 from crosscoref.clustering.linkage import members_of
-from crosscoref.datasets.chronologies import read_chronologies
-from crosscoref.datasets.corpora import load_corpus
-from crosscoref.datasets.running import running_stories
 from crosscoref.documents.dates import dateline
 from crosscoref.documents.types import Document
 from crosscoref.files import read_text
 from crosscoref.reading.marking import mark_documents
+from crosscoref.research.corpora.chronologies import read_chronologies
+from crosscoref.research.corpora.corpora import load_corpus
+from crosscoref.research.corpora.running import running_stories
+from crosscoref.research.training.epochs import Run
+from crosscoref.research.training.major_stories import labelled_piles
+from crosscoref.research.training.stories import train_stories
 from crosscoref.stories.copies import originals
 from crosscoref.stories.groups import group_documents
 from crosscoref.stories.model import StoryModel
 from crosscoref.stories.terms import Description
 from crosscoref.stories.texts import story_text
-from crosscoref.training.epochs import Run
-from crosscoref.training.major_stories import labelled_piles
-from crosscoref.training.stories import train_stories
 
 from common import save, synthetic
 

@@ -7,12 +7,12 @@ from tqdm import tqdm
 
 from crosscoref.clustering.thresholds import schedule
 from crosscoref.documents.types import Mention
-from crosscoref.experiments.plan import Plan
-from crosscoref.features.article import mentions_of
-from crosscoref.inference import merging
-from crosscoref.mentions.store import write_mentions
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.article import mentions_of
 from crosscoref.research.features.cached import held_out_stories
-from crosscoref.scorers.loading import load_scorer
+from crosscoref.research.systems import merging
+from crosscoref.research.systems.detector.store import write_mentions
+from crosscoref.research.systems.loading import load_scorer
 
 from common import DATA
 

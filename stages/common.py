@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.experiments import repository
 from crosscoref.files import write_text
+from crosscoref.research.experiments import repository
 
 DATA, METRICS = Path("data"), Path("metrics")
 DOCUMENTS = DATA / "corpus/documents.parquet"

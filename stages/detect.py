@@ -4,12 +4,12 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.types import Mention
-from crosscoref.experiments.plan import Plan
-from crosscoref.experiments.timing import record_time
 from crosscoref.files import atomic, write_json
-from crosscoref.mentions.store import write_mentions
+from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.experiments.timing import record_time
+from crosscoref.research.systems.detector.store import write_mentions
 
 from common import DATA, DOCUMENTS
 
@@ -19,10 +19,10 @@ Mentions = dict[str, list[Mention]]
 
 def by_tagger(plan: Plan, ids: set[str], folder: Path) -> Mentions:
     """Training documents get the mentions of a member that never saw them."""
-    from crosscoref.inference import steps
     from crosscoref.research.features.cached import encoded_articles, train_and_dev
-    from crosscoref.training.epochs import Run
-    from crosscoref.training.tagger import train_tagger
+    from crosscoref.research.systems.detector.trainer import train_tagger
+    from crosscoref.research.systems.rules import steps
+    from crosscoref.research.training.epochs import Run
 
     train, dev = train_and_dev("embed", lambda corpus: corpus.every_event)
     events_only = plan.mentions.entities == "parse"
@@ -48,8 +48,8 @@ def by_tagger(plan: Plan, ids: set[str], folder: Path) -> Mentions:
 def by_span_scorer(plan: Plan, held_out: set[str], folder: Path) -> Mentions:
     """Candidates only: training goes on to change the mention scorer, and so which are kept."""
     from crosscoref.research.features.cached import encoded_articles, train_and_dev
-    from crosscoref.training.cattan import pretrain_cattan
-    from crosscoref.training.epochs import Run
+    from crosscoref.research.systems.cattan.trainer import pretrain_cattan
+    from crosscoref.research.training.epochs import Run
 
     scorer = pretrain_cattan(*train_and_dev("embed"), plan.cattan, Run(plan.seed))
     scorer.save(folder)

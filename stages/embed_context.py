@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from tqdm import tqdm
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.experiments.plan import Plan
-from crosscoref.features.store import write_encodings
-from crosscoref.features.windows import Encoder, Encoding, encode_documents
-from crosscoref.settings import split_revision
-from crosscoref.syntax.parsed import read_parsed
+from crosscoref.reading.encoders.windows import Encoder, Encoding, encode_documents
+from crosscoref.reading.syntax.parsed import read_parsed
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.store import write_encodings
+from crosscoref.research.settings import split_revision
 
 from common import FEATURES, SYNTAX, stand_in_advice
 
@@ -27,11 +27,11 @@ def load_encoder(name: str, plan: Plan) -> Encoder:
 
 def _load(name: str, layers: list[float]) -> Encoder:
     if name.partition(":")[0] != "elmo":
-        from crosscoref.features.transformer import TransformerEncoder
+        from crosscoref.reading.encoders.transformer import TransformerEncoder
 
         name, revision = split_revision(name)
         return TransformerEncoder(name, layers, revision)
-    from crosscoref.features.elmo import ElmoEncoder
+    from crosscoref.research.features.elmo import ElmoEncoder
 
     try:
         return ElmoEncoder(name, layers)

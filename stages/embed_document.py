@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from crosscoref.datasets.store import read_corpus
-from crosscoref.experiments.plan import Plan
-from crosscoref.features import documents
-from crosscoref.features.store import read_vectors, write_vectors
 from crosscoref.files import write_json
-from crosscoref.settings import split_revision
-from crosscoref.syntax.parsed import Parsed, read_parsed
+from crosscoref.reading.syntax.parsed import Parsed, read_parsed
+from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features import documents
+from crosscoref.research.features.store import read_vectors, write_vectors
+from crosscoref.research.settings import split_revision
 
 from common import DOCUMENTS, FEATURES, METRICS, SYNTAX, gold_path
 
@@ -28,14 +28,14 @@ def embed(plan: Plan, parsed: dict[str, Parsed]) -> np.ndarray:
 def main(plan: Plan) -> None:
     vectors, scores, about = {}, {}, {}
     if plan.features.document != "none":
-        from crosscoref.features.probes import probe
+        from crosscoref.research.features.probes import probe
 
         parsed, dev = read_parsed(SYNTAX), read_corpus(gold_path("dev"))
         vectors = dict(zip(parsed, embed(plan, parsed), strict=True))
         matrix = np.array([vectors[document.id] for document in dev])
         scores = {"document_probes": probe(matrix, [d.group for d in dev], plan.probes.folds)}
     if plan.features.document == "sbert":
-        from crosscoref.features.hub import cached_revision
+        from crosscoref.reading.encoders.hub import cached_revision
 
         name, revision = split_revision(plan.features.sbert)
         about["encoder"] = {"name": name, "revision": cached_revision(name, revision)}

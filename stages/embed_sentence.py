@@ -1,6 +1,6 @@
 """Subword vectors from the `sentence` encoder, which reads one sentence at a time."""
 
-from crosscoref.experiments.plan import Plan
+from crosscoref.research.experiments.plan import Plan
 
 from embed_context import embed
 

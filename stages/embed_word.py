@@ -1,10 +1,10 @@
 """A static vector for each word of the corpus."""
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.experiments.plan import Plan
-from crosscoref.features.store import write_vectors
-from crosscoref.features.words import word_vectors
-from crosscoref.syntax.parsed import read_parsed
+from crosscoref.reading.syntax.parsed import read_parsed
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.store import write_vectors
+from crosscoref.research.features.words import word_vectors
 
 from common import FEATURES, SYNTAX, stand_in_advice
 

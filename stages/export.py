@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, read_json, write_text
-from crosscoref.inference.export import export_model, model_card
-from crosscoref.inference.model import EncoderSpec, Model
+from crosscoref.research.experiments.export import export_model, model_card
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.resolve.model import EncoderSpec, Model
 from crosscoref.tables import read_about
 
 from common import DATA, FEATURES
@@ -26,8 +26,8 @@ def pack(plan: Plan, folder: Path) -> None:
     """Raises a CrosscorefError that says why, unless `resolve` can use the result."""
     if plan.needs:
         raise CrosscorefError(f"raw text needs {', '.join(plan.needs)}")
-    from crosscoref.scorers.base import Joiner
-    from crosscoref.scorers.loading import scorer_class
+    from crosscoref.research.systems.base import Joiner
+    from crosscoref.research.systems.loading import scorer_class
 
     kind = read_json(DATA / "model/scorer.json")["kind"]
     if not issubclass(scorer_class(kind), Joiner):

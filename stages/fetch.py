@@ -1,7 +1,7 @@
 """Gets the corpus, and SwiRL's output if it is used."""
 
-from crosscoref.datasets.fetch import fetch_ecbplus, fetch_swirl, pack, unpack
-from crosscoref.experiments.plan import Plan
+from crosscoref.research.corpora.fetch import fetch_ecbplus, fetch_swirl, pack, unpack
+from crosscoref.research.experiments.plan import Plan
 
 from common import DATA
 

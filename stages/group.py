@@ -6,16 +6,16 @@ from pathlib import Path
 import pyarrow as pa
 from sklearn.metrics import v_measure_score
 
-from crosscoref.datasets.splits import by_split
-from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.dates import dateline
 from crosscoref.documents.rows import table_rows
 from crosscoref.documents.types import CorpusDocument
 from crosscoref.environment import PUBLISHED_GROUPS, mirrored
 from crosscoref.errors import CrosscorefError
-from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, write_json
-from crosscoref.settings import Groups
+from crosscoref.research.corpora.splits import by_split
+from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.settings import Groups
 from crosscoref.stories.groups import group_documents, kmeans_groups
 from crosscoref.tables import write_rows
 
@@ -66,10 +66,10 @@ def group(settings: Groups, documents: list[CorpusDocument]) -> Sequence[object]
 
 def learn(folder: Path, with_piles: bool) -> None:
     """From the corpus's own stories, with TNE as general news and running stories."""
-    from crosscoref.datasets.running import running_stories
-    from crosscoref.training.epochs import Run
-    from crosscoref.training.major_stories import labelled_piles
-    from crosscoref.training.stories import train_stories
+    from crosscoref.research.corpora.running import running_stories
+    from crosscoref.research.training.epochs import Run
+    from crosscoref.research.training.major_stories import labelled_piles
+    from crosscoref.research.training.stories import train_stories
 
     train = [document for document in read_corpus(gold_path("train")) if not document.corpus]
     piles = labelled_piles() if with_piles else ()

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from tqdm import tqdm
 
-from crosscoref.experiments.plan import Plan
-from crosscoref.experiments.timing import record_time
 from crosscoref.files import atomic, write_json
-from crosscoref.mentions.store import read_mentions
-from crosscoref.syntax.parsed import read_parsed
-from crosscoref.syntax.spans import Span, place, write_spans
+from crosscoref.reading.syntax.parsed import read_parsed
+from crosscoref.reading.syntax.spans import Span, place, write_spans
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.experiments.timing import record_time
+from crosscoref.research.systems.detector.store import read_mentions
 
 from common import DATA, SYNTAX, checkpoint_folder, gold_path
 
@@ -18,13 +18,13 @@ Spans = dict[str, list[Span]]
 
 
 def linked(plan: Plan, found: Spans, gold: Spans) -> tuple[Spans, Spans, dict[str, object]]:
-    from crosscoref.datasets.corpora import CORPORA
-    from crosscoref.datasets.store import read_corpus
-    from crosscoref.inference import steps
+    from crosscoref.research.corpora.corpora import CORPORA
+    from crosscoref.research.corpora.store import read_corpus
     from crosscoref.research.features.cached import articles
-    from crosscoref.training.data import Labelled
-    from crosscoref.training.epochs import Run
-    from crosscoref.training.linker import count_conflicts, train_linkers
+    from crosscoref.research.systems.rules import steps
+    from crosscoref.research.systems.rules.linker.trainer import count_conflicts, train_linkers
+    from crosscoref.research.training.data import Labelled
+    from crosscoref.research.training.epochs import Run
 
     train = {document.id: document for document in read_corpus(gold_path("train"))}
     read = articles(found, spans=found)

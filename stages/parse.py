@@ -4,18 +4,18 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from crosscoref.datasets.corpora import SETS, load_corpus
-from crosscoref.datasets.ecbplus import read_ecbplus
-from crosscoref.datasets.fetch import unpack
-from crosscoref.datasets.labelled import read_labelled, read_sample
-from crosscoref.datasets.splits import by_split, with_splits
-from crosscoref.datasets.statistics import count, summary
-from crosscoref.datasets.store import without_labels, write_corpus
 from crosscoref.documents.types import SPLITS, CorpusDocument
 from crosscoref.errors import CrosscorefError
-from crosscoref.experiments.own_files import located
-from crosscoref.experiments.plan import Plan
 from crosscoref.files import write_json
+from crosscoref.research.corpora.corpora import SETS, load_corpus
+from crosscoref.research.corpora.ecbplus import read_ecbplus
+from crosscoref.research.corpora.fetch import unpack
+from crosscoref.research.corpora.labelled import read_labelled, read_sample
+from crosscoref.research.corpora.splits import by_split, with_splits
+from crosscoref.research.corpora.statistics import count, summary
+from crosscoref.research.corpora.store import without_labels, write_corpus
+from crosscoref.research.experiments.own_files import located
+from crosscoref.research.experiments.plan import Plan
 from crosscoref.stories.groups import with_groups
 
 from common import DATA, DOCUMENTS, gold_path

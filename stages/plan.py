@@ -5,10 +5,11 @@ import os
 from contextlib import suppress
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.experiments.own_files import own_files
-from crosscoref.experiments.plan import ignored, plan
-from crosscoref.experiments.repository import committed_params, digest_files
-from crosscoref.experiments.variants import (
+from crosscoref.files import write_json, write_text
+from crosscoref.research.experiments.own_files import own_files
+from crosscoref.research.experiments.plan import ignored, plan
+from crosscoref.research.experiments.repository import committed_params, digest_files
+from crosscoref.research.experiments.variants import (
     differences,
     flatten,
     in_effect,
@@ -17,8 +18,7 @@ from crosscoref.experiments.variants import (
     pinned,
     read_yaml,
 )
-from crosscoref.files import write_json, write_text
-from crosscoref.settings import validate
+from crosscoref.research.settings import validate
 
 from common import DATA
 

@@ -1,7 +1,7 @@
 """Trains the role labeller, if it is used. It needs the encoder, and nothing of the corpus."""
 
-from crosscoref.experiments.plan import Plan
 from crosscoref.files import atomic, write_json
+from crosscoref.research.experiments.plan import Plan
 
 from common import DATA
 
@@ -11,8 +11,8 @@ def main(plan: Plan) -> None:
         if plan.roles.source != "learned":
             write_json(folder / "scores.json", {})
             return
-        from crosscoref.training.epochs import Run
-        from crosscoref.training.roles import train_on_propbank
+        from crosscoref.research.training.epochs import Run
+        from crosscoref.research.training.roles import train_on_propbank
 
         from embed_context import load_encoder
 

@@ -3,10 +3,10 @@
 import time
 from typing import Any
 
-from crosscoref.experiments.plan import Plan
-from crosscoref.experiments.timing import record_time
-from crosscoref.features.store import write_vectors
 from crosscoref.files import atomic, write_json
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.experiments.timing import record_time
+from crosscoref.research.features.store import write_vectors
 
 from common import DATA, METRICS
 
@@ -17,10 +17,10 @@ def main(plan: Plan) -> None:
     report: dict[str, Any] = {}
     with atomic(DATA / "reduced") as folder:
         if plan.reduce.method != "none":
-            from crosscoref.datasets.store import read_corpus
+            from crosscoref.research.corpora.store import read_corpus
             from crosscoref.research.features.cached import articles, train_and_dev
-            from crosscoref.training.epochs import Run
-            from crosscoref.training.reduce import train_reducer
+            from crosscoref.research.training.epochs import Run
+            from crosscoref.research.training.reduce import train_reducer
 
             from common import DOCUMENTS
 

@@ -15,9 +15,9 @@ def run(name: str) -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "src"))
     from crosscoref.environment import collecting_seldom
     from crosscoref.errors import CrosscorefError
-    from crosscoref.experiments.own_files import with_files_located
-    from crosscoref.experiments.plan import typed
     from crosscoref.files import read_json
+    from crosscoref.research.experiments.own_files import with_files_located
+    from crosscoref.research.experiments.plan import typed
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("crosscoref").setLevel(logging.INFO)

@@ -3,10 +3,11 @@
 import json
 from typing import Any
 
-from crosscoref.datasets.splits import by_split
-from crosscoref.datasets.store import read_corpus
-from crosscoref.evaluation.conll_topics import TOPICS_FILE
-from crosscoref.evaluation.protocol import (
+from crosscoref.files import atomic, write_json, write_text
+from crosscoref.research.corpora.splits import by_split
+from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.evaluation.conll_topics import TOPICS_FILE
+from crosscoref.research.evaluation.protocol import (
     chains,
     evaluate,
     file_stem,
@@ -14,9 +15,8 @@ from crosscoref.evaluation.protocol import (
     meta_document,
     topic_counts,
 )
-from crosscoref.experiments.plan import Plan
-from crosscoref.files import atomic, write_json, write_text
-from crosscoref.mentions.store import read_mentions
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.systems.detector.store import read_mentions
 
 from common import DATA, HELD_OUT, METRICS, gold_path
 

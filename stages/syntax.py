@@ -2,11 +2,11 @@
 
 from tqdm import tqdm
 
-from crosscoref.datasets.store import read_corpus
-from crosscoref.experiments.plan import Plan
 from crosscoref.lexicon.lists import Lexicon
-from crosscoref.syntax.parsed import write_parsed
-from crosscoref.syntax.parser import parse_corpus_document
+from crosscoref.reading.syntax.parsed import write_parsed
+from crosscoref.reading.syntax.parser import parse_corpus_document
+from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.experiments.plan import Plan
 
 from common import DOCUMENTS, LEXICON, SYNTAX
 

@@ -4,17 +4,17 @@ from collections import defaultdict
 
 from tqdm import tqdm
 
-from crosscoref.clustering.joint import reported, resolve_jointly
 from crosscoref.clustering.thresholds import schedule
-from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.types import Mention
-from crosscoref.evaluation import metrics
-from crosscoref.evaluation.protocol import chains, key_chains
-from crosscoref.experiments.plan import Plan
-from crosscoref.features.article import in_reading_order
 from crosscoref.files import atomic
+from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.evaluation import metrics
+from crosscoref.research.evaluation.protocol import chains, key_chains
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.article import in_reading_order
 from crosscoref.research.features.cached import held_out_stories
-from crosscoref.scorers.loading import load_scorer
+from crosscoref.research.systems.joint import reported, resolve_jointly
+from crosscoref.research.systems.loading import load_scorer
 
 from common import DATA, METRICS, gold_path, write_plot
 

@@ -6,25 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from crosscoref.experiments.plan import Plan
-from crosscoref.experiments.timing import record_time
-from crosscoref.features.hub import cached_revision
 from crosscoref.files import atomic, write_json
+from crosscoref.reading.encoders.hub import cached_revision
+from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.experiments.timing import record_time
 from crosscoref.research.features.cached import train_and_dev
+from crosscoref.research.settings import split_revision
+from crosscoref.research.systems.barhom.trainer import train_barhom
+from crosscoref.research.systems.base import Scorer
+from crosscoref.research.systems.cattan.trainer import train_cattan
+from crosscoref.research.systems.cross_encoder.trainer import train_cross_encoder
+from crosscoref.research.systems.linear.trainer import train_linear
+from crosscoref.research.systems.loading import scorer_class
 from crosscoref.research.systems.network.model import network_class
 from crosscoref.research.systems.network.trainer import train_network
-from crosscoref.scorers.base import Scorer
-from crosscoref.scorers.loading import scorer_class
-from crosscoref.settings import split_revision
+from crosscoref.research.systems.reader.trainer import train_reader
+from crosscoref.research.systems.rules.chain.trainer import train_chain_scorer
+from crosscoref.research.systems.similarity.trainer import train_similarity
+from crosscoref.research.training.epochs import Run
 from crosscoref.tables import read_about
-from crosscoref.training.barhom import train_barhom
-from crosscoref.training.cattan import train_cattan
-from crosscoref.training.chain import train_chain_scorer
-from crosscoref.training.cross_encoder import train_cross_encoder
-from crosscoref.training.epochs import Run
-from crosscoref.training.linear import train_linear
-from crosscoref.training.reader import train_reader
-from crosscoref.training.similarity import train_similarity
 
 from common import DATA, FEATURES, METRICS, checkpoint_folder, write_plot
 

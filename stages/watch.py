@@ -1,10 +1,10 @@
 """Notes the content of the user's files, so that `plan` runs again when one has changed."""
 
-from crosscoref.experiments.own_files import own_files
-from crosscoref.experiments.repository import digest_files
-from crosscoref.experiments.variants import flatten, in_effect, nest, read_yaml
 from crosscoref.files import write_json
-from crosscoref.settings import validate
+from crosscoref.research.experiments.own_files import own_files
+from crosscoref.research.experiments.repository import digest_files
+from crosscoref.research.experiments.variants import flatten, in_effect, nest, read_yaml
+from crosscoref.research.settings import validate
 
 from common import DATA
 

@@ -6,7 +6,9 @@ import shutil
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
+from dataclasses import replace
 from functools import cache
+from itertools import groupby
 
 import pytest
 from typer.testing import CliRunner
@@ -14,8 +16,8 @@ from typer.testing import CliRunner
 from crosscoref import Collection
 from crosscoref.cli import app
 from crosscoref.collection import collection
-from crosscoref.inference import blocks
-from crosscoref.inference.model import Model
+from crosscoref.resolve import scheduling
+from crosscoref.resolve.model import Model
 
 from helpers import NEWS, ROOT
 
@@ -24,7 +26,7 @@ FIXTURES = ROOT / "tests/fixtures"
 NORTHWIND, CALDER = "Northwind Robotics", "Calder Labs"
 STRIKE = sorted((ROOT / "examples/strike").iterdir())
 open_model = cache(Model)
-_analysed, _analyse = {}, blocks.analyse
+_resolved, _resolve_block = {}, scheduling.resolve_block
 
 
 @pytest.fixture(autouse=True)
@@ -32,13 +34,13 @@ def encoded(monkeypatch):
     """The texts that reach the encoder. Models load once, and like blocks are read once."""
     texts = []
 
-    def watched(model, passages):
+    def watched(model, passages, *options):
         texts.extend(passage.text for passage in passages)
-        if (key := (model.fingerprint, repr(passages))) not in _analysed:
-            _analysed[key] = _analyse(model, passages)
-        return _analysed[key]
+        if (key := (model.fingerprint, repr((passages, options)))) not in _resolved:
+            _resolved[key] = _resolve_block(model, passages, *options)
+        return _resolved[key]
 
-    monkeypatch.setattr(blocks, "analyse", watched)
+    monkeypatch.setattr(scheduling, "resolve_block", watched)
     monkeypatch.setattr(collection, "Model", open_model)
     monkeypatch.setattr(logging.getLogger("crosscoref"), "propagate", True)
     return texts
@@ -61,8 +63,15 @@ def stored(tmp_path):
 
 def retouch(monkeypatch, change):
     """Passes each document's `Found`s through a function, as if the model had found those."""
-    found_in = blocks.found_in
-    monkeypatch.setattr(blocks, "found_in", lambda *given: change([*found_in(*given)]))
+    resolve_block = scheduling.resolve_block
+
+    def retouched(part):
+        documents = groupby(part.mentions, lambda mention: mention.document)
+        return replace(part, mentions=[m for _, found in documents for m in change([*found])])
+
+    monkeypatch.setattr(
+        scheduling, "resolve_block", lambda *given: [*map(retouched, resolve_block(*given))]
+    )
 
 
 def sentence(id_, source, group="deal", **fields):

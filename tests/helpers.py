@@ -16,10 +16,10 @@ from unittest import mock
 
 import yaml
 
-from crosscoref.datasets import propbank, wordnet
-from crosscoref.datasets.corpora import CORPORA
-from crosscoref.datasets.labelled import read_sample
-from crosscoref.experiments.variants import defaults, differences, flatten, nest
+from crosscoref.research.corpora import propbank, wordnet
+from crosscoref.research.corpora.corpora import CORPORA
+from crosscoref.research.corpora.labelled import read_sample
+from crosscoref.research.experiments.variants import defaults, differences, flatten, nest
 
 ROOT = Path(__file__).parents[1]
 STAGES = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]

@@ -23,9 +23,8 @@ def imported_files(path):
     files = [
         base / f"{module}.py" for module in modules for base in (ROOT / "src", ROOT / "stages")
     ]
-    if path == PACKAGE / "scorers/loading.py":  # it imports by name
-        for folder in (path.parent, PACKAGE / "research/systems"):
-            files += [p for p in folder.rglob("*.py") if p.stem not in ("__init__", "trainer")]
+    if path == PACKAGE / "research/systems/loading.py":  # it imports by name
+        files += [*path.parent.rglob("model.py"), *path.parent.glob("network/modules/*.py")]
     return [file for file in files if file.exists()]
 
 
@@ -39,4 +38,5 @@ def closure(path):
 def plumbing(path):
     """It moves bytes, reports faults or reaches a stage through its plan, so shapes no result."""
     loose = path.parent == PACKAGE and path.name != "hardware.py"
+    loose = loose or path == PACKAGE / "research/settings.py"
     return loose or path.parent.name == "experiments" or path == ROOT / "stages/common.py"

@@ -17,7 +17,7 @@ def test_a_stage_depends_on_all_the_source_that_it_imports(name):
 
 def test_encoding_does_not_depend_on_scorers_and_training_not_on_test_or_groups():
     for name in ("syntax", "embed_word", "embed_context", "embed_sentence", "embed_document"):
-        assert not [dep for dep in STAGES[name]["deps"] if "scorers" in dep or "training" in dep]
+        assert not [dep for dep in STAGES[name]["deps"] if "systems" in dep or "training" in dep]
     assert {
         name for name, stage in STAGES.items() if "data/corpus/gold.test.parquet" in stage["deps"]
     } == {"group", "score"}

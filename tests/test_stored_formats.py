@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from crosscoref import Resolver, Result
-from crosscoref.experiments.compare import compare
-from crosscoref.mentions.store import read_mentions
-from crosscoref.scorers.loading import load_scorer
-from crosscoref.scorers.similarity import model as similarity
+from crosscoref.research.experiments.compare import compare
+from crosscoref.research.systems.detector.store import read_mentions
+from crosscoref.research.systems.loading import load_scorer
+from crosscoref.research.systems.similarity import model as similarity
 
 from helpers import partition
 

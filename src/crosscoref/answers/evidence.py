@@ -14,7 +14,7 @@ from crosscoref.documents.sentences import sentence_ranges
 from crosscoref.documents.sources import Source, source_of
 from crosscoref.documents.types import Document, Range
 from crosscoref.errors import CrosscorefError
-from crosscoref.syntax.segments import paragraphs
+from crosscoref.reading.syntax.segments import paragraphs
 
 _HEADLINE = re.compile(
     r"\s*(\S.{0,200}?)(?<![a-z\d]\.)(?<!\.[\"”])(?<!\s)[^\S\n]*\n(?:\s*\n\s*\S|[A-Z])"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from crosscoref.features.transformer import TransformerEncoder
+    from crosscoref.reading.encoders.transformer import TransformerEncoder
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -18,7 +18,7 @@ _BATCH = 2048  # sentences whose states are in memory at once
 
 @cache
 def _encoder() -> "TransformerEncoder":
-    from crosscoref.features.transformer import TransformerEncoder  # loads PyTorch
+    from crosscoref.reading.encoders.transformer import TransformerEncoder  # loads PyTorch
 
     return TransformerEncoder(NAME, [1.0], REVISION)
 

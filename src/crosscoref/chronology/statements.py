@@ -9,7 +9,7 @@ from crosscoref.documents.fields import furniture_of, is_opinion, text_field
 from crosscoref.documents.sentences import sentence_ranges
 from crosscoref.documents.sources import source_of
 from crosscoref.documents.types import Document, Range
-from crosscoref.syntax.segments import paragraphs
+from crosscoref.reading.syntax.segments import paragraphs
 
 _OPENING = 3  # sentences at the top of every article
 _LONG_OPENING, _FEW = 6, 25  # the same in a story of few articles, and how few that is

@@ -31,8 +31,8 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score a response against a key: MUC, B-cubed, CEAF-e, LEA and CoNLL F1."""
-    from crosscoref.evaluation import metrics
-    from crosscoref.evaluation.pairs import read_sides
+    from crosscoref.research.evaluation import metrics
+    from crosscoref.research.evaluation.pairs import read_sides
 
     sides = read_sides(key, response, kind, heads=heads)
     singletons = not heads if singletons is None else singletons
@@ -71,8 +71,8 @@ def evaluate(
     if chronologies:
         _evaluate_chronologies(models, chronologies, results or Path("metrics/chronologies.csv"))
         return
-    from crosscoref.experiments.articles import score_articles
-    from crosscoref.experiments.results import record
+    from crosscoref.research.experiments.articles import score_articles
+    from crosscoref.research.experiments.results import record
 
     line = "{:<15} {:<14}{:<8}{:>9}{:>12}{:>13}"
     print(line.format("Model", "Set", "Kind", "CoNLL F1", "Same lemma", "Heads found"))
@@ -84,9 +84,9 @@ def evaluate(
 
 
 def _evaluate_chronologies(models: list[str], labelled: Path, results: Path) -> None:
-    from crosscoref.datasets.chronologies import read_chronologies
-    from crosscoref.evaluation.chronologies import METHODS, score_method
-    from crosscoref.experiments.results import record
+    from crosscoref.research.corpora.chronologies import read_chronologies
+    from crosscoref.research.evaluation.chronologies import METHODS, score_method
+    from crosscoref.research.experiments.results import record
     from crosscoref.resolve.resolver import Resolver
 
     stories, line = read_chronologies(labelled), "{:<15} {:<18}{:>7}{:>7}{:>9}"
@@ -123,9 +123,9 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Compare systems, with a paired bootstrap over topics and seeds."""
-    from crosscoref.evaluation.significance import MIN_TOPICS
-    from crosscoref.experiments.compare import compare as differences
     from crosscoref.research.evaluation.paper import paper_tables
+    from crosscoref.research.evaluation.significance import MIN_TOPICS
+    from crosscoref.research.experiments.compare import compare as differences
 
     if table or len(systems) != 2:
         if as_json:

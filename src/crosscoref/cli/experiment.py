@@ -35,8 +35,8 @@ def experiment(
     """Run variants as named DVC experiments, from the root of a clone."""
     if not find_spec("dvc"):
         raise CrosscorefError("experiments need the extra `pipeline`: pip install '.[pipeline]'")
-    from crosscoref.experiments import sweep
-    from crosscoref.experiments.variants import parse_overrides
+    from crosscoref.research.experiments import sweep
+    from crosscoref.research.experiments.variants import parse_overrides
 
     methods = [method.strip() for method in groups.split(",") if method.strip()]
     overrides = parse_overrides(set_param or [])

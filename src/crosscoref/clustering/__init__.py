@@ -1,1 +1,1 @@
-"""Algorithms on scores: linkage and the joint loop."""
+"""Algorithms that cluster anything, given scores or vectors."""

@@ -24,9 +24,9 @@ from crosscoref.collection.rows import FOUND, with_spans
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import ROLES
 from crosscoref.errors import counted
-from crosscoref.inference.blocks import join_blocks
-from crosscoref.inference.found import Found, Resolved
-from crosscoref.inference.naming import Key, filler_finder
+from crosscoref.linking.naming import Key, filler_finder
+from crosscoref.reading.found import Found, Resolved
+from crosscoref.resolve.blocks import join_blocks
 from crosscoref.resolve.journal import Journal
 from crosscoref.resolve.run import Run
 

@@ -9,7 +9,7 @@ from crosscoref.collection.database import AMONG, Database
 from crosscoref.collection.ledger import first_and_latest
 from crosscoref.collection.rows import as_found
 from crosscoref.documents.types import ENTITY, EVENT
-from crosscoref.inference.found import Found
+from crosscoref.reading.found import Found
 
 _LOOKED_UP = 8  # for each new document, beyond those that stand for the story
 _ENDING = re.compile(r"(?<=...)(?:e?ments?|ings?|ed|ions?|ie[sd]|es|e|y|(?<!s)s)$")

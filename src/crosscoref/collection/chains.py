@@ -13,9 +13,9 @@ import numpy as np
 
 from crosscoref.collection.database import AMONG, Database
 from crosscoref.collection.rows import as_found, as_marked, day_of, document_row, with_spans
-from crosscoref.inference.found import Resolved
-from crosscoref.inference.passages import Passage, blocks_of
-from crosscoref.scorers.table import Table, concatenate, digest, pack, take, unpack
+from crosscoref.reading.found import Resolved
+from crosscoref.reading.passages import Passage, blocks_of
+from crosscoref.reading.table import Table, concatenate, digest, pack, take, unpack
 
 _SCALE = "scale/"
 

@@ -23,9 +23,9 @@ from crosscoref.collection.rows import cluster_number
 from crosscoref.collection.settling import settle
 from crosscoref.documents.readers import as_documents
 from crosscoref.errors import CrosscorefError, and_more
-from crosscoref.inference.aliases import names_pass
-from crosscoref.inference.entries import read_entries
-from crosscoref.inference.model import Model
+from crosscoref.linking.aliases import names_pass
+from crosscoref.linking.entries import read_entries
+from crosscoref.resolve.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
 

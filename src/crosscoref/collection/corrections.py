@@ -20,9 +20,9 @@ from crosscoref.collection.ledger import Ledger, name_of, phrasings, read_profil
 from crosscoref.documents.search import spellings, words
 from crosscoref.documents.types import EVENT
 from crosscoref.errors import CrosscorefError
-from crosscoref.facts.names import read_name
-from crosscoref.inference.naming import Profile
 from crosscoref.lexicon.lists import packaged
+from crosscoref.linking.naming import Profile
+from crosscoref.reading.names import read_name
 
 BY_HAND = 1.0  # as a link score
 _PINNED = packaged("pins")  # a pin is the hash of a name, so its reading must never change

@@ -11,7 +11,7 @@ from crosscoref.collection.rows import as_marked, day_of, with_spans
 from crosscoref.documents.fields import news_text
 from crosscoref.documents.search import words
 from crosscoref.documents.types import Document
-from crosscoref.inference.borrowing import borrow
+from crosscoref.linking.borrowing import borrow
 from crosscoref.stories.copies import is_copy
 
 

@@ -14,7 +14,7 @@ from crosscoref.collection.events import wording
 from crosscoref.collection.hashes import hashed
 from crosscoref.collection.ledger import RULES, Ledger, phrasings
 from crosscoref.errors import CrosscorefError
-from crosscoref.inference.naming import PREFIX
+from crosscoref.linking.naming import PREFIX
 
 Record = dict[str, Any]
 

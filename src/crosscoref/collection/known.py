@@ -12,8 +12,8 @@ from crosscoref.collection.database import AMONG
 from crosscoref.collection.hashes import digest
 from crosscoref.collection.ledger import Ledger
 from crosscoref.collection.rows import as_found
-from crosscoref.inference.entries import Entry
-from crosscoref.inference.known import sides
+from crosscoref.linking.entries import Entry
+from crosscoref.linking.known import sides
 from crosscoref.resolve.run import Run
 
 

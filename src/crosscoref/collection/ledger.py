@@ -15,12 +15,12 @@ from crosscoref.collection.database import AMONG, CLUSTERS, STORIES, Database
 from crosscoref.collection.rows import as_found, as_marked
 from crosscoref.documents.search import spellings
 from crosscoref.documents.types import EVENT
-from crosscoref.facts.names import Name, full_names, read_name, usual_name
-from crosscoref.inference.aliases import identity
-from crosscoref.inference.entries import Entry
-from crosscoref.inference.known import Known, as_entry
-from crosscoref.inference.naming import Profile, profiles
 from crosscoref.lexicon.lists import Lexicon
+from crosscoref.linking.aliases import identity
+from crosscoref.linking.entries import Entry
+from crosscoref.linking.known import Known, as_entry
+from crosscoref.linking.naming import Profile, profiles
+from crosscoref.reading.names import Name, full_names, read_name, usual_name
 
 RULES = "rivals", "claims", "pins", "cues"  # the tables that hold a cluster's corrections
 _DESCRIBING = 32  # only so many parts describe a cluster, so that a famous name costs no more

@@ -11,8 +11,8 @@ from sqlite3 import Row
 from crosscoref.collection.database import AMONG
 from crosscoref.collection.ledger import Ledger, index_entries, name_keys, name_of, read_profile
 from crosscoref.documents.types import ENTITY, EVENT
-from crosscoref.facts.names import DIFFERENT, Name, full_names, read_name, relation
-from crosscoref.inference.naming import Profile
+from crosscoref.linking.naming import Profile
+from crosscoref.reading.names import DIFFERENT, Name, full_names, read_name, relation
 from crosscoref.resolve.sharing import Named, shared_names
 
 _POSTINGS = 50  # the latest names that are read under one key

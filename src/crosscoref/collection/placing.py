@@ -21,8 +21,8 @@ from crosscoref.collection.rows import as_marked, columns, day_of, document_row
 from crosscoref.documents.fields import news_text
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
-from crosscoref.inference.model import Model
-from crosscoref.inference.pile import Sample, sort_pile
+from crosscoref.resolve.model import Model
+from crosscoref.resolve.pile import Sample, sort_pile
 from crosscoref.stories.copies import is_copy, signature
 from crosscoref.stories.terms import Vocabulary
 from crosscoref.stories.texts import story_text

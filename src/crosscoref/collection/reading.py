@@ -16,7 +16,7 @@ from crosscoref.documents.fields import in_story
 from crosscoref.documents.search import sought
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import ENTITY, KINDS, ROLES, Document
-from crosscoref.inference.naming import Identity, finish
+from crosscoref.linking.naming import Identity, finish
 from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from typing import Any
 
 from crosscoref.collection.database import Database
 from crosscoref.documents.types import Document, Mention
-from crosscoref.inference.found import Found
+from crosscoref.reading.found import Found
 
 # The fields of `Found` that are columns of `spans`.
 FOUND = [name for name in Found._fields if name not in ("cluster", "roles", "more")]

@@ -8,8 +8,8 @@ from typing import Any
 from crosscoref.collection.database import Database
 from crosscoref.collection.ledger import Ledger
 from crosscoref.errors import CrosscorefError
-from crosscoref.inference.model import SHIPPED, Model
 from crosscoref.lexicon.lists import Lexicon
+from crosscoref.resolve.model import SHIPPED, Model
 from crosscoref.resolve.run import Run
 
 log = logging.getLogger(__name__)

@@ -1,1 +1,1 @@
-"""From the chains of many documents to the clusters of a story."""
+"""From chains to clusters: in a story, then by name across stories, then by known names."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from crosscoref.clustering.buckets import buckets
 from crosscoref.clustering.linkage import growing_linkage, members_of, renumber
-from crosscoref.scorers.table import Table, concatenate, take
+from crosscoref.reading.table import Table, concatenate, take
 
 AT_ONCE = 2400  # chains
 _STANDING_IN = 3  # chains that stand for a cluster, if there are too many to compare

@@ -11,7 +11,7 @@ from crosscoref import hardware
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.codes import codes_of
 from crosscoref.reading.scorer import Comparison, Pairs, PairScorer
-from crosscoref.scorers.table import Table
+from crosscoref.reading.table import Table
 
 _HOPELESS = -5.0  # a rough logit under which a pair is not scored closely
 _MOST_PAIRS = 40  # scored closely, for each chain on average

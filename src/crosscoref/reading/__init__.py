@@ -1,1 +1,1 @@
-"""What one document says, and which parts of it are not news."""
+"""Reads one document: its furniture, mentions, types, roles, dates and chains."""

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crosscoref.syntax.parsed import Parsed
-from crosscoref.syntax.phrases import MEASURES, Phrase, phrases
-from crosscoref.syntax.spans import Span, find_head
+from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.reading.syntax.phrases import MEASURES, Phrase, phrases
+from crosscoref.reading.syntax.spans import Span, find_head
 
 FORMS = ("name", "noun", "time", "amount", "verb", "pronoun")  # the most telling first
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj")

@@ -15,7 +15,7 @@ from crosscoref.reading.codes import codes_of
 from crosscoref.reading.dates import days_of
 from crosscoref.reading.network import TYPES, Described, Network
 from crosscoref.reading.scorer import BAGS, Comparison, Pairs
-from crosscoref.scorers.table import Table, weighted
+from crosscoref.reading.table import Table, weighted
 
 _ANTECEDENTS = 16  # scored closely, of each candidate
 _DISTANCES = (2, 3, 4, 6, 9, 14, 24, 48, 100)  # in candidates; bounds of buckets

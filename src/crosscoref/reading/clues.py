@@ -9,9 +9,9 @@ from scipy import sparse
 from crosscoref.reading.candidates import FORMS, Candidate
 from crosscoref.reading.codes import Paths, codes_of, numbered
 from crosscoref.reading.dates import DateOptions, date_options
-from crosscoref.scorers.table import bags
-from crosscoref.syntax.parsed import Parsed
-from crosscoref.syntax.quotes import speakers
+from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.reading.syntax.quotes import speakers
+from crosscoref.reading.table import bags
 
 NEIGHBOURS = ("subject", "object", "other dependent", "governor")
 _SUBJECTS = ("nsubj", "csubj", "agent", "poss")

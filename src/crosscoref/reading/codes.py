@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from crosscoref.scorers.table import digest
-from crosscoref.syntax.parsed import Parsed
+from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.reading.table import digest
 
 N_CODES = 8191
 _STEPS = 3  # up the parse from either end of a path

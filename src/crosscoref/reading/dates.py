@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosscoref.facts.times import EXPRESSION, FUTURE, PAST, read_time
 from crosscoref.reading.codes import numbered
-from crosscoref.syntax.parsed import Parsed
-from crosscoref.syntax.spans import find_head
+from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.reading.syntax.spans import find_head
+from crosscoref.reading.times import EXPRESSION, FUTURE, PAST, read_time
 
 _DAYS_AHEAD = (-366, -93, -31, -7, -6, -5, -2, -1, 0, 1, 2, 6, 7, 31, 93)  # bounds of buckets
 

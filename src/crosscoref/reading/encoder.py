@@ -9,11 +9,11 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.features import hub
-from crosscoref.features.bert import Bert, is_plain
-from crosscoref.features.quantized import quantize
 from crosscoref.files import read_json
-from crosscoref.syntax.parsed import Parsed
+from crosscoref.reading.encoders import hub
+from crosscoref.reading.encoders.bert import Bert, is_plain
+from crosscoref.reading.encoders.quantized import quantize
+from crosscoref.reading.syntax.parsed import Parsed
 
 N_LAYERS = 3  # of a token's vectors: its word's own, the last frozen layer's, and the top layer's
 _WINDOW, _LONGEST_WINDOW = 384, 500  # subwords: the aim, and the limit

@@ -4,7 +4,7 @@ import re
 
 from crosscoref.documents.sentences import sentence_ranges
 from crosscoref.documents.types import Range
-from crosscoref.syntax.segments import paragraphs
+from crosscoref.reading.syntax.segments import paragraphs
 
 _LONGEST = 1000  # characters; a longer paragraph has lost its breaks, and is cut into sentences
 # What may stand before a paragraph's first sentence: "[Updated 1:23 p.m.]", "LEEDS (Wire) -".

@@ -16,13 +16,13 @@ from crosscoref.reading.candidates import FORMS, Candidate, candidates_of, given
 from crosscoref.reading.chains import antecedents_of, chain_table, decode
 from crosscoref.reading.clues import Clues, clues_of
 from crosscoref.reading.reader import Reader
-from crosscoref.roles.completing import complete_roles
-from crosscoref.roles.learned import RoleModel
-from crosscoref.roles.rules import label_roles
-from crosscoref.scorers.table import Table, take
-from crosscoref.syntax.parsed import Parsed
-from crosscoref.syntax.phrases import MEASURES
-from crosscoref.syntax.spans import Span
+from crosscoref.reading.roles.completing import complete_roles
+from crosscoref.reading.roles.learned import RoleModel
+from crosscoref.reading.roles.rules import label_roles
+from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.reading.syntax.phrases import MEASURES
+from crosscoref.reading.syntax.spans import Span
+from crosscoref.reading.table import Table, take
 
 _SURE_DATE = 0.7  # no date is better than a wrong one
 

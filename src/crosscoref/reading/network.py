@@ -13,7 +13,7 @@ from crosscoref.reading.clues import NEIGHBOURS, Clues
 from crosscoref.reading.codes import N_CODES, codes_of
 from crosscoref.reading.encoder import N_LAYERS
 from crosscoref.reading.scorer import N_OWN_VIEWS, VIEW, PairScorer
-from crosscoref.scorers.table import BUCKETS
+from crosscoref.reading.table import BUCKETS
 
 TYPES = ("person", ORGANIZATION, "location", "", "event")  # "" is any other entity
 _WIDTH, _DATE_WIDTH, _CODE_WIDTH = 256, 48, 32

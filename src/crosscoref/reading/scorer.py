@@ -12,10 +12,10 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from crosscoref.facts.names import DIFFERENT, SAME, UNNAMED, Name, read_name, related
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.codes import N_CODES
-from crosscoref.scorers.table import Table
+from crosscoref.reading.names import DIFFERENT, SAME, UNNAMED, Name, read_name, related
+from crosscoref.reading.table import Table
 
 VIEW, N_OWN_VIEWS, N_VIEWS = 32, 4, 9
 # The bags of terms that a chain has. The first three also choose the pairs that are worth scoring.

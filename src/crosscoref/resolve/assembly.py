@@ -13,12 +13,12 @@ from crosscoref.chronology.ranker import shipped_ranker
 from crosscoref.chronology.types import Finding
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.types import Document
-from crosscoref.inference.borrowing import borrow
-from crosscoref.inference.found import Found
-from crosscoref.inference.known import Known
-from crosscoref.inference.model import Model
-from crosscoref.inference.naming import finish
-from crosscoref.inference.pile import Pile
+from crosscoref.linking.borrowing import borrow
+from crosscoref.linking.known import Known
+from crosscoref.linking.naming import finish
+from crosscoref.reading.found import Found
+from crosscoref.resolve.model import Model
+from crosscoref.resolve.pile import Pile
 from crosscoref.resolve.sharing import Numbering, identities, numberings, parted, survey
 from crosscoref.stories.linking import Map
 from crosscoref.stories.texts import story_text

@@ -14,7 +14,7 @@ from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.environment import collecting_seldom
 from crosscoref.errors import counted
-from crosscoref.inference.model import Model
+from crosscoref.resolve.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
 
@@ -45,8 +45,8 @@ def chronicle(
         dates = document_dates(given, date_column)
 
     # Imported only now, so that bad input is refused before the libraries load.
-    from crosscoref.inference.pile import sort_pile
     from crosscoref.reading.marking import mark_documents
+    from crosscoref.resolve.pile import sort_pile
     from crosscoref.stories.texts import story_text
     from crosscoref.stories.titles import story_title
 

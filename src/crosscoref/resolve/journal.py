@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from crosscoref.files import blaming
-from crosscoref.inference.found import Found, Resolved
-from crosscoref.scorers.table import pack, unpack
+from crosscoref.reading.found import Found, Resolved
+from crosscoref.reading.table import pack, unpack
 
 FORMAT = 3
 

@@ -10,8 +10,8 @@ from crosscoref.documents.readers import as_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.environment import collecting_seldom
 from crosscoref.errors import counted
-from crosscoref.inference.entries import read_entries
-from crosscoref.inference.model import Model
+from crosscoref.linking.entries import read_entries
+from crosscoref.resolve.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
 
@@ -67,13 +67,13 @@ class Resolver:
             dates = document_dates(spool, date_column)
 
         # Imported only now, so that bad input is refused before PyTorch loads.
-        from crosscoref.inference.aliases import names_pass
-        from crosscoref.inference.known import Known
-        from crosscoref.inference.passages import blocks_of
-        from crosscoref.inference.pile import sort_pile
+        from crosscoref.linking.aliases import names_pass
+        from crosscoref.linking.known import Known
         from crosscoref.reading.marking import mark_documents
+        from crosscoref.reading.passages import blocks_of
         from crosscoref.resolve.assembly import assemble
         from crosscoref.resolve.journal import Journal
+        from crosscoref.resolve.pile import sort_pile
 
         model, output = self.model, Spool()
         with run.counting(mark_documents(spool), "Finding furniture", len(spool)) as marked:

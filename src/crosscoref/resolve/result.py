@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from crosscoref.answers import evidence, questions
 from crosscoref.answers.questions import Day
+from crosscoref.answers.report.clusters import write_report
+from crosscoref.answers.report.notebook import overview
 from crosscoref.answers.rewriting import resolved_text
 from crosscoref.answers.rows import rows
 from crosscoref.answers.writers import write_documents
@@ -18,8 +20,6 @@ from crosscoref.documents.readers import read_documents
 from crosscoref.documents.tabulate import columns_of
 from crosscoref.documents.types import ENTITY, EVENT, Document
 from crosscoref.errors import CrosscorefError, checked_path, checked_text, checked_top
-from crosscoref.report.clusters import write_report
-from crosscoref.report.notebook import overview
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,12 +14,12 @@ from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.environment import reporting_full_memory
 from crosscoref.errors import CrosscorefError, counted
-from crosscoref.inference.model import Model
+from crosscoref.resolve.model import Model
 from crosscoref.resolve.progress import counting, step
 from crosscoref.resolve.workers import Workers
 
 if TYPE_CHECKING:
-    from crosscoref.inference.passages import Passage
+    from crosscoref.reading.passages import Passage
     from crosscoref.resolve.journal import Journal
 
 T = TypeVar("T")

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from crosscoref.inference.blocks import join_blocks, resolve_block
-from crosscoref.inference.found import Resolved
-from crosscoref.inference.model import Model
-from crosscoref.inference.passages import Passage
+from crosscoref.reading.found import Resolved
+from crosscoref.reading.passages import Passage
+from crosscoref.resolve.blocks import join_blocks, resolve_block
 from crosscoref.resolve.journal import Journal, work_key
+from crosscoref.resolve.model import Model
 from crosscoref.resolve.workers import Workers
 
 Block = list[Passage]

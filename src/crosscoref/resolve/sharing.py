@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from crosscoref.inference.aliases import identity, joining_keys
-from crosscoref.inference.entries import Entry
-from crosscoref.inference.found import Found
-from crosscoref.inference.known import Known, as_entry, sides
-from crosscoref.inference.model import Model
-from crosscoref.inference.naming import PREFIX, Identity, Key, Profile, filler_finder, profiles
+from crosscoref.linking.aliases import identity, joining_keys
+from crosscoref.linking.entries import Entry
+from crosscoref.linking.known import Known, as_entry, sides
+from crosscoref.linking.naming import PREFIX, Identity, Key, Profile, filler_finder, profiles
+from crosscoref.reading.found import Found
+from crosscoref.resolve.model import Model
 
 Place = tuple[int, Key]  # a story's number, and a cluster of it
 

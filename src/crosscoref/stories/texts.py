@@ -3,7 +3,7 @@
 from crosscoref.documents.fields import news_text
 from crosscoref.documents.sources import source_of
 from crosscoref.documents.types import Document
-from crosscoref.syntax.segments import paragraphs
+from crosscoref.reading.syntax.segments import paragraphs
 
 _TOP = 500  # characters, within which a text repeats its headline
 

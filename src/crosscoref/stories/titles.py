@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from crosscoref.documents.dates import without_dateline
+from crosscoref.reading.syntax.segments import paragraphs
 from crosscoref.stories.terms import CALENDAR, stems
-from crosscoref.syntax.segments import paragraphs
 
 _READ, _LONGEST = 1500, 140  # characters
 _LEAD = 30  # content words

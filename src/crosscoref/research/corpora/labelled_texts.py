@@ -8,11 +8,11 @@ from functools import cache
 from typing import Any
 
 from crosscoref import environment
-from crosscoref.datasets.corpora import GITHUB, load_corpus
-from crosscoref.datasets.piles import article_by_id
 from crosscoref.download import download
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import open_text, read_text
+from crosscoref.research.corpora.corpora import GITHUB, load_corpus
+from crosscoref.research.corpora.piles import article_by_id
 
 _WIKINEWS = {  # the commit of each year's file in vanatteveldt/wikinews
     2019: "b134aa9d261fe904f5c50a82b4d3cb001f8771bf",

@@ -9,9 +9,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from crosscoref.datasets.labelled import untokenised
 from crosscoref.documents.types import ENTITY, EVENT, CorpusDocument, Mention
 from crosscoref.files import read_text
+from crosscoref.research.corpora.labelled import untokenised
 from crosscoref.research.corpora.labelled_texts import labelled_text
 
 _LABELS = Path(__file__).with_name("labels")

@@ -7,8 +7,14 @@ from statistics import mean, stdev
 from typing import Literal, NamedTuple
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.evaluation.significance import MIN_TOPICS, Difference
-from crosscoref.experiments.compare import Run, common_kinds, difference, protocol, read_runs
+from crosscoref.research.evaluation.significance import MIN_TOPICS, Difference
+from crosscoref.research.experiments.compare import (
+    Run,
+    common_kinds,
+    difference,
+    protocol,
+    read_runs,
+)
 
 Style = Literal["markdown", "latex"]
 _METRICS = {"muc": "MUC", "b_cubed": "B³", "ceaf_e": "CEAF-e", "lea": "LEA"}

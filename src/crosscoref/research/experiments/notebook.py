@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.types import KINDS, SPLITS, Mention, MentionKey
 from crosscoref.errors import CrosscorefError
-from crosscoref.evaluation import metrics
-from crosscoref.evaluation.protocol import chains, key_chains
-from crosscoref.features.article import Story, in_reading_order
-from crosscoref.inference import merging
+from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.evaluation import metrics
+from crosscoref.research.evaluation.protocol import chains, key_chains
 from crosscoref.research.features import cached
-from crosscoref.scorers.base import Scorer
-from crosscoref.training.data import Labelled
+from crosscoref.research.features.article import Story, in_reading_order
+from crosscoref.research.systems import merging
+from crosscoref.research.systems.base import Scorer
+from crosscoref.research.training.data import Labelled
 
 Clustering = Mapping[MentionKey, Hashable]  # each mention's cluster, unique across stories
 _LAST_OUTPUTS = "groups.parquet", "reduced/mentions.parquet"  # of the stages group and reduce

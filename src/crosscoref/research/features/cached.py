@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from crosscoref.datasets.corpora import CORPORA, Corpus
-from crosscoref.datasets.store import read_corpus
 from crosscoref.documents.dates import dateline
-from crosscoref.features.article import Article, Story
-from crosscoref.features.store import read_encodings, read_vectors
 from crosscoref.lexicon.lists import Lexicon
-from crosscoref.syntax.parsed import read_parsed
-from crosscoref.syntax.spans import Span, read_spans
+from crosscoref.reading.syntax.parsed import read_parsed
+from crosscoref.reading.syntax.spans import Span, read_spans
+from crosscoref.research.corpora.corpora import CORPORA, Corpus
+from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.features.article import Article, Story
+from crosscoref.research.features.store import read_encodings, read_vectors
+from crosscoref.research.training.data import Labelled
 from crosscoref.tables import read_rows
-from crosscoref.training.data import Labelled
 
 DATA = Path("data")  # where the stages write, from the root of a clone
 

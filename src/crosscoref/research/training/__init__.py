@@ -1,1 +1,1 @@
-"""The trainers of the product's parts."""
+"""The shared epoch loop, and the trainers of the product's parts."""

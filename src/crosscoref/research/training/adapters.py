@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from crosscoref.features.quantized import Int8Linear
 from crosscoref.reading.encoder import Encoder
+from crosscoref.reading.encoders.quantized import Int8Linear
 
 
 class Adapter(nn.Module):

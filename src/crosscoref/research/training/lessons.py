@@ -12,9 +12,9 @@ from crosscoref.documents.types import EVENT, CorpusDocument, Mention
 from crosscoref.reading.candidates import Candidate, candidates_of
 from crosscoref.reading.clues import Clues, clues_of
 from crosscoref.reading.network import TYPES
-from crosscoref.scorers.table import digest
-from crosscoref.syntax.parsed import Parsed
-from crosscoref.syntax.spans import find_head
+from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.reading.syntax.spans import find_head
+from crosscoref.reading.table import digest
 
 UNKNOWN = -1
 PERSON, ORGANIZATION, PLACE, OTHER, AN_EVENT = range(len(TYPES))

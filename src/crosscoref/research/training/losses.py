@@ -11,8 +11,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from crosscoref.linking.pairs import score_chains
 from crosscoref.reading.chains import Antecedents, antecedents_of, chain_table, decode
 from crosscoref.reading.network import Described, Network
+from crosscoref.reading.table import Table, concatenate
 from crosscoref.research.training.lessons import CONVENTIONS, UNKNOWN, Lesson
-from crosscoref.scorers.table import Table, concatenate
 
 _UNDATED = 0.3  # the share of steps that hide the days of publication from the scorer
 

@@ -15,11 +15,11 @@ from crosscoref.files import atomic
 from crosscoref.reading.encoder import Encoder
 from crosscoref.reading.network import Network
 from crosscoref.reading.reader import Reader
+from crosscoref.reading.table import BUCKETS
 from crosscoref.research.training.adapters import adapt
+from crosscoref.research.training.epochs import Run, adam, anneal, fit
 from crosscoref.research.training.lessons import CONVENTIONS, N_CONVENTIONS, Lesson, steps_of
 from crosscoref.research.training.losses import losses_of
-from crosscoref.scorers.table import BUCKETS
-from crosscoref.training.epochs import Run, adam, anneal, fit
 
 _WEIGHTS = {  # of the losses
     **{"antecedent": 1.0, "rough antecedent": 0.3},

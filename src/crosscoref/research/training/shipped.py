@@ -14,25 +14,25 @@ import torch
 from tqdm import tqdm
 
 from crosscoref import environment
-from crosscoref.datasets.corpora import load_corpus
-from crosscoref.datasets.propbank import fetch_propbank, read_propbank
-from crosscoref.datasets.wordnet import read_aliases, read_wordnet
 from crosscoref.documents.types import CorpusDocument
-from crosscoref.features.windows import Encoding
 from crosscoref.files import atomic, write_text
-from crosscoref.inference.export import export_model, reader_card
-from crosscoref.inference.model import SHIPPED
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.encoder import Encoder
+from crosscoref.reading.encoders.windows import Encoding
 from crosscoref.reading.reader import Reader, ReaderConfig, save_reader
+from crosscoref.reading.roles.learned import RoleModel
+from crosscoref.reading.syntax.parser import parse_text
+from crosscoref.research.corpora.corpora import load_corpus
 from crosscoref.research.corpora.openings import read_labelled_stories, reserved_ids
+from crosscoref.research.corpora.propbank import fetch_propbank, read_propbank
+from crosscoref.research.corpora.wordnet import read_aliases, read_wordnet
+from crosscoref.research.experiments.export import export_model, reader_card
+from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.lessons import Lesson, lesson_of, only_annotated
+from crosscoref.research.training.lexicon import build_lexicon
 from crosscoref.research.training.reader import train_reader
-from crosscoref.roles.learned import RoleModel
-from crosscoref.syntax.parser import parse_text
-from crosscoref.training.epochs import Run
-from crosscoref.training.lexicon import build_lexicon
-from crosscoref.training.roles import Example, example, train_roles
+from crosscoref.research.training.roles import Example, example, train_roles
+from crosscoref.resolve.model import SHIPPED
 
 _TNE_DOCUMENTS, _PROPBANK_SENTENCES = 600, 9000  # more would take longer than they are worth
 

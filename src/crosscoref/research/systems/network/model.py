@@ -11,10 +11,10 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.clustering.joint import Task, by_average_linkage
 from crosscoref.errors import CrosscorefError
-from crosscoref.features.article import Article, Story, keys_of
-from crosscoref.features.blocks import Standardizer
+from crosscoref.research.features.article import Article, Story, keys_of
+from crosscoref.research.features.blocks import Standardizer
+from crosscoref.research.systems.joint import Task, by_average_linkage
 from crosscoref.research.systems.network import modules
 from crosscoref.weights import load_weights, save_weights
 

@@ -9,12 +9,12 @@ from torch import Tensor
 from crosscoref import hardware
 from crosscoref.documents.types import KINDS, MentionKey
 from crosscoref.errors import CrosscorefError
-from crosscoref.features.article import keys_of
+from crosscoref.research.features.article import keys_of
+from crosscoref.research.settings import OwnNetwork
 from crosscoref.research.systems.network.model import NetworkScorer, PairModel, network_inputs
-from crosscoref.settings import OwnNetwork
-from crosscoref.training.data import Labelled, gold_labels
-from crosscoref.training.epochs import Run, adam, batches, descend_on_truth, fit
-from crosscoref.training.selection import Scored, best_bias, of_kind
+from crosscoref.research.training.data import Labelled, gold_labels
+from crosscoref.research.training.epochs import Run, adam, batches, descend_on_truth, fit
+from crosscoref.research.training.selection import Scored, best_bias, of_kind
 
 BIASES = tuple(np.arange(-3, 3.01, 0.25).tolist())
 

@@ -1,1 +1,0 @@
-"""Labelled corpora: their downloads, readers and counts."""

@@ -1,1 +1,0 @@
-"""Metrics, protocols, significance and error analysis."""

@@ -1,1 +1,0 @@
-"""Runs variants through DVC's command line, and keeps their results."""

@@ -1,1 +1,0 @@
-"""Word, context and document vectors, and their reduction."""

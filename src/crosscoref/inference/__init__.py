@@ -1,1 +1,0 @@
-"""The one path from text to clusters."""

@@ -1,0 +1,93 @@
+"""Running stories whose developments are labelled."""
+
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from crosscoref import environment
+from crosscoref.errors import CrosscorefError, first_line
+from crosscoref.files import read_text
+from crosscoref.research.corpora.corpora import load_corpus
+
+LABELS = Path(__file__).parent / "labels" / "developments.jsonl"
+_WIKINEWS = "wikinews.jsonl"
+
+
+@dataclass(frozen=True)
+class MainDevelopment:
+    """A model-labelled line of a story's timeline."""
+
+    date: date
+    text: str  # in the label's own words
+    needs: list[str]  # patterns, which are labels and never features
+
+    def told_by(self, sentence: str) -> bool:
+        return all(re.search(pattern, sentence[:400], re.IGNORECASE) for pattern in self.needs)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    date: str
+    words: list[tuple[str, int, int]]  # document, start and end of the words that name it
+
+
+@dataclass(frozen=True)
+class LabelledStory:
+    name: str
+    documents: list[dict[str, Any]]  # with id, date and text, as `resolve` takes them
+    developments: list[Labelled]
+
+
+def read_chronologies(path: Path) -> list[LabelledStory]:
+    """A story a line, with its texts."""
+    stories = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        try:
+            stories += [_story(json.loads(line))] if line.strip() else []
+        except (KeyError, TypeError, ValueError) as error:
+            cause = f"no {error} field" if isinstance(error, KeyError) else first_line(error)
+            raise CrosscorefError(f"{path}:{number}: not a labelled story: {cause}") from None
+    if not stories:
+        raise CrosscorefError(f"{path}: no stories")
+    return stories
+
+
+def main_developments(path: Path = LABELS) -> dict[str, list[MainDevelopment]]:
+    """By story. Our own labels are for the stories of `training_piles`."""
+    stories = defaultdict(list)
+    for record in map(json.loads, read_text(path).splitlines()):
+        day = date.fromisoformat(record["date"])
+        stories[record["story"]].append(MainDevelopment(day, record["text"], record["needs"]))
+    return dict(stories)
+
+
+def texts_of(corpus: str) -> dict[str, str]:
+    if corpus != "wikinews":
+        return {document.id: document.text for document in load_corpus(corpus, "train")}
+    path = environment.mirrored(_WIKINEWS) or environment.mirrored(f"../corpora/news/{_WIKINEWS}")
+    records = map(json.loads, read_text(path).strip().split("\n") if path else ())
+    return {record["id"]: f"{record['title']}\n\n{record['text']}" for record in records}
+
+
+def _story(record: dict[str, Any]) -> LabelledStory:
+    documents = [
+        {"id": str(d["id"]), "date": d.get("date"), "text": d["text"]}
+        for d in map(dict, record["documents"])
+    ]
+    sizes, developments = {d["id"]: len(d["text"]) for d in documents}, []
+    for own in record["developments"]:
+        words = [(str(id_), start, end) for id_, start, end in own["words"]]
+        for id_, start, end in words:
+            if not 0 <= start < end <= sizes.get(id_, 0):
+                raise ValueError(f"offsets {start} to {end} are not in a document {id_!r}")
+        if not re.fullmatch(r"\d{4}(-\d\d){0,2}", own["date"]):
+            raise ValueError(f"{own['date']!r} is not an ISO date")
+        date.fromisoformat(f"{own['date']}-01-01"[:10])
+        developments.append(Labelled(own["date"], words))
+    if not developments:
+        raise ValueError("it has no developments")
+    return LabelledStory(str(record["story"]), documents, developments)

@@ -1,0 +1,1 @@
+"""Barhom et al.'s joint model, with the thesis's extensions."""

@@ -1,0 +1,23 @@
+"""What inference needs from a scorer."""
+
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from crosscoref.linking.clusters import Joined
+from crosscoref.reading.table import Table
+from crosscoref.research.features.article import Story
+from crosscoref.research.systems.joint import Task
+
+
+class Scorer(Protocol):
+    def prepare(self, story: Story) -> Task: ...
+
+    def save(self, folder: Path) -> None: ...
+
+
+@runtime_checkable
+class Joiner(Scorer, Protocol):
+    """A scorer that can take a story of any size, block by block. Only such a one is exported."""
+
+    def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
+        """`blocks` holds each block's `Task.summary`."""

@@ -1,0 +1,1 @@
+"""Cattan et al.'s end-to-end model."""

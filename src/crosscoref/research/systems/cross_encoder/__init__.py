@@ -1,0 +1,1 @@
+"""The similarity scorer, with a cross-encoder over pairs."""

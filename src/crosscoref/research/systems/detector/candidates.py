@@ -1,0 +1,62 @@
+"""Entity mentions from the parse: every name, time, amount, noun and pronoun."""
+
+import numpy as np
+
+from crosscoref.documents.types import ENTITY, Mention
+from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.reading.syntax.phrases import phrases
+
+
+def with_entities(parsed: Parsed, events: list[Mention]) -> list[Mention]:
+    """In text order, with no overlap: a name goes before an event, and that before a noun."""
+    free, mentions = parsed.annotated.copy(), []
+
+    def add(first: int, stop: int, event: Mention | None = None) -> None:
+        if free[first:stop].all():
+            free[first:stop] = False
+            entity = Mention(int(parsed.start[first]), int(parsed.end[stop - 1]), ENTITY, score=1.0)
+            mentions.append(event or entity)
+
+    named = phrases(parsed)
+    for phrase in (phrase for phrase in named if any(parsed.entity[phrase.first : phrase.stop])):
+        add(phrase.first, phrase.stop)
+    for event in events:
+        add(*parsed.tokens_over(event.start, event.end), event)
+    for phrase in named:
+        add(phrase.first, phrase.stop)
+    for token in np.flatnonzero(free).tolist():
+        if _refers(parsed, token):
+            add(token, token + 1)
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _refers(parsed: Parsed, token: int) -> bool:
+    word, pos, relation = parsed.word[token].lower(), parsed.pos[token], parsed.dep[token]
+    if pos in ("NOUN", "PROPN"):
+        return any(map(str.isalnum, word)) and word.rstrip(".") not in parsed.lexicon.honorifics
+    if pos == "NUM":
+        return relation in ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "conj")
+    if parsed.tag[token] in ("WP", "WDT", "WP$"):
+        return word != "what"
+    return (
+        pos == "PRON"
+        and parsed.tag[token] != "EX"
+        and not (word == "it" and _is_empty(parsed, token))
+    )
+
+
+def _is_empty(parsed: Parsed, it: int) -> bool:
+    """ "It rained", "it is clear that…" and "it took a year to…" are about nothing."""
+    verb = int(parsed.head[it])
+    if parsed.dep[it] not in ("nsubj", "nsubjpass", "expl"):
+        return False
+    after = [child for child in parsed.children[verb] if child > verb]
+    clause = any(parsed.dep[child] in ("ccomp", "xcomp") for child in after)
+    filled = any(parsed.dep[child] in ("acomp", "attr", "dobj") for child in after)
+    that = any(parsed.dep[child] == "ccomp" for child in after)
+    raising = parsed.lemma[verb] in parsed.lexicon.raising and (that or (clause and filled))
+    return (
+        parsed.lemma[verb] in parsed.lexicon.weather
+        or raising
+        or (parsed.dep[it] == "nsubjpass" and that)
+    )

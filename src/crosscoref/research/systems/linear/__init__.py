@@ -1,0 +1,1 @@
+"""A linear baseline over word vectors."""

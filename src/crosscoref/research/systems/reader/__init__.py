@@ -1,0 +1,1 @@
+"""The similarity scorer, with an encoder that is fine-tuned on whole stories."""

@@ -1,0 +1,1 @@
+"""Rules on frozen encoders: the baseline that shows what learning buys."""

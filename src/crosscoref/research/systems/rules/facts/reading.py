@@ -1,0 +1,122 @@
+"""Reads a mention's facts from the parse."""
+
+import re
+from dataclasses import replace
+from math import prod
+
+from crosscoref.lexicon.lists import ORGANIZATION
+from crosscoref.reading.names import read_name
+from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.reading.syntax.phrases import MEASURES, phrases
+from crosscoref.reading.syntax.spans import Span
+from crosscoref.research.systems.rules.facts.record import (
+    SEVERAL,
+    Facts,
+    Interval,
+    Quantity,
+    number_of,
+)
+
+PRONOUNS = {
+    word: group
+    for group, words in {
+        "he": "he him his himself",
+        "she": "she her hers herself",
+        "it": "it its itself",
+        "they": "they them their theirs themselves",
+        "i": "i me my mine myself",
+        "we": "we us our ours ourselves",
+        "you": "you your yours yourself yourselves",
+        "who": "who whom whose which",
+        "this": "this that these those",
+    }.items()
+    for word in words.split()
+}
+NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_CALENDAR = re.compile(
+    r"(mon|tues|wednes|thurs|fri|satur|sun)day|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w*\.?"
+)
+_NAME_AFFIX = re.compile(r"^the |('s|,? (inc|corp|co|ltd|plc|llc)\.?)$")
+
+
+def with_names(parsed: Parsed, spans: list[Span]) -> list[Span]:
+    """Each with the name, time or amount around its head, if there is one."""
+    around = {t: phrase for phrase in phrases(parsed) for t in range(phrase.first, phrase.stop)}
+
+    def named(span: Span) -> Span:
+        if span.kind == "event" or not (phrase := around.get(span.head)):
+            return replace(span, type="")
+        tokens = list(range(max(phrase.first, span.first), min(phrase.stop, span.stop)))
+        # A capital alone, as in "the Company" or at the start of a sentence, makes no name.
+        opens = (tokens[0], tokens[-1] + 1) == (
+            parsed.sentences[parsed.sentence[span.head]][0],
+            tokens[0] + 1,
+        )
+        doubtful = not phrase.type or (opens and parsed.tag[span.head] == "NNS")
+        plain = doubtful and all(parsed.word[t].lower() in parsed.lexicon.common for t in tokens)
+        name = "" if phrase.type in MEASURES or plain else parsed.join(tokens)[0]
+        return replace(span, name=name, type=phrase.type)
+
+    return list(map(named, spans))
+
+
+def facts_of(p: Parsed, span: Span) -> Facts:
+    """Of a span that has been `with_names`."""
+    name = read_name(span.name, span.type, p.lexicon)
+    names, several = (name,) if name.words else (), p.tag[span.head] in ("NNS", "CD")
+    return Facts(
+        names,
+        span.type,
+        gender_of(p, span),
+        SEVERAL if several and not span.name else number_of(*names),
+        quantity_of(p, span),
+        Interval.of(span.date) if span.date else None,
+        span.status or ("stated" if span.kind == "event" else ""),
+    )
+
+
+def pronoun_of(p: Parsed, span: Span) -> str:
+    return PRONOUNS.get(span.lemma, "") if p.pos[span.head] == "PRON" else ""
+
+
+def gender_of(p: Parsed, span: Span) -> str:
+    """By a pronoun, or by a title before a name."""
+    if not span.name:
+        return pronoun if (pronoun := pronoun_of(p, span)) in ("he", "she", "it") else ""
+    words = [word for word in p.word[max(span.first - 2, 0) : span.first] if word != "."][-1:]
+    titles = (word.lower().rstrip(".") for word in (*words, *p.word[span.first : span.head][:1]))
+    return next(filter(None, map(p.lexicon.genders.get, titles)), "")
+
+
+def quantity_of(p: Parsed, span: Span) -> Quantity | None:
+    """Of a time, an amount or a count."""
+    counts = [child for child in p.children[span.head] if p.dep[child] == "nummod"]
+    measure = span.type in MEASURES or p.pos[span.head] == "NUM"
+    tokens = {*range(span.first, span.stop if measure else 0)}.union(*map(p.subtree, counts))
+    words = [] if span.name else [p.word[token].lower().replace(",", "") for token in tokens]
+    digits = " ".join(str(NUMBERS.index(word)) if word in NUMBERS else word for word in words)
+    figures = {*re.findall(r"\d+(?:\.\d+)?", digits)}
+    figures |= {word[:3] for word in words if span.type == "time" and _CALENDAR.fullmatch(word)}
+    if len(figures) != 1 or span.type == "time":
+        return Quantity(frozenset(figures)) if figures else None
+    scales = (float(p.lexicon.scales.get(word, 1)) for word in re.findall("[a-z]+", digits))
+    before = p.word[max(min(tokens) - 1, 0)].lower()
+    return Quantity(
+        frozenset(figures),
+        float(*figures) * prod(scales),
+        "%" if p.entity[span.head] == "PERCENT" else "",
+        not p.lexicon.rough.isdisjoint((*words, before)),
+    )
+
+
+def exact_name(parsed: Parsed, span: Span) -> str:
+    """The key by which a model without a linker joins stories. A lone surname is too ambiguous."""
+    if span.type not in ("person", ORGANIZATION, "location") or parsed.pos[span.head] != "PROPN":
+        return ""
+    first, stop = span.head, span.head + 1
+    while first > span.first and parsed.entity[first - 1] == parsed.entity[span.head]:
+        first -= 1
+    while stop < span.stop and parsed.entity[stop] == parsed.entity[span.head]:
+        stop += 1
+    name = _NAME_AFFIX.sub("", parsed.join(list(range(first, stop)))[0].casefold())
+    return "" if span.type == "person" and " " not in name else name.replace(".", "")

@@ -1,0 +1,218 @@
+"""The second pass's features: what the first pass's scores say about a pair's surroundings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from crosscoref.clustering.linkage import LARGE, average_linkage
+from crosscoref.documents.types import ROLES
+from crosscoref.research.systems.pairs import Columns, Pairs, gram
+
+LIKELY = 0.35  # the first-pass score that makes a likely cluster
+
+
+def _indicator(labels: np.ndarray) -> sparse.csr_matrix:
+    """[n_items, n_labels]"""
+    shape = (len(labels), labels.max(initial=0) + 1)
+    return sparse.csr_matrix((np.ones(len(labels), "f4"), (np.arange(len(labels)), labels)), shape)
+
+
+def _averaging(matrix: sparse.spmatrix) -> sparse.csr_matrix:
+    """Each row divided by its sum."""
+    return sparse.csr_matrix(matrix.multiply(1 / np.maximum(matrix.sum(1), 1e-6)), dtype="f4")
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6)
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One kind's mentions after the first pass."""
+
+    scores: np.ndarray  # [n, n], with ones on the diagonal
+    sentence: np.ndarray  # [n], numbered alike for both kinds
+    document: np.ndarray
+    n_sentences: int
+
+    @cached_property
+    def likely(self) -> np.ndarray:
+        return average_linkage(self.scores, LIKELY)
+
+    @cached_property
+    def likely_means(self) -> sparse.csr_matrix:
+        """Averages over each likely cluster: [n_clusters, n]."""
+        return _averaging(_indicator(self.likely).T)
+
+    def best_in(self, unit: np.ndarray, n_units: int) -> np.ndarray:
+        """Each mention's best score, other than with itself, in each unit: [n, n_units]."""
+        best = np.zeros((n_units, len(unit)), dtype=np.float32)
+        others = self.scores - np.eye(len(unit), dtype=np.float32)
+        for number in np.unique(unit):
+            best[number] = others[unit == number].max(0)
+        return best.T
+
+    @cached_property
+    def best_in_sentence(self) -> np.ndarray:
+        return self.best_in(self.sentence, self.n_sentences)
+
+    @cached_property
+    def in_sentence(self) -> sparse.csr_matrix:
+        """[n_sentences, n]"""
+        members = _indicator(self.sentence)
+        members.resize(len(self.sentence), self.n_sentences)
+        return members.T.tocsr()
+
+
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    pairs: Pairs
+    own: Side
+    other: Side
+    links: np.ndarray  # (role, own mention, other mention), [n_links, 3]
+
+    @cached_property
+    def roles(self) -> list[sparse.csr_matrix]:
+        """For each role, the other kind's mentions that each mention is tied to: [n, n_other]."""
+        shape = (len(self.own.scores), len(self.other.scores))
+        chosen = [self.links[self.links[:, 0] == role] for role in range(len(ROLES))]
+        chosen.append(self.links)  # any role: active and passive, or a noun, swap them
+        return [_averaging(sparse.csr_matrix((np.ones(len(c)), c.T[1:]), shape)) for c in chosen]
+
+    def between(self, weights: sparse.csr_matrix, scores: np.ndarray) -> np.ndarray:
+        """weights @ scores @ weights.T, for symmetric scores."""
+        return weights @ np.ascontiguousarray((weights @ scores).T)
+
+    def of_likely(self, matrix: np.ndarray) -> np.ndarray:
+        """[n_likely_clusters, n_likely_clusters] to [n_pairs]"""
+        return matrix[self.own.likely[self.pairs.left], self.own.likely[self.pairs.right]]
+
+
+def _neighbours(s: Surroundings) -> Columns:
+    """Do the two match the same mentions?"""
+    profile = _unit(s.own.scores)
+    sharp = s.own.scores**3
+    average = sharp / sharp.sum(1, keepdims=True)
+    return [s.pairs.of(gram(profile, profile)), *s.pairs.extremes(gram(average, s.own.scores))]
+
+
+def _likely_clusters(s: Surroundings) -> Columns:
+    a, b = s.own.likely[s.pairs.left], s.own.likely[s.pairs.right]
+    spread = (_indicator(s.own.likely).T @ _indicator(s.own.document)).sign().sum(1).A1
+    share = (spread - 1) / (s.own.document.max() + 1)  # of documents, so length does not matter
+    alone = np.bincount(s.own.likely) == 1
+    means = s.of_likely(s.between(s.own.likely_means, s.own.scores))
+    sizes = [np.minimum(share[a], share[b]), np.maximum(share[a], share[b])]
+    return [a == b, means, alone[a] * 1.0 + alone[b], *sizes]
+
+
+def _rivals(s: Surroundings) -> Columns:
+    """Has either a better match in the other's sentence?"""
+    return s.pairs.extremes(s.own.scores - s.own.best_in_sentence[:, s.own.sentence])
+
+
+def _each(s: Surroundings, values: np.ndarray) -> Columns:
+    """[n] to the lesser and the greater of each pair."""
+    a, b = values[s.pairs.left], values[s.pairs.right]
+    return [np.minimum(a, b), np.maximum(a, b)]
+
+
+def _documents(s: Surroundings) -> Columns:
+    """Has either a better match in the other's document, or anywhere? Do the documents match?"""
+    scores, document = s.own.scores, s.own.document
+    best = s.own.best_in(document, document.max() + 1)  # [n, n_documents]
+    matched = _averaging(_indicator(document).T) @ best
+    return [
+        *s.pairs.extremes(scores - best[:, document]),
+        *s.pairs.extremes(scores - best.max(1, keepdims=True)),
+        *s.pairs.extremes(matched[document][:, document]),
+        *_each(s, best.mean(1)),
+    ]
+
+
+def _side_by_side(s: Surroundings) -> Columns:
+    """Two likely clusters that keep appearing in one sentence or document are two things."""
+    columns: Columns = []
+    for unit in (s.own.sentence, s.own.document):
+        found = (_indicator(s.own.likely).T @ _indicator(unit)).sign()
+        shared = (found @ found.T).toarray()
+        own = shared.diagonal().copy()
+        np.fill_diagonal(shared, 0)
+        columns += map(s.of_likely, (shared / np.minimum(own, own[:, None]), np.log1p(shared)))
+    return columns
+
+
+def _membership(s: Surroundings) -> Columns:
+    """Each mention's mean score with the other's likely cluster, and with its own."""
+    likely = s.own.likely
+    size = np.bincount(likely)[likely].astype(np.float32)
+    totals = _indicator(likely).T @ (s.own.scores - np.eye(len(likely), dtype=np.float32))
+    means = totals[likely].T / np.maximum(size - (likely[:, None] == likely), 1)
+    sizes = _each(s, np.log(size.clip(max=LARGE)))
+    return [*s.pairs.extremes(means), *_each(s, means.diagonal()), *sizes]
+
+
+def _pooled(s: Surroundings) -> Columns:
+    """Cosines, with each mention replaced by the mean of those that it matches."""
+    matches = _averaging(sparse.csr_matrix(s.own.scores**3 * (s.own.scores > 0.2)))
+    table, views = s.pairs.table, ("vector/whitened", "vector/window")
+    vectors = (_unit(matches @ table[n][:, -1].astype("f4")) for n in table if n.startswith(views))
+    bags = (normalize(matches @ table[f"bag/{n}"]) for n in ("tokens", "phrase", "window"))
+    cosines = chain((gram(v, v) for v in vectors), ((b @ b.T).toarray() for b in bags))
+    return list(map(s.pairs.of, cosines))
+
+
+def _alignment(s: Surroundings, side: Side) -> Columns:
+    """How well do the other mentions of the two sentences match?"""
+    matched = side.in_sentence @ side.best_in_sentence  # [n_sentences, n_sentences]
+    total = matched[s.own.sentence][:, s.own.sentence]
+    count = side.in_sentence.sum(1).A[s.own.sentence]
+    if side is s.own:
+        total, count = total - side.best_in_sentence[:, s.own.sentence], count - 1
+    return [*s.pairs.extremes(total / np.maximum(count, 1)), s.pairs.extremes(total)[0]]
+
+
+def _fillers(s: Surroundings) -> Columns:
+    """For each role: do the fillers corefer, directly and over the two likely clusters?"""
+    columns = []
+    for role in s.roles:
+        filled = np.diff(role.indptr) > 0
+        pooled = _averaging(s.own.likely_means @ role)
+        columns += [
+            filled[s.pairs.left] & filled[s.pairs.right],
+            s.pairs.of(s.between(role, s.other.scores)),
+            s.of_likely(s.between(pooled, s.other.scores)),
+        ]
+    return columns
+
+
+def same_clusters(s: Surroundings, other: np.ndarray) -> Columns:
+    """For each role: are the fillers in one of the other kind's current clusters, [n_other]?"""
+    merged = len(np.unique(other)) < len(other)
+    columns = [np.full(len(s.pairs), merged)]
+    for role in s.roles:
+        clusters = role @ _indicator(other)
+        pooled = _averaging(s.own.likely_means @ clusters)
+        columns += [s.pairs.of((clusters @ clusters.T).toarray())]
+        columns += [s.of_likely((pooled @ pooled.T).toarray())]
+    return columns
+
+
+# Those that no merge changes. The `joint` ones look at the other kind.
+SECOND: dict[str, Callable[[Surroundings], Columns]] = {
+    "own/neighbours": _neighbours,
+    "own/likely clusters": _likely_clusters,
+    "own/rivals": _rivals,
+    "own/sentence alignment": lambda s: _alignment(s, s.own),
+    "joint/role fillers": _fillers,
+    "joint/sentence alignment": lambda s: _alignment(s, s.other),
+    "own/documents": _documents,
+    "own/side by side": _side_by_side,
+    "own/membership": _membership,
+    "context/pooled": _pooled,
+}

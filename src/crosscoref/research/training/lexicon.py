@@ -1,0 +1,100 @@
+"""Adds to our own lists what maintained sources know of names and words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from cleanco.termdata import terms_by_country
+from nicknames import NickNamer
+
+from crosscoref.lexicon.lists import Entries, Lexicon, Words, packaged
+from crosscoref.research.corpora.wordnet import WordNet
+
+_SENSES = 3  # the commonest of a word, as noun and as verb
+_OFTEN = 0.08  # the share of a place's uses that follow "in"
+_EVENTFUL = "act event process communication state possession cognition".split()
+
+
+def build_lexicon(news: list[str], net: WordNet, aliases: dict[str, set[str]]) -> Lexicon:
+    """`news` shows which words are common; `aliases` has each predicate's verbs."""
+    own, common, places = packaged(), _common(news), _places(news)
+    bearers = _organisations(net)
+    forms = {term.replace(".", "") for terms in terms_by_country.values() for term in terms}
+    legal = {
+        f for f in forms - common - places - {*own.usual, *bearers} if re.fullmatch("[a-z]+", f)
+    }
+    nicknames = NickNamer().canonical_lookup
+    return replace(
+        own,
+        legal=own.legal | legal,
+        common=common,
+        places=places,
+        bearers=bearers,
+        nicknames={nick: " ".join(sorted(nicknames[nick])) for nick in sorted(nicknames)},
+        senses=_senses(net, aliases, common),
+    )
+
+
+def _common(news: Iterable[str]) -> Words:
+    """Inside a sentence, where a capital means something."""
+    inside = re.compile(r"(?<=[a-z,] )[A-Za-z][a-z]*\b")
+    uses = Counter(word for text in news for word in inside.findall(text.partition("\n")[2]))
+    return frozenset(word for word in uses if word.islower() and uses[word] > uses[word.title()])
+
+
+def _places(news: Iterable[str]) -> Words:
+    name = re.compile(
+        r"(?<=[a-z,])( in(?: the)?)? ((?:[A-Z][a-z]+ )*[A-Z][a-z]+)\b(?!['’ -]\w*[A-Z]|['’])"
+    )
+    found = [
+        (own.lower().replace(" ", "_"), bool(within))
+        for t in news
+        for within, own in name.findall(t)
+    ]
+    uses, inside = Counter(own for own, _ in found), Counter(own for own, within in found if within)
+    return Words(own for own in inside if inside[own] >= max(2, _OFTEN * uses[own]))
+
+
+def _organisations(net: WordNet) -> Entries:
+    """Those of several names, without the names that two of them have."""
+    groups = (s["members"] for s in net.synsets.values() if s["file"] == "noun.group")
+    names = [
+        {"_".join(re.findall(r"\w+", re.sub("[.']", "", n).lower())) for n in own if n[0].isupper()}
+        for own in groups
+    ]
+    uses = Counter(name for own in names for name in own)
+    clear = ({name for name in own if uses[name] == 1} for own in names)
+    return {name: min(own) for own in clear if len(own) > 1 for name in sorted(own)}
+
+
+def _senses(net: WordNet, aliases: dict[str, set[str]], common: Words) -> Entries:
+    numbers: dict[str, int] = {}
+
+    def short(synsets: Iterable[str]) -> set[str]:
+        return {f"{numbers.setdefault(id_, len(numbers)):x}" for id_ in synsets}
+
+    def lemmas(keys: Iterable[str], pos: str = "12") -> set[str]:
+        """From sense keys, such as "acquire%2:40:00::", where 1 is a noun and 2 a verb."""
+        return {lemma for lemma, rest in (key.split("%") for key in keys) if rest[0] in pos}
+
+    found = {}
+    for word in sorted(common | aliases.keys()):
+        entry = net.senses.get(word.replace("_", " "), {})
+        senses = [sense for pos in "nv" for sense in entry.get(pos, [])[:_SENSES]]
+        synsets = [net.synsets[sense["synset"]] for sense in senses]
+        derived = (
+            key
+            for sense, synset in zip(senses, synsets, strict=True)
+            if synset["file"].removeprefix("noun.") in _EVENTFUL
+            for key in sense.get("derivation", ())
+        )
+        parts = (
+            (aliases.get(word, set()) | lemmas(derived, "2")) - {word},
+            short(sense["synset"] for sense in senses),
+            short(id_ for synset in synsets for id_ in synset.get("hypernym", ())),
+            lemmas(key for sense in senses for key in sense.get("antonym", ())),
+        )
+        if any(parts):
+            found[word] = "|".join(" ".join(sorted(part)) for part in parts)
+    return found

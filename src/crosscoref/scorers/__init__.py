@@ -1,1 +1,0 @@
-"""Coreference scorers, behind the protocol in `base`."""

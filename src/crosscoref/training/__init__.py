@@ -1,1 +1,0 @@
-"""One trainer for each model, and what they share."""

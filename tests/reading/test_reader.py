@@ -1,0 +1,93 @@
+"""The reader's parts, each against a worked example or another way of computing the same."""
+
+from datetime import date
+
+import numpy as np
+import pytest
+import torch
+
+from crosscoref.reading.candidates import candidates_of
+from crosscoref.reading.chains import Antecedents, decode
+from crosscoref.reading.clues import clues_of
+from crosscoref.reading.dates import date_options
+from crosscoref.reading.encoder import Encoder
+from crosscoref.reading.passages import Passage, pieces_of
+from crosscoref.reading.syntax.parser import parse_text
+from crosscoref.reading.table import concatenate, take
+
+from helpers import NEWS
+
+
+def words_of(parsed, candidate):
+    return " ".join(parsed.word[candidate.first : candidate.stop])
+
+
+def test_candidates_are_names_times_and_head_words():
+    parsed = parse_text("Helen Varga said on Monday that her firm would close the night service.")
+    assert [(words_of(parsed, c), c.form) for c in candidates_of(parsed)] == [
+        *[("Helen Varga", "name"), ("said", "verb"), ("Monday", "time"), ("her", "pronoun")],
+        *[("firm", "noun"), ("close", "verb"), ("night", "noun"), ("service", "noun")],
+    ]
+
+
+def test_a_verb_knows_its_participants_and_shares_its_subject():
+    parsed = parse_text("The union sued the firm and won.")
+    candidates = candidates_of(parsed)
+    neighbours = clues_of(parsed, candidates, None).neighbours
+
+    def pairs(sort):
+        found = zip(*neighbours[sort].nonzero(), strict=True)
+        return {tuple(words_of(parsed, candidates[n]) for n in pair) for pair in found}
+
+    assert pairs("subject") == {("sued", "union"), ("won", "union")}
+    assert pairs("object") == {("sued", "firm")}
+
+
+def test_a_weekday_is_offered_as_the_last_one_and_the_next():
+    parsed = parse_text("It opened in 1962, and the vote is on Tuesday.")
+    assert date_options(parsed, date(2026, 3, 5)).dates == ["1962", "2026-03-03", "2026-03-10"]
+    assert date_options(parsed, None).dates == ["1962"]
+
+
+def test_a_mention_joins_the_chain_whose_members_together_are_likeliest():
+    # The last mention's likeliest antecedent is the third, but the first two are one chain.
+    chances = torch.tensor([[0, 0, 0], [0.9, 0, 0], [0.1, 0.1, 0], [0.28, 0.28, 0.34]])
+    logits = (chances / (1 - chances.sum(1, keepdim=True))).log()
+    antecedents = Antecedents(None, np.tile(np.arange(3), (4, 1)), logits)
+    chain, link = decode(antecedents, 0.5)
+    assert chain.tolist() == [0, 0, 1, 0]
+    assert link == pytest.approx([0.9, 0.9, np.nan, 0.56], nan_ok=True, abs=1e-4)
+    assert decode(antecedents, 0.6)[0].tolist() == [0, 0, 1, 2]
+    assert decode(antecedents, 1)[0].tolist() == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("text", [" ".join(NEWS.values()) * 3, "xqzj9kw" * 40 + " ü😀 " * 700])
+def test_every_token_of_a_long_text_is_in_one_window(encoder, text):
+    parsed, encoder = parse_text(text), Encoder(str(encoder), None, 2, 1)
+    subwords = encoder.subwords(parsed)
+    assert len(subwords.windows) > 1 and max(subwords.windows) <= 66
+    tokens = subwords.token[subwords.token < len(parsed)]
+    assert (
+        np.array_equal(np.unique(tokens), np.arange(len(parsed))) and (np.diff(tokens) >= 0).all()
+    )
+
+
+def test_pieces_keep_the_text_and_every_given_mention():
+    text = NEWS["flood-1.txt"]
+    mentions = [(1000 + start, 1003 + start, "event") for start in range(0, len(text) - 3, 7)]
+    pieces = [*pieces_of(Passage(0, 1000, text, mentions), 120)]
+    assert len(pieces) > 2 and "".join(piece.text for piece in pieces) == text
+    assert [mention for piece in pieces for mention in piece.mentions] == mentions
+    assert all(0 <= m[0] - p.offset < len(p.text) for p in pieces for m in p.mentions)
+
+
+@pytest.mark.parametrize("kind", ["entity", "event"])
+def test_the_order_of_chains_changes_no_chance(fast, kind):
+    system = fast.model.system
+    readings = [system.read(Passage(n, 0, text, None), 0.5) for n, text in enumerate(NEWS.values())]
+    table = concatenate([reading.chains[kind] for reading in readings])
+    order = np.random.default_rng(0).permutation(len(table["cluster"]))
+    chances = system.chances(kind, table)
+    assert chances.max() > 0.8 and np.median(chances) < 0.01
+    shuffled = system.chances(kind, take(table, order))
+    assert np.allclose(shuffled, chances[np.ix_(order, order)], atol=0.02)
