@@ -10,11 +10,11 @@ from unittest import mock
 
 import pytest
 import yaml
-from crosscoref.experiments.sweep import plan_experiments
-from crosscoref.experiments.variants import OPEN, is_open, nest, parse_overrides
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import write_text
+from crosscoref.research.experiments.sweep import plan_experiments
+from crosscoref.research.experiments.variants import OPEN, is_open, nest, parse_overrides
 
 from helpers import BRIEF, PARAMS, ROOT, crosscoref, error_line, small, tool_environment
 
