@@ -33,6 +33,7 @@ def read(text, day=SATURDAY):
         ("Monday's fire destroyed the mill.", "2026-02-23"),
         ("Bell, who was arrested on Monday, confessed on Friday.", "2026-02-27"),
         ("After Monday's fire, the mill closed on Thursday.", "2026-02-26"),
+        ("Lee took over following Bell's death on May 3, Acme said Friday.", "2026-02-27"),
         ("The mill has been shut since Monday.", None),
         ("The council will vote on Monday.", None),
         ("The council will vote today.", None),

@@ -44,7 +44,9 @@ _BOUND = re.compile(  # the thing happened on one side of the date, not on it
     re.IGNORECASE,
 )
 _NAMING = re.compile(r"\b(?:the|an?|his|her|its|their|that|every)\s$", re.IGNORECASE)
-_SUBCLAUSE = re.compile(r"(?:,\s|\(|[—–]\s?)(?:who|which|whose|where)\b[^,]*$|\([^)]*$")
+_SUBCLAUSE = re.compile(
+    r"(?:,\s|\(|[—–]\s?)(?:who|which|whose|where)\b[^,]*$|\([^)]*$|(?<!the)\sfollowing\s[^,]*$"
+)
 _WITHIN = re.compile(r"\b(?:in|during|early|late|mid)[\s-]$", re.IGNORECASE)
 _NAME_BEFORE = re.compile(r"(?:USA|NBC['’]s|Super|Black|Good|Bloody|News|Mail on|the [\"“])\s?$")
 _NAME_AFTER = re.compile(r"[\"”]?\s(?:[Ss]how|Times|Telegraph|Night\s[A-Z])\b")
