@@ -26,7 +26,7 @@ class Senses(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """`lists.toml` says what each list is for. `training/lexicon.py` adds the last five."""
+    """`lists.toml` says what each list is for. Training adds the last five."""
 
     titles: Words
     honorifics: Words
