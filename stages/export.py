@@ -27,7 +27,7 @@ def pack(plan: Plan, folder: Path) -> None:
     if plan.needs:
         raise CrosscorefError(f"raw text needs {', '.join(plan.needs)}")
     from crosscoref.research.systems.base import Joiner
-    from crosscoref.research.systems.loading import scorer_class
+    from crosscoref.research.systems.loading import load_scorer, scorer_class
 
     kind = read_json(DATA / "model/scorer.json")["kind"]
     if not issubclass(scorer_class(kind), Joiner):
@@ -37,7 +37,7 @@ def pack(plan: Plan, folder: Path) -> None:
     parts = [path for name, stem in PARTS.items() for path in (DATA / name).glob(f"{stem}.*")]
     settings = {"word": plan.features.word, "similarity": plan.groups.similarity}
     export_model(folder, parts, **settings, encoders=encoders, threshold=vars(plan.threshold))
-    _ = Model(folder).scorer  # opened as `resolve` will open it
+    load_scorer(Model(folder).folder)  # opened as `resolve` will open it
     report = read_json(DATA / "reports/report.json")
     linked = DATA / "linker/linker.json" in parts
     write_text(folder / "README.md", model_card(plan.taught, encoders, report, linked=linked))

@@ -65,7 +65,7 @@ def repo(tmp_path_factory, hub):
     params = {k: f"{OPEN}{v}" if is_open(PARAMS[k]) else v for k, v in values.items()}
     (folder / "params.yaml").write_text(yaml.safe_dump(nest(params)))
     # The installed source must not be what runs.
-    with (folder / "src/crosscoref/experiments/own_files.py").open("a") as file:
+    with (folder / "src/crosscoref/research/experiments/own_files.py").open("a") as file:
         file.write("import sys\nif sys.argv[1:] == ['plan']: print('the copy of the source')\n")
     run(folder, "git init")
     assert "train" in stages_run(run(folder, "dvc repro"))

@@ -41,11 +41,10 @@ def test_the_readme_example(capsys):
     assert capsys.readouterr().out == shown
 
 
-def test_the_readme_chronology(tmp_path):
-    readme = (ROOT / "README.md").read_text()
-    shown, output = re.search(r"```text\n(.*?)```", readme, re.S)[1], tmp_path / "strike.jsonl"
-    assert crosscoref("resolve", ROOT / "examples/strike", "-o", output).returncode == 0
-    assert crosscoref("chronology", output, "--top", 3).stdout.split() == shown.split()
+def test_the_readme_chronology():
+    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+    printed = crosscoref("chronology", ROOT / "examples/strike", "--top", 3).stdout
+    assert printed.split() == shown.split()
 
 
 def test_stories_events_and_roles(news):

@@ -13,6 +13,7 @@ from crosscoref.cli.options import Options, with_options
 from crosscoref.cli.outputs import STDOUT, Html, Output, checked_files, write
 from crosscoref.cli.printing import development_lines, print_lines
 from crosscoref.documents.types import ENTITY, EVENT
+from crosscoref.resolve.progress import step
 from crosscoref.resolve.result import Result
 
 _PATHS = "Text, JSON, CSV, TSV, Parquet or HTML files; folders; or - for stdin."
@@ -33,7 +34,9 @@ def resolve(paths: Paths, options: Options, output: Output = None, html: Html = 
     write(result, output, html)
     if work_dir:
         shutil.rmtree(work_dir, ignore_errors=True)
-    print_lines(_summary(result), sys.stderr if output == STDOUT else sys.stdout)
+    with step("Summing up"):
+        summary = [*_summary(result)]
+    print_lines(summary, sys.stderr if output == STDOUT else sys.stdout)
 
 
 def _summary(result: Result) -> Iterator[str]:

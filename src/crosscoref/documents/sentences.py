@@ -7,7 +7,7 @@ from crosscoref.documents.types import Range
 
 _REACH = 400  # characters on either side
 _ABBREVIATIONS = (
-    "Mr Mrs Ms Dr Prof Gen Gov Sen Rep Rev Lt Sgt Capt Col Det St Mt Jr Sr No Inc Corp Co Ltd "
+    "Mr Mrs Ms Dr Prof Gen Gov Sen Rep Rev Lt Sgt Capt Col Det St Mt Ft Jr Sr No Inc Corp Co Ltd "
     "Jan Feb Aug Sept Oct Nov Dec vs Bros Maj Adm Cmdr Brig Cpl Supt Insp Ph"
 )
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in ["[A-Zmv]", *_ABBREVIATIONS.split()])

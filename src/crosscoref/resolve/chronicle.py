@@ -53,7 +53,8 @@ def chronicle(
     with run.counting(mark_documents(given), "Finding furniture", len(given)) as each:
         marked = Spool(replace(document, mentions=None) for document in each)
     output, ids = Spool(), new_ids()
-    with run.connected() as run:
+    # A chronology takes about a tenth of the work of resolving.
+    with run.connected(sum(len(document.text) for document in marked) // 10) as run:
         with run.step("Finding copies and stories"):
             pile = sort_pile(run.model, marked, dates, one=groups == "one", each=run.map)
 
