@@ -25,6 +25,13 @@ CASES = [
     (SATURDAY, "The mayor [died] on March 8.", {None, "2026-03-08"}),
     (SATURDAY, "The mayor [died] last Sunday.", {"2026-03-01"}),
     (SATURDAY, "The mayor [died] on Monday.", {"2026-03-02"}),
+    # A day from which another is counted.
+    (SATURDAY, "The plant [exploded] ten years ago today.", {None, "2016-03-07"}),
+    (SATURDAY, "He [died] 20 years ago this month.", {None, "2006-03"}),
+    (SATURDAY, "The bill [passed] two weeks ago Monday.", {None, "2026-02-16"}),
+    (SATURDAY, "The strike [began] Friday of last week.", {None, "2026-02-27"}),
+    (SATURDAY, "He was [arrested] on Monday that week.", {None}),
+    (SATURDAY, "The dam [burst] ten years ago on March 3, 2016.", {"2016-03-03"}),
     # A range stands for its first day.
     ("2026-06-10", "The summit was [held] on June 3-5.", {"2026-06-03"}),
     (SATURDAY, "The strike [began] on 3–5 June 2019.", {"2019-06-03"}),

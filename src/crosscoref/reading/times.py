@@ -30,12 +30,15 @@ EXPRESSION = re.compile(
     rf"(?:(?P<which_month>{_SHIFT}) )?(?P<month>{_MONTH})(?: (?P<day>{_DAY}){_ORDINAL})?"
     rf"(?P<range_end> ?[-–—] ?(?:(?:{_MONTH}) )?{_DAY}{_ORDINAL}(?: (?:{_MONTH}))?)?"
     rf"(?: (?:, |of )?(?:(?P<of_year>\d{{4,}})|(?P<which_year>{_SHIFT}) year))?"
-    rf"|(?:(?P<which_weekday>{_SHIFT}) )?(?P<weekday>{_WEEKDAY})(?P<other_week> {_SHIFT} week)?"
+    rf"|(?:(?P<which_weekday>{_SHIFT}) )?(?P<weekday>{_WEEKDAY})"
+    rf"(?P<other_week> (?:of )?(?:{_SHIFT}|that|the \w+) week)?"
     rf"|(?P<which>{_SHIFT}) (?P<unit>year|month|night|morning|afternoon|evening)"
     r"|(?P<near>(?i:yesterday|today|tonight|tomorrow))"
     rf"|(?P<year>{_YEAR})"
     r")(?!\S)(?! - \d)"
 )
+# "Ten years ago today" and "a week from Monday" name some other day.
+_COUNTED_FROM = re.compile(r"\b(?:ago(?: on)?|(?:day|week|month|year)s? from) \Z")
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,9 @@ class Time:
 def read_time(found: re.Match[str]) -> Time | None:
     """The meaning of a match of `EXPRESSION`, if it has a plain one."""
     part = {name: (value or "").lower() for name, value in found.groupdict().items()}
+    is_counted_from = _COUNTED_FROM.search(found.string, max(found.start() - 20, 0), found.start())
+    if is_counted_from and not (part["year"] or part["of_year"]):
+        return None
     if part["month"]:
         month = 1 + [name[:3] for name in _MONTHS].index(part["month"][:3])
         day = int(part["day"] or part["day_before"] or 0)
