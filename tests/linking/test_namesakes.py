@@ -25,6 +25,7 @@ STORIES = [
     (["Carl Voss, Jr. opened a shop."], set()),
     (["Carl Voss retired on Monday."], {"voss"}),
     (["Helen Varga resigned on Monday."], {"varga"}),
+    (["Helen Vargas resigned on Monday."], set()),
     (["Tom Varga resigned on Monday. Varga said that he was tired."], set()),
     (["Tarn Airlines cancelled ten flights. Tarn said that it was sorry."], {"tarn"}),
 ]

@@ -13,7 +13,7 @@ from crosscoref.linking.entries import Entry
 from crosscoref.linking.namesakes import Spelling, extends_to_another, is_namesake, read_spelling
 from crosscoref.linking.naming import Identity
 from crosscoref.reading.found import Found
-from crosscoref.reading.names import DIFFERENT, SAME, SHORT, VARIANT, relation
+from crosscoref.reading.names import DIFFERENT, SAME, SHORT, VARIANT, Name, relation
 
 UNSETTLED = ""  # in place of an id: the name is listed, but here it is no one entry's
 _OUTNUMBERED = 4  # with this many other names to each listed one, a cluster is not the entry
@@ -120,6 +120,8 @@ class Known:
         "Varga" of a "Tom Varga" is not Helen Varga."""
         name = written.name
         listed = self._spellings(entry, name.type)
+        if all(_is_other_surname(name, other.name) for other in listed):
+            return False
         for other in [written] if written.legal_forms or name.suffix else cluster:
             if _is_namesake_of_all(listed, other):
                 return False
@@ -131,6 +133,12 @@ class Known:
             return not (other_type or any(extends_to_another(name, full) for full in fuller))
         # A firm is often taken for the person or place that it is named after.
         return not other_type or len(name.words) > 1 or _type(entry) == ORGANIZATION
+
+
+def _is_other_surname(name: Name, listed: Name) -> bool:
+    """A firm's plural does not count, but Helen Vargas is not Helen Varga."""
+    differs = "".join(name.words) != "".join(listed.words) and name.words[-1:] != listed.words[-1:]
+    return differs and listed.type == "person"
 
 
 def _is_namesake_of_all(listed: list[Spelling], other: Spelling) -> bool:
