@@ -55,6 +55,9 @@ def test_shared_boilerplate_makes_no_revision_and_hides_none(frame):
         assert not revises(new, stored) and not revises(stored, new), new
     monday, tuesday = MARKET.format("up 12", 7640, "Monday"), MARKET.format("9", 7631, "Tuesday")
     assert not revises(tuesday.replace("quiet", "slow"), monday, another_day=True)
+    result = "Leeds beat Hull 2-1 on Saturday at Elland Road."
+    assert not revises(result.replace("Hull", "York"), result, another_day=True)
+    assert not revises("A council raises tax.", "A fire guts a mill.", another_day=True)
 
 
 def test_a_feed_whose_ids_restart_each_day(news, caplog):

@@ -31,15 +31,15 @@ def is_revision(new: str, stored: str, *, another_day: bool = False) -> bool:
     new_words = {word.lower() for sentence in new_sentences for word in sentence}
     words = {word for sentence in erased for word in sentence if word.lower() not in STOP_WORDS}
     dropped = {word for word in words if word.lower() not in new_words}
+    names = {word for word in dropped if word[0].isupper()}
     if another_day:
-        return len(dropped) <= _CORRECTED_WORDS
+        return not names and len(dropped) <= min(_CORRECTED_WORDS, len(words - dropped))
     if len(dropped) <= 1:
         return True
     opening = next((s for s in old_sentences if len(s) >= _OPENING_WORDS), old_sentences[0])
     minor = opening in new_sentences and 3 * sum(map(len, erased)) <= sum(map(len, old_sentences))
     if minor and new_sentences.issubset(old_sentences):
         return True  # it was only shortened
-    names = {word for word in dropped if word[0].isupper()}
     figures = {word for word in dropped if word[0].isdigit()}
     if names and len(names | figures) > 1:
         return False  # the same form, such as a dividend notice, filled in for someone else
