@@ -128,6 +128,15 @@ def test_a_users_own_file_is_not_replaced(path):
     assert path.read_bytes() == before
 
 
+def test_a_brief_that_was_edited_in_word_is_not_replaced(tmp_path):
+    write_brief(path := tmp_path / "brief.docx", SECTIONS, DOCUMENTS)
+    edited = docx.Document(path)
+    edited.core_properties.last_modified_by = "Ann Lee"  # as Word does on saving
+    edited.save(path)
+    with pytest.raises(CrosscorefError, match="someone has edited"):
+        write_brief(path, SECTIONS, DOCUMENTS)
+
+
 def test_an_unknown_ending_is_refused(tmp_path):
     with pytest.raises(CrosscorefError, match=r"b\.pdf: .* \.html, \.md, \.docx, \.csv"):
         write_brief(tmp_path / "b.pdf", SECTIONS, DOCUMENTS)

@@ -115,7 +115,28 @@ def test_replies_of_several_pages_and_bare_lists_are_read(read):
     assert read(json.dumps(json.loads(exports.newsapi(STORIES))["articles"]), "a.json") == expected
 
 
+def test_a_reply_with_a_list_for_each_section_gives_them_all(read):
+    first, *others = json.loads(exports.newsapi(STORIES))["articles"]
+    expected = read(exports.newsapi(STORIES))
+    assert read(json.dumps({"world": [first], "trade": others})) == expected
+    assert read(json.dumps({"a": {"articles": [first]}, "b": {"articles": others}})) == expected
+
+
+def test_a_scraped_article_may_lack_its_link(read):
+    [document] = read(json.dumps({"title": "Mill burns", "url": None, "content": BODY}))
+    assert document.text == f"Mill burns\n\n{BODY}"
+
+
+def test_an_item_s_number_is_not_its_link(read):
+    [document] = read(
+        "<rss><channel><item><title>Fire</title><guid>1</guid></item></channel></rss>"
+    )
+    assert "url" not in document.extra
+
+
 UNKNOWN = {
+    "dates": "".join(f"Mill {n} burns\n{n} March 2024\n\n{BODY}\n\n" for n in (1, 2, 3)),
+    "ris": f"TI  - Mill burns\nAB  - {BODY}\nER  - \n\n" * 2,
     "labels": f"Headline: Mill burns\nDate: 5 March 2024\n\n{BODY}\n\n" * 2,
     "numbers": f"Article 1 of 2\n\n{BODY}\n\nArticle 2 of 2\n\n{BODY}",
     "rules": f"Mill burns\n5 March 2024\n\n{BODY}\n\n=====\n" * 2,
@@ -144,6 +165,7 @@ def test_one_article_with_sections_is_one(read):
     ("content", "message"),
     [
         ('<?xml version="1.0"?><nitf><body><p>Hi</p></body></nitf>', "markup that we cannot read"),
+        ('<?xml version="1.0"?><article><id>7</id></article>', "markup that we cannot read"),
         ("<DOC><TEXT>a</TEXT></DOC><DOC><TEXT>b</TEXT></DOC>", "markup that we cannot read, <DOC>"),
         (
             f"<html>{f'<article><h2>A</h2><p>{BODY}<p>{BODY}</article>' * 2}</html>",

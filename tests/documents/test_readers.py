@@ -16,6 +16,7 @@ from crosscoref.cli import app
 from crosscoref.cli.options import Options
 from crosscoref.documents import rows
 from crosscoref.documents.conll import read_conll
+from crosscoref.documents.outputs import DOCUMENTS, output_kind
 from crosscoref.documents.readers import Columns, as_documents, read_documents
 from crosscoref.documents.records import MAX_CHARACTERS, to_line, to_record
 from crosscoref.documents.spool import Spool
@@ -360,3 +361,8 @@ def test_a_failed_write_keeps_the_earlier_output(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_documents(documents(), tmp_path / "o.jsonl")
     assert [path.read_text() for path in tmp_path.iterdir()] == [earlier]
+
+
+def test_an_output_is_known_after_jq_has_rewritten_it(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('{"id":"a","text":"Hi","crosscoref_format":1}\n')
+    assert output_kind(path) == DOCUMENTS

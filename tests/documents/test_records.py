@@ -22,6 +22,10 @@ from crosscoref.documents.sources import Source, count_sources, source_of
     [
         ('<p>Acme &amp; Co. <a href="https://a.example">closed</a>', "Acme & Co. closed"),
         ("<P>One.</P><P>Two<br/>three</P><script>x()</script>", "One.\n\nTwo\nthree"),
+        ("<P>One.<P>Two.<BR>Three", "One.\n\nTwo.\nThree"),
+        ("Acme <a href=https://a.example>closed", "Acme closed"),
+        ("Acme <!-- slot 1 -->closed", "Acme closed"),
+        ("<p><![CDATA[Acme closed]]></p>", "Acme closed"),
         ("&lt;p&gt;AT&amp;amp;T&lt;/p&gt;", "AT&T"),
         ("It&#8217;s  a caf&eacute;.", "It’s  a café."),
         ("It closed on Frid… [+4109 chars]", "It closed on …"),
@@ -154,3 +158,8 @@ def test_resolving_an_output_again_gives_what_its_bare_mentions_give(fast, tmp_p
         for record in records
     ]
     assert list(fast.resolve(path).documents) == list(fast.resolve(bare).documents)
+
+
+def test_what_holds_no_documents_is_refused():
+    with pytest.raises(CrosscorefError, match="not None"):
+        as_documents(None)

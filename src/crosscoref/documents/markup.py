@@ -7,13 +7,17 @@ from html.parser import HTMLParser
 
 _BLOCKS = (
     "p div li ul ol dl dt dd h1 h2 h3 h4 h5 h6 blockquote pre table tr td th hr figure figcaption "
-    "article section header footer aside nav main body html"
+    "article section header footer aside nav main body html center"
 ).split()
 _INLINE = "a b i u em strong span font small sub sup cite code mark time br img".split()
 _UNSEEN = ("script", "style", "title", "template", "svg")
-_NAMES = "|".join(_BLOCKS + _INLINE)
+_NAMES = "|".join([*_BLOCKS, *_INLINE, "iframe"])
 # Neither "a < b" nor a ticker such as <A> or <BR> is markup.
-_TAG = re.compile(rf"(?i:</(?:{_NAMES})>|<(?:{_NAMES})\s+[\w-]+=[\"']|<br ?/>)|<(?:br|p|li)>")
+_TAG = re.compile(
+    rf"(?i:</(?:{_NAMES})>|<(?:{_NAMES})\s+[\w-]+=(?:[\"']|http)|<[bh]r ?/>)|<(?:br|p|li)>"
+    r"|(?:\A|[.!?]\n?)<(?:BR|P)>|<!--.{0,200}-->"
+)
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|(\w{2,31}));")
 _ROOT = re.compile(r"(?:\s|<\?[^>]*>|<!--(?>.*?-->)|<![^>]*>)*+<([\w:.-]+)[\s>]", re.S)
 # NewsAPI and GNews cut a text short, often within a word, and say how much is missing.
@@ -27,6 +31,7 @@ def plain_text(text: str) -> str:
         word = _CUT_WORD.search(text, max(note.start() - 300, 0), note.start())
         text = text[: (word or note).start()].rstrip() + " …"
     for _ in range(2):  # feeds often escape their markup once too often
+        text = _CDATA.sub(r"\1", text)
         text = html_text(text) if _TAG.search(text) else _ENTITY.sub(_character, text)
     return text
 

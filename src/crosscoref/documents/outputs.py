@@ -15,6 +15,7 @@ from crosscoref.files import atomic
 # The kinds of output. Messages call them by these words.
 DOCUMENTS, TABLE, CONLL = "a file of resolved documents", "a table", "a CoNLL file"
 GRAPH, REPORT, BRIEF = "a graph", "a report", "a brief"
+_REWORKED = "a Word file that someone has edited"  # a brief once; no output replaces it
 
 _HEADERS = [list(columns)[:7] for columns in TABLES.values()]  # new columns go at the end
 _DELIMITED = ["[,\t]".join(header) for header in _HEADERS]
@@ -24,7 +25,7 @@ _AS_JSON = [
 ]
 # How each kind of text output begins, in this release and in all earlier ones.
 _BEGINNINGS = {
-    DOCUMENTS: rf'\{{"id": .*, "{FORMAT_FIELD}": \d+\}}\r?\n',
+    DOCUMENTS: rf'\{{"id":.*, ?"{FORMAT_FIELD}": ?\d+\}}\r?\n',  # jq leaves out the spaces
     TABLE: "|".join(_DELIMITED + _AS_JSON),
     CONLL: r"#begin document \(crosscoref\)",
     GRAPH: r'<\?xml .*\s+<graphml .*\s+<key id="kind" for="node" .*\s+<key id="label" for="node"',
@@ -68,7 +69,9 @@ def output_kind(path: Path) -> str | None:
             file.seek(max(path.stat().st_size - 100_000, 0))
             return TABLE if b'crosscoref\x18\r{"format": ' in file.read() else None  # the footer
         if head.startswith(b"PK\x03\x04"):
-            return BRIEF if b"crosscoref brief" in _word_properties(path) else None
+            if b"crosscoref brief" not in (properties := _word_properties(path)):
+                return None
+            return _REWORKED if re.search(rb"<cp:lastModifiedBy>[^<]", properties) else BRIEF
         if head.startswith(b'{"'):
             head += file.readline(_LONGEST_LINE)
     text = head.decode("utf-8-sig", "replace")

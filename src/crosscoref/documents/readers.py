@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
@@ -50,6 +50,8 @@ def as_documents(
         items = [items]
     elif hasattr(items, "columns") and hasattr(items, "index"):
         items = frame_rows(items, reader.columns.names)
+    elif not (isinstance(items, Iterable) or hasattr(items, "__getitem__")):
+        raise CrosscorefError(f"documents must be texts, records or paths, not {items!r}")
 
     def placed() -> Items:
         warned = False

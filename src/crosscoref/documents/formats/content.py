@@ -57,7 +57,8 @@ def content_of(text: str, *, is_page: bool = False, trusted: bool = False) -> Co
         if (articles := module.articles(text)) is not None:
             return articles
     is_page = is_page or (root or "").lower() in ("html", "head", "meta")
-    if root and not (is_page or is_html_part(root)):
+    is_fragment = is_html_part(root or "") and not text.lstrip().startswith("<?xml")
+    if root and not (is_page or is_fragment):
         raise OtherType(f"markup that we cannot read, <{root}>; convert it to CSV or JSON Lines")
     visible = html_text(factiva.mark_headlines(text)) if root or is_page else tidy(text)
     for layout in _LAYOUTS:

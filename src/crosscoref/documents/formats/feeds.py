@@ -32,6 +32,8 @@ def _article(entry: Any, feed_title: str) -> Article:
     bodies = [content.value for content in entry.get("content", [])] + [entry.get("summary", "")]
     title, guid = plain_text(entry.get("title", "")), entry.get("id", "")
     url = entry.get("feedburner_origlink") or entry.get("link", "")
+    if url == guid and ":" not in guid:
+        url = ""  # the library takes any guid for a link
     # A guid such as "17" tells items apart only within one feed, and perhaps only for a day.
     lasting = guid if ":" in guid else url if not guid else url and digest(url, guid)
     return Article(

@@ -24,13 +24,18 @@ def wrapped_list(value: Any, text_column: str) -> list[Any] | None:
     level, empty = [value], None
     for _ in range(_DEEPEST):
         members = [member for mapping in level for member in mapping.items()]
-        for name, items in sorted(members, key=lambda member: member[0] not in _LISTS):
-            if items == [] and name in _LISTS:
-                empty = items
-            elif isinstance(items, list) and any(_has_text(item, text_column) for item in items):
-                return [
-                    item.get("_source", item) if isinstance(item, dict) else item for item in items
-                ]
+        lists = [
+            (name, items)
+            for name, items in members
+            if isinstance(items, list) and any(_has_text(item, text_column) for item in items)
+        ]
+        if lists:
+            # Under other names, each is a section's or a query's; beside a usual one, an extra.
+            usual = [(name, items) for name, items in lists if name in _LISTS]
+            found = (item for _, items in usual or lists for item in items)
+            return [item.get("_source", item) if isinstance(item, dict) else item for item in found]
+        if any(items == [] and name in _LISTS for name, items in members):
+            empty = []
         level = [member for _, member in members if isinstance(member, Mapping)]
     return empty
 
@@ -51,7 +56,9 @@ def is_article(record: Any, *, listed: bool) -> bool:
         return False
     if listed:
         return _has_text(record, "text")
-    return _is_cited(record) and bool(_first(record, _BODIES + _SUMMARIES))
+    # A scraper leaves a headline or a link empty now and then.
+    filled = {name: value or "?" for name, value in record.items()}
+    return _is_cited(filled) and bool(_first(record, _BODIES + _SUMMARIES))
 
 
 def is_withdrawn(record: Mapping[str, Any]) -> bool:

@@ -7,7 +7,7 @@ from crosscoref.documents.dates import dateline
 
 _NUMBERED = re.compile(r"(?im)^\W*(?:article|document|record|story|item) #?\d+ ?(?:of|/) ?\d+\W*$")
 _DATABASE = re.compile(
-    r"(?im)^(?:ProQuest document ID\b|End of Document$|Load-Date:|Record Number:)"
+    r"(?im)^(?:ProQuest document ID\b|End of Document$|Load-Date:|Record Number:|ER  ?-$)"
 )
 _LABEL = re.compile(
     r"(?im)^\W{0,3}(?:(?P<title>title|headline)|(?P<byline>byline|authors?)"
@@ -17,6 +17,8 @@ _LABEL = re.compile(
 _RULE = re.compile(r"(?m)^(?:[-=_*#~] ?){3,}$")
 _BYLINE = re.compile(r"(?m)^(?:By|BY) (?:[A-Z][\w.'’-]* ){1,3}[A-Z][\w.'’-]*(?:$|,| \|| and )")
 _WIRE = re.compile(r"(?m)^[A-Z]{3}[\w ,./]{0,50} \([A-Z][\w ]{1,20}\) ?[-–—]")
+# A paragraph that opens with a headline, and under it a short line with a year.
+_HEADED = re.compile(r"(?m)(?:\A|\n\n)(\S.{8,150}[^\s.:\"”])\n\n?(.{0,50}\b\d{4}\b.{0,30})$")
 _TOP = 400  # characters
 
 
@@ -34,4 +36,7 @@ def sign_of_several(text: str) -> str | None:
         return "datelines or bylines, with rules between them"
     if any(top.search(text, 0, _TOP) and top.findall(text)[2:] for top in (_BYLINE, _WIRE)):
         return "bylines or agencies' datelines"
+    dated = [found for found in _HEADED.finditer(text) if dateline(found[0])]
+    if len({found[1] for found in dated}) > 2 and dated[0].start() == 0:
+        return "headlines with a date under each"
     return None
