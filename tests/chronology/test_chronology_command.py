@@ -1,8 +1,10 @@
 """`crosscoref chronology` on articles, and its Python equivalent."""
 
 import json
+import os
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
@@ -79,3 +81,21 @@ def test_standard_input_may_be_articles_or_an_output(feed):
 
     assert "destroyed" in first_row(feed)["sentence"]
     assert first_row(ROOT / "tests/fixtures/output-3.jsonl")["events"]
+
+
+def test_an_output_is_known_though_another_program_rewrote_or_piped_it(tmp_path):
+    stored = ROOT / "tests/fixtures/output-3.jsonl"
+    records = [json.loads(line) | {"checked": True} for line in stored.read_text().splitlines()]
+    lines = "".join(json.dumps(record, sort_keys=True) + "\n" for record in records)
+    (rewritten := tmp_path / "rewritten.jsonl").write_text(lines)
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=(lines,), daemon=True).start()
+    expected = run("chronology", stored, "--json")
+    assert json.loads(expected)
+    assert run("chronology", rewritten, "--json") == run("chronology", pipe, "--json") == expected
+
+
+@pytest.mark.parametrize("option", ["--known=firms.csv", "--threshold=0.7", "--no-link-names"])
+def test_options_that_would_change_nothing_are_refused(option):
+    with pytest.raises(CrosscorefError, match="give them to resolve or add"):
+        run("chronology", STRIKE, option)

@@ -18,7 +18,7 @@ from crosscoref.cli.questions import Since, Top, Until, open_source
 from crosscoref.collection import store
 from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.folders import check_targets
-from crosscoref.documents.outputs import BRIEF, DOCUMENTS, check_target, output_kind
+from crosscoref.documents.outputs import BRIEF, check_target
 from crosscoref.documents.records import FORMAT_FIELD
 from crosscoref.documents.search import match
 from crosscoref.errors import CrosscorefError, checked_top, counted
@@ -52,6 +52,13 @@ def chronology(
     """List what happened, in order, with its sources."""
     checked_top(top)
     since, until = checked_date(since, "since"), checked_date(until, "until")
+    if options.known or options.threshold is not None or not options.link_names:
+        raise CrosscorefError(
+            "--known, --threshold and --no-link-names shape clusters, which chronology does not "
+            "make; give them to resolve or add"
+        )
+    if arguments[0] == "-" or "-" not in arguments:
+        arguments = [_rewindable(arguments[0]), *arguments[1:]]
     resolved = _is_resolved(Path(arguments[0]))
     paths, query = _paths_and_query(arguments, resolved=resolved)
     if output:
@@ -90,10 +97,23 @@ def chronology(
 def _is_resolved(path: Path) -> bool:
     """Whether it is a collection or an output of `resolve`, which hold their developments."""
     if path == _STDIN:
-        content = sys.stdin.buffer.read()
-        sys.stdin = io.TextIOWrapper(io.BytesIO(content))  # to be read once more
-        return f'"{FORMAT_FIELD}"'.encode() in content.partition(b"\n")[0]
-    return store.is_database(path) or (path.is_file() and output_kind(path) == DOCUMENTS)
+        first_line = sys.stdin.buffer.readline()
+        sys.stdin.buffer.seek(0)
+    elif path.is_file():
+        with path.open("rb") as file:
+            first_line = file.readline()
+    else:
+        return False
+    return store.is_database(path) or f'"{FORMAT_FIELD}"'.encode() in first_line
+
+
+def _rewindable(argument: str) -> str:
+    """A pipe can be read only once, so its content is kept, and stands as standard input."""
+    if argument != "-" and not Path(argument).is_fifo():
+        return argument
+    content = sys.stdin.buffer.read() if argument == "-" else Path(argument).read_bytes()
+    sys.stdin = io.TextIOWrapper(io.BytesIO(content))
+    return "-"
 
 
 def _paths_and_query(arguments: list[str], *, resolved: bool) -> tuple[list[Path], str | None]:
