@@ -6,7 +6,7 @@ import pytest
 from crosscoref.documents.fields import blanked, furniture_of, is_opinion, news_text
 from crosscoref.documents.types import Document, Mention
 from crosscoref.linking.borrowing import borrow
-from crosscoref.reading.line_features import wording
+from crosscoref.reading.line_features import common_words, wording
 from crosscoref.reading.lines import line_ranges
 from crosscoref.reading.marking import mark_documents
 from crosscoref.reading.passages import blocks_of
@@ -82,6 +82,35 @@ def test_a_short_headline_is_news(headline):
     assert removed(marked(headline, *BODY)) == []
 
 
+@pytest.mark.parametrize("byline", ["Olga Reyes", "Olga Reyes and Tim Achebe"])
+def test_a_byline_of_names_alone_is_furniture(byline):
+    assert removed(marked(HEADLINE, byline, *BODY)) == [byline]
+    assert removed(marked(byline, *BODY, title=HEADLINE)) == [byline]
+
+
+def test_a_caption_with_no_credit_is_furniture():
+    caption = "Mia Lund, left, speaks to reporters outside the station in Norby on May 6, 2024."
+    assert removed(marked(HEADLINE, caption, *BODY)) == [caption]
+
+
+def test_a_summary_with_no_full_stop_is_news():
+    summary = "Line closed until Friday as investigators ask why the evening service was speeding"
+    assert removed(marked(HEADLINE, summary, *BODY)) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ingrid Solberg, the transport minister, resigned on Tuesday.",
+        "A third passenger died overnight.",
+        "Kvist Bank owns a fifth of the company.",
+    ],
+)
+def test_a_new_fact_is_news_in_the_last_paragraph_and_alone(line):
+    assert removed(marked(HEADLINE, *BODY, line)) == []
+    assert removed(marked(line, FURNITURE[8])) == [FURNITURE[8]]
+
+
 def test_a_headline_under_a_date_is_news():
     assert HEADLINE in news_text(marked("2024-05-06", HEADLINE, *BODY))
 
@@ -138,9 +167,10 @@ def test_blanking_keeps_offsets():
 
 
 def test_a_lines_features_depend_on_no_other_line():
-    rows, columns, values = wording([*BODY, "x", FURNITURE[0]])
+    common = common_words(BODY * 3)
+    rows, columns, values = wording([*BODY, "x", FURNITURE[0]], common)
     for number, line in enumerate([*BODY, "x", FURNITURE[0]]):
-        _, alone, weights = wording([line])
+        _, alone, weights = wording([line], common)
         assert np.array_equal(columns[rows == number], alone)
         assert np.allclose(values[rows == number], weights)
 

@@ -16,7 +16,13 @@ from crosscoref.documents.sentences import sentence_ranges
 from crosscoref.documents.sources import source_of
 from crosscoref.documents.types import Document, Range
 from crosscoref.files import atomic
-from crosscoref.reading.line_features import is_sentence, placement, relevance, wording
+from crosscoref.reading.line_features import (
+    is_sentence,
+    placement,
+    relevance,
+    wording,
+    wording_scores,
+)
 from crosscoref.reading.lines import is_opening, line_ranges
 
 SHIPPED = Path(__file__).parents[1] / "models" / "furniture" / "furniture.safetensors"
@@ -27,10 +33,11 @@ CORRECTION = re.compile(
     re.I,
 )
 # These are log odds, chosen by cross-validation over outlets.
-_THRESHOLD = -0.3
+_THRESHOLD, _THRESHOLD_FOR_FIRST = -0.5, 1.0  # the first line may be the headline
 _SURE_WORDING = 3.0
 # What a line's wording must reach, wherever it stands, for it to be furniture.
-_LEAST_FOR_OPENING, _LEAST_FOR_LONE_SENTENCE, _LEAST_FOR_SENTENCE = 0.0, -1.0, -2.0
+_LEAST_FOR_OPENING, _LEAST_FOR_SENTENCE, _LEAST_FOR_PROSE = 0.0, -1.0, -2.0
+_SHORTEST_PROSE = 60  # characters, such as a summary with no full stop
 _LONG = 300  # characters; a longer line may be only partly furniture
 _FEWEST_ARTICLES, _LEAST_SHARE = 3, 0.1  # of an outlet, that must have a line to make it a habit
 _MOST_RELEVANCE = 0.25
@@ -41,6 +48,7 @@ _SHORTEST_HABIT = 6  # words; a shorter line may be a row of a table
 class FurnitureModel:
     """A logistic regression on a line's wording, then a small network on its place in the text."""
 
+    common_words: np.ndarray  # [BUCKETS], 1 or 0
     wording_weights: np.ndarray  # [BUCKETS]
     wording_bias: np.ndarray  # [1]
     hidden_weights: np.ndarray  # [n_features, n_hidden]
@@ -50,30 +58,25 @@ class FurnitureModel:
 
     def wording_odds(self, lines: Sequence[str]) -> np.ndarray:
         """The log odds that each line is furniture, wherever it stands: [n_lines]."""
-        rows, columns, values = wording(lines)
-        return np.bincount(rows, self.wording_weights[columns] * values) + self.wording_bias
+        return self._wording_scores(lines)[:, 0]
+
+    def _wording_scores(self, lines: Sequence[str]) -> np.ndarray:
+        cells = wording(lines, self.common_words)
+        return wording_scores(cells, self.wording_weights, self.wording_bias)
 
     def is_furniture(self, lines: Sequence[str]) -> np.ndarray:
         """Of one text's lines: [n_lines]."""
-        by_wording = self.wording_odds(lines)
-        hidden = placement(lines, by_wording) @ self.hidden_weights + self.hidden_bias
-        odds = np.maximum(hidden, 0) @ self.output_weights + self.output_bias
-        likely = odds > _THRESHOLD
+        scores = self._wording_scores(lines)
+        hidden = placement(lines, scores, self.common_words) @ self.hidden_weights
+        odds = np.maximum(hidden + self.hidden_bias, 0) @ self.output_weights + self.output_bias
         # Place alone must not cost a wire its last paragraph, or "Harlan (HPL) CEO" his firm.
-        by_furniture = np.r_[False, likely[:-1]] | np.r_[likely[1:], False]
         least = np.select(
-            [np.array([*map(test, lines)]) for test in (is_opening, is_sentence)],
-            [
-                _LEAST_FOR_OPENING,
-                np.where(by_furniture, _LEAST_FOR_SENTENCE, _LEAST_FOR_LONE_SENTENCE),
-            ],
+            [np.array([*map(test, lines)]) for test in (is_opening, is_sentence, _is_prose)],
+            [_LEAST_FOR_OPENING, _LEAST_FOR_SENTENCE, _LEAST_FOR_PROSE],
             -np.inf,
         )
-        # A short headline looks like a byline, but has no furniture under it.
-        least[0] = max(
-            least[0], _LEAST_FOR_LONE_SENTENCE if by_furniture[0] else _LEAST_FOR_OPENING
-        )
-        return (likely & (by_wording > least)) | (by_wording > _SURE_WORDING)
+        needed = np.r_[_THRESHOLD_FOR_FIRST, np.full(len(lines) - 1, _THRESHOLD)]
+        return ((odds > needed) & (scores[:, 0] > least)) | (scores[:, 0] > _SURE_WORDING)
 
     def save(self, path: Path) -> None:
         arrays = {name: np.ascontiguousarray(array, "f2") for name, array in vars(self).items()}
@@ -126,7 +129,10 @@ def find_furniture(document: Document, habits: Habits, model: FurnitureModel) ->
     if not ranges:
         return []
     lines, found = [text[start:end] for start, end in ranges], []
-    for span, line, likely in zip(ranges, lines, model.is_furniture(lines), strict=True):
+    # Under a known headline, a short first line is more likely to be a byline.
+    headline = [title] if title and title not in text and lines[0] not in title else []
+    judged = model.is_furniture([*headline, *lines])[len(headline) :]
+    for span, line, likely in zip(ranges, lines, judged, strict=True):
         if habits.has(outlet, line):
             found.append(span)
         elif likely and " ".join(line.split()) != title and not CORRECTION.search(line):
@@ -138,7 +144,11 @@ def _without_plain_sentences(text: str, span: Range, model: FurnitureModel) -> l
     """A scraper often runs a caption into the paragraph below it."""
     sentences = [*sentence_ranges(text, *span)]
     odds = model.wording_odds([text[start:end] for start, end in sentences])
-    return [*compress(sentences, odds > _LEAST_FOR_SENTENCE)]
+    return [*compress(sentences, odds > _LEAST_FOR_PROSE)]
+
+
+def _is_prose(line: str) -> bool:
+    return len(line) >= _SHORTEST_PROSE
 
 
 def _outlet(document: Document) -> str:

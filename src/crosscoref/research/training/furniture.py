@@ -14,7 +14,14 @@ from sklearn.neural_network import MLPClassifier
 
 from crosscoref.documents.types import Range
 from crosscoref.reading.furniture import SHIPPED, FurnitureModel
-from crosscoref.reading.line_features import BUCKETS, is_sentence, placement, wording
+from crosscoref.reading.line_features import (
+    BUCKETS,
+    common_words,
+    is_sentence,
+    placement,
+    wording,
+    wording_scores,
+)
 from crosscoref.reading.lines import line_ranges
 from crosscoref.research.corpora.corpora import load_corpus
 from crosscoref.research.corpora.furniture import invented_lines, line_labels
@@ -22,9 +29,15 @@ from crosscoref.research.corpora.piles import Article, training_piles
 
 # A line that was not read is almost surely news if it is a sentence, and probably so if not.
 _WEIGHTS = {"furniture": 1.0, "news": 1.0, "sentence": 1.0, "fragment": 0.3, "unsure": 0.0}
-_INVENTED_WEIGHT = 2.0
-_SENTENCES_KEPT = 0.3  # by the regression, which has far more of them than it needs
-_N_FOLDS, _N_HIDDEN, _N_WIKINEWS = 4, 16, 1000
+_INVENTED_WEIGHT, _N_RENAMINGS = 2.0, 4
+_INVENTED_NAME = re.compile(
+    r"\b(?:Ann|Bo|Carl|Cy|Eva|Helen|Ida|Tom|Brandt|Ek|Lee|Marsh|Orr|Varga|Voss"
+    r"|Coast|Eskby|Eske|Harlan|Herald|Morley|Oslo|Quillon|Tarn|Wend)\b"
+)
+_KNOWN_SITES = 0.4  # the share of pages whose site the regression has seen
+_SPEAKER = re.compile(r"\bsaid ([A-Z][a-z]+ [A-Z][a-z]+),")
+_N_SITE_FOLDS, _N_PAGE_FOLDS = 4, 3
+_N_HIDDEN, _N_WIKINEWS = 32, 1000
 
 
 class Page(NamedTuple):
@@ -54,7 +67,42 @@ def training_pages() -> list[Page]:
         pages.append(page)
     wikinews = [_page("wikinews", d.text, {}) for d in load_corpus("tne", "train")[:_N_WIKINEWS]]
     rng = np.random.default_rng(0)
-    return [*pages, *wikinews, *(_notice(page, rng) for page in wikinews[::3])]
+    names = _speakers(pages)
+    heads = [_with_new_head(page, names, rng) for page in wikinews]
+    return [*pages, *wikinews, *heads, *(_notice(page, rng) for page in wikinews[::2])]
+
+
+def _speakers(pages: list[Page]) -> list[str]:
+    return sorted({name for page in pages for name in _SPEAKER.findall(" ".join(page.lines))})
+
+
+def _renamed(
+    invented: dict[str, str], names: list[str], rng: np.random.Generator
+) -> dict[str, str]:
+    """Each line with other names, several times. The model would otherwise learn the few names."""
+    words = " ".join(names).split() or ["Name"]
+    return {
+        _INVENTED_NAME.sub(lambda _: words[rng.integers(len(words))], line): label
+        for line, label in [*invented.items()] * _N_RENAMINGS
+    }
+
+
+def _with_new_head(article: Page, names: list[str], rng: np.random.Generator) -> Page:
+    """Its opening under lines that few of the outlets have, and that look alike: a headline of a
+    few words, a summary with no full stop, and a byline that is only names."""
+    headline, *body = article.lines[: rng.integers(2, 8)]
+    head = {}
+    if rng.random() < 0.4:
+        headline = " ".join(headline.split()[: rng.integers(2, 5)])
+    if rng.random() < 0.8:
+        head[headline.title() if rng.random() < 0.3 else headline] = "news"
+    if rng.random() < 0.5 and body:
+        head[" ".join(body.pop().split()[: rng.integers(8, 26)]).rstrip(".,")] = "news"
+    if rng.random() < 0.3:
+        head[" and ".join(rng.choice(names, rng.choice([1, 1, 1, 2])))] = "furniture"
+    labels = [*head.values(), *article.labels[1 : len(body) + 1]]
+    # Each has a site of its own, so that every regression learns from some.
+    return Page(headline, [*head, *body], labels) if labels else article
 
 
 def _notice(article: Page, rng: np.random.Generator) -> Page:
@@ -67,11 +115,16 @@ def _notice(article: Page, rng: np.random.Generator) -> Page:
         cells = [
             figure if rng.random() < 0.4 else rng.choice(words) for _ in range(rng.integers(7))
         ]
-        return " ".join([rng.choice(words).capitalize(), *cells, *[figure] * (len(cells) < 2)])
+        word = rng.choice(words)
+        label = word[0] + re.sub("[aeiou]", "", word[1:]) if rng.random() < 0.4 else word
+        return " ".join([label.capitalize(), *cells, *[figure] * (len(cells) < 2)])
 
     headline = article.lines[0].upper() if rng.random() < 0.5 else article.lines[0]
     lines = [headline, *(row() for _ in range(rng.integers(2, 9)))]
-    return Page(article.site, lines, ["news"] * len(lines))
+    if rng.random() < 0.5:
+        note = article.lines[-1].split()[: rng.integers(4, 16)]
+        lines.append(" ".join([rng.choice(["NOTE:", "Note:", "*"]), *note]))
+    return Page(headline, lines, ["news"] * len(lines))
 
 
 def _page(site: str, text: str, labels: dict[Range, str]) -> Page:
@@ -81,40 +134,50 @@ def _page(site: str, text: str, labels: dict[Range, str]) -> Page:
 
 
 def train_furniture(pages: list[Page], invented: dict[str, str]) -> FurnitureModel:
-    """The network learns from the odds of regressions that never saw the page's site, so it trusts
-    wording only as far as that carries over to a new outlet."""
+    """The network learns from the scores of regressions that never saw the page. Most never saw its
+    site either, so the network trusts wording only as far as that carries over to a new outlet."""
     rng = np.random.default_rng(0)
+    invented = _renamed(invented, _speakers(pages), rng)
     lines = [*(line for page in pages for line in page.lines), *invented]
     labels = np.array([*(label for page in pages for label in page.labels), *invented.values()])
-    page_folds = [crc32(page.site.encode()) % _N_FOLDS for page in pages]
     sizes = [len(page.lines) for page in pages]
-    folds = np.repeat([*page_folds, -1], [*sizes, len(invented)])  # invented lines are in none
     truth = labels == "furniture"
     weights = np.array([_WEIGHTS[label] for label in labels]) * _template_discounts(lines)
-    weights[folds < 0] = _INVENTED_WEIGHT
-    used = (weights > 0) & ((labels != "sentence") | (rng.random(len(lines)) < _SENTENCES_KEPT))
-    rows, columns, values = wording(lines)
+    weights[sum(sizes) :] = _INVENTED_WEIGHT
+    used = weights > 0
+    common = common_words(lines)
+    rows, columns, values = cells = wording(lines, common)
     features = sparse.csr_matrix((values, (rows, columns)), (len(lines), BUCKETS))
 
-    def regression(chosen: np.ndarray) -> LogisticRegression:
-        model = LogisticRegression(C=5, solver="liblinear", tol=0.003, random_state=0)
-        return model.fit(features[chosen], truth[chosen], weights[chosen])
+    def regression(chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        model = LogisticRegression(C=5, solver="liblinear", dual=True, tol=0.3, random_state=0)
+        model.fit(features[chosen], truth[chosen], weights[chosen])
+        return model.coef_[0], model.intercept_
 
-    odds = np.zeros(len(lines))
-    for fold in set(page_folds):
-        held_out = folds == fold
-        odds[held_out] = regression(used & ~held_out).decision_function(features[held_out])
-    layouts = [*_layouts(np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1]), truth, rng)]
-    placed = np.concatenate([placement([lines[n] for n in page], odds[page]) for page in layouts])
+    def held_out_scores(page_folds: list[int]) -> np.ndarray:
+        folds = np.repeat([*page_folds, -1], [*sizes, len(invented)])  # invented lines are in none
+        scores = np.zeros((len(lines), 2))
+        for fold in set(page_folds):
+            held_out = folds == fold
+            scores[held_out] = wording_scores(cells, *regression(used & ~held_out))[held_out]
+        return scores
+
+    new_site = held_out_scores([crc32(page.site.encode()) % _N_SITE_FOLDS for page in pages])
+    known_site = held_out_scores([crc32(page.lines[-1].encode()) % _N_PAGE_FOLDS for page in pages])
+    page_lines = np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1])
+    layouts = [*_layouts(page_lines, truth[: sum(sizes)], rng)]
+    placed = [
+        placement([lines[n] for n in page], scores[page], common)
+        for page in layouts
+        for scores in [known_site if rng.random() < _KNOWN_SITES else new_site]
+    ]
     numbers = np.concatenate(layouts)
+    kept = used[numbers]
     network = MLPClassifier(
-        [_N_HIDDEN], alpha=0.01, batch_size=1000, learning_rate_init=0.01, tol=0.001, random_state=0
-    ).fit(placed, truth[numbers], weights[numbers])
-    final = regression(used)
+        [_N_HIDDEN], alpha=0.03, batch_size=500, learning_rate_init=0.005, tol=0.001, random_state=0
+    ).fit(np.concatenate(placed)[kept], truth[numbers[kept]], weights[numbers[kept]])
     (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
-    return FurnitureModel(
-        final.coef_[0], final.intercept_, hidden, hidden_bias, output[:, 0], output_bias
-    )
+    return FurnitureModel(common, *regression(used), hidden, hidden_bias, output[:, 0], output_bias)
 
 
 def _layouts(
