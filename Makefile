@@ -46,8 +46,8 @@ tables: setup
 # Retrains all that ships in the package, and scores the two models on whole articles.
 models: setup
 	.venv/bin/python -m crosscoref.research.training.furniture
-	.venv/bin/crosscoref experiment news --export src/crosscoref/models/accurate
 	.venv/bin/crosscoref experiment news-fast --export src/crosscoref/models/fast
+	.venv/bin/python -m crosscoref.research.training.shipped accurate src/crosscoref/models/accurate
 	.venv/bin/python -m crosscoref.research.experiments.ranker
 	.venv/bin/crosscoref evaluate accurate fast
 	.venv/bin/python benchmarks/roles.py

@@ -5,6 +5,7 @@ from datetime import date
 import numpy as np
 import pytest
 import torch
+from collecting import open_model
 
 from crosscoref.reading.candidates import candidates_of
 from crosscoref.reading.chains import Antecedents, decode
@@ -53,7 +54,7 @@ def test_a_mention_joins_the_chain_whose_members_together_are_likeliest():
     # The last mention's likeliest antecedent is the third, but the first two are one chain.
     chances = torch.tensor([[0, 0, 0], [0.9, 0, 0], [0.1, 0.1, 0], [0.28, 0.28, 0.34]])
     logits = (chances / (1 - chances.sum(1, keepdim=True))).log()
-    antecedents = Antecedents(None, np.tile(np.arange(3), (4, 1)), logits)
+    antecedents = Antecedents(None, np.tile(np.arange(3), (4, 1)), logits, None)
     chain, link = decode(antecedents, 0.5)
     assert chain.tolist() == [0, 0, 1, 0]
     assert link == pytest.approx([0.9, 0.9, np.nan, 0.56], nan_ok=True, abs=1e-4)
@@ -82,12 +83,12 @@ def test_pieces_keep_the_text_and_every_given_mention():
 
 
 @pytest.mark.parametrize("kind", ["entity", "event"])
-def test_the_order_of_chains_changes_no_chance(fast, kind):
-    system = fast.model.system
+def test_the_order_of_chains_changes_no_chance(kind):
+    system = open_model("accurate").system
     readings = [system.read(Passage(n, 0, text, None), 0.5) for n, text in enumerate(NEWS.values())]
     table = concatenate([reading.chains[kind] for reading in readings])
     order = np.random.default_rng(0).permutation(len(table["cluster"]))
-    chances = system.chances(kind, table)
+    chances = system.chances(table)
     assert chances.max() > 0.8 and np.median(chances) < 0.01
-    shuffled = system.chances(kind, take(table, order))
+    shuffled = system.chances(take(table, order))
     assert np.allclose(shuffled, chances[np.ix_(order, order)], atol=0.02)

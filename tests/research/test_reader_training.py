@@ -65,7 +65,7 @@ def adapted(encoder, in_8_bits):
 def test_merged_adapters_give_what_they_gave_in_training(encoder):
     (training, adapters), parsed = adapted(encoder, False), parse_text(NEWS["flood-1.txt"])
     parts = {"adapters": adapters, "network": Network(training.dim, N_CONVENTIONS)}
-    config = ReaderConfig(str(encoder), None, 2, 1, [0.0] * N_CONVENTIONS, 0, 0, 0)
+    config = ReaderConfig(str(encoder), None, 2, 1, [0.0] * N_CONVENTIONS, [0] * 5, [0] * 5, 0)
     merged = Reader(config, torch.nn.ModuleDict(parts).state_dict()).encoder(parsed)
     assert torch.allclose(merged, training(parsed), atol=1e-3)
     assert not torch.allclose(merged, Encoder(str(encoder), None, 2, 1)(parsed), atol=0.1)

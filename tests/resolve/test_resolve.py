@@ -315,7 +315,7 @@ def test_bad_input_leaves_an_earlier_output_intact(tmp_path):
     ("file", "content", "message"),
     [
         ("model.json", '{"format": 99}', "needs a newer crosscoref"),
-        ("model.json", '{"format": 1}', "damaged: encoders"),
+        ("model.json", '{"format": 1}', "damaged: threshold"),
         ("model.json", "{", "not valid JSON"),
         ("tagger.safetensors", "cut", "tagger.safetensors: missing or damaged"),
     ],

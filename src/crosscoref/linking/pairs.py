@@ -10,6 +10,7 @@ from torch import Tensor
 from crosscoref import hardware
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.codes import codes_of
+from crosscoref.reading.kinship import kinship
 from crosscoref.reading.scorer import Comparison, Pairs, PairScorer
 from crosscoref.reading.table import Table
 
@@ -24,6 +25,7 @@ class Scored(NamedTuple):
     right: np.ndarray
     first: Tensor  # [n_pairs], logits of each pair by itself
     second: Tensor  # [n_pairs], and then given the other pairs' scores
+    kinship: np.ndarray  # [n_pairs], places in KINSHIPS
 
 
 def score_chains(
@@ -38,7 +40,8 @@ def score_chains(
     first = rough[left, right] + closer
     standing = _standing(hardware.to_numpy(first.sigmoid()), left, right, table["id/passage"])
     known = torch.cat([hidden, torch.as_tensor(standing, device=hidden.device) * 3], 1)
-    return Scored(rough, left, right, first, first + scorer.rescore(known)[:, 0] * 2)
+    second = first + scorer.rescore(known)[:, 0] * 2
+    return Scored(rough, left, right, first, second, kinship(comparison, left, right))
 
 
 def _hopeful(rough: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

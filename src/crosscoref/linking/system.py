@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import date
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from crosscoref import hardware
-from crosscoref.documents.types import EVENT, KINDS, Mention
+from crosscoref.documents.types import KINDS, Mention
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.linking.clusters import Joined, join_chains
 from crosscoref.linking.pairs import score_chains
@@ -63,17 +62,15 @@ class ReaderSystem:
         return reading
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
-        return join_chains(
-            blocks, partial(self.chances, kind), threshold, self.reader.config.growth
-        )
+        return join_chains(blocks, self.chances, threshold, self.reader.config.growth)
 
     @torch.inference_mode()
-    def chances(self, kind: str, table: Table) -> np.ndarray:
+    def chances(self, table: Table) -> np.ndarray:
         """That two chains corefer: [n_chains, n_chains]."""
         network, config = self.reader.network, self.reader.config
         vectors = network.tensor(table["vector/chain"]).float()
         scored = score_chains(network.scorer, table, vectors, self.lexicon, self.reader.convention)
-        bias = config.event_bias if kind == EVENT else config.entity_bias
+        bias = network.tensor(np.array(config.chain_biases, "f4")[scored.kinship])
         chances = np.zeros((len(vectors), len(vectors)), np.float32)
         chances[scored.left, scored.right] = hardware.to_numpy((scored.second + bias).sigmoid())
         return chances + chances.T

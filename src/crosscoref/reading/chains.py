@@ -9,10 +9,12 @@ from torch import Tensor
 
 from crosscoref import hardware
 from crosscoref.clustering.linkage import members_of
+from crosscoref.documents.fields import STATUSES
 from crosscoref.reading.candidates import FORMS
 from crosscoref.reading.clues import NEIGHBOURS, Clues
 from crosscoref.reading.codes import codes_of
 from crosscoref.reading.dates import days_of
+from crosscoref.reading.kinship import kinship
 from crosscoref.reading.network import TYPES, Described, Network
 from crosscoref.reading.scorer import BAGS, Comparison, Pairs
 from crosscoref.reading.table import Table, weighted
@@ -26,14 +28,17 @@ class Antecedents(NamedTuple):
     rough: Tensor  # [n, n], logits; "no antecedent" has 0
     chosen: np.ndarray  # [n, k], the likeliest of each candidate
     logits: Tensor  # [n, k], of those, or -inf where there are fewer than k
+    kinship: np.ndarray  # [n, k], places in KINSHIPS
 
 
 def antecedents_of(
-    network: Network, clues: Clues, described: Described, convention: Tensor
+    network: Network, clues: Clues, described: Described, dates: list[str], convention: Tensor
 ) -> Antecedents:
     alone = np.arange(len(clues.head))
     vectors = network.chain_vectors(clues, described, alone)
-    comparison = Comparison(chain_table(network, clues, described, alone), clues.parsed.lexicon)
+    comparison = Comparison(
+        chain_table(network, clues, described, alone, dates), clues.parsed.lexicon
+    )
     distance = network.tensor(alone[:, None] - alone)  # [n, n]
     # Pronouns look much less far back than other words.
     decay = network.tensor(np.where(clues.form == FORMS.index("pronoun"), 1.5, 0.3).astype("f4"))
@@ -44,7 +49,8 @@ def antecedents_of(
     later, earlier = np.repeat(alone, chosen.shape[1]), chosen.cpu().numpy().ravel()
     pairs = Pairs(later, earlier, _codes(clues, comparison, later, earlier))
     closer, _ = network.scorer(vectors, comparison, pairs, 0, convention)
-    return Antecedents(rough, earlier.reshape(chosen.shape), best + closer.view_as(best))
+    sorts = kinship(comparison, later, earlier).reshape(chosen.shape)
+    return Antecedents(rough, earlier.reshape(chosen.shape), best + closer.view_as(best), sorts)
 
 
 def _codes(
@@ -98,28 +104,33 @@ def chain_table(
     clues: Clues,
     described: Described,
     chain: np.ndarray,
-    dates: list[str] | None = None,
+    dates: list[str],
 ) -> Table:
     """All that the scorer compares but the vectors. `chain` and `dates` are by candidate."""
     n = len(chain)
     pool = sparse.csr_matrix((np.ones(n, "f4"), (chain, np.arange(n))))  # [n_chains, n]
     bags = {name: pool @ bag for name, bag in clues.bags.items()}
-    for sort in NEIGHBOURS:
-        bags[sort] = pool @ clues.neighbours[sort] @ pool.T @ bags["words"]
+    around = {sort: pool @ clues.neighbours[sort] @ pool.T for sort in NEIGHBOURS}
+    bags |= {sort: chains @ bags["words"] for sort, chains in around.items()}
     rarity = hardware.to_numpy(network.rarity)
     everything = sparse.csr_matrix(np.ones((1, n), "f4")) @ clues.bags["words"]
     bags["document"] = _weightiest(everything, rarity, _DOCUMENT_TERMS)[[0] * pool.shape[0]]
     bags["sentence"] = _weightiest(bags["sentence"], rarity, _SENTENCE_TERMS)
     types = (pool @ hardware.to_numpy(described.types.softmax(1))).argmax(1)
+    is_place = sparse.diags_array((types == TYPES.index("location")).astype("f4"))
+    bags["actors"] = around["subject"] @ (bags["name"] - is_place @ bags["name"])
+    bags["places"] = around["other dependent"] @ is_place @ bags["name"]
+    negated = pool @ hardware.to_numpy(described.statuses.argmax(1) == STATUSES.index("negated"))
     members = [rows.tolist() for rows in members_of(chain)]
-    days = [days_of(_commonest(dates, rows) if dates else "") for rows in members]
+    days = [days_of(_commonest(dates, rows)) for rows in members]
     forms, genders = clues.form.tolist(), clues.gender.tolist()
-    return {f"bag/{name}": weighted(bags[name], rarity) for name in BAGS} | {
+    return {f"bag/{name}": weighted(bags[name], rarity) for name in (*BAGS, "actors", "places")} | {
         "text/name": np.array([_fullest(clues.names, rows) for rows in members]),
         "text/type": np.array(TYPES)[types],
         "number/type": types.astype("i1"),
         "number/form": np.array([min(forms[row] for row in rows) for rows in members], "i1"),
         "number/gender": np.array([max(genders[row] for row in rows) for rows in members], "i1"),
+        "number/negated": (2 * negated > np.bincount(chain)).astype("i1"),
         "number/size": np.bincount(chain).astype("i4"),
         "number/earliest": np.array([first for first, _ in days], "i4"),
         "number/latest": np.array([last for _, last in days], "i4"),

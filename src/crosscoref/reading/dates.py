@@ -22,10 +22,11 @@ class DateOptions(NamedTuple):
     token: np.ndarray  # the head of the words that state it
     wording: np.ndarray  # a code for the parts that the words name
     lag: np.ndarray  # a bucket of days from the day of publication
+    is_name: list[bool]  # as in "the March 3 attacks", which may be of any year
 
 
 def date_options(parsed: Parsed, published: date | None) -> DateOptions:
-    dates, tokens, wordings = [], [], []
+    dates, tokens, wordings, is_name = [], [], [], []
     for first, stop in parsed.sentences:
         words = parsed.word[first:stop]
         starts = [0, *accumulate(len(word) + 1 for word in words)]
@@ -33,15 +34,26 @@ def date_options(parsed: Parsed, published: date | None) -> DateOptions:
             if not (time := read_time(found)):
                 continue
             head = find_head(parsed, *(first + bisect_left(starts, at) for at in found.span()))
+            modifies = parsed.dep[head] in ("compound", "nmod", "nummod", "amod")
             parts = [bool(part) for part in (time.year, time.month, time.day, time.weekday)]
             meanings = dict.fromkeys(time.iso(published, tense) for tense in (PAST, FUTURE))
             for meaning in filter(None, meanings):
                 dates.append(meaning)
                 tokens.append(head)
+                is_name.append(bool(time.day and not time.year) and modifies)
                 wordings.append(f"{parts} {time.unit} {time.shift}")
     lags = [days_of(meaning)[0] - published.toordinal() if published else 0 for meaning in dates]
     buckets = np.searchsorted(_DAYS_AHEAD, lags, side="right")
-    return DateOptions(dates, np.array(tokens, dtype=np.int64), numbered(wordings), buckets)
+    heads = np.array(tokens, dtype=np.int64)
+    return DateOptions(dates, heads, numbered(wordings), buckets, is_name)
+
+
+def is_safe(iso: str, status: str, options: DateOptions, published: date | None) -> bool:
+    """Not if only a day's name gives it, or if what has happened would lie days ahead."""
+    stated = zip(options.dates, options.is_name, strict=True)
+    if not any(day == iso and not is_name for day, is_name in stated):
+        return False
+    return status != "stated" or not published or days_of(iso)[0] <= published.toordinal() + 1
 
 
 def days_of(iso: str) -> tuple[int, int]:

@@ -15,6 +15,7 @@ from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.reading.candidates import FORMS, Candidate, candidates_of, given_candidates
 from crosscoref.reading.chains import antecedents_of, chain_table, decode
 from crosscoref.reading.clues import Clues, clues_of
+from crosscoref.reading.dates import is_safe
 from crosscoref.reading.reader import Reader
 from crosscoref.reading.roles.completing import complete_roles
 from crosscoref.reading.roles.learned import RoleModel
@@ -49,17 +50,19 @@ def read_parsed(
     network, clues = reader.network, clues_of(parsed, candidates, published)
     vectors = reader.encoder(parsed)  # [n_tokens, N_LAYERS, dim]
     described = network.describe(clues, vectors)
-    antecedents = antecedents_of(network, clues, described, reader.convention)
-    biased = antecedents._replace(logits=antecedents.logits + reader.config.antecedent_bias)
-    chain, link = decode(biased, threshold)
+    likely_dates = network.dates(clues, described, 0.5)
+    antecedents = antecedents_of(network, clues, described, likely_dates, reader.convention)
+    bias = network.tensor(np.array(reader.config.antecedent_biases, "f4")[antecedents.kinship])
+    chain, link = decode(antecedents._replace(logits=antecedents.logits + bias), threshold)
     if given is not None:
         chain = renumber(2 * chain + np.array([span.kind == EVENT for span in given]))
-    table = chain_table(network, clues, described, chain, network.dates(clues, described, 0.5))
+    table = chain_table(network, clues, described, chain, likely_dates)
     table["vector/chain"] = network.chain_vectors(clues, described, chain).half().cpu().numpy()
 
     kinds = _kinds(table, chain, given)  # [n_chains]; "" for one that is no mention
     if given is None:
-        kinds[_says_nothing(clues, table, chain)] = ""
+        alone = table["number/size"] == 1
+        kinds[alone & (table["number/form"] == FORMS.index("pronoun"))] = ""
     rows = {kind: np.flatnonzero(kinds == kind) for kind in KINDS if kind in kinds}
     place = {int(row): place for own in rows.values() for place, row in enumerate(own)}
     chances = hardware.to_numpy(described.types.softmax(1))
@@ -72,7 +75,9 @@ def read_parsed(
         span = given[number] if given else _span(parsed, candidates[number], kind, chances[number])
         span = replace(span, chain=place[row], link=float(link[number]))
         if kind == EVENT:
-            spans.append(replace(span, date=dates[number], status=STATUSES[statuses[number]]))
+            status = STATUSES[statuses[number]]
+            day = dates[number] if is_safe(dates[number], status, clues.dates, published) else ""
+            spans.append(replace(span, date=day, status=status))
         else:
             type_ = _entity_type(table, row)
             spans.append(replace(span, type=type_, name=_name(clues, number, type_)))
@@ -86,16 +91,6 @@ def _kinds(table: Table, chain: np.ndarray, given: list[Span] | None) -> np.ndar
     if given is not None:
         kinds[chain] = [span.kind for span in given]
     return kinds
-
-
-def _says_nothing(clues: Clues, table: Table, chain: np.ndarray) -> np.ndarray:
-    """A lone pronoun, or a noun that only modifies, as in "stone bridge": [n_chains]."""
-    modifies = np.array([clues.parsed.dep[head] == "compound" for head in clues.head])
-    only_modifies = np.bincount(chain, ~modifies) == 0
-    alone, form = table["number/size"] == 1, table["number/form"]
-    return alone & (
-        (form == FORMS.index("pronoun")) | only_modifies & (form == FORMS.index("noun"))
-    )
 
 
 def _span(parsed: Parsed, candidate: Candidate, kind: str, type_chances: np.ndarray) -> Span:

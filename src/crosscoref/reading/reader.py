@@ -19,10 +19,10 @@ class ReaderConfig:
     depth: int  # layers that are used
     tuned: int  # of those, the top ones that have adapters
     convention: list[float]  # how far each training corpus's idea of coreference holds in use
-    antecedent_bias: float  # added to logits, so that 0.5 is the threshold that suits dev
-    entity_bias: float
-    event_bias: float
-    growth: float = 0  # how much more readily a large cluster takes a chain
+    # Added to logits, by a pair's place in KINSHIPS, so that 0.5 is the threshold that suits dev.
+    antecedent_biases: list[float]  # within a document
+    chain_biases: list[float]  # across documents
+    growth: float  # how much more readily a large cluster takes a chain
 
 
 class Reader:

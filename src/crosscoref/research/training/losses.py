@@ -29,14 +29,15 @@ def losses_of(
     for number, (lesson, token_vectors) in enumerate(zip(lessons, vectors, strict=True)):
         clues = lesson.clues
         described = network.describe(clues, token_vectors)
-        antecedents = antecedents_of(network, clues, described, convention)
+        dates = network.dates(clues, described, 0.5)
+        antecedents = antecedents_of(network, clues, described, dates, convention)
         losses["type"] += _class_loss(described.types, network.tensor(lesson.type))
         losses["status"] += _class_loss(described.statuses, network.tensor(lesson.status))
         losses["date"] += _date_loss(network, lesson, described)
         for name, loss in _antecedent_losses(antecedents, network.tensor(lesson.cluster)).items():
             losses[name] += loss
         chain, _ = decode(antecedents, 0.5)
-        table = chain_table(network, clues, described, chain, network.dates(clues, described, 0.5))
+        table = chain_table(network, clues, described, chain, dates)
         tables.append(table | {"id/passage": np.full(chain.max() + 1, number)})
         chain_vectors.append(network.chain_vectors(clues, described, chain))
         chains.append(chain)

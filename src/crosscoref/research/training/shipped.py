@@ -1,13 +1,15 @@
-"""Rebuilds a shipped model: `python -m crosscoref.research.training.shipped fast FOLDER`.
+"""Rebuilds the shipped reader: `python -m crosscoref.research.training.shipped accurate FOLDER`.
 
-A killed run goes on where it was. `accurate` starts from the shipped `fast`, so build that first.
+A killed run goes on where it was. docs/reader.md describes the recipes.
 """
 
 import hashlib
 import logging
+import shutil
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -25,11 +27,9 @@ from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.research.corpora.corpora import load_corpus
 from crosscoref.research.corpora.openings import read_labelled_stories, reserved_ids
 from crosscoref.research.corpora.propbank import fetch_propbank, read_propbank
-from crosscoref.research.corpora.wordnet import read_aliases, read_wordnet
 from crosscoref.research.experiments.export import export_model, reader_card
 from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.lessons import Lesson, lesson_of, only_annotated
-from crosscoref.research.training.lexicon import build_lexicon
 from crosscoref.research.training.reader import train_reader
 from crosscoref.research.training.roles import Example, example, train_roles
 from crosscoref.resolve.model import SHIPPED
@@ -43,21 +43,20 @@ class Recipe:
     epochs: int
     rank: int
     rate: float
-    start: str | None = None  # the shipped model whose network this one starts as
+    start: "Recipe | None" = None  # the reader whose network this one starts as
 
 
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _ROBERTA = "FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-_TUNING = {
-    "convention": [0, 1, 0, 0, 0, 0],
-    "antecedent_bias": 0,
-    "entity_bias": 0,
-    "event_bias": 0,
+_TUNING: dict[str, Any] = {
+    "convention": [0, 0.5, 0.25, 0.25, 0, 0],
+    "antecedent_biases": [0.1, 0.6, 1.6, -1.9, -8],
+    "chain_biases": [0.5, 0.5, 1.4, 0.8, -8],
+    "growth": 0.6,
 }
-RECIPES = {
-    "fast": Recipe(ReaderConfig(*_MINILM, depth=6, tuned=4, **_TUNING), 2, 32, 1e-3),
-    "accurate": Recipe(ReaderConfig(*_ROBERTA, depth=9, tuned=3, **_TUNING), 1, 16, 6e-4, "fast"),
-}
+_SMALL = Recipe(ReaderConfig(*_MINILM, depth=6, tuned=4, **_TUNING), epochs=2, rank=32, rate=1e-3)
+_LARGE = Recipe(ReaderConfig(*_ROBERTA, depth=9, tuned=3, **_TUNING), 1, 16, 6e-4, start=_SMALL)
+RECIPES = {"small": _SMALL, "accurate": _LARGE}
 
 
 def training_documents() -> list[CorpusDocument]:
@@ -74,8 +73,15 @@ def training_documents() -> list[CorpusDocument]:
     return documents + [document for document in cropped if document.mentions]
 
 
-def fit_reader(recipe: Recipe, lessons: list[Lesson], work: Path, folder: Path) -> None:
-    config = recipe.config
+def work_folder(recipe: Recipe) -> Path:
+    return environment.cache() / "training" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
+
+
+def fit_reader(recipe: Recipe, lessons: list[Lesson], folder: Path) -> None:
+    config, work, start = recipe.config, work_folder(recipe), None
+    if recipe.start:
+        fit_reader(recipe.start, lessons, work / "start")
+        start = Reader.load(work / "start")
     trained = train_reader(
         Encoder(config.encoder, config.revision, config.depth, config.tuned),
         lessons,
@@ -84,7 +90,7 @@ def fit_reader(recipe: Recipe, lessons: list[Lesson], work: Path, folder: Path) 
         epochs=recipe.epochs,
         rank=recipe.rank,
         rate=recipe.rate,
-        start=Reader.load(SHIPPED[recipe.start]) if recipe.start else None,
+        start=start,
     )
     save_reader(folder, config, trained.state_dict())
 
@@ -113,19 +119,18 @@ def pack(folder: Path, config: ReaderConfig) -> None:
     write_text(folder / "README.md", reader_card(config.encoder, config.revision))
 
 
-def build(name: str, target: Path) -> None:
-    recipe = RECIPES[name]
-    work = environment.cache() / "training" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
+def build(recipe: Recipe, target: Path) -> None:
+    """The word lists and the story model are those of `fast`, which the pipeline trains."""
+    lexicon, documents = Lexicon.load(), tqdm(training_documents(), "Parsing")
+    lessons = [*filter(None, (lesson_of(d, parse_text(d.text, lexicon)) for d in documents))]
     with atomic(target) as folder:
-        news = [document.text for document in load_corpus("tne", "train")]
-        build_lexicon(news, read_wordnet(), read_aliases()).save(folder)
-        lexicon, documents = Lexicon.load(folder), tqdm(training_documents(), "Parsing")
-        lessons = (lesson_of(d, parse_text(d.text, lexicon)) for d in documents)
-        fit_reader(recipe, [*filter(None, lessons)], work, folder)
-        fit_roles(Reader.load(folder).encoder, work).save(folder)
+        fit_reader(recipe, lessons, folder)
+        fit_roles(Reader.load(folder).encoder, work_folder(recipe)).save(folder)
+        for name in ("lexicon.json", "stories.json", "stories.safetensors"):
+            shutil.copyfile(SHIPPED["fast"] / name, folder / name)
         pack(folder, recipe.config)
 
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    build(sys.argv[1], Path(sys.argv[2]))
+    build(RECIPES[sys.argv[1]], Path(sys.argv[2]))
