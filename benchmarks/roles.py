@@ -9,8 +9,10 @@ from collections import Counter
 from pathlib import Path
 
 from crosscoref import Resolver
+from crosscoref.linking.system import ReaderSystem
 from crosscoref.research.corpora.chronologies import texts_of
 from crosscoref.research.training.roles import propbank_examples, score_roles
+from crosscoref.research.training.shipped import role_examples
 from crosscoref.resolve.model import SHIPPED, Model
 
 from common import save
@@ -22,6 +24,8 @@ READ = 900  # characters of each article
 
 def propbank(name: str) -> dict:
     system = Model(name).system
+    if isinstance(system, ReaderSystem):
+        return score_roles(system.roles, role_examples(system.reader.encoder, "dev"))
     return score_roles(system.roles, list(propbank_examples("dev", *system.encoders[0])))
 
 

@@ -15,6 +15,7 @@ import transformers
 from torch import nn
 
 from crosscoref import Resolver
+from crosscoref.linking.system import ReaderSystem
 from crosscoref.reading.encoders.hub import load_tokenizer, pretrained
 from crosscoref.reading.encoders.windows import encode_documents
 from crosscoref.reading.syntax.parser import parse_text
@@ -70,11 +71,13 @@ def ours(name: str, texts: list[str], baseline: float) -> dict[str, float]:
 def encoders(name: str, precision: str, texts: list[str]) -> float:
     """Seconds in a model's encoders alone: the better of two passes, scaled from the sample."""
     with patch.dict(os.environ, CROSSCOREF_PRECISION=precision):
-        pairs = Model(name).system.encoders
+        system = Model(name).system
     sample = [*map(parse_text, texts[::SAMPLED])]
 
     def encode() -> object:
-        return [encode_documents(encoder, sample, window) for encoder, window in pairs]
+        if isinstance(system, ReaderSystem):
+            return [*map(system.reader.encoder, sample)]
+        return [encode_documents(encoder, sample, window) for encoder, window in system.encoders]
 
     share = len("".join(texts[::SAMPLED])) / len("".join(texts))
     return round(min(seconds(encode), seconds(encode)) / share, 1)

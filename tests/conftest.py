@@ -56,6 +56,17 @@ def fast():
 
 
 @pytest.fixture(scope="session")
+def accurate():
+    return Resolver.load("accurate")
+
+
+@pytest.fixture(scope="session", params=["fast", "accurate"])
+def shipped(request):
+    """Each shipped model in turn, since they run on different systems."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
 def news(fast):
     return fast.resolve([{"id": name, "text": text} for name, text in NEWS.items()])
 

@@ -20,7 +20,7 @@ from helpers import partition
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-@pytest.mark.parametrize("model", [1, 2, 3])
+@pytest.mark.parametrize("model", [1, 2, 3, 4])
 def test_an_output_opens_whole(tmp_path, model):
     stored = Result.load(FIXTURES / f"output-{model}.jsonl")
     assert any(event.participants and len(event.documents) > 1 for event in stored.events)
@@ -50,14 +50,17 @@ def test_an_exported_model_gives_the_same_clusters(model):
             assert roles == b.extra.get("roles", {})
 
 
-def test_a_model_without_word_lists_gives_nearly_the_same_links():
+@pytest.mark.parametrize("model", [2, 4])
+def test_a_model_gives_nearly_the_same_links(model):
+    """Format 2 has no word lists of its own, and the reader's last digits vary by processor."""
+
     def links(result):
         clusters = (sorted(m[:3] for m in c.mentions) for c in result.events + result.entities)
         return {pair for mentions in clusters for pair in combinations(mentions, 2)}
 
-    stored = Result.load(FIXTURES / "output-2.jsonl")
+    stored = Result.load(FIXTURES / f"output-{model}.jsonl")
     texts = [{"id": d.id, "text": d.text} for d in stored.documents]
-    again = Resolver.load(FIXTURES / "model-2").resolve(texts)
+    again = Resolver.load(FIXTURES / f"model-{model}").resolve(texts)
     assert len(links(stored) & links(again)) > 0.85 * len(links(stored) | links(again))
 
 

@@ -4,6 +4,7 @@ import json
 import random
 from collections import defaultdict
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from collecting import ARTICLES, CALDER, NORTHWIND, days, run, sentence, told
@@ -92,3 +93,18 @@ def test_opinion_follows_a_changed_field_and_is_never_taken_for_the_users(news, 
     assert news.add([column]).updated and opinion() is True and news.add([column]).unchanged
     assert news.add([column | {"section": "Local"}]).updated and opinion() is None
     assert not encoded
+
+
+def test_the_reader_gives_the_same_in_one_add_and_nearly_in_three(accurate, tmp_path):
+    def links(result):
+        clusters = (sorted(m[:3] for m in c.mentions) for c in result.events + result.entities)
+        return {pair for mentions in clusters for pair in combinations(mentions, 2)}
+
+    pile = [{"id": d["id"], "text": d["text"]} for d in days("0")][:6]
+    expected = accurate.resolve(pile, groups="one")
+    (at_once := Collection(tmp_path / "once.db")).add(pile, groups="one")
+    assert without_ids(at_once.result()) == without_ids(expected)
+    for start in (0, 2, 4):
+        Collection(tmp_path / "daily.db").add(pile[start : start + 2], groups="one")
+    daily = links(Collection(tmp_path / "daily.db").result())
+    assert len(daily & links(expected)) > 0.85 * len(daily | links(expected))

@@ -52,13 +52,13 @@ CASES = [
 
 
 @pytest.fixture(scope="module")
-def dates(fast):
+def dates(shipped):
     def document(number, published, marked):
         event = {"start": marked.index("["), "end": marked.index("]") - 1, "kind": "event"}
         text = re.sub(r"[][]", "", marked)
         return {"text": text, "date": published, "group": str(number), "mentions": [event]}
 
-    result = fast.resolve([document(n, *case[:2]) for n, case in enumerate(CASES)])
+    result = shipped.resolve([document(n, *case[:2]) for n, case in enumerate(CASES)])
     found = (document.mentions[0].extra.get("date") for document in result.documents)
     return dict(zip((case[:2] for case in CASES), found, strict=True))
 

@@ -5,7 +5,6 @@ from datetime import date
 import numpy as np
 import pytest
 import torch
-from collecting import open_model
 
 from crosscoref.reading.candidates import candidates_of
 from crosscoref.reading.chains import Antecedents, decode
@@ -83,8 +82,8 @@ def test_pieces_keep_the_text_and_every_given_mention():
 
 
 @pytest.mark.parametrize("kind", ["entity", "event"])
-def test_the_order_of_chains_changes_no_chance(kind):
-    system = open_model("accurate").system
+def test_the_order_of_chains_changes_no_chance(accurate, kind):
+    system = accurate.model.system
     readings = [system.read(Passage(n, 0, text, None), 0.5) for n, text in enumerate(NEWS.values())]
     table = concatenate([reading.chains[kind] for reading in readings])
     order = np.random.default_rng(0).permutation(len(table["cluster"]))

@@ -172,7 +172,7 @@ def test_a_full_gpu_is_not_a_damaged_model(monkeypatch, error):
 
     monkeypatch.setattr(torch.nn.Module, "to", fail)
     with pytest.raises(CrosscorefError, match=r"^the GPU is out of memory"):
-        _ = Model("fast").scorer
+        _ = Model("fast").system
     with pytest.raises(CrosscorefError, match=r"^the GPU is out of memory"):
         Resolver.load("fast").resolve(["Acme bought Bolt."])
 

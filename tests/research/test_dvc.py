@@ -48,7 +48,9 @@ def repo(tmp_path_factory, hub):
     folder = tmp_path_factory.mktemp("repo")
     for name in ("src", "stages", "data/sample", "data/watch"):
         shutil.copytree(
-            ROOT / name, folder / name, ignore=shutil.ignore_patterns("models", "__pycache__")
+            ROOT / name,
+            folder / name,
+            ignore=shutil.ignore_patterns("accurate", "fast", "__pycache__"),
         )
     (folder / ".dvc").mkdir()
     for name in (

@@ -12,6 +12,7 @@ import torch
 import transformers
 
 from crosscoref.errors import CrosscorefError
+from crosscoref.files import read_json
 from crosscoref.reading.encoders import transformer
 from crosscoref.reading.encoders.quantized import Int8Linear, quantize
 from crosscoref.reading.encoders.transformer import TransformerEncoder
@@ -21,11 +22,13 @@ from crosscoref.research.features import words
 from crosscoref.research.features.documents import sbert_vectors
 from crosscoref.research.features.elmo import Elmo, find_elmo
 from crosscoref.research.features.probes import probe
-from crosscoref.resolve.model import Model
+from crosscoref.resolve.model import SHIPPED, EncoderSpec, Model
 
 from helpers import NEWS, small
 
 VECTORS = "the 1 2\n. . . 9 9\ncafé 3 4\nunk 5 6\nunused 7 8\n".encode()
+
+ROBERTA = read_json(SHIPPED["accurate"] / "reader.json")["revision"]
 
 
 @pytest.fixture(scope="module")
@@ -123,7 +126,14 @@ def test_vectors_are_the_encoders_own(encoder, tmp_path, monkeypatch, kind, prec
     assert np.allclose(found.vectors[:, 0], expected.hidden_states[1][0, 1:-1].detach(), atol=error)
 
 
-@pytest.mark.parametrize("spec", Model("accurate").manifest.encoders, ids=lambda spec: spec.name)
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *Model("fast").manifest.encoders,
+        EncoderSpec(name="FacebookAI/roberta-base", revision=ROBERTA, layers=[0, 0.75], window=150),
+    ],
+    ids=lambda spec: spec.name,
+)
 def test_the_shipped_encoders_give_what_transformers_does(spec, monkeypatch):
     parses = [parse_text("Zoë's café  isn't <s> [SEP] 😀 open. " + NEWS["flood-1.txt"])]
     ours = TransformerEncoder(spec.name, spec.layers, spec.revision)

@@ -57,7 +57,7 @@ KNOWN_FAILURES = {
 }
 CASES = {
     name: rest
-    for kind in ("entities", "events", "identities", "happenings")
+    for kind in ("entities", "events", "identities", "happenings", "reports")
     for name, *rest in cases(kind)
 }
 
@@ -99,7 +99,7 @@ def mutated(text, rng):
     return rng.choice([str.upper, str.title, str])(headline) + "\n\n" + " ".join(words)
 
 
-def test_every_output_keeps_its_own_rules(fast, beside_mirror):
+def test_every_output_keeps_its_own_rules(shipped, beside_mirror):
     rng, lines = random.Random(0), (beside_mirror("corpora/articles") / "gvc-dev.jsonl").read_text()
     articles = [json.loads(line)["text"] for line in lines.splitlines()[:4]] + [*NEWS.values()][:2]
     texts = [mutated(text, rng) for text in articles for _ in range(3)]
@@ -108,7 +108,7 @@ def test_every_output_keeps_its_own_rules(fast, beside_mirror):
     for body in ("The response was slow. " * 8, "Critics mocked the U.S. Response to a fire."):
         texts.append(f"U.S. Response\n\n{body}")
         records.append({"text": texts[-1], "group": body})
-    documents = fast.resolve(records).documents
+    documents = shipped.resolve(records).documents
     kinds = {m.cluster: m.kind for d in documents for m in d.mentions}
     for d, text in zip(documents, texts, strict=True):
         assert d.text == text and d.mentions
@@ -126,9 +126,9 @@ def test_every_output_keeps_its_own_rules(fast, beside_mirror):
             )
 
 
-def test_events_have_dates_status_and_named_participants(fast):
+def test_events_have_dates_status_and_named_participants(shipped):
     text = "Ida Marsh runs Nordvik Airlines. She sold the airline on Monday. She did not resign."
-    result = fast.resolve([{"text": text, "Filed": "6 March 2024"}], date_column="filed")
+    result = shipped.resolve([{"text": text, "Filed": "6 March 2024"}], date_column="filed")
     events = {event.label: event for event in result.events}
     assert (events["sold"].date, events["resign"].status) == ("2024-03-04", "negated")
     assert [(p.label, p.type) for p in events["sold"].participants] == [
@@ -159,10 +159,10 @@ def test_copies_take_their_originals_story_and_clusters(fast):
         )
 
 
-def test_new_fields_never_displace_the_users(fast):
+def test_new_fields_never_displace_the_users(shipped):
     mention = {"start": 0, "end": 9, "kind": "entity", "type": "mine", "link_score": None}
     record = {"text": "Ida Marsh left.", "story_title": 7, "mentions": [mention, mention]}
-    [document] = fast.resolve([record]).documents
+    [document] = shipped.resolve([record]).documents
     assert document.extra["story_title"] == 7
     assert document.mentions[0].extra.items() >= {"type": "mine", "link_score": None}.items()
 

@@ -93,7 +93,7 @@ def test_groups(fast):
     assert {d.group for d in fast.resolve(RECORDS, groups="one").documents} == {"story-1"}
 
 
-def test_given_mentions_come_back_as_they_are(fast):
+def test_given_mentions_come_back_as_they_are(shipped):
     spans = [
         (4, 9, "entity"),
         (0, 9, "entity"),
@@ -108,7 +108,7 @@ def test_given_mentions_come_back_as_they_are(fast):
         {"text": "Hi.", "mentions": []},
         blank,
     ]
-    first, second, third = fast.resolve(records, groups="one").documents
+    first, second, third = shipped.resolve(records, groups="one").documents
     assert [(m.start, m.end, m.kind, m.extra["note"]) for m in first.mentions] == [
         (*s, s[0]) for s in spans
     ]
@@ -119,8 +119,8 @@ def test_given_mentions_come_back_as_they_are(fast):
 @pytest.mark.parametrize(
     "texts", [[], [""], [" \n"], ["Hi"], ["😀" * 300, "x" * 5000], ["police arrested a man " * 200]]
 )
-def test_odd_input_resolves(fast, texts):
-    assert [document.text for document in fast.resolve(texts).documents] == texts
+def test_odd_input_resolves(shipped, texts):
+    assert [document.text for document in shipped.resolve(texts).documents] == texts
 
 
 def test_other_languages_warn(fast, caplog):
@@ -147,9 +147,9 @@ def test_offsets_hold_whatever_surrounds_the_words(fast, gaps, prefix):
     assert document.text == text and {"Zoë Müller", "bought"} <= found
 
 
-def test_clusters_cross_the_blocks_of_a_story_and_of_a_document(fast, small_blocks):
+def test_clusters_cross_the_blocks_of_a_story_and_of_a_document(shipped, small_blocks):
     text = "\n\n".join(NEWS[f"merger-{n}.txt"] for n in (1, 2, 3))
-    result = fast.resolve([text])
+    result = shipped.resolve([text])
     firm = cluster_of(result.entities, "Calder Labs")
     assert {m.start for m in firm.mentions} >= {
         found.start() for found in re.finditer(r"(?<=\n)Calder Labs", text)
@@ -304,11 +304,11 @@ def test_standard_streams_need_no_network_nor_the_slowest_imports(news):
 def test_bad_input_leaves_an_earlier_output_intact(tmp_path):
     bad, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
     bad.write_text('{"text": "a"}\n{"text": ')
-    output.write_text("earlier")
+    shutil.copy(earlier := ROOT / "tests/fixtures/output-3.jsonl", output)
     assert f"{bad}:2: not valid JSON" in error_line(crosscoref("resolve", bad, "-o", output))
     assert "also an input" in error_line(crosscoref("resolve", output, "-o", output))
     assert "must end in" in error_line(crosscoref("resolve", bad, "-o", tmp_path / "out.xlsx"))
-    assert output.read_text() == "earlier"
+    assert output.read_bytes() == earlier.read_bytes()
 
 
 @pytest.mark.parametrize(

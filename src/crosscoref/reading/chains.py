@@ -110,21 +110,18 @@ def chain_table(
     n = len(chain)
     pool = sparse.csr_matrix((np.ones(n, "f4"), (chain, np.arange(n))))  # [n_chains, n]
     bags = {name: pool @ bag for name, bag in clues.bags.items()}
-    around = {sort: pool @ clues.neighbours[sort] @ pool.T for sort in NEIGHBOURS}
-    bags |= {sort: chains @ bags["words"] for sort, chains in around.items()}
+    for sort in NEIGHBOURS:
+        bags[sort] = pool @ clues.neighbours[sort] @ pool.T @ bags["words"]
     rarity = hardware.to_numpy(network.rarity)
     everything = sparse.csr_matrix(np.ones((1, n), "f4")) @ clues.bags["words"]
     bags["document"] = _weightiest(everything, rarity, _DOCUMENT_TERMS)[[0] * pool.shape[0]]
     bags["sentence"] = _weightiest(bags["sentence"], rarity, _SENTENCE_TERMS)
     types = (pool @ hardware.to_numpy(described.types.softmax(1))).argmax(1)
-    is_place = sparse.diags_array((types == TYPES.index("location")).astype("f4"))
-    bags["actors"] = around["subject"] @ (bags["name"] - is_place @ bags["name"])
-    bags["places"] = around["other dependent"] @ is_place @ bags["name"]
     negated = pool @ hardware.to_numpy(described.statuses.argmax(1) == STATUSES.index("negated"))
     members = [rows.tolist() for rows in members_of(chain)]
     days = [days_of(_commonest(dates, rows)) for rows in members]
     forms, genders = clues.form.tolist(), clues.gender.tolist()
-    return {f"bag/{name}": weighted(bags[name], rarity) for name in (*BAGS, "actors", "places")} | {
+    return {f"bag/{name}": weighted(bags[name], rarity) for name in BAGS} | {
         "text/name": np.array([_fullest(clues.names, rows) for rows in members]),
         "text/type": np.array(TYPES)[types],
         "number/type": types.astype("i1"),

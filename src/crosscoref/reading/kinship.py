@@ -8,8 +8,9 @@ import numpy as np
 
 from crosscoref.documents.types import EVENT
 from crosscoref.reading.candidates import FORMS
-from crosscoref.reading.scorer import BAGS, Comparison, cosines
+from crosscoref.reading.scorer import BAGS, Comparison
 from crosscoref.reading.syntax.phrases import MEASURES
+from crosscoref.reading.table import Table
 
 KINSHIPS = (
     "other",
@@ -18,6 +19,7 @@ KINSHIPS = (
     "unrelated events",
     "conflicting facts",
 )
+_FAR_APART = 31  # days; reports of one event often date it a few days differently
 
 
 def kinship(comparison: Comparison, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -29,20 +31,15 @@ def kinship(comparison: Comparison, left: np.ndarray, right: np.ndarray) -> np.n
     events, entities = worded[left] & worded[right], ~event[left] & ~event[right]
     head, family = (comparison.overlaps[BAGS.index(bag)][left, right] for bag in ("head", "family"))
     gender = table["number/gender"]
-    conflict = events & _events_conflict(comparison, left, right)
+    conflict = events & _events_conflict(table, left, right)
     conflict |= (gender[left] != gender[right]) & (gender[left] * gender[right] > 0)
     sorts = conflict, events & (family > 0), events, entities & (head > 0)
     return np.select(sorts, [4, 2, 3, 1])
 
 
-def _events_conflict(comparison: Comparison, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Their dates are over a day apart, only one is denied, or they name other actors or places."""
-    table = comparison.table
+def _events_conflict(table: Table, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Their dates are far apart, or only one of them is denied."""
     first, last = table["number/earliest"], table["number/latest"]
     gap = np.maximum(first[left], first[right]) - np.minimum(last[left], last[right])
-    conflict = (first[left] > 0) & (first[right] > 0) & (gap > 1)
-    conflict |= table["number/negated"][left] != table["number/negated"][right]
-    for bag in (table["bag/actors"], table["bag/places"]):
-        named = np.diff(bag.indptr) > 0
-        conflict |= named[left] & named[right] & (cosines(bag)[left, right] == 0)
-    return conflict
+    apart = (first[left] > 0) & (first[right] > 0) & (gap > _FAR_APART)
+    return apart | (table["number/negated"][left] != table["number/negated"][right])

@@ -33,7 +33,7 @@ class Comparison:
 
     def __init__(self, table: Table, lexicon: Lexicon) -> None:
         self.table = table
-        self.overlaps = [cosines(table[f"bag/{name}"]) for name in BAGS]  # each [n, n]
+        self.overlaps = [_cosines(table[f"bag/{name}"]) for name in BAGS]  # each [n, n]
         self.names = _name_relations(table, lexicon)  # [n, n]
 
     def numbers(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -114,7 +114,7 @@ class PairScorer(nn.Module):
         return self.score(hidden)[:, across] * 2, hidden
 
 
-def cosines(bag: sparse.csr_matrix) -> np.ndarray:
+def _cosines(bag: sparse.csr_matrix) -> np.ndarray:
     """Of unit rows: [n, n]. Most of a bag's columns are empty, and would slow its transposing."""
     used, columns = np.unique(bag.indices, return_inverse=True)
     narrow = sparse.csr_matrix((bag.data, columns, bag.indptr), (bag.shape[0], len(used) + 1))

@@ -50,8 +50,8 @@ _MINILM = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db
 _ROBERTA = "FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 _TUNING: dict[str, Any] = {
     "convention": [0, 0.5, 0.25, 0.25, 0, 0],
-    "antecedent_biases": [0.1, 0.6, 1.6, -1.9, -8],
-    "chain_biases": [0.5, 0.5, 1.4, 0.8, -8],
+    "antecedent_biases": [0.1, 0.6, 1.6, -2.9, -8],
+    "chain_biases": [0.5, 0.5, 1.6, 1.2, -8],
     "growth": 0.6,
 }
 _SMALL = Recipe(ReaderConfig(*_MINILM, depth=6, tuned=4, **_TUNING), epochs=2, rank=32, rate=1e-3)
