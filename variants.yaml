@@ -15,7 +15,7 @@ variants:
     like: fast
     mentions.source: predicted
     tagger.threshold: 0.15
-  news:  # ships as the model `accurate`
+  news:  # rules on frozen encoders, for whole articles
     corpus.also: [gum, tne, meantime]
     groups.method: learned
     groups.piles: true

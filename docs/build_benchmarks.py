@@ -13,7 +13,7 @@ MODELS = ("accurate", "fast")
 
 def speed() -> str:
     rows = [["roberta-large in fp32, encoding alone", SPEED["roberta_large"]["seconds"], 1, "", ""]]
-    for name in MODELS:
+    for name in filter(SPEED.__contains__, MODELS):
         figures = (SPEED[name][key] for key in ("seconds", "times_faster", "first_result"))
         encoder = SPEED[name]["encoders_alone"][
             SPEED["machine"]["precision"].removeprefix("torch.")
@@ -25,12 +25,11 @@ def speed() -> str:
 
 
 def pace() -> str:
-    accurate, fast = (SPEED[name]["times_faster"] for name in MODELS)
     rate = WIRE["whole"]["documents"] / WIRE["whole"]["seconds"]
     return (
-        f"On two cores, `fast` resolves {rate:.0f} wires a second. It gets from text to clusters "
-        f"{fast} times as quickly as\nroberta-large merely reads the articles, and `accurate` "
-        f"{accurate} times. [Speed and scale](docs/scaling.md) has the method."
+        f"On two cores, `fast` resolves {rate:.0f} wires a second. In 8 bits it gets from text to "
+        f"clusters {SPEED['fast']['times_faster']} times as\nquickly as roberta-large, in float32, "
+        "merely reads the articles. [Speed and scale](docs/scaling.md) has the method."
     )
 
 
@@ -46,8 +45,8 @@ def training() -> str:
 def precision() -> str:
     rows = [
         [f"`{model}`", f"`{name}`", *scores.values()]
-        for model in MODELS
-        for name, scores in ACCURACY["precision"][model].items()
+        for model, precisions in ACCURACY["precision"].items()
+        for name, scores in precisions.items()
     ]
     return table("Model | Precision | GUM | MEANTIME entities | MEANTIME events", rows)
 
