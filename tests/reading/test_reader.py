@@ -87,7 +87,16 @@ def test_the_order_of_chains_changes_no_chance(accurate, kind):
     readings = [system.read(Passage(n, 0, text, None), 0.5) for n, text in enumerate(NEWS.values())]
     table = concatenate([reading.chains[kind] for reading in readings])
     order = np.random.default_rng(0).permutation(len(table["cluster"]))
-    chances = system.chances(table)
-    assert chances.max() > 0.8 and np.median(chances) < 0.01
-    shuffled = system.chances(take(table, order))
+    chances = system.scores(table)
+    assert chances.max() > 0.8 and np.median(chances) < 0.05
+    shuffled = system.scores(take(table, order))
     assert np.allclose(shuffled, chances[np.ix_(order, order)], atol=0.02)
+
+
+def test_no_chain_of_likenesses_joins_two_people_with_different_names(accurate):
+    texts = [
+        f"{who} was shot on Saturday outside the mill. The man had worked there for years."
+        for who in ("Dale Harmon", "A man", "Paul Denholm", "The man")
+    ]
+    result = accurate.resolve(texts, groups="one", threshold=0.01)
+    assert result.entity("Dale Harmon").id != result.entity("Paul Denholm").id

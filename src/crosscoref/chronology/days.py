@@ -94,7 +94,7 @@ def stated_dates(sentence: str, written: int) -> Iterator[Stated]:
         except (ValueError, OverflowError):  # there is no such day
             continue
         if when:
-            aside = _BOUND.search(before[-20:]) or _SUBCLAUSE.search(before)
+            aside = bool(_BOUND.search(before[-20:]) or _SUBCLAUSE.search(before))
             aside = aside or (naming and len(before) > len("The "))  # the subject's is no aside
             if written:
                 updated = not ahead and not found["near"]

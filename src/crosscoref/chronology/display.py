@@ -50,7 +50,7 @@ def _without_last_addition(text: str) -> str | None:
         unclosed = unclosed or kept.count("(") != kept.count(")")
         paired = found[0].strip() in ("—", "–", "--") and re.search(r"[—–]|--", kept)
         main = re.sub(r"^(?:As|When|While|After|Although|If)\b[^,]*|, wh\w+ [^,]*", "", kept)
-        unclosed = unclosed or re.search(r", \d+$", kept)  # an age, which a comma closes
+        unclosed = unclosed or bool(re.search(r", \d+$", kept))  # an age, which a comma closes
         if len(kept.split()) >= _SHORTEST and _VERB.search(main) and not (unclosed or paired):
             return kept.rstrip(" ,.") + "."
     return None

@@ -69,7 +69,7 @@ def chronology(
         result = open_source(paths[0], query or "", events=True, developments=True)
         about = None if query is None else result._subject(query)
         entity = about if isinstance(about, Cluster) else None
-        title = entity and f"{entity.label} ({entity.id})"
+        title = f"{entity.label} ({entity.id})" if entity else None
         found = result.developments(entity or query, top=top, since=since, until=until)
     else:
         result = _read_articles(paths, options, output)

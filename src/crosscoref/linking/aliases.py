@@ -20,6 +20,7 @@ from crosscoref.reading.names import (
 )
 
 BY_NAME = 0.9  # as a link score
+_ALIAS_SHARE = 0.2  # of a cluster's names, that a wholly different one must have to be its alias
 _CLEAR = 0.75  # the share of a short name's uses that makes one bearer its obvious one
 
 
@@ -35,11 +36,14 @@ def joining_keys(
     if not linked:
         return _by_exact_name(profiles, stories)
     events = iter(by_occasion([p for p in profiles if p.type == EVENT]))
-    entities = iter(by_alias([p for p in profiles if p.type != EVENT], lexicon))
+    places = [place for place, profile in enumerate(profiles) if profile.type != EVENT]
+    entities = iter(by_alias([profiles[n] for n in places], [stories[n] for n in places], lexicon))
     return [next(events if p.type == EVENT else entities) for p in profiles]
 
 
-def by_alias(profiles: Sequence[Profile], lexicon: Lexicon) -> list[Words | None]:
+def by_alias(
+    profiles: Sequence[Profile], stories: Sequence[int], lexicon: Lexicon
+) -> list[Words | None]:
     usual = [read_name(usual_name(p.names, p.type, lexicon), p.type, lexicon) for p in profiles]
     # One story may mistake a firm for a person; all of them together seldom do.
     types: dict[Words, Counter[str]] = defaultdict(Counter)
@@ -51,10 +55,15 @@ def by_alias(profiles: Sequence[Profile], lexicon: Lexicon) -> list[Words | None
     }
     attested: dict[Words, Counter[Words]] = defaultdict(Counter)  # in one cluster with a full name
     stated = defaultdict(set)  # as a ticker or a former name
-    for name, profile in zip(usual, profiles, strict=True):
-        for other in {read_name(text, profile.type, lexicon) for text in profile.names}:
+    borne = {(story, name.words) for story, name in zip(stories, usual, strict=True)}
+    for name, profile, story in zip(usual, profiles, stories, strict=True):
+        uses = Counter(read_name(text, profile.type, lexicon) for text in profile.names.elements())
+        for other, count in uses.items():
             if relation(other, name) == DIFFERENT:
-                stated[other.words].add(name.words)
+                # A stray mention must not draw in the whole cluster of its name.
+                usual_enough = count >= _ALIAS_SHARE * uses.total()
+                if usual_enough and profile.type != "person" and (story, other.words) not in borne:
+                    stated[other.words].add(name.words)
             elif len(other.words) < len(name.words) and full[name.words].type != "person":
                 attested[other.words][name.words] += 1
 

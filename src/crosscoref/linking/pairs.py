@@ -26,6 +26,7 @@ class Scored(NamedTuple):
     first: Tensor  # [n_pairs], logits of each pair by itself
     second: Tensor  # [n_pairs], and then given the other pairs' scores
     kinship: np.ndarray  # [n_pairs], places in KINSHIPS
+    names: np.ndarray  # [n_chains, n_chains], how their names are related
 
 
 def score_chains(
@@ -41,7 +42,9 @@ def score_chains(
     standing = _standing(hardware.to_numpy(first.sigmoid()), left, right, table["id/passage"])
     known = torch.cat([hidden, torch.as_tensor(standing, device=hidden.device) * 3], 1)
     second = first + scorer.rescore(known)[:, 0] * 2
-    return Scored(rough, left, right, first, second, kinship(comparison, left, right))
+    return Scored(
+        rough, left, right, first, second, kinship(comparison, left, right), comparison.names
+    )
 
 
 def _hopeful(rough: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -72,7 +75,7 @@ def _codes(comparison: Comparison, left: np.ndarray, right: np.ndarray) -> np.nd
         types,
         (*both(table["number/form"]), same_document),
         both(table["number/gender"]),
-        (*both(np.searchsorted([2, 3, 6], table["number/size"], side="right")), same_document),
+        (*both(np.digitize(table["number/size"], [2, 3, 6])), same_document),
         (np.where(same_document, -2, apart), types[1]),
         (n_dated, gap, starts[1] == ends[0], types[1]),
         (too_late, types[1]),

@@ -28,8 +28,8 @@ def candidates_of(parsed: Parsed) -> list[Candidate]:
             found.append(Candidate(first, stop, find_head(parsed, first, stop), form))
             covered.update(range(first, stop))
     for token in range(len(parsed)):
-        if token not in covered and (form := _form(parsed, token)):
-            found.append(Candidate(token, token + 1, token, form))
+        if token not in covered and (word_form := _form(parsed, token)):
+            found.append(Candidate(token, token + 1, token, word_form))
     return sorted(found)
 
 

@@ -67,7 +67,9 @@ def chronicle(
                     original, day = pile.original[index], dates[index]
                     copied = None if original == index else marked[original].id
                     document = replace(marked[index], mentions=[])
-                    placed[index] = in_story(document, story, title, copied, day and str(day))
+                    placed[index] = in_story(
+                        document, story, title, copied, str(day) if day else None
+                    )
                 yield placed
 
         sizes = f"{counted(len(marked), 'document')} in {counted(len(pile.stories), 'story')}"

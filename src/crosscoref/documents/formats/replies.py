@@ -21,7 +21,8 @@ def wrapped_list(value: Any, text_column: str) -> list[Any] | None:
         return None
     if _is_cited(value) and value.keys().isdisjoint(_LISTS):
         return None  # an article, whose lists are its tags or related links
-    level, empty = [value], None
+    level = [value]
+    empty: list[Any] | None = None
     for _ in range(_DEEPEST):
         members = [member for mapping in level for member in mapping.items()]
         lists = [

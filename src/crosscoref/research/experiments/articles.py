@@ -24,7 +24,8 @@ def score_articles(model: str, sets: Sequence[str]) -> Iterator[dict[str, str]]:
     for name in sets:
         corpus, split = SETS[name]
         gold = [*map(_with_heads, load_corpus(corpus, split))]
-        result = resolver.resolve([document.text for document in gold])
+        # GVC's conversion spells a line break as a word. As many blanks keep the offsets.
+        result = resolver.resolve([document.text.replace("//n", "\n\n ") for document in gold])
         found = {d.id: own.mentions or [] for d, own in zip(gold, result.documents, strict=True)}
         labelled = [kind for kind in KINDS if any(m.kind == kind for d in gold for m in d.mentions)]
         for kind in ["all"] if CORPORA[corpus].every_phrase else labelled:

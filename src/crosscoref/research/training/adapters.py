@@ -45,7 +45,7 @@ class _In8Bits(torch.autograd.Function):
 
 @torch.no_grad()
 def _transposed(weight: Tensor) -> Int8Linear:
-    layer = nn.Linear(*weight.shape, bias=False)
+    layer = nn.Linear(weight.shape[0], weight.shape[1], bias=False)
     layer.weight.copy_(weight.T)
     return Int8Linear(layer, torch.zeros(1, len(weight)))
 

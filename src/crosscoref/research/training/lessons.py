@@ -102,7 +102,9 @@ def lesson_of(document: CorpusDocument, parsed: Parsed) -> Lesson | None:
                 dates[number] = mention.extra["date"] or ""
         elif every_phrase and candidate.form in ("noun", "pronoun"):
             labels[0, number] = digest(f"{document.id} {number}")
-    return Lesson(document.id, document.corpus, document.topic, clues, *labels, dates)
+    clusters, types, statuses = labels
+    about = document.id, document.corpus, document.topic
+    return Lesson(*about, clues, clusters, types, statuses, dates)
 
 
 def _aligned(

@@ -100,7 +100,7 @@ def _story_losses(
     _, column = np.unique(cluster, return_inverse=True)
     counts = np.zeros((bases[-1], column.max() + 1), "f4")
     np.add.at(counts, (row, column), cluster != UNKNOWN)
-    labelled = counts.any(1)
+    labelled = counts.sum(1) > 0
     shares = network.tensor(counts / counts.sum(1, keepdims=True).clip(min=1))
     truth = shares @ shares.T
     judged = np.triu(labelled[:, None] & labelled, 1)

@@ -28,6 +28,7 @@ _WEIGHTS = {  # of the losses
 }
 _ADAPTER_RATE, _DECAY = 1.5e-3, 0.05
 _CODE_HASTE = 5  # times the network's rate, since a step touches few of the codes
+_USUAL_CANDIDATES = 300  # in a step
 _UNTOLD = 0.3  # the share of steps in which the network is not told the convention
 _IMITATED = 300  # documents
 _STEPS_A_ROUND = 150  # a killed run resumes after the last whole round
@@ -88,7 +89,8 @@ def train_reader(
             convention = torch.eye(N_CONVENTIONS, device=device)[told]
             losses = losses_of(network, step, [*map(states.token_vectors, step)], convention)
             optimizer.zero_grad()
-            (sum(_WEIGHTS[name] * loss for name, loss in losses.items()) / 300).backward()
+            weighted = torch.stack([_WEIGHTS[name] * loss for name, loss in losses.items()])
+            (weighted.sum() / _USUAL_CANDIDATES).backward()
             nn.utils.clip_grad_norm_(trained.parameters(), 2.0, error_if_nonfinite=True)
             optimizer.step()
             totals.update({name: loss.item() for name, loss in losses.items()})

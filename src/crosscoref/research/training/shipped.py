@@ -52,7 +52,7 @@ _TUNING: dict[str, Any] = {
     "convention": [0, 0.5, 0.25, 0.25, 0, 0],
     "antecedent_biases": [0.1, 0.6, 1.6, -2.9, -8],
     "chain_biases": [0.5, 0.5, 1.6, 1.2, -8],
-    "growth": 0.6,
+    "growth": 0.25,
 }
 _SMALL = Recipe(ReaderConfig(*_MINILM, depth=6, tuned=4, **_TUNING), epochs=2, rank=32, rate=1e-3)
 _LARGE = Recipe(ReaderConfig(*_ROBERTA, depth=9, tuned=3, **_TUNING), 1, 16, 6e-4, start=_SMALL)

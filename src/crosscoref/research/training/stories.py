@@ -68,7 +68,7 @@ def train_stories(
     if not 1 < len({document.group for document in train}) < len(train):
         raise CrosscorefError("training stories needs two stories, and one with two documents")
     counted = (article for pile in piles for article in pile[:: math.ceil(len(pile) / _COUNTED)])
-    vocabulary = Vocabulary.count((document.text for document in (*news, *counted)), _TERMS)
+    vocabulary = Vocabulary.count([*(d.text for d in news), *(a.text for a in counted)], _TERMS)
     examples = list(_examples(vocabulary, train, [d for d in news if d.group], run.reseed()))
     model = StoryModel(vocabulary, {level: _fit(level, examples) for level in _FEATURES})
     if piles:
