@@ -59,7 +59,7 @@ KNOWN_FAILURES = {
     },
     "accurate": {
         *NAMESAKES,
-        *("names that differ in a number", "a firm and its subsidiary"),
+        *("names that differ in a number", "a ticker"),
         *("speakers in a dialogue", "who speaks in a dialogue"),
         *("dates in the text", "one day, two towns", "consecutive years", "two firms fail"),
     },
