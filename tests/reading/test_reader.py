@@ -53,10 +53,13 @@ def test_a_mention_joins_the_chain_whose_members_together_are_likeliest():
     # The last mention's likeliest antecedent is the third, but the first two are one chain.
     chances = torch.tensor([[0, 0, 0], [0.9, 0, 0], [0.1, 0.1, 0], [0.28, 0.28, 0.34]])
     logits = (chances / (1 - chances.sum(1, keepdim=True))).log()
-    antecedents = Antecedents(None, np.tile(np.arange(3), (4, 1)), logits, None)
+    antecedents = Antecedents(
+        None, np.tile(np.arange(3), (4, 1)), logits, None, np.eye(4, k=-3, dtype=bool)
+    )
     chain, link = decode(antecedents, 0.5)
     assert chain.tolist() == [0, 0, 1, 0]
     assert link == pytest.approx([0.9, 0.9, np.nan, 0.56], nan_ok=True, abs=1e-4)
+    assert decode(antecedents, 0.5, part_rivals=True)[0].tolist() == [0, 0, 1, 2]
     assert decode(antecedents, 0.6)[0].tolist() == [0, 0, 1, 2]
     assert decode(antecedents, 1)[0].tolist() == [0, 1, 2, 3]
 

@@ -15,6 +15,7 @@ from crosscoref.reading.clues import NEIGHBOURS, Clues
 from crosscoref.reading.codes import codes_of
 from crosscoref.reading.dates import days_of
 from crosscoref.reading.kinship import kinship
+from crosscoref.reading.names import DIFFERENT
 from crosscoref.reading.network import TYPES, Described, Network
 from crosscoref.reading.scorer import BAGS, Comparison, Pairs
 from crosscoref.reading.table import Table, weighted
@@ -29,6 +30,7 @@ class Antecedents(NamedTuple):
     chosen: np.ndarray  # [n, k], the likeliest of each candidate
     logits: Tensor  # [n, k], of those, or -inf where there are fewer than k
     kinship: np.ndarray  # [n, k], places in KINSHIPS
+    rivals: np.ndarray  # [n, n], whether two name different people
 
 
 def antecedents_of(
@@ -50,7 +52,11 @@ def antecedents_of(
     pairs = Pairs(later, earlier, _codes(clues, comparison, later, earlier))
     closer, _ = network.scorer(vectors, comparison, pairs, 0, convention)
     sorts = kinship(comparison, later, earlier).reshape(chosen.shape)
-    return Antecedents(rough, earlier.reshape(chosen.shape), best + closer.view_as(best), sorts)
+    person = comparison.table["text/type"] == "person"
+    rivals = (comparison.names == DIFFERENT) & person[:, None] & person
+    return Antecedents(
+        rough, earlier.reshape(chosen.shape), best + closer.view_as(best), sorts, rivals
+    )
 
 
 def _codes(
@@ -80,7 +86,9 @@ def _codes(
     )
 
 
-def decode(antecedents: Antecedents, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+def decode(
+    antecedents: Antecedents, threshold: float, *, part_rivals: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """Each candidate joins the chain that its antecedents' chances favour, if they add up to more
     than `threshold`. Returns each one's chain, and that chance, or NaN if it is alone: [n]."""
     logits = torch.nn.functional.pad(antecedents.logits.detach(), (1, 0))
@@ -89,7 +97,9 @@ def decode(antecedents: Antecedents, threshold: float) -> tuple[np.ndarray, np.n
     n_chains = 0
     for number, hopeful in enumerate((chances.sum(1) > threshold).tolist()):
         if hopeful:
-            votes = np.bincount(chain[antecedents.chosen[number]], chances[number])
+            votes = np.bincount(chain[antecedents.chosen[number]], chances[number], n_chains)
+            if part_rivals:  # or a pronoun would lead from one person to the other
+                votes[chain[:number][antecedents.rivals[number, :number]]] = 0
             if min(votes.max(), 1) > threshold:
                 chain[number], link[number] = votes.argmax(), min(votes.max(), 1)
                 continue

@@ -53,7 +53,8 @@ def read_parsed(
     likely_dates = network.dates(clues, described, 0.5)
     antecedents = antecedents_of(network, clues, described, likely_dates, reader.convention)
     bias = network.tensor(np.array(reader.config.antecedent_biases, "f4")[antecedents.kinship])
-    chain, link = decode(antecedents._replace(logits=antecedents.logits + bias), threshold)
+    biased = antecedents._replace(logits=antecedents.logits + bias)
+    chain, link = decode(biased, threshold, part_rivals=True)
     if given is not None:
         chain = renumber(2 * chain + np.array([span.kind == EVENT for span in given]))
     table = chain_table(network, clues, described, chain, likely_dates)
