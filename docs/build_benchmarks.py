@@ -27,7 +27,8 @@ def speed() -> str:
 def pace() -> str:
     rate = WIRE["whole"]["documents"] / WIRE["whole"]["seconds"]
     return (
-        f"On two cores, `fast` resolves {rate:.0f} wires a second. In 8 bits it gets from text to "
+        f"On two cores, the last release's `fast` resolved {rate:.0f} wires a second. "
+        "In 8 bits it gets from text to "
         f"clusters {SPEED['fast']['times_faster']} times as\nquickly as roberta-large, in float32, "
         "merely reads the articles. [Speed and scale](docs/scaling.md) has the method."
     )

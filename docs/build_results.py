@@ -112,7 +112,8 @@ def headline() -> str:
     return f"""{table("Model | Gold mentions, with singletons | Predicted mentions, without", rows)}
 
 Only ECB+'s validated sentences are scored, not whole articles, and test scores were visible during
-development. Our rows train on ECB+ alone, and its dev split guided our choices."""
+development. Our rows train on ECB+ alone, and its dev split guided our choices. They were
+measured on the last release: `best` and the predicted mentions in 8 bits, the others in float32."""
 
 
 def findings() -> str:
