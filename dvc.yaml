@@ -611,6 +611,7 @@ stages:
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
       - src/crosscoref/linking/clusters.py
+      - src/crosscoref/linking/chances.py
       - src/crosscoref/linking/pairs.py
       - src/crosscoref/linking/system.py
       - src/crosscoref/reading

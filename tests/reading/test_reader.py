@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from crosscoref.linking.chances import chances_of
 from crosscoref.reading.candidates import candidates_of
 from crosscoref.reading.chains import Antecedents, decode
 from crosscoref.reading.clues import clues_of
@@ -90,9 +91,9 @@ def test_the_order_of_chains_changes_no_chance(accurate, kind):
     readings = [system.read(Passage(n, 0, text, None), 0.5) for n, text in enumerate(NEWS.values())]
     table = concatenate([reading.chains[kind] for reading in readings])
     order = np.random.default_rng(0).permutation(len(table["cluster"]))
-    chances = system.scores(table)
+    chances = chances_of(system.reader, system.lexicon, table)
     assert chances.max() > 0.8 and np.median(chances) < 0.05
-    shuffled = system.scores(take(table, order))
+    shuffled = chances_of(system.reader, system.lexicon, take(table, order))
     assert np.allclose(shuffled, chances[np.ix_(order, order)], atol=0.02)
 
 

@@ -1,21 +1,17 @@
 """Runs the reader on a block: each passage is read alone, and then their chains are linked."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
 import numpy as np
-import torch
 
-from crosscoref import hardware
 from crosscoref.documents.types import KINDS, Mention
 from crosscoref.lexicon.lists import Lexicon
-from crosscoref.linking.clusters import Joined, join_chains
-from crosscoref.linking.pairs import score_chains
+from crosscoref.linking.chances import join_clusters
+from crosscoref.linking.clusters import Joined
 from crosscoref.reading.found import Found, Resolved, found_in, parse_passage
 from crosscoref.reading.mentions import Reading, read_parsed
-from crosscoref.reading.names import DIFFERENT
 from crosscoref.reading.passages import Passage, pieces_of
 from crosscoref.reading.reader import Reader
 from crosscoref.reading.roles.learned import RoleModel
@@ -23,10 +19,6 @@ from crosscoref.reading.syntax.spans import place
 from crosscoref.reading.table import Table, concatenate, digest
 
 _READ_AT_ONCE = 12_000  # characters; the scorer joins a longer text's pieces as it joins texts
-_ALIAS = 0.5  # the chance from which two different names may have one bearer
-# Scores of other different names. No mean passes a threshold with the first among its terms, which
-# is for people. Firms and places have more aliases, so many links may outvote the second.
-_NEVER, _OUTVOTED = -1e9, -0.5
 
 
 class ReaderSystem:
@@ -68,31 +60,4 @@ class ReaderSystem:
         return reading
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
-        growth = self.reader.config.growth
-        return join_chains(blocks, self.scores, threshold, growth, generalise=_with_cluster_names)
-
-    @torch.inference_mode()
-    def scores(self, table: Table) -> np.ndarray:
-        """The chance that two chains corefer, or less than 0 if they bear two names: [n, n].
-
-        In a long story, "the officer" and "he" would otherwise lead from one name to another.
-        """
-        network, config = self.reader.network, self.reader.config
-        vectors = network.tensor(table["vector/chain"]).float()
-        scored = score_chains(network.scorer, table, vectors, self.lexicon, self.reader.convention)
-        bias = network.tensor(np.array(config.chain_biases, "f4")[scored.kinship])
-        chances = np.zeros((len(vectors), len(vectors)), np.float32)
-        chances[scored.left, scored.right] = hardware.to_numpy((scored.second + bias).sigmoid())
-        chances += chances.T
-        person = table["text/type"] == "person"
-        against = np.where(person[:, None] & person, _NEVER, _OUTVOTED).astype(np.float32)
-        return np.where((scored.names == DIFFERENT) & (chances < _ALIAS), against, chances)
-
-
-def _with_cluster_names(table: Table, clusters: list[np.ndarray]) -> Table:
-    """A chain without a name gets its cluster's commonest, so that a few can stand for all."""
-    names = table["text/name"].copy()
-    for rows in clusters:
-        if uses := Counter(filter(None, names[rows].tolist())):
-            names[rows[names[rows] == ""]] = uses.most_common(1)[0][0]
-    return table | {"text/name": names}
+        return join_clusters(self.reader, self.lexicon, blocks, threshold)
