@@ -35,13 +35,13 @@ show: setup
 
 # `dvc dag`, without the edges that others imply.
 dag: setup
-	@.venv/bin/python docs/graph.py
+	@.venv/bin/python docs/scripts/graph.py
 
 # The manual's tables and chart, from metrics/ and benchmarks/results.
 tables: setup
-	.venv/bin/python docs/build_results.py
-	.venv/bin/python docs/build_benchmarks.py
-	.venv/bin/python docs/build_articles.py
+	.venv/bin/python docs/scripts/build_results.py
+	.venv/bin/python docs/scripts/build_benchmarks.py
+	.venv/bin/python docs/scripts/build_articles.py
 
 # Retrains all that ships in the package, and scores the two models on whole articles.
 models: setup

@@ -178,7 +178,8 @@ def test_the_walkthrough_runs_as_it_is_written(tmp_path, monkeypatch):
         answer = answer.partition("walked out")[2] if command == "chronology" else answer
         return re.search(rf"\b{id_[0][0]}\d+", answer)[0]
 
-    for line in re.findall("^crosscoref (.*)", (ROOT / "docs/walkthrough.md").read_text(), re.M):
+    guide = (ROOT / "docs/guides/follow-a-story.md").read_text()
+    for line in re.findall("^crosscoref (.*)", guide, re.M):
         words = shlex.split(re.sub(r"\b[de]\d+\b", as_printed, line))
         words = [w for word in words for w in sorted(Path().glob(word)) or [word]]
         printed.setdefault(str(words[0]), []).append(" ".join(run(*words).split()))

@@ -1,4 +1,4 @@
--- Format 1, which never changes. docs/collections.md describes the tables that people may query.
+-- Format 1, which never changes. docs/reference/collections.md describes the public tables.
 -- AUTOINCREMENT keeps a number from being used twice.
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;

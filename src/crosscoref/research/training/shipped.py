@@ -1,6 +1,6 @@
 """Rebuilds the shipped reader: `python -m crosscoref.research.training.shipped accurate FOLDER`.
 
-A killed run goes on where it was. docs/reader.md describes the recipes.
+A killed run goes on where it was. docs/how-it-works/reader.md describes the recipes.
 """
 
 import hashlib

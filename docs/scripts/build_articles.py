@@ -150,7 +150,7 @@ stories and on the sets above."""
 
 
 if __name__ == "__main__":
-    fill(DOCS / "articles.md", scores, link_scores, roles, news_roles, stories)
-    fill(DOCS / "chronology.md", chronologies)
-    fill(DOCS / "models.md", vetoes)
+    fill(DOCS / "results/articles.md", scores, link_scores, roles, news_roles, stories)
+    fill(DOCS / "how-it-works/chronology.md", chronologies)
+    fill(DOCS / "how-it-works/models.md", vetoes)
     fill(DOCS.parent / "README.md", shipped)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from crosscoref.files import write_text
 
-DOCS = Path(__file__).parent
+DOCS = Path(__file__).parents[1]
 KINDS = ("event", "entity")
 
 

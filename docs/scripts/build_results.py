@@ -1,4 +1,4 @@
-"""Rewrites the manual's score tables and chart from metrics/ and docs/published.csv."""
+"""Rewrites the manual's score tables and chart from metrics/ and published.csv."""
 
 import json
 
@@ -20,7 +20,7 @@ def current_runs() -> pd.DataFrame:
 
 
 RUNS = current_runs()
-QUOTED = pd.read_csv(DOCS / "published.csv", index_col="variant")
+QUOTED = pd.read_csv(DOCS / "scripts/published.csv", index_col="variant")
 LISTED = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["variants"])
 VARIANTS = [name for name in LISTED if name in set(RUNS[RUNS["overrides"] == ""]["variant"])]
 GOLD = [name for name in VARIANTS if "predicted" not in name]
@@ -262,11 +262,19 @@ def chart() -> None:
     )
     axis.set(xscale="log", xlim=(5, 4000))
     axis.spines[["top", "right"]].set_visible(False)
-    figure.savefig(DOCS / "accuracy.png", dpi=120, metadata={"Software": None})
+    figure.savefig(DOCS / "images/accuracy.png", dpi=120, metadata={"Software": None})
 
 
 if __name__ == "__main__":
-    fill(DOCS / "results.md", gold, predicted, protocols, reduction, ablations, cattan_ablation)
-    fill(DOCS / "results.md", findings, others, groups, roles)
+    fill(
+        DOCS / "research/results.md",
+        gold,
+        predicted,
+        protocols,
+        reduction,
+        ablations,
+        cattan_ablation,
+    )
+    fill(DOCS / "research/results.md", findings, others, groups, roles)
     fill(DOCS.parent / "README.md", headline)
     chart()

@@ -30,7 +30,7 @@ def pace() -> str:
         f"On two cores, the last release's `fast` resolved {rate:.0f} wires a second. "
         "In 8 bits it gets from text to "
         f"clusters {SPEED['fast']['times_faster']} times as\nquickly as roberta-large, in float32, "
-        "merely reads the articles. [Speed and scale](docs/scaling.md) has the method."
+        "merely reads the articles. [Speed and scale](docs/results/speed.md) has the method."
     )
 
 
@@ -111,6 +111,6 @@ def growth() -> str:
 
 
 if __name__ == "__main__":
-    fill(DOCS / "scaling.md", speed, wire, training, precision, blocks, scale)
-    fill(DOCS / "collections.md", batches, growth)
+    fill(DOCS / "results/speed.md", speed, wire, training, precision, blocks, scale)
+    fill(DOCS / "reference/collections.md", batches, growth)
     fill(DOCS.parent / "README.md", pace)

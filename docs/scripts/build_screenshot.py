@@ -1,7 +1,7 @@
 """Takes report.png from an output of `resolve`. Needs Chromium on the PATH.
 
 crosscoref resolve examples/strike examples/news --model fast -o all.jsonl
-python docs/build_screenshot.py all.jsonl
+python docs/scripts/build_screenshot.py all.jsonl
 """
 
 import shutil
@@ -24,4 +24,4 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     max(counts, key=lambda count: int(count.inner_text().split()[0])).click()
     page.wait_for_selector("#sources .quote")
     page.mouse.move(0, 0)
-    page.screenshot(path=Path(__file__).with_name("report.png"))
+    page.screenshot(path=Path(__file__).parents[1] / "images/report.png")
