@@ -9,12 +9,12 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from crosscoref.chronology.encoder import DIM, encode
 from crosscoref.chronology.words import hashed_stems
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import atomic, read_json, write_json
 
 FORMAT = 2
+DIM = 384  # of a sentence's vector
 SHIPPED = Path(__file__).parents[1] / "models" / "ranker"
 Features = Mapping[str, np.ndarray]  # all of one shape
 _NETWORKS = ("sameness", "importance")
@@ -98,6 +98,12 @@ def sentence_vectors(
         known.update(zip(new, encode(new), strict=True))
     packed = b"".join(known[sentence] for sentence in sentences)
     return np.frombuffer(packed, "<f2").reshape(len(sentences), -1).astype(np.float32)
+
+
+def encode(sentences: Sequence[str]) -> list[bytes]:
+    from crosscoref.chronology.encoder import shared_encoder  # loads PyTorch
+
+    return shared_encoder().encode(sentences)
 
 
 def stacked(features: Features, names: Sequence[str]) -> np.ndarray:

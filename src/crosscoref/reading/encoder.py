@@ -12,17 +12,12 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_json
 from crosscoref.reading.encoders import hub
 from crosscoref.reading.encoders.bert import Bert, is_plain
-from crosscoref.reading.encoders.quantized import quantize
+from crosscoref.reading.encoders.quantized import SAMPLE, quantize
 from crosscoref.reading.syntax.parsed import Parsed
 
 N_LAYERS = 3  # of a token's vectors: its word's own, the last frozen layer's, and the top layer's
 _WINDOW, _LONGEST_WINDOW = 384, 500  # subwords: the aim, and the limit
 _LONGEST_WORD = 10  # subwords
-_SAMPLE = (  # shows which dimensions of an encoder are large
-    "Two people were killed on Monday, when a storm hit the coast near Lisbon, officials said. "
-    "'We don't know why it happened,' the mayor, 54, told reporters. The company, which bought "
-    "its rival for $1.2 billion in 2009, denies the charges and will appeal."
-)
 
 
 class Subwords(NamedTuple):
@@ -57,7 +52,7 @@ class Encoder(nn.Module):
         return self.token_vectors(subwords, self.frozen_states(subwords))
 
     def use_8_bits(self) -> None:
-        sample = np.array(self.tokenizer.encode(_SAMPLE).ids[: self._longest])
+        sample = np.array(self.tokenizer.encode(SAMPLE).ids[: self._longest])
         subwords = Subwords(sample, np.zeros_like(sample), [len(sample)])
         quantize(self, lambda: self.token_vectors(subwords, self.frozen_states(subwords)))
 

@@ -8,6 +8,11 @@ from torch import Tensor, nn
 from crosscoref import hardware
 
 _ROWS = 512  # multiplied at once; their products fit the CPU's cache
+SAMPLE = (  # shows which dimensions of an encoder are large
+    "Two people were killed on Monday, when a storm hit the coast near Lisbon, officials said. "
+    "'We don't know why it happened,' the mayor, 54, told reporters. The company, which bought "
+    "its rival for $1.2 billion in 2009, denies the charges and will appeal."
+)
 
 
 def _steps(rows: Tensor, most: int) -> Tensor:
