@@ -9,7 +9,7 @@ from crosscoref.reading.syntax.spans import Span, find_head
 
 FORMS = ("name", "noun", "time", "amount", "verb", "pronoun")  # the most telling first
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj")
-_PREDICATES = ("acomp", "oprd", "ccomp", "advcl")
+_PREDICATES = ("acomp", "oprd", "ccomp", "advcl", "ROOT")
 
 
 class Candidate(NamedTuple):
@@ -79,8 +79,9 @@ def _form(parsed: Parsed, token: int) -> str | None:
         return None if relation == "compound" and parsed.pos[parsed.head[token]] == pos else "noun"
     if pos == "NOUN" or (pos in ("NUM", "ADJ") and relation in _ARGUMENTS):
         return "noun"
-    if pos == "PRON":
+    if pos == "PRON" or parsed.tag[token] == "WP$":
         return None if parsed.tag[token] == "EX" or parsed.lemma[token] == "what" else "pronoun"
-    if pos == "VERB" or (pos == "ADJ" and relation in _PREDICATES):
+    follows_noun = relation == "amod" and parsed.head[token] < token  # "leaves two dead"
+    if pos == "VERB" or (pos == "ADJ" and (relation in _PREDICATES or follows_noun)):
         return "verb"
     return "noun" if pos == "NUM" and relation in ("attr", "conj", "appos") else None

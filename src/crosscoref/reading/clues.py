@@ -76,7 +76,7 @@ def clues_of(parsed: Parsed, candidates: list[Candidate], published: date | None
         np.array([("", "he", "she").index(gender) for gender in genders]),
         speaker,
         tags,
-        _bags(parsed, candidates),
+        _bags(parsed, candidates, speaker),
         _neighbours(parsed, candidates),
         Paths(parsed),
         date_options(parsed, published),
@@ -120,16 +120,32 @@ def _shape(parsed: Parsed, candidate: Candidate) -> str:
     return f"{word.istitle()} {word.isupper()} {min(candidate.stop - candidate.first, 3)}"
 
 
-def _bags(parsed: Parsed, candidates: list[Candidate]) -> dict[str, sparse.csr_matrix]:
-    """Each candidate's own words, and those around it."""
-    sentences = [
+def _bags(
+    parsed: Parsed, candidates: list[Candidate], speaker: np.ndarray
+) -> dict[str, sparse.csr_matrix]:
+    """Each candidate's own words, and its sentence's. A quoted "I" has its speaker's words."""
+    terms = [_terms(parsed, candidate) for candidate in candidates]
+    owner = _owners(candidates)
+    sentence_names: list[list[str]] = [[] for _ in parsed.sentences]
+    for number, candidate in enumerate(candidates):
+        is_speaker = _PRONOUNS.get(parsed.word[candidate.head].lower()) == "i"
+        if is_speaker and candidate.form == "pronoun" and speaker[number] in owner:
+            terms[number] = terms[owner[speaker[number]]]
+        sentence_names[parsed.sentence[candidate.head]] += terms[number]["name"]
+    sentence_words = [
         [parsed.lemma[token] for token in range(*bounds) if parsed.pos[token] in _CONTENT]
         for bounds in parsed.sentences
     ]
-    rows = [_terms(parsed, candidate) for candidate in candidates]
-    found = {name: bags(row[name] for row in rows) for name in rows[0]}
-    heads = [candidate.head for candidate in candidates]
-    return found | {"sentence": bags(sentences)[parsed.sentence[heads]]}
+    sentence = parsed.sentence[[candidate.head for candidate in candidates]]
+    return {name: bags(row[name] for row in terms) for name in terms[0]} | {
+        "sentence": bags(sentence_words)[sentence],
+        "sentence names": bags(sentence_names)[sentence],
+    }
+
+
+def _owners(candidates: list[Candidate]) -> dict[int, int]:
+    """The number of the candidate that each token is in."""
+    return {token: n for n, c in enumerate(candidates) for token in range(c.first, c.stop)}
 
 
 def _terms(parsed: Parsed, candidate: Candidate) -> dict[str, list[str]]:
@@ -148,6 +164,7 @@ def _terms(parsed: Parsed, candidate: Candidate) -> dict[str, list[str]]:
         "head": [parsed.lemma[head].replace(".", "")] if words else [],
         "words": words,
         "name": words if candidate.form == "name" else [],
+        "time": words if candidate.form == "time" else [],
         "family": senses.family if common else [],
         "meanings": senses.kinds if common else [],
         "modifiers": [parsed.lemma[token] for token in modifiers if parsed.pos[token] != "PRON"],
@@ -157,7 +174,7 @@ def _terms(parsed: Parsed, candidate: Candidate) -> dict[str, list[str]]:
 
 def _neighbours(parsed: Parsed, candidates: list[Candidate]) -> dict[str, sparse.csr_matrix]:
     """The parse as a graph over candidates. A row lists one candidate's neighbours of a sort."""
-    owner = {token: n for n, c in enumerate(candidates) for token in range(c.first, c.stop)}
+    owner = _owners(candidates)
     edges: dict[str, list[list[int]]] = {sort: [[] for _ in candidates] for sort in NEIGHBOURS}
     for number, candidate in enumerate(candidates):
         token = candidate.head

@@ -16,6 +16,7 @@ from crosscoref.reading.candidates import FORMS, Candidate, candidates_of, given
 from crosscoref.reading.chains import antecedents_of, chain_table, decode
 from crosscoref.reading.clues import Clues, clues_of
 from crosscoref.reading.dates import is_safe
+from crosscoref.reading.network import Described
 from crosscoref.reading.reader import Reader
 from crosscoref.reading.roles.completing import complete_roles
 from crosscoref.reading.roles.learned import RoleModel
@@ -50,15 +51,8 @@ def read_parsed(
     network, clues = reader.network, clues_of(parsed, candidates, published)
     vectors = reader.encoder(parsed)  # [n_tokens, N_LAYERS, dim]
     described = network.describe(clues, vectors)
-    likely_dates = network.dates(clues, described, 0.5)
-    antecedents = antecedents_of(network, clues, described, likely_dates, reader.convention)
-    bias = network.tensor(np.array(reader.config.antecedent_biases, "f4")[antecedents.kinship])
-    biased = antecedents._replace(logits=antecedents.logits + bias)
-    chain, link = decode(biased, threshold, part_rivals=True)
-    if given is not None:
-        chain = renumber(2 * chain + np.array([span.kind == EVENT for span in given]))
-    table = chain_table(network, clues, described, chain, likely_dates)
-    table["vector/chain"] = network.chain_vectors(clues, described, chain).half().cpu().numpy()
+    is_event = None if given is None else np.array([span.kind == EVENT for span in given])
+    chain, link, table = find_chains(reader, clues, described, threshold, is_event)
 
     kinds = _kinds(table, chain, given)  # [n_chains]; "" for one that is no mention
     if given is None:
@@ -84,6 +78,30 @@ def read_parsed(
             spans.append(replace(span, type=type_, name=_name(clues, number, type_)))
     chains = {kind: take(table, own) for kind, own in rows.items()}
     return Reading(parsed, _with_roles(roles, parsed, vectors, spans), chains)
+
+
+def find_chains(
+    reader: Reader,
+    clues: Clues,
+    described: Described,
+    threshold: float,
+    is_event: np.ndarray | None = None,
+) -> tuple[np.ndarray, np.ndarray, Table]:
+    """Each candidate's chain, how surely it belongs there, and a table with a row for each chain.
+
+    If the candidates' kinds are given, no chain holds both.
+    """
+    network = reader.network
+    dates = network.dates(clues, described, 0.5)
+    antecedents = antecedents_of(network, clues, described, dates, reader.convention)
+    bias = network.tensor(np.array(reader.config.antecedent_biases, "f4")[antecedents.kinship])
+    biased = antecedents._replace(logits=antecedents.logits + bias)
+    chain, link = decode(biased, threshold, part_rivals=True)
+    if is_event is not None:
+        chain = renumber(2 * chain + is_event)
+    vectors = network.chain_vectors(clues, described, chain).half().cpu().numpy()
+    table = chain_table(network, clues, described, chain, dates)
+    return chain, link, table | {"vector/chain": vectors}
 
 
 def _kinds(table: Table, chain: np.ndarray, given: list[Span] | None) -> np.ndarray:

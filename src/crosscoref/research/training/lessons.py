@@ -45,8 +45,10 @@ CONVENTIONS = {
     "tne": Convention(3, False, 4),
     "meantime": Convention(4, True, 5, repeats=2),
     "ecbplus": Convention(5, True, 12, repeats=2),
+    "distilled": Convention(0, True, 0),  # labelled by another reader
 }
 N_CONVENTIONS = 6
+_WITH_TWIN = 0.4  # the share of steps, among those that have one
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,8 @@ class Lesson:
     type: np.ndarray
     status: np.ndarray
     dates: list[str | None]  # "" for an event that is known to have none
+    twin: "Lesson | None" = None  # a look-alike, which sometimes takes its place in its story
+    teacher_states: np.ndarray | None = None  # [n_candidates, width], of a reader to imitate
 
 
 def only_annotated(document: CorpusDocument) -> CorpusDocument:
@@ -100,11 +104,19 @@ def lesson_of(document: CorpusDocument, parsed: Parsed) -> Lesson | None:
                 labels[2, number] = STATUSES.index(mention.extra["status"])
             if "date" in mention.extra:
                 dates[number] = mention.extra["date"] or ""
+        elif candidate.form == "time" and (day := _day_named(clues, candidate)):
+            labels[0, number] = digest(f"{document.topic} {day}")
         elif every_phrase and candidate.form in ("noun", "pronoun"):
             labels[0, number] = digest(f"{document.id} {number}")
     clusters, types, statuses = labels
     about = document.id, document.corpus, document.topic
     return Lesson(*about, clues, clusters, types, statuses, dates)
+
+
+def _day_named(clues: Clues, time: Candidate) -> str | None:
+    """Most corpora label no times, but those that name one date corefer by the calendar."""
+    options = zip(clues.dates.dates, clues.dates.token, strict=True)
+    return next((day for day, token in options if time.first <= token < time.stop), None)
 
 
 def _aligned(
@@ -151,4 +163,9 @@ def steps_of(lessons: Sequence[Lesson], rng: np.random.Generator) -> list[list[L
         for _ in range(CONVENTIONS[corpus].repeats):
             shuffled = [pool[number] for number in rng.permutation(len(pool))]
             steps += [shuffled[start::n_steps] for start in range(n_steps)]
+    for step in steps:
+        with_twins = [place for place, lesson in enumerate(step) if lesson.twin]
+        if with_twins and rng.random() < _WITH_TWIN:
+            place = rng.choice(with_twins)
+            step[place] = step[place].twin or step[place]
     return [steps[number] for number in rng.permutation(len(steps))]

@@ -6,7 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
+from torch.nn.functional import (
+    binary_cross_entropy_with_logits,
+    cosine_similarity,
+    cross_entropy,
+    pad,
+)
 
 from crosscoref.linking.pairs import score_chains
 from crosscoref.reading.chains import Antecedents, antecedents_of, chain_table, decode
@@ -34,6 +39,9 @@ def losses_of(
         losses["type"] += _class_loss(described.types, network.tensor(lesson.type))
         losses["status"] += _class_loss(described.statuses, network.tensor(lesson.status))
         losses["date"] += _date_loss(network, lesson, described)
+        if lesson.teacher_states is not None:
+            wanted = network.tensor(lesson.teacher_states).float()
+            losses["imitation"] += (1 - cosine_similarity(described.states, wanted)).sum()
         for name, loss in _antecedent_losses(antecedents, network.tensor(lesson.cluster)).items():
             losses[name] += loss
         chain, _ = decode(antecedents, 0.5)

@@ -1,6 +1,5 @@
 """Trains the reader: the adapters of its encoder and its network, on all corpora together."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,6 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from crosscoref import hardware
-from crosscoref.files import atomic
 from crosscoref.reading.encoder import Encoder
 from crosscoref.reading.network import Network
 from crosscoref.reading.reader import Reader
@@ -20,11 +18,13 @@ from crosscoref.research.training.adapters import adapt
 from crosscoref.research.training.epochs import Run, adam, anneal, fit
 from crosscoref.research.training.lessons import CONVENTIONS, N_CONVENTIONS, Lesson, steps_of
 from crosscoref.research.training.losses import losses_of
+from crosscoref.research.training.states import FrozenStates
+from crosscoref.weights import State, load_weights
 
 _WEIGHTS = {  # of the losses
     **{"antecedent": 1.0, "rough antecedent": 0.3},
     **{"pair": 1.0, "first pair": 0.5, "rough pair": 0.3},
-    **{"type": 0.5, "status": 0.5, "date": 0.7},
+    **{"type": 0.5, "status": 0.5, "date": 0.7, "imitation": 3.0},
 }
 _ADAPTER_RATE, _DECAY = 1.5e-3, 0.05
 _CODE_HASTE = 5  # times the network's rate, since a step touches few of the codes
@@ -32,22 +32,6 @@ _USUAL_CANDIDATES = 300  # in a step
 _UNTOLD = 0.3  # the share of steps in which the network is not told the convention
 _IMITATED = 300  # documents
 _STEPS_A_ROUND = 150  # a killed run resumes after the last whole round
-
-
-class FrozenStates:
-    """Keeps the output of an encoder's frozen layers on disk, so that each text needs them once."""
-
-    def __init__(self, encoder: Encoder, folder: Path) -> None:
-        self.encoder, self.folder = encoder, folder
-
-    def token_vectors(self, lesson: Lesson) -> Tensor:
-        subwords = self.encoder.subwords(lesson.clues.parsed)
-        path = self.folder / f"{hashlib.sha256(subwords.ids.tobytes()).hexdigest()[:24]}.npy"
-        if not path.exists():
-            with atomic(path) as scratch:
-                np.save(scratch, self.encoder.frozen_states(subwords).half().cpu().numpy())
-        states = torch.from_numpy(np.load(path)).float().to(hardware.device())
-        return self.encoder.token_vectors(subwords, states)
 
 
 def train_reader(
@@ -59,24 +43,32 @@ def train_reader(
     epochs: int,
     rank: int,
     rate: float,
-    start: Reader | None = None,
+    start: Path | None = None,
 ) -> nn.ModuleDict:
-    """Returns the `network` and the `adapters`. The network may `start` as another reader's."""
+    """Returns the `network` and the `adapters`.
+
+    `start` is another reader's folder. If that has the same encoder, its training goes on.
+    Otherwise only its network is taken over.
+    """
     rng, device = run.reseed(), hardware.device()
     steps = [step for _ in range(epochs) for step in steps_of(lessons, rng)]
     adapters = adapt(encoder.to(device), rank, in_8_bits=hardware.prefers_int8(device))
     network = Network(encoder.dim, N_CONVENTIONS).to(device)
     states = FrozenStates(encoder, states_folder)
     shuffled = [*dict.fromkeys(lesson for step in steps for lesson in step)]
-    _measure(network, states, shuffled)
-    if start:
-        _imitate(network, states, start, shuffled[:_IMITATED])
-    tables = [network.codes.weight, network.scorer.codes.weight, network.scorer.rough_words]
+    trained = nn.ModuleDict({"network": network, "adapters": adapters})
+    if start and _fits(trained, state := load_weights(start / "reader")[1]):
+        trained.load_state_dict(state)
+    else:
+        _measure(network, states, shuffled)
+        if start:
+            _imitate(network, states, Reader.load(start), shuffled[:_IMITATED])
+    scorer = network.scorer
+    tables = [network.codes.weight, scorer.codes.weight, scorer.rough_words, scorer.conventions]
     others = [weight for weight in network.parameters() if all(weight is not t for t in tables)]
     optimizer = adam(others, rate, _DECAY)
     optimizer.add_param_group({"params": tables, "weight_decay": 0})
     optimizer.add_param_group({"params": [*adapters.parameters()]})
-    trained = nn.ModuleDict({"network": network, "adapters": adapters})
 
     def run_round(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         trained.train()
@@ -101,6 +93,11 @@ def train_reader(
     rounds = -(-len(steps) // _STEPS_A_ROUND)
     fit({"reader": trained}, optimizer, run_round, run, name="reader", epochs=rounds)
     return trained
+
+
+def _fits(module: nn.Module, state: State) -> bool:
+    shapes = {name: weight.shape for name, weight in module.state_dict().items()}
+    return shapes == {name: weight.shape for name, weight in state.items()}
 
 
 @torch.no_grad()
