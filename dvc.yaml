@@ -48,13 +48,13 @@ stages:
       - data/raw/ecbplus.zip
       - data/sample/stories.txt
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/research/corpora
-      - src/crosscoref/stories/groups.py
+      - src/crosscoref/research/features/groups.py
       - src/crosscoref/stories/linking.py
       - stages/parse.py
     outs:
@@ -74,14 +74,14 @@ stages:
       - data/corpus/gold.test.parquet
       - data/corpus/gold.others.parquet
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/dates.py
       - src/crosscoref/documents/fields.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
       - src/crosscoref/documents/sentences.py
       - src/crosscoref/documents/sources.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/reading/furniture.py
       - src/crosscoref/reading/line_features.py
@@ -105,10 +105,10 @@ stages:
     cmd: python stages/run.py lexicon
     deps:
       - data/plan/lexicon.json
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/lexicon
       - src/crosscoref/research/corpora
@@ -221,13 +221,13 @@ stages:
       - data/features/sentence.parquet
       - data/lexicon
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/dates.py
       - src/crosscoref/documents/fields.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
       - src/crosscoref/documents/sources.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
@@ -266,13 +266,13 @@ stages:
       - data/features
       - data/mentions
       - data/lexicon
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/dates.py
       - src/crosscoref/documents/fields.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
       - src/crosscoref/documents/sources.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
@@ -329,13 +329,13 @@ stages:
       - data/chains
       - data/labeller
       - data/lexicon
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/dates.py
       - src/crosscoref/documents/fields.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
       - src/crosscoref/documents/sources.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
@@ -370,13 +370,13 @@ stages:
       - data/features
       - data/spans
       - data/lexicon
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/dates.py
       - src/crosscoref/documents/fields.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
       - src/crosscoref/documents/sources.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
@@ -411,13 +411,13 @@ stages:
       - data/reduced
       - data/lexicon
       - src/crosscoref/clustering
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/dates.py
       - src/crosscoref/documents/fields.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
       - src/crosscoref/documents/sources.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
@@ -459,13 +459,13 @@ stages:
       - data/model
       - data/lexicon
       - src/crosscoref/clustering
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/dates.py
       - src/crosscoref/documents/fields.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
       - src/crosscoref/documents/sources.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
@@ -495,7 +495,7 @@ stages:
       - data/corpus/gold.test.parquet
       - data/corpus/gold.others.parquet
       - data/clusters.parquet
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/research/corpora/splits.py
       - src/crosscoref/research/corpora/store.py
@@ -519,7 +519,7 @@ stages:
       - data/syntax.parquet
       - data/clusters.parquet
       - src/crosscoref/answers/report/page.py
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/outputs.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/tabulate.py
@@ -554,13 +554,13 @@ stages:
       - data/model
       - data/lexicon
       - src/crosscoref/clustering
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/dates.py
       - src/crosscoref/documents/fields.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
       - src/crosscoref/documents/sources.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon
@@ -599,14 +599,14 @@ stages:
       - data/reports/report.json
       - src/crosscoref/clustering/buckets.py
       - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/documents/conll.py
+      - src/crosscoref/research/corpora/conll.py
       - src/crosscoref/documents/dates.py
       - src/crosscoref/documents/fields.py
       - src/crosscoref/documents/records.py
       - src/crosscoref/documents/rows.py
       - src/crosscoref/documents/sentences.py
       - src/crosscoref/documents/sources.py
-      - src/crosscoref/documents/tokens.py
+      - src/crosscoref/answers/conll.py
       - src/crosscoref/documents/types.py
       - src/crosscoref/hardware.py
       - src/crosscoref/lexicon

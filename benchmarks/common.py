@@ -12,10 +12,10 @@ from pathlib import Path
 import torch
 
 from crosscoref import hardware
-from crosscoref.documents.types import CorpusDocument
 from crosscoref.files import read_json, write_json
 from crosscoref.research.corpora.ecbplus import read_ecbplus
 from crosscoref.research.corpora.fetch import fetch_ecbplus, unpack
+from crosscoref.research.corpora.types import CorpusDocument
 
 RESULTS = Path(__file__).parent / "results"
 MODELS = ("fast", "accurate")

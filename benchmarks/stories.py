@@ -24,11 +24,11 @@ from crosscoref.reading.marking import mark_documents
 from crosscoref.research.corpora.chronologies import read_chronologies
 from crosscoref.research.corpora.corpora import load_corpus
 from crosscoref.research.corpora.running import running_stories
+from crosscoref.research.features.groups import group_documents
 from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.major_stories import labelled_piles
 from crosscoref.research.training.stories import train_stories
 from crosscoref.stories.copies import originals
-from crosscoref.stories.groups import group_documents
 from crosscoref.stories.model import StoryModel
 from crosscoref.stories.terms import Description
 from crosscoref.stories.texts import story_text

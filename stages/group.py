@@ -8,15 +8,15 @@ from sklearn.metrics import v_measure_score
 
 from crosscoref.documents.dates import dateline
 from crosscoref.documents.rows import table_rows
-from crosscoref.documents.types import CorpusDocument
 from crosscoref.environment import PUBLISHED_GROUPS, mirrored
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic, write_json
 from crosscoref.research.corpora.splits import by_split
 from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.groups import group_documents, kmeans_groups
 from crosscoref.research.settings import Groups
-from crosscoref.stories.groups import group_documents, kmeans_groups
 from crosscoref.tables import write_rows
 
 from common import DATA, HELD_OUT, gold_path

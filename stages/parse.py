@@ -4,7 +4,6 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from crosscoref.documents.types import SPLITS, CorpusDocument
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import write_json
 from crosscoref.research.corpora.corpora import SETS, load_corpus
@@ -14,9 +13,10 @@ from crosscoref.research.corpora.labelled import read_labelled, read_sample
 from crosscoref.research.corpora.splits import by_split, with_splits
 from crosscoref.research.corpora.statistics import count, summary
 from crosscoref.research.corpora.store import without_labels, write_corpus
+from crosscoref.research.corpora.types import SPLITS, CorpusDocument
 from crosscoref.research.experiments.own_files import located
 from crosscoref.research.experiments.plan import Plan
-from crosscoref.stories.groups import with_groups
+from crosscoref.research.features.groups import with_groups
 
 from common import DATA, DOCUMENTS, gold_path
 

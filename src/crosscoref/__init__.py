@@ -1,4 +1,9 @@
-"""Find which mentions, across many documents, refer to the same event or entity."""
+"""Find which mentions, across many documents, refer to the same event or entity.
+
+`Resolver` reads articles and returns a `Result`, which holds their `Cluster`s and `Development`s.
+`chronicle` finds only the developments, in less time. A `Collection` is a file that takes more
+articles day by day. Only the names that this module exports are public.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -7,7 +7,11 @@ from typing import Any
 
 
 class CrosscorefError(Exception):
-    """A fault in the input or set-up. Its message is one line: file, place and cause."""
+    """Raised for bad input, a bad argument, or a missing model or download.
+
+    Its message is one line that names the file, the place and the cause. The command line prints
+    it after `error:`. Any other exception comes from the operating system, or is a bug.
+    """
 
 
 def checked_top(top: Any) -> int | None:

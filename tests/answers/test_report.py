@@ -13,7 +13,7 @@ from crosscoref import Document, Mention, Result
 from crosscoref.answers.brief import write_brief
 from crosscoref.chronology.developments import findings_of, with_developments
 from crosscoref.documents.search import words
-from crosscoref.documents.types import CorpusDocument
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.evaluation.error_analysis import Judged, link_errors
 from crosscoref.research.evaluation.error_page import write_errors
 

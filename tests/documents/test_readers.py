@@ -15,13 +15,13 @@ from crosscoref.answers.writers import write_documents
 from crosscoref.cli import app
 from crosscoref.cli.options import Options
 from crosscoref.documents import rows
-from crosscoref.documents.conll import read_conll
 from crosscoref.documents.outputs import DOCUMENTS, output_kind
 from crosscoref.documents.readers import Columns, as_documents, read_documents
 from crosscoref.documents.records import MAX_CHARACTERS, to_line, to_record
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document, Mention
 from crosscoref.errors import CrosscorefError
+from crosscoref.research.corpora.conll import read_conll
 
 TEXT = "“Café” – it’s open.\r\nYes."
 texts = st.lists(st.text(st.sampled_from("ab ,;\"'\t\r\n\\é😀\u2028{[")), min_size=1, max_size=4)

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from crosscoref.lexicon.lists import ORGANIZATION, Lexicon
+from crosscoref.documents.types import ORGANIZATION
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.linking.aliases import by_alias
 from crosscoref.linking.naming import Profile
 

@@ -20,7 +20,8 @@ from collecting import encoded as encoded
 from collecting import news as news
 
 from crosscoref import Collection, CrosscorefError
-from crosscoref.lexicon.lists import ORGANIZATION, packaged
+from crosscoref.documents.types import ORGANIZATION
+from crosscoref.lexicon.lists import packaged
 from crosscoref.linking import namesakes
 from crosscoref.linking.entries import Entry, read_entries
 from crosscoref.linking.known import UNSETTLED, Known, sides

@@ -6,11 +6,11 @@ from sklearn.metrics import adjusted_rand_score
 
 from crosscoref.clustering.linkage import average_linkage, renumber
 from crosscoref.clustering.thresholds import schedule
+from crosscoref.research.features.groups import group_documents, kmeans_groups
 from crosscoref.research.systems.cattan.model import outermost
 from crosscoref.research.systems.joint import Task, resolve_jointly
 from crosscoref.research.systems.similarity.representatives import merge_blocks, representatives
 from crosscoref.research.training.selection import Scored, best_bias
-from crosscoref.stories.groups import group_documents, kmeans_groups
 
 from helpers import NEWS, SAMPLE
 

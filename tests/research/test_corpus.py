@@ -21,7 +21,7 @@ from crosscoref.research.corpora.ecbplus import read_ecbplus
 from crosscoref.research.corpora.labelled import read_labelled
 from crosscoref.research.corpora.splits import crossing, with_splits
 from crosscoref.research.corpora.statistics import count, links, summary
-from crosscoref.stories.groups import with_groups
+from crosscoref.research.features.groups import with_groups
 
 from helpers import SAMPLE
 

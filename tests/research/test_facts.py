@@ -9,7 +9,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from crosscoref.lexicon.lists import ORGANIZATION, Lexicon, packaged
+from crosscoref.documents.types import ORGANIZATION
+from crosscoref.lexicon.lists import Lexicon, packaged
 from crosscoref.linking.aliases import by_alias, by_occasion
 from crosscoref.linking.naming import Profile
 from crosscoref.reading import names

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crosscoref.documents.conll import conll_lines, read_conll, read_pair
+from crosscoref.answers.conll import conll_lines
 from crosscoref.errors import CrosscorefError
+from crosscoref.research.corpora.conll import read_conll, read_pair
 from crosscoref.research.evaluation import metrics
 from crosscoref.research.evaluation.error_analysis import Judged, link_errors, tally
 from crosscoref.research.evaluation.pairs import read_sides

@@ -11,8 +11,8 @@ import pytest
 import torch
 from typer.testing import CliRunner
 
+from crosscoref.answers.conll import conll_lines
 from crosscoref.cli import app
-from crosscoref.documents.conll import conll_lines
 from crosscoref.errors import CrosscorefError
 from crosscoref.reading.encoders.windows import Encoding
 from crosscoref.research.evaluation import paper

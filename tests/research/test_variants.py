@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 
 from crosscoref import Resolver
-from crosscoref.documents.conll import read_pair
 from crosscoref.documents.types import Mention
 from crosscoref.errors import CrosscorefError
 from crosscoref.reading.encoders.windows import Encoding
 from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.reading.syntax.spans import place
+from crosscoref.research.corpora.conll import read_pair
 from crosscoref.research.evaluation import metrics
 from crosscoref.research.evaluation.protocol import key_chains
 from crosscoref.research.experiments import results

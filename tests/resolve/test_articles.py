@@ -11,10 +11,11 @@ import pytest
 from collecting import open_model
 
 from crosscoref import Resolver
-from crosscoref.documents.types import CorpusDocument, Mention
+from crosscoref.documents.types import Mention
 from crosscoref.errors import CrosscorefError
 from crosscoref.research.corpora.corefud import read_corefud
 from crosscoref.research.corpora.corpora import load_corpus
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.evaluation.heads import score_heads
 
 from helpers import NEWS, ROOT, crosscoref

@@ -22,14 +22,28 @@ _HEADLINE = re.compile(
 
 
 class Sentence(NamedTuple):
+    """A sentence that is evidence for a cluster, a story or a development.
+
+    Attributes:
+        document: The id of the article that has it.
+        date: The day on which that article was published, if known.
+        headline: The article's headline, if it has one.
+        duplicate_of: The id of the article's original, if it is a copy.
+        start: Where the sentence begins in the article's text.
+        end: Where it ends.
+        sentence: Its words.
+        outlet: Who published the article, if known.
+        url: The article's address, if known.
+    """
+
     document: str
-    date: str | None  # the document's, as are the next two
+    date: str | None
     headline: str | None
     duplicate_of: str | None
     start: int
     end: int
     sentence: str
-    outlet: str | None = None  # the document's
+    outlet: str | None = None
     url: str | None = None
 
     @property

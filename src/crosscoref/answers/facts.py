@@ -16,7 +16,7 @@ from crosscoref.chronology.developments import developments_of
 from crosscoref.documents.clusters import ARGUMENTS, Cluster, clusters_of
 from crosscoref.documents.fields import cluster_id, is_opinion, is_weak, text_field
 from crosscoref.documents.types import EVENT, Document, Mention
-from crosscoref.lexicon.verbs import lemmas_of
+from crosscoref.lexicon.words import lemmas_of
 
 _LEAST_SCORE = 0.8  # of the event's mention
 # Verbs that mean little without words that no role holds: "took the lead", "wanted to go".

@@ -12,15 +12,10 @@ from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.search import match
 from crosscoref.documents.types import ENTITY
 from crosscoref.errors import CrosscorefError, checked_top
-from crosscoref.lexicon.lists import packaged
-from crosscoref.lexicon.verbs import lemmas_of
+from crosscoref.lexicon.words import only_reports_speech
 
 log = logging.getLogger(__name__)
 Day = str | date | None
-# Verbs that report speech, but are as often news in themselves: "recalled 500 cars".
-_ALSO_DEEDS = frozenset(
-    "admit claim conclude continue declare recall report respond warn write".split()
-)
 
 
 def _ids(cluster: Cluster) -> list[str]:
@@ -59,7 +54,7 @@ def entity_named(clusters: Iterable[Cluster], query: str) -> Cluster:
 
 def is_saying(event: Cluster) -> bool:
     """Whether its label is a verb that only reports speech."""
-    return not lemmas_of(event.label).isdisjoint(packaged().saying - _ALSO_DEEDS)
+    return only_reports_speech(event.label)
 
 
 def by_date(events: Iterable[Cluster]) -> list[Cluster]:

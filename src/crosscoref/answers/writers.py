@@ -4,19 +4,17 @@ import csv
 import io
 import json
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from crosscoref.answers.conll import conll_file
 from crosscoref.answers.graph import graphml_lines
 from crosscoref.answers.rows import rows
-from crosscoref.documents.conll import conll_lines
 from crosscoref.documents.outputs import CONLL, DOCUMENTS, GRAPH, TABLE, replacing
 from crosscoref.documents.records import to_line
 from crosscoref.documents.tabulate import columns_of
-from crosscoref.documents.tokens import word_tokens
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 
@@ -57,7 +55,7 @@ def text_lines(documents: Iterable[Document], ending: str, table: str | None) ->
     if ending in _DELIMITERS:
         return _csv_lines(documents, table or "mentions", _DELIMITERS[ending])
     if ending == ".conll":
-        return _conll(documents)
+        return conll_file(documents)
     if ending == ".graphml":
         return graphml_lines(documents)
     if table:
@@ -88,25 +86,3 @@ def _write_parquet(documents: Iterable[Document], table: str, path: Path) -> Non
     records = rows(table, documents)
     chunks = iter(lambda: list(islice(records, 50_000)), [])
     write_batches(path, schema, (pa.RecordBatch.from_pylist(chunk, schema) for chunk in chunks))
-
-
-def _conll(documents: Iterable[Document]) -> Iterator[str]:
-    """One meta-document, in which events and entities share the numbering of clusters."""
-    numbers: dict[str | None, int] = {}
-    yield "#begin document (crosscoref); part 000\n"
-    for document in documents:
-        text, mentions = document.text, document.mentions or []
-        tokens = word_tokens(text, mentions)
-        starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
-        spans = {
-            (bisect_right(ends, m.start), bisect_left(starts, m.end) - 1): numbers.setdefault(
-                m.cluster, len(numbers)
-            )
-            for m in mentions
-        }
-        breaks = [
-            found.end() for found in re.finditer(r"[.!?][\"”’)]*\s+(?=[A-Z\"“])|\n\s*\n", text)
-        ]
-        words = ((bisect_right(breaks, start), text[start:end]) for start, end in tokens)
-        yield from conll_lines(document.id, words, spans)
-    yield "#end document\n"

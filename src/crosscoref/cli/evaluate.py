@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from crosscoref.cli.options import AsJson
-from crosscoref.documents.conll import has_singletons
 from crosscoref.errors import CrosscorefError
 
 log = logging.getLogger(__name__)
@@ -31,6 +30,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score a response against a key: MUC, B-cubed, CEAF-e, LEA and CoNLL F1."""
+    from crosscoref.research.corpora.conll import has_singletons
     from crosscoref.research.evaluation import metrics
     from crosscoref.research.evaluation.pairs import read_sides
 

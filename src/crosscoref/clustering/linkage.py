@@ -20,15 +20,6 @@ def members_of(labels: np.ndarray) -> list[np.ndarray]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
 
 
-def cohesion(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each item's mean score with the rest of its cluster, or NaN if it is alone: [n]."""
-    means = np.full(len(labels), np.nan)
-    for rows in (rows for rows in members_of(labels) if len(rows) > 1):
-        inner = scores[np.ix_(rows, rows)]
-        means[rows] = (inner.sum(1) - inner.diagonal()) / (len(rows) - 1)
-    return means
-
-
 def larger_size(labels: np.ndarray) -> np.ndarray:
     """The log of the size of each pair's larger cluster, [n, n].
 

@@ -21,6 +21,8 @@ def migrate(db: Database) -> None:
     for format in range(stored_format + 1, FORMAT + 1):
         for statement in Path(__file__).with_name(f"schema-{format}.sql").read_text().split(";\n"):
             db.run(statement)
+    if stored_format < 3:
+        _respell_organization(db)
     if stored_format == 1:
         _index_new_spellings(db)
         _note_rows_without_ids(db)
@@ -33,6 +35,13 @@ def migrate(db: Database) -> None:
         developments.renew(db, stories, shipped_ranker(encoded=False))
     db.run(f"PRAGMA application_id = {APPLICATION}")
     db.run(f"PRAGMA user_version = {FORMAT}")
+
+
+def _respell_organization(db: Database) -> None:
+    for table in ("clusters", "spans", "names"):
+        db.run(f"UPDATE {table} SET type = 'organization' WHERE type = 'organisation'")
+    types = """json(replace(json_extract(profile, '$[3]'), 'organisation', 'organization'))"""
+    db.run(f"UPDATE parts SET profile = json_set(profile, '$[3]', {types}) WHERE profile NOTNULL")
 
 
 def _index_new_spellings(db: Database) -> None:

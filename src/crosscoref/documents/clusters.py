@@ -25,6 +25,16 @@ Member = tuple[Document, Mention]
 
 
 class Occurrence(NamedTuple):
+    """One mention of a cluster.
+
+    Attributes:
+        document: The id of the document that has it.
+        start: Where its words begin in that document's text.
+        end: Where they end.
+        text: The words.
+        score: How sure the model is that they are a mention at all, from 0 to 1.
+    """
+
     document: str
     start: int
     end: int
@@ -34,7 +44,35 @@ class Occurrence(NamedTuple):
 
 @dataclass(eq=False)
 class Cluster:
-    """One event or entity. An event's participants, place, time and amount are entity clusters."""
+    """One event or entity, with all its mentions. `len(cluster)` counts them.
+
+    What is unknown, or does not apply to its kind, is `None` or empty.
+
+    Attributes:
+        id: Such as `"v3"` for an event, or `"e1"` for an entity.
+        kind: `"event"` or `"entity"`.
+        label: Its usual full name, or else its commonest wording.
+        mentions: Each has `document`, `start`, `end`, `text` and `score`.
+        participants: The entities that take part in an event.
+        place: The entity that says where an event happened.
+        time: The entity that says when, such as "Monday".
+        type: An entity's: `person`, `organization`, `place`, `time`, `amount` or `other`.
+        names: An entity's names, the commonest first.
+        date: When an event happened, as `2019`, `2019-04` or `2019-04-02`. It is the most exact
+            date that no mention contradicts.
+        status: An event's, as most of its mentions have it: `stated`, `negated` or `possible`.
+        sources: The ids of its documents, with each copy replaced by its original.
+        reported: The earliest day on which one of its documents was published.
+        roles: An event's entities, as pairs of a role and a cluster. The roles are `arg0` (who
+            acts), `arg1` (what is acted on), `arg2` (to or from whom), `location`, `time`,
+            `amount`, and `participant` for one whose role the mentions disagree on.
+        example: The mention that shows it best.
+        amount: The entity that says how much, such as "$5 million".
+        known_id: An entity's id in your list of names.
+        source: The `document`, `outlet`, `title`, `date` and `url` of the example's article.
+        source_count: How many outlets report it. An article of unknown outlet counts as one.
+        opinion: True if only opinion pieces mention it.
+    """
 
     id: str
     kind: str
@@ -44,27 +82,28 @@ class Cluster:
     place: "Cluster | None" = None
     time: "Cluster | None" = None
     type: str | None = None
-    names: list[str] = field(default_factory=list)  # commonest first
+    names: list[str] = field(default_factory=list)
     date: str | None = None
     status: str | None = None
-    sources: list[str] = field(default_factory=list)  # its documents, a copy as its original
-    reported: str | None = None  # the earliest date of its documents
+    sources: list[str] = field(default_factory=list)
+    reported: str | None = None
     roles: list[tuple[str, "Cluster"]] = field(default_factory=list)
-    example: Occurrence | None = None  # the mention that shows it best
+    example: Occurrence | None = None
     amount: "Cluster | None" = None
-    known_id: str | None = None  # its entry in the user's list of names
-    source: Source | None = None  # of the example
-    source_count: int = 0  # of `sources`, with an outlet's documents counting once
-    opinion: bool = False  # only opinion pieces mention it
+    known_id: str | None = None
+    source: Source | None = None
+    source_count: int = 0
+    opinion: bool = False
     _text: str = ""  # of the example's document
 
     @property
     def documents(self) -> list[str]:
+        """The ids of the documents that mention it."""
         return list(dict.fromkeys(mention.document for mention in self.mentions))
 
     @property
     def sentence(self) -> str:
-        """The one that holds `example`."""
+        """The sentence that holds `example`."""
         return sentence_of(self._text, self.example) if self.example else ""
 
     def __len__(self) -> int:

@@ -21,10 +21,20 @@ _LONGEST_NAME = 500  # characters; a longer value is no headline or outlet
 
 
 class Source(NamedTuple):
-    document: str  # its id
+    """Where an article comes from. What is unknown is `None`.
+
+    Attributes:
+        document: The article's id.
+        outlet: Who published it.
+        title: Its headline.
+        date: Its day of publication, as `2026-03-02`.
+        url: Its address.
+    """
+
+    document: str
     outlet: str | None = None
     title: str | None = None
-    date: str | None = None  # as 2026-03-02
+    date: str | None = None
     url: str | None = None
 
     @property

@@ -1,4 +1,4 @@
-"""The lists that rules and features consult, and their stored form."""
+"""Loads the word lists that a model reads names and verbs with."""
 
 import tomllib
 from collections.abc import Sequence
@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crosscoref.files import read_json, write_json
-from crosscoref.lexicon.model_formats import SHIPPED_LEXICON, upgraded
+from crosscoref.lexicon.model_formats import SHIPPED_FOLDER
 
-ORGANIZATION = "organisation"  # as an entity's type; collections store it in this spelling
 Words = frozenset[str]
-Entries = dict[str, str]  # each value is words, parted by spaces
+Entries = dict[str, str]  # each value is words, with spaces between them
 
 
 class Senses(NamedTuple):
@@ -29,77 +28,64 @@ class Lexicon:
     """`lists.toml` says what each list is for. Training adds the last five."""
 
     titles: Words
-    honorifics: Words
     legal: Words
     trades: Words
     generic: Words
     linking: Words
     saying: Words
-    weather: Words
-    raising: Words
     happens: Words
     stages: Words
     implies: Words
-    periods: Words
-    elsewhen: Words
-    deictic: Words
-    nothing: Words
-    denies: Words
-    prevents: Words
-    conditions: Words
-    foresees: Words
-    foreseen: Words
-    factual: Words
     suffixes: Words
-    rough: Words
-    renaming: Words
-    ahead: Words
     genders: Entries
-    scales: Entries
     usual: Entries
-    common: Words = frozenset()  # words that news mostly writes small
+    common: Words = frozenset()  # words that news mostly writes in lower case
     places: Words = frozenset()  # names that news often writes after "in", with "_" for a space
     nicknames: Entries = field(default_factory=dict)  # the given names that each may stand for
     bearers: Entries = field(default_factory=dict)  # a key that an organization's names share
-    senses: Entries = field(default_factory=dict)  # a lemma's own `Senses`, parted by "|"
+    senses: Entries = field(default_factory=dict)  # as "verbs|synsets|hypernyms|opposites"
 
     def senses_of(self, lemma: str) -> Senses:
-        def part(word: str, number: int) -> list[str]:
-            return self.senses.get(word, "|||").split("|")[number].split()
+        def listed(words: list[str], column: int) -> list[str]:
+            entries = (self.senses.get(word, "|||").split("|") for word in words)
+            return [value for entry in entries for value in entry[column].split()]
 
-        family = [lemma, *part(lemma, 0)]
-        meanings, above, opposites = ([x for w in family for x in part(w, n)] for n in (1, 2, 3))
-        return Senses(family, meanings, meanings + above, opposites)
+        family = [lemma, *listed([lemma], 0)]
+        meanings, hypernyms, opposites = (listed(family, column) for column in (1, 2, 3))
+        return Senses(family, meanings, meanings + hypernyms, opposites)
 
     def bare(self, words: Sequence[str]) -> tuple[str, ...]:
-        """A name's words, in lower case, without its legal form."""
+        """Takes the legal form, such as "and co", off the end of a name's lower-case words."""
         while len(words) > 1 and (words[-1] in self.legal or words[-1] == "and"):
             words = words[:-1]
         return tuple(words)
 
     def stored(self) -> dict[str, Any]:
-        values = {own.name: getattr(self, own.name) for own in fields(self)}
+        """The lists as JSON holds them: each set of words is one string."""
         return {
-            k: " ".join(sorted(v)) if isinstance(v, frozenset) else v for k, v in values.items()
+            name: " ".join(sorted(value)) if isinstance(value, frozenset) else value
+            for name, value in vars(self).items()
         }
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Lexicon":
-        stored = upgraded("lexicon", stored)
-        sets: dict[str, Any] = {
-            k: frozenset(v.split()) for k, v in stored.items() if isinstance(v, str)
+        """The reverse of `stored`. Lists of other names are ignored."""
+        names = {list_.name for list_ in fields(cls)}
+        lists: dict[str, Any] = {
+            name: frozenset(value.split()) if isinstance(value, str) else value
+            for name, value in stored.items()
+            if name in names
         }
-        return cls(**stored | sets)
+        return cls(**lists)
 
     def save(self, folder: Path) -> None:
         write_json(folder / "lexicon.json", self.stored())
 
     @classmethod
-    def load(cls, folder: Path | None = None) -> "Lexicon":
-        """A model folder's own lists, or else the shipped ones."""
-        path = folder / "lexicon.json" if folder else SHIPPED_LEXICON
-        path = path if path.exists() else SHIPPED_LEXICON
-        return _read(path, path.stat().st_mtime_ns)
+    def load(cls, folder: Path = SHIPPED_FOLDER) -> "Lexicon":
+        """A model folder's lists, or the shipped ones if it has none."""
+        path = folder / "lexicon.json"
+        return _read(path, path.stat().st_mtime_ns) if path.exists() else cls.load()
 
 
 @lru_cache(maxsize=4)  # so that a model's parts share one
@@ -109,7 +95,7 @@ def _read(path: Path, modified: int) -> Lexicon:
 
 @cache
 def packaged(name: str = "lists") -> Lexicon:
-    """The lists that training starts from, with those of `name`.toml in place of their own."""
+    """The short lists of `lists.toml`, which need no model. Those in `name`.toml replace them."""
     files = (Path(__file__).with_name(f"{stem}.toml") for stem in ("lists", name))
     usual, chosen = (tomllib.loads(file.read_text("utf-8")) for file in files)
     return Lexicon.of(usual | chosen)

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-# The word lists of a folder of format 1 or 2, which holds none.
-SHIPPED_LEXICON = Path(__file__).parents[1] / "models" / "fast" / "lexicon.json"
+# A folder of format 1 or 2 has no word lists, and uses this one's.
+SHIPPED_FOLDER = Path(__file__).parents[1] / "models" / "accurate"
 
 # By part: the settings that its older files leave out, with the values that they were trained with.
 _LEFT_OUT: dict[str, dict[str, Any]] = {
@@ -16,10 +16,8 @@ _LEFT_OUT: dict[str, dict[str, Any]] = {
     "linker": {"vetoes": ["names", "quantity", "gender", "number"], "eagerness": 1.0},
     "roles": {"n_roles": 4},
 }
-_DROPPED = {"lexicon": ("edition", "opposites")}
 
 
 def upgraded(part: str, stored: dict[str, Any]) -> dict[str, Any]:
     """A part's settings as they would be stored today."""
-    kept = {name: value for name, value in stored.items() if name not in _DROPPED.get(part, ())}
-    return _LEFT_OUT.get(part, {}) | kept
+    return _LEFT_OUT.get(part, {}) | stored

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 
 from crosscoref.documents.search import words
-from crosscoref.documents.types import ENTITY
-from crosscoref.lexicon.lists import ORGANIZATION, Lexicon
+from crosscoref.documents.types import ENTITY, ORGANIZATION
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.linking.entries import Entry
 from crosscoref.linking.namesakes import Spelling, extends_to_another, is_namesake, read_spelling
 from crosscoref.linking.naming import Identity

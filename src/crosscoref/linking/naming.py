@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Document, Mention
-from crosscoref.lexicon.lists import ORGANIZATION
 from crosscoref.reading.found import Found
 
 PREFIX = {EVENT: "v", ENTITY: "e"}
-TYPE_NAMES = {ORGANIZATION: "organization", "location": "place", "": "other"}
+TYPE_NAMES = {"location": "place", "": "other"}
 _STRAY = 0.1  # a name with less than this share of its cluster's wordings does not speak for it
 Key = tuple[str, int]  # a cluster's kind, and its number in its story
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from crosscoref.lexicon.lists import ORGANIZATION, Lexicon
+from crosscoref.documents.types import ORGANIZATION
+from crosscoref.lexicon.lists import Lexicon
 
 # How two names stand to each other, the closest first. UNNAMED: one of the two is no name.
 SAME, VARIANT, ACRONYM, SHORT, DIFFERENT, UNNAMED = range(6)

@@ -8,7 +8,7 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from crosscoref.documents.fields import STATUSES
-from crosscoref.lexicon.lists import ORGANIZATION
+from crosscoref.documents.types import ORGANIZATION
 from crosscoref.reading.clues import NEIGHBOURS, Clues
 from crosscoref.reading.codes import N_CODES, codes_of
 from crosscoref.reading.encoder import N_LAYERS

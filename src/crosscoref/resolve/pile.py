@@ -94,7 +94,7 @@ def _group(
         described = model.stories.describe(texts, dates, each)
         numbers = model.stories.group_described(described, start=start, each=each)
     else:
-        from crosscoref.stories.groups import group_documents  # scikit-learn is slow to import
+        from crosscoref.research.features.groups import group_documents
 
         numbers = group_documents(texts, model.manifest.similarity, start=start)
     return numbers[np.cumsum(sizes) - 1].tolist()

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from crosscoref.documents.sentences import marks_in_names, unspaced_stops
-from crosscoref.documents.types import CorpusDocument, Range
+from crosscoref.documents.types import Range
 from crosscoref.lexicon.lists import Lexicon, packaged
 from crosscoref.reading.syntax.casing import restore_case
 from crosscoref.reading.syntax.parsed import NUMBER_COLUMNS, STRING_COLUMNS, Parsed
@@ -38,18 +37,9 @@ def parse_text(text: str, lexicon: Lexicon | None = None) -> Parsed:
     return _parse(plain, pieces, lexicon, whole_sentences=False)
 
 
-def parse_corpus_document(
-    document: CorpusDocument, lexicon: Lexicon, *, own_tokens: bool
-) -> Parsed:
-    if own_tokens and document.sentences:
-        pieces = [[t for t in document.tokens if a <= t[0] < b] for a, b in document.sentences]
-        parsed = _parse(_plain(document.text), pieces, lexicon, whole_sentences=True)
-    else:
-        parsed = parse_text(document.text, lexicon)
-    annotated = np.zeros(len(parsed), dtype=bool)
-    for start, end in document.annotated:
-        annotated |= (parsed.start < end) & (parsed.end > start)
-    return replace(parsed, annotated=annotated)
+def parse_sentences(text: str, sentences: list[list[Range]], lexicon: Lexicon) -> Parsed:
+    """Keeps the sentences and tokens that are given, as ranges of the text."""
+    return _parse(_plain(text), sentences, lexicon, whole_sentences=True)
 
 
 def _plain(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from crosscoref.lexicon.lists import ORGANIZATION
+from crosscoref.documents.types import ORGANIZATION
 from crosscoref.reading.syntax.parsed import Parsed
 
 TYPES = {

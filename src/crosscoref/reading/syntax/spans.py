@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from crosscoref.documents.types import EVENT, ROLES, Mention
-from crosscoref.lexicon.lists import ORGANIZATION
+from crosscoref.documents.types import EVENT, ORGANIZATION, ROLES, Mention
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.tables import read_rows, write_rows
 

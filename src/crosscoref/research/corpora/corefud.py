@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from crosscoref.documents.types import ENTITY, EVENT, CorpusDocument, Mention, Range, distinct
+from crosscoref.documents.types import ENTITY, EVENT, Mention, Range
 from crosscoref.errors import CrosscorefError, counted
 from crosscoref.files import read_text
+from crosscoref.research.corpora.types import CorpusDocument, distinct
 
 log = logging.getLogger(__name__)
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")

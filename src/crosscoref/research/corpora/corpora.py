@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from crosscoref import environment
-from crosscoref.documents.types import CorpusDocument
 from crosscoref.download import download
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_text
@@ -14,6 +13,7 @@ from crosscoref.research.corpora.corefud import read_corefud
 from crosscoref.research.corpora.ecbplus import read_ecbplus
 from crosscoref.research.corpora.fetch import fetch_ecbplus, unpack
 from crosscoref.research.corpora.tne import read_tne
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.corpora.ucdcr import read_conll_corpus
 
 GITHUB = "https://raw.githubusercontent.com"

@@ -5,10 +5,11 @@ from collections import defaultdict
 
 from lxml import etree
 
-from crosscoref.documents.types import ENTITY, EVENT, CorpusDocument, Mention
+from crosscoref.documents.types import ENTITY, EVENT, Mention
 from crosscoref.errors import CrosscorefError
 from crosscoref.research.corpora.detokenize import detokenize
 from crosscoref.research.corpora.fetch import SENTENCES
+from crosscoref.research.corpora.types import CorpusDocument
 
 DEV_TOPICS = (2, 5, 12, 18, 21, 23, 34, 35)
 TEST_TOPICS = range(36, 46)

@@ -4,22 +4,15 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from crosscoref.answers.conll import word_tokens
 from crosscoref.documents.records import from_record
 from crosscoref.documents.rows import json_rows
-from crosscoref.documents.tokens import word_tokens
-from crosscoref.documents.types import (
-    ENTITY,
-    EVENT,
-    KINDS,
-    SPLITS,
-    CorpusDocument,
-    Mention,
-    distinct,
-)
+from crosscoref.documents.types import ENTITY, EVENT, KINDS, Mention
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_text
 from crosscoref.research.corpora.corefud import read_corefud
 from crosscoref.research.corpora.splits import crossing
+from crosscoref.research.corpora.types import SPLITS, CorpusDocument, distinct
 from crosscoref.research.corpora.ucdcr import read_conll_corpus, read_ucdcr
 
 _MARKED = re.compile(r"([\[{])([^|\]}]+)(?:\|([\w-]+))?[\]}]")

@@ -9,10 +9,11 @@ from typing import Any
 
 from tqdm import tqdm
 
-from crosscoref.documents.types import ENTITY, EVENT, CorpusDocument, Mention
+from crosscoref.documents.types import ENTITY, EVENT, Mention
 from crosscoref.files import read_text
 from crosscoref.research.corpora.labelled import untokenised
 from crosscoref.research.corpora.labelled_texts import labelled_text
+from crosscoref.research.corpora.types import CorpusDocument
 
 _LABELS = Path(__file__).with_name("labels")
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from crosscoref.documents.types import CorpusDocument
 from crosscoref.files import read_text
 from crosscoref.research.corpora.corpora import load_corpus
+from crosscoref.research.corpora.types import CorpusDocument
 
 _LABELS = Path(__file__).parent / "labels" / "tne-stories.txt"
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from crosscoref.documents.types import SPLITS, CorpusDocument, Mention
+from crosscoref.documents.types import Mention
 from crosscoref.errors import CrosscorefError
+from crosscoref.research.corpora.types import SPLITS, CorpusDocument
 
 log = logging.getLogger(__name__)
 

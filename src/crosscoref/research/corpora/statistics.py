@@ -3,8 +3,9 @@
 from collections import Counter
 from math import comb
 
-from crosscoref.documents.types import KINDS, SPLITS, CorpusDocument
+from crosscoref.documents.types import KINDS
 from crosscoref.research.corpora.splits import by_split
+from crosscoref.research.corpora.types import SPLITS, CorpusDocument
 
 
 def count(documents: list[CorpusDocument]) -> dict[str, dict[str, int]]:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from crosscoref.documents.types import CorpusDocument, Mention
+from crosscoref.documents.types import Mention
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.tables import read_rows, write_rows
 
 _RANGES = ("tokens", "sentences", "annotated")

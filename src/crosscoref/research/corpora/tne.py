@@ -4,9 +4,10 @@ import gzip
 import json
 from pathlib import Path
 
-from crosscoref.documents.types import ENTITY, CorpusDocument, Mention, distinct
+from crosscoref.documents.types import ENTITY, Mention
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.research.corpora.labelled import untokenised
+from crosscoref.research.corpora.types import CorpusDocument, distinct
 
 
 def read_tne(path: Path) -> list[CorpusDocument]:

@@ -11,11 +11,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from crosscoref.documents.conll import read_conll
 from crosscoref.documents.rows import json_rows
-from crosscoref.documents.types import KINDS, CorpusDocument, Mention, distinct
+from crosscoref.documents.types import KINDS, Mention
 from crosscoref.errors import CrosscorefError, first_line
+from crosscoref.research.corpora.conll import read_conll
 from crosscoref.research.corpora.detokenize import detokenize
+from crosscoref.research.corpora.types import CorpusDocument, distinct
 
 _TEXTS = "all_documents.parquet"
 _COLUMNS = ["topic/subtopic_name/doc", "sent_id", "token_id", "token"]

@@ -6,9 +6,9 @@ from typing import Any
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from crosscoref.documents.conll import read_conll, read_pair
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_json
+from crosscoref.research.corpora.conll import read_conll, read_pair
 from crosscoref.research.evaluation.protocol import Chains
 
 TOPICS_FILE = "document-topics.json"  # each document's topic, which CoNLL has no column for

@@ -9,8 +9,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from crosscoref.answers.report.page import asset, write_page
-from crosscoref.documents.types import CorpusDocument
 from crosscoref.errors import counted
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.evaluation.error_analysis import MISSED, WRONG, Judged, LinkError
 
 _CONTEXT = 90  # characters on either side of a mention

@@ -7,7 +7,8 @@ judged. Scores leave out singletons.
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
-from crosscoref.documents.types import CorpusDocument, Mention
+from crosscoref.documents.types import Mention
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.evaluation.metrics import conll_f1, count
 
 Place = tuple[str, int]  # a document, and the number of a gold mention in it

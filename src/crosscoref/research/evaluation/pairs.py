@@ -8,13 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from crosscoref.documents.conll import read_pair
 from crosscoref.documents.folders import FORMATS
 from crosscoref.documents.readers import read_documents
-from crosscoref.documents.types import CorpusDocument, Mention
+from crosscoref.documents.types import Mention
 from crosscoref.errors import CrosscorefError
+from crosscoref.research.corpora.conll import read_pair
 from crosscoref.research.corpora.corefud import read_corefud
 from crosscoref.research.corpora.labelled import read_labelled
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.evaluation.heads import head_chains
 from crosscoref.research.evaluation.protocol import chains, key_chains
 

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from crosscoref.documents.conll import conll_lines
-from crosscoref.documents.types import CorpusDocument, Mention
+from crosscoref.answers.conll import conll_lines
+from crosscoref.documents.types import Mention
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.evaluation import metrics
 
 TokenMention = tuple[str, int, int]  # document, first and last annotated token

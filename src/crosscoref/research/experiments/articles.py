@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from crosscoref.documents.types import KINDS, CorpusDocument, Mention
+from crosscoref.documents.types import KINDS, Mention
 from crosscoref.errors import CrosscorefError
 from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.reading.syntax.spans import place
 from crosscoref.research.corpora.corpora import CORPORA, SETS, load_corpus
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.evaluation.heads import Found, aligned, score_heads
 from crosscoref.resolve.resolver import Resolver
 

@@ -125,7 +125,7 @@ def _score_output(path: Path, key: Path) -> Run:
     from crosscoref.research.corpora.labelled import read_labelled
     from crosscoref.research.evaluation.pairs import read_response
     from crosscoref.research.evaluation.protocol import chains, key_chains
-    from crosscoref.stories.groups import with_groups
+    from crosscoref.research.features.groups import with_groups
 
     gold = with_groups(read_labelled(key))
     mentions, run = read_response(path, gold), {}

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from crosscoref.documents.types import KINDS, SPLITS, Mention, MentionKey
+from crosscoref.documents.types import KINDS, Mention
 from crosscoref.errors import CrosscorefError
 from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.corpora.types import SPLITS, MentionKey
 from crosscoref.research.evaluation import metrics
 from crosscoref.research.evaluation.protocol import chains, key_chains
 from crosscoref.research.features import cached

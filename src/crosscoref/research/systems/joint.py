@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from crosscoref.clustering.linkage import average_linkage, renumber
-from crosscoref.documents.types import MentionKey
+from crosscoref.research.corpora.types import MentionKey
 
 Clusters = dict[str, np.ndarray]  # kind -> each mention's cluster number, [n_mentions]
 Merge = Callable[[str, Clusters, float], np.ndarray]  # kind, current clusters, threshold

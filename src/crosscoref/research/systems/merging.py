@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crosscoref.documents.types import MentionKey
+from crosscoref.clustering.linkage import members_of
 from crosscoref.reading.table import Table
+from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.features.article import Story, in_reading_order
 from crosscoref.research.systems.base import Scorer
 from crosscoref.research.systems.joint import reported, resolve_jointly
@@ -33,3 +34,12 @@ def cluster(
             if summarise and kept and task.summary and (table := task.summary(kind, labels)):
                 result.summaries[kind] = table
     return result
+
+
+def cohesion(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each item's mean score with the rest of its cluster, or NaN if it is alone: [n]."""
+    means = np.full(len(labels), np.nan)
+    for rows in (rows for rows in members_of(labels) if len(rows) > 1):
+        inner = scores[np.ix_(rows, rows)]
+        means[rows] = (inner.sum(1) - inner.diagonal()) / (len(rows) - 1)
+    return means

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crosscoref.documents.types import CorpusDocument, Mention, MentionKey, gold_clusters
+from crosscoref.documents.types import Mention
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import Span, find_head
 from crosscoref.research.corpora.corpora import CORPORA
+from crosscoref.research.corpora.types import CorpusDocument, MentionKey, gold_clusters
 from crosscoref.research.features.article import Article, Story, in_reading_order
 from crosscoref.research.systems.rules.linker.inputs import is_nominal
 

@@ -8,13 +8,14 @@ from datetime import date
 import numpy as np
 
 from crosscoref.documents.fields import STATUSES
-from crosscoref.documents.types import EVENT, CorpusDocument, Mention
+from crosscoref.documents.types import EVENT, Mention
 from crosscoref.reading.candidates import Candidate, candidates_of
 from crosscoref.reading.clues import Clues, clues_of
 from crosscoref.reading.network import TYPES
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import find_head
 from crosscoref.reading.table import digest
+from crosscoref.research.corpora.types import CorpusDocument
 
 UNKNOWN = -1
 PERSON, ORGANIZATION, PLACE, OTHER, AN_EVENT = range(len(TYPES))

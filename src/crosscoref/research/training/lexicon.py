@@ -19,7 +19,7 @@ _EVENTFUL = "act event process communication state possession cognition".split()
 def build_lexicon(news: list[str], net: WordNet, aliases: dict[str, set[str]]) -> Lexicon:
     """`news` shows which words are common; `aliases` has each predicate's verbs."""
     own, common, places = packaged(), _common(news), _places(news)
-    bearers = _organisations(net)
+    bearers = _organizations(net)
     forms = {term.replace(".", "") for terms in terms_by_country.values() for term in terms}
     legal = {
         f for f in forms - common - places - {*own.usual, *bearers} if re.fullmatch("[a-z]+", f)
@@ -56,7 +56,7 @@ def _places(news: Iterable[str]) -> Words:
     return Words(own for own in inside if inside[own] >= max(2, _OFTEN * uses[own]))
 
 
-def _organisations(net: WordNet) -> Entries:
+def _organizations(net: WordNet) -> Entries:
     """Those of several names, without the names that two of them have."""
     groups = (s["members"] for s in net.synsets.values() if s["file"] == "noun.group")
     names = [

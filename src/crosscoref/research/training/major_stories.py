@@ -14,9 +14,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from crosscoref.clustering.linkage import renumber
-from crosscoref.documents.types import CorpusDocument, Document
+from crosscoref.documents.types import Document
 from crosscoref.reading.marking import mark_documents
 from crosscoref.research.corpora.piles import training_piles
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.stories.features import FEATURES, Overlaps
 from crosscoref.stories.model import MAJOR_SIZE, StoryModel
 from crosscoref.stories.terms import WORDS, Description

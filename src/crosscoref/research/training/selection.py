@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from crosscoref.clustering.linkage import average_linkage, larger_size
-from crosscoref.documents.types import MentionKey
+from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.evaluation.metrics import conll_f1, count
 from crosscoref.research.systems.joint import Keep, reported
 

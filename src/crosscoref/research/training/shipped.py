@@ -16,7 +16,6 @@ import torch
 from tqdm import tqdm
 
 from crosscoref import environment
-from crosscoref.documents.types import CorpusDocument
 from crosscoref.files import atomic, write_text
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.encoder import Encoder
@@ -27,6 +26,7 @@ from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.research.corpora.corpora import load_corpus
 from crosscoref.research.corpora.openings import read_labelled_stories, reserved_ids
 from crosscoref.research.corpora.propbank import fetch_propbank, read_propbank
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.experiments.export import export_model, reader_card
 from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.lessons import Lesson, lesson_of, only_annotated

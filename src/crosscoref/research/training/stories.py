@@ -11,8 +11,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from crosscoref.documents.dates import dateline, without_dateline
-from crosscoref.documents.types import CorpusDocument
 from crosscoref.errors import CrosscorefError
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.major_stories import PileArticle, fit_major
 from crosscoref.stories.features import FEATURES, PAIR_FEATURES, Overlaps

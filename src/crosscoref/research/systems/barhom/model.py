@@ -11,7 +11,8 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND, ROLES
+from crosscoref.documents.types import ENTITY, EVENT, KINDS, ROLES
+from crosscoref.research.corpora.types import OTHER_KIND
 from crosscoref.research.features.article import Story, keys_of, mentions_of, role_links
 from crosscoref.research.features.blocks import (
     CHARACTER_SIZE,

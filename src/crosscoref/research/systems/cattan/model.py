@@ -9,7 +9,8 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.documents.types import ENTITY, Mention, MentionKey
+from crosscoref.documents.types import ENTITY, Mention
+from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.features.article import Article, Story
 from crosscoref.research.systems.detector.span_scorer import Spans, SpanScorer, story_spans
 from crosscoref.research.systems.joint import Task, by_average_linkage

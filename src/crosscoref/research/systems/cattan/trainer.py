@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from crosscoref import hardware
-from crosscoref.documents.types import MentionKey
+from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.features.article import Story
 from crosscoref.research.settings import Cattan
 from crosscoref.research.systems.cattan.model import CattanModel, CattanScorer, outermost

@@ -5,6 +5,7 @@ import numpy as np
 from crosscoref.documents.types import ENTITY, Mention
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.phrases import phrases
+from crosscoref.research.systems import word_lists
 
 
 def with_entities(parsed: Parsed, events: list[Mention]) -> list[Mention]:
@@ -33,7 +34,7 @@ def with_entities(parsed: Parsed, events: list[Mention]) -> list[Mention]:
 def _refers(parsed: Parsed, token: int) -> bool:
     word, pos, relation = parsed.word[token].lower(), parsed.pos[token], parsed.dep[token]
     if pos in ("NOUN", "PROPN"):
-        return any(map(str.isalnum, word)) and word.rstrip(".") not in parsed.lexicon.honorifics
+        return any(map(str.isalnum, word)) and word.rstrip(".") not in word_lists.HONORIFICS
     if pos == "NUM":
         return relation in ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "conj")
     if parsed.tag[token] in ("WP", "WDT", "WP$"):
@@ -54,9 +55,9 @@ def _is_empty(parsed: Parsed, it: int) -> bool:
     clause = any(parsed.dep[child] in ("ccomp", "xcomp") for child in after)
     filled = any(parsed.dep[child] in ("acomp", "attr", "dobj") for child in after)
     that = any(parsed.dep[child] == "ccomp" for child in after)
-    raising = parsed.lemma[verb] in parsed.lexicon.raising and (that or (clause and filled))
+    raising = parsed.lemma[verb] in word_lists.RAISING and (that or (clause and filled))
     return (
-        parsed.lemma[verb] in parsed.lexicon.weather
+        parsed.lemma[verb] in word_lists.WEATHER
         or raising
         or (parsed.dep[it] == "nsubjpass" and that)
     )

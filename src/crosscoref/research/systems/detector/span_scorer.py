@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 
-from crosscoref.documents.types import MentionKey
 from crosscoref.hardware import mixed_precision
+from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.features.article import Story
 from crosscoref.research.features.blocks import Standardizer
 

@@ -5,7 +5,8 @@ import torch
 from torch.nn.functional import cross_entropy, dropout
 
 from crosscoref import hardware
-from crosscoref.documents.types import ENTITY, EVENT, KINDS, CorpusDocument
+from crosscoref.documents.types import ENTITY, EVENT, KINDS
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.settings import Tagger as TaggerSettings
 from crosscoref.research.systems.detector.tagger import (
     MAX_WIDTH,

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from crosscoref.documents.types import KINDS, MentionKey
+from crosscoref.documents.types import KINDS
 from crosscoref.files import write_json
+from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.features.article import Story, keys_of, mentions_of
 from crosscoref.research.settings import Settings
 from crosscoref.research.systems.joint import Clusters, Task

@@ -10,8 +10,9 @@ import numpy as np
 import torch
 
 from crosscoref.clustering.linkage import renumber
-from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, ROLES
+from crosscoref.documents.types import ENTITY, KINDS, ROLES
 from crosscoref.reading.syntax.spans import Span
+from crosscoref.research.corpora.types import OTHER_KIND
 from crosscoref.research.features.article import Article, Story, keys_of, mentions_of, role_links
 from crosscoref.research.systems.joint import Clusters, Task
 from crosscoref.weights import load_weights, save_weights

@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 
 from crosscoref import hardware
-from crosscoref.documents.types import KINDS, MentionKey
+from crosscoref.documents.types import KINDS
 from crosscoref.errors import CrosscorefError
+from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.features.article import keys_of
 from crosscoref.research.settings import OwnNetwork
 from crosscoref.research.systems.network.model import NetworkScorer, PairModel, network_inputs

@@ -133,7 +133,7 @@ TRAITS: dict[str, Callable[[Parsed, Span], float]] = {
     "time": lambda p, s: s.type == "time",
     "location": lambda p, s: s.type == "location",
     "person": lambda p, s: s.type == "person",
-    "organisation": lambda p, s: s.type == "organisation",
+    "organisation": lambda p, s: s.type == "organization",  # stored models spell the name so
     "definite": lambda p, s: _determiner(p, s) in ("the", "this", "that"),
     "indefinite": lambda p, s: _determiner(p, s) in ("a", "an", "another"),
     "root": lambda p, s: p.dep[s.head] == "ROOT",

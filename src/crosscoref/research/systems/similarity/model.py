@@ -13,13 +13,15 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.clustering.linkage import cohesion, larger_size
-from crosscoref.documents.types import ENTITY, EVENT, KINDS, OTHER_KIND, MentionKey
+from crosscoref.clustering.linkage import larger_size
+from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.files import read_json
 from crosscoref.linking.clusters import Joined
 from crosscoref.reading.table import Table
+from crosscoref.research.corpora.types import OTHER_KIND, MentionKey
 from crosscoref.research.features.article import Story, keys_of, mentions_of, role_links
 from crosscoref.research.systems.joint import Clusters, Task, by_average_linkage
+from crosscoref.research.systems.merging import cohesion
 from crosscoref.research.systems.networks import Metric, PairNetwork
 from crosscoref.research.systems.pairs import Pairs, stack
 from crosscoref.research.systems.similarity.describe import describe

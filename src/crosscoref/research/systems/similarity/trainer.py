@@ -12,9 +12,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from crosscoref import hardware
 from crosscoref.clustering.linkage import average_linkage
-from crosscoref.documents.types import ENTITY, KINDS, OTHER_KIND, CorpusDocument, MentionKey
+from crosscoref.documents.types import ENTITY, KINDS
 from crosscoref.errors import CrosscorefError
 from crosscoref.reading.table import Table
+from crosscoref.research.corpora.types import OTHER_KIND, CorpusDocument, MentionKey
 from crosscoref.research.features.article import Story, keys_of
 from crosscoref.research.settings import Similarity
 from crosscoref.research.systems.joint import reported, resolve_jointly

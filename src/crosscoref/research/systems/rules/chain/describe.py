@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from crosscoref.documents.types import EVENT, ROLES
-from crosscoref.lexicon.lists import ORGANIZATION, Senses
+from crosscoref.documents.types import EVENT, ORGANIZATION, ROLES
+from crosscoref.lexicon.lists import Senses
 from crosscoref.reading.names import full_names, read_name
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import Span
@@ -267,7 +267,7 @@ TRAITS: dict[str, Callable[[Chain], float]] = {
     "negated": lambda c: all(span.status == "negated" for span in c.read),
     "possible": lambda c: all(span.status == "possible" for span in c.read),
     "person": lambda c: c.first.type == "person",
-    "organisation": lambda c: c.first.type == ORGANIZATION,
+    "organisation": lambda c: c.first.type == ORGANIZATION,  # stored models spell the name so
     "location": lambda c: c.first.type == "location",
     "measure": lambda c: c.first.type in ("time", "amount"),
 }

@@ -10,7 +10,7 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.clustering.linkage import cohesion, growing_linkage
+from crosscoref.clustering.linkage import growing_linkage
 from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.lexicon.model_formats import upgraded
@@ -18,6 +18,7 @@ from crosscoref.linking.clusters import Joined, join_chains
 from crosscoref.reading.table import BUCKETS, Table, weighted
 from crosscoref.research.features.article import Story
 from crosscoref.research.systems.joint import Clusters, Task
+from crosscoref.research.systems.merging import cohesion
 from crosscoref.research.systems.networks import PairNetwork
 from crosscoref.research.systems.pairs import Columns, gram, stack
 from crosscoref.research.systems.rules.chain.describe import Chain, chains_of, describe

@@ -12,7 +12,8 @@ from functools import cached_property, partial
 import numpy as np
 from scipy import sparse
 
-from crosscoref.lexicon.lists import ORGANIZATION, Lexicon
+from crosscoref.documents.types import ORGANIZATION
+from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.names import (
     ACRONYM,
     DIFFERENT,
@@ -25,6 +26,7 @@ from crosscoref.reading.names import (
 )
 from crosscoref.reading.table import Table
 from crosscoref.reading.times import WEEKDAYS
+from crosscoref.research.systems import word_lists
 from crosscoref.research.systems.pairs import products
 from crosscoref.research.systems.rules.facts.blocks import between, closest_relations
 from crosscoref.research.systems.rules.facts.record import CONFLICT, Quantity, verdict
@@ -122,7 +124,10 @@ def _generic(b: Block) -> np.ndarray:
 
 
 def _other_day(b: Block) -> np.ndarray:
-    day, deictic = b.table["number/published"], np.isin(b.table["text/lemma"], [*b.lexicon.deictic])
+    day, deictic = (
+        b.table["number/published"],
+        np.isin(b.table["text/lemma"], [*word_lists.DEICTIC]),
+    )
     return deictic[:, None] & b.same("id/lemma") & (abs(day[:, None] - day) > 0)
 
 

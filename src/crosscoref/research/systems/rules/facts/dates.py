@@ -10,6 +10,7 @@ from typing import NamedTuple
 from crosscoref.reading.syntax.clauses import carrier, dependents, first_conjunct, is_verb, lemmas
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.times import EXPRESSION, FUTURE, PAST, UNKNOWN, Time, read_time
+from crosscoref.research.systems import word_lists
 
 _WITHIN = ("in", "on", "at", "during")
 _INSIDE = ("compound", "nmod", "nummod", "npadvmod", "appos", "advmod", "amod", "poss")
@@ -142,7 +143,7 @@ def _owners(parsed: Parsed, token: int, time: Time) -> list[int]:
     while True:
         governor, relation = int(parsed.head[token]), parsed.dep[token]
         modifiers = lemmas(parsed, token, "det", "amod", "advmod", "compound", "prep", "cc")
-        if governor == token or modifiers & {*parsed.lexicon.elsewhen, "or", "to", "through"}:
+        if governor == token or modifiers & {*word_lists.ELSEWHEN, "or", "to", "through"}:
             return []
         if any(parsed.entity[c] == "DATE" for c in dependents(parsed, token, "conj")):
             return []
@@ -167,9 +168,7 @@ def _owners(parsed: Parsed, token: int, time: Time) -> list[int]:
 
 def _is_part(parsed: Parsed, token: int) -> bool:
     timely = parsed.entity[token] in ("DATE", "TIME")
-    return parsed.entity[token] == "TIME" or (
-        timely and parsed.lemma[token] in parsed.lexicon.periods
-    )
+    return parsed.entity[token] == "TIME" or (timely and parsed.lemma[token] in word_lists.PERIODS)
 
 
 def _with_clause(parsed: Parsed, owner: int, time: int) -> list[int]:
@@ -209,7 +208,7 @@ def _tense(parsed: Parsed, token: int) -> int:
             governor = int(parsed.head[token])
             verbs = (governor, *dependents(parsed, governor, "aux", "auxpass"))
             present = governor == token or any(parsed.tag[v] in ("VBZ", "VBP") for v in verbs)
-            planned = parsed.lemma[governor] in parsed.lexicon.ahead
+            planned = parsed.lemma[governor] in word_lists.AHEAD
             return ahead if present or planned else UNKNOWN
         if {parsed.tag[token], *tags} & {"VBZ", "VBP"}:
             return UNKNOWN

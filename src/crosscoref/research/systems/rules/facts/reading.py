@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 from math import prod
 
-from crosscoref.lexicon.lists import ORGANIZATION
+from crosscoref.documents.types import ORGANIZATION
 from crosscoref.reading.names import read_name
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.phrases import MEASURES, phrases
 from crosscoref.reading.syntax.spans import Span
+from crosscoref.research.systems import word_lists
 from crosscoref.research.systems.rules.facts.record import (
     SEVERAL,
     Facts,
@@ -99,13 +100,13 @@ def quantity_of(p: Parsed, span: Span) -> Quantity | None:
     figures |= {word[:3] for word in words if span.type == "time" and _CALENDAR.fullmatch(word)}
     if len(figures) != 1 or span.type == "time":
         return Quantity(frozenset(figures)) if figures else None
-    scales = (float(p.lexicon.scales.get(word, 1)) for word in re.findall("[a-z]+", digits))
+    scales = (word_lists.SCALES.get(word, 1.0) for word in re.findall("[a-z]+", digits))
     before = p.word[max(min(tokens) - 1, 0)].lower()
     return Quantity(
         frozenset(figures),
         float(*figures) * prod(scales),
         "%" if p.entity[span.head] == "PERCENT" else "",
-        not p.lexicon.rough.isdisjoint((*words, before)),
+        not word_lists.ROUGH.isdisjoint((*words, before)),
     )
 
 

@@ -11,6 +11,7 @@ from crosscoref.reading.syntax.clauses import (
     lemmas,
 )
 from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.research.systems import word_lists
 
 Status = Literal["stated", "negated", "possible"]
 
@@ -47,16 +48,14 @@ def _negated(parsed: Parsed, token: int) -> bool:
         if any(_is_nothing(parsed, party) for party in parties):
             return True
     if relation in ("pcomp", "pobj"):
-        stopped = (
-            parsed.lemma[parsed.head[governor]] in parsed.lexicon.prevents and relation == "pcomp"
-        )
+        stopped = parsed.lemma[parsed.head[governor]] in word_lists.PREVENTS and relation == "pcomp"
         return above == "without" or (above == "from" and stopped)
     if relation == "dobj":  # "denied any wrongdoing", but "the charges" were really made
         definite = lemmas(parsed, token, "det") - {"any"} or dependents(parsed, token, "poss")
         denied = above in ("deny", "avoid") and not definite and parsed.tag[token] == "NN"
     else:
         complement = relation in ("xcomp", "acl") or (relation == "ccomp" and above == "deny")
-        denied = complement and above in parsed.lexicon.denies
+        denied = complement and above in word_lists.DENIES
     return denied and not _has_negation(parsed, governor)
 
 
@@ -75,24 +74,24 @@ def _has_negation(parsed: Parsed, token: int) -> bool:
 
 
 def _is_nothing(parsed: Parsed, token: int) -> bool:
-    return parsed.lemma[token] in parsed.lexicon.nothing or bool(
-        lemmas(parsed, token, "det") & parsed.lexicon.nothing
+    return parsed.lemma[token] in word_lists.NOTHING or bool(
+        lemmas(parsed, token, "det") & word_lists.NOTHING
     )
 
 
 def _possible(parsed: Parsed, token: int) -> bool:
     governor, relation = int(parsed.head[token]), parsed.dep[token]
     auxiliaries = {parsed.tag[child] for child in dependents(parsed, token, "aux")}
-    if "MD" in auxiliaries or lemmas(parsed, token, "mark") & parsed.lexicon.conditions:
+    if "MD" in auxiliaries or lemmas(parsed, token, "mark") & word_lists.CONDITIONS:
         return True
     if "TO" in auxiliaries:
         around = {parsed.lemma[governor], *lemmas(parsed, governor, "amod")}
         had_to = parsed.word[governor].lower() == "had" and relation == "xcomp"
-        past = had_to or "have" in lemmas(parsed, token, "aux") or around & parsed.lexicon.factual
+        past = had_to or "have" in lemmas(parsed, token, "aux") or around & word_lists.FACTUAL
         return not past and carrier(parsed, token) is None
-    foreseen = is_verb(parsed, governor) and parsed.lemma[governor] in parsed.lexicon.foresees
+    foreseen = is_verb(parsed, governor) and parsed.lemma[governor] in word_lists.FORESEES
     if foreseen and relation in ("xcomp", "ccomp", "dobj", "nsubjpass"):
         return parsed.tag[token] != "VBD"
     return any(
-        parsed.word[c].lower() in parsed.lexicon.foreseen for c in dependents(parsed, token, "amod")
+        parsed.word[c].lower() in word_lists.FORESEEN for c in dependents(parsed, token, "amod")
     )

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from crosscoref.lexicon.lists import ORGANIZATION
+from crosscoref.documents.types import ORGANIZATION
 from crosscoref.reading.names import Name, read_name
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.phrases import MEASURES, is_title

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.lexicon.lists import ORGANIZATION
+from crosscoref.documents.types import ORGANIZATION
 from crosscoref.lexicon.model_formats import upgraded
 from crosscoref.reading.syntax.phrases import MEASURES
 from crosscoref.reading.syntax.spans import Span

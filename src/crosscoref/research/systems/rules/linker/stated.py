@@ -7,6 +7,7 @@ from itertools import pairwise
 from crosscoref.reading.syntax.clauses import dependents
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import Span
+from crosscoref.research.systems import word_lists
 
 Link = tuple[int, int]  # two mentions, by their numbers
 
@@ -38,7 +39,7 @@ def _renames(p: Parsed, between: list[str]) -> bool:
     words = [word for word in between if word.isalpha() and word not in plain]
     set_off = between[0] in ",(" and (len(words) > 1 or words in (["formerly"], ["renamed"]))
     said = set_off or between[-2:] == ["known", "as"]
-    return (said and p.lexicon.renaming.issuperset(words)) or between[-3:] == ["its", "name", "to"]
+    return (said and word_lists.RENAMING.issuperset(words)) or between[-3:] == ["its", "name", "to"]
 
 
 def forward(p: Parsed, span: Span, at: Mapping[int, int]) -> Iterator[int]:

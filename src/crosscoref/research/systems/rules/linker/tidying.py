@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import count
 from math import nan
 
-from crosscoref.documents.types import ENTITY, EVENT
-from crosscoref.lexicon.lists import ORGANIZATION
+from crosscoref.documents.types import ENTITY, EVENT, ORGANIZATION
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import Span
 from crosscoref.research.systems.rules.facts.reading import facts_of

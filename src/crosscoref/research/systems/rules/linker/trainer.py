@@ -24,7 +24,7 @@ from crosscoref.research.training.epochs import Run, adam, anneal, batches, desc
 
 _TYPE_OF = {  # by how GUM's and ECB+'s types begin
     "person": ("person", "HUMAN_PART_PER"),
-    "organisation": ("organization", "HUMAN_PART_ORG"),
+    "organization": ("organization", "HUMAN_PART_ORG"),
     "location": ("place", "LOC"),
     "time": ("time", "TIME"),
     "": ("abstract", "object", "event", "substance", "animal", "plant", "NON_HUMAN", "ACTION"),

@@ -12,7 +12,7 @@ from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 
 from crosscoref.clustering.linkage import average_linkage, renumber
-from crosscoref.documents.types import SPLITS, CorpusDocument
+from crosscoref.research.corpora.types import SPLITS, CorpusDocument
 from crosscoref.stories.linking import link, normalize
 
 SIMILARITY = 0.18  # chosen on ECB+ train and dev

@@ -1,9 +1,9 @@
-"""The CoNLL-2012 coreference format: one token a line, with brackets in the last column."""
+"""Reads the CoNLL-2012 format: one token a line, with brackets in the last column."""
 
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -140,25 +140,3 @@ def _clustering(documents: dict[str, ConllDocument], path: Path) -> dict[object,
 
 def has_singletons(clustering: Mapping[object, object]) -> bool:
     return 1 in Counter(clustering.values()).values()
-
-
-def conll_lines(
-    name: str, words: Iterable[tuple[int, str]], mentions: Mapping[tuple[int, int], int]
-) -> Iterator[str]:
-    """One document's token lines, from (sentence, word) and (first, last) -> cluster number."""
-    closing, single, opening = defaultdict(list), defaultdict(list), defaultdict(list)
-    for (first, last), cluster in sorted(mentions.items()):
-        if first == last:
-            single[first].append(f"({cluster})")
-        else:
-            opening[first].append(f"({cluster}")
-            closing[last].append(f"{cluster})")
-    name = re.sub(r"\s|^#", "_", name)
-    previous = None
-    for token, (sentence, word) in enumerate(words):
-        if previous not in (None, sentence):
-            yield "\n"
-        previous = sentence
-        cell = "|".join(closing[token] + single[token] + opening[token]) or "-"
-        yield f"{name}\t{sentence}\t{token}\t{'_'.join(word.split()) or '_'}\t{cell}\n"
-    yield "\n"
