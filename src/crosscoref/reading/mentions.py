@@ -38,7 +38,7 @@ class Reading(NamedTuple):
 @torch.inference_mode()
 def read_parsed(
     reader: Reader,
-    roles: RoleModel,
+    roles: RoleModel | None,
     parsed: Parsed,
     published: date | None,
     given: list[Span] | None,
@@ -132,6 +132,10 @@ def _name(clues: Clues, number: int, type_: str) -> str:
     return "" if common and not type_ else name
 
 
-def _with_roles(roles: RoleModel, parsed: Parsed, vectors: Tensor, spans: list[Span]) -> list[Span]:
+def _with_roles(
+    roles: RoleModel | None, parsed: Parsed, vectors: Tensor, spans: list[Span]
+) -> list[Span]:
+    if not roles:  # a reader that was trained without PropBank
+        return label_roles(parsed, spans)
     labeller = roles.labeller(parsed, hardware.to_numpy(vectors), spans)
     return complete_roles(parsed, label_roles(parsed, spans, (labeller,)))

@@ -85,8 +85,10 @@ def only_annotated(document: CorpusDocument) -> CorpusDocument:
     return replace(document, text=text, mentions=mentions, annotated=[(0, len(text))])
 
 
-def lesson_of(document: CorpusDocument, parsed: Parsed) -> Lesson | None:
-    if not (candidates := candidates_of(parsed)):
+def lesson_of(
+    document: CorpusDocument, parsed: Parsed, candidates: list[Candidate] | None = None
+) -> Lesson | None:
+    if not (candidates := candidates or candidates_of(parsed)):
         return None
     clues = clues_of(
         parsed, candidates, date.fromisoformat(document.date) if document.date else None
