@@ -1,6 +1,6 @@
-# `plan` reads params.yaml; every other stage reads only its own file in data/plan.
-# A stage lists the packages that it imports, or single files where a needless rerun would be
-# costly. tests/test_architecture.py checks the lists.
+# The stage `plan` reads params.yaml and the source. For every other stage it writes a file in
+# data/plan, with the parameters that the stage uses and a digest of the code that it imports.
+# So a stage lists only that file and its data, and reruns only when one of them changes.
 vars:
   - data/watch.yaml
 stages:
@@ -21,12 +21,8 @@ stages:
     deps:
       - variants.yaml
       - data/watch
-      - src/crosscoref/research/experiments/own_files.py
-      - src/crosscoref/research/experiments/plan.py
-      - src/crosscoref/research/experiments/repository.py
-      - src/crosscoref/research/experiments/variants.py
-      - src/crosscoref/research/settings.py
-      - stages/plan.py
+      - src/crosscoref
+      - stages
     outs:
       - data/plan
       - data/watch.yaml: {cache: false, persist: true}
@@ -35,8 +31,6 @@ stages:
     cmd: python stages/run.py fetch
     deps:
       - data/plan/fetch.json
-      - src/crosscoref/research/corpora/fetch.py
-      - stages/fetch.py
     outs:
       - data/raw/ecbplus.zip
       - data/raw/swirl.zip
@@ -47,16 +41,6 @@ stages:
       - data/plan/parse.json
       - data/raw/ecbplus.zip
       - data/sample/stories.txt
-      - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/features/groups.py
-      - src/crosscoref/stories/linking.py
-      - stages/parse.py
     outs:
       - data/corpus/documents.parquet
       - data/corpus/gold.train.parquet
@@ -73,29 +57,6 @@ stages:
       - data/corpus/gold.dev.parquet
       - data/corpus/gold.test.parquet
       - data/corpus/gold.others.parquet
-      - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/dates.py
-      - src/crosscoref/documents/fields.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/sentences.py
-      - src/crosscoref/documents/sources.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/reading/furniture.py
-      - src/crosscoref/reading/line_features.py
-      - src/crosscoref/reading/lines.py
-      - src/crosscoref/reading/marking.py
-      - src/crosscoref/reading/opinion.py
-      - src/crosscoref/reading/syntax/segments.py
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/training/epochs.py
-      - src/crosscoref/research/training/major_stories.py
-      - src/crosscoref/research/training/stories.py
-      - src/crosscoref/stories
-      - src/crosscoref/models/furniture
-      - stages/group.py
     outs:
       - data/stories
       - data/groups.parquet
@@ -105,15 +66,6 @@ stages:
     cmd: python stages/run.py lexicon
     deps:
       - data/plan/lexicon.json
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/training/lexicon.py
-      - stages/lexicon.py
     outs:
       - data/lexicon
 
@@ -123,16 +75,6 @@ stages:
       - data/plan/syntax.json
       - data/corpus/documents.parquet
       - data/lexicon
-      - src/crosscoref/documents/sentences.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/syntax/casing.py
-      - src/crosscoref/reading/syntax/parsed.py
-      - src/crosscoref/reading/syntax/parser.py
-      - src/crosscoref/reading/syntax/segments.py
-      - src/crosscoref/reading/syntax/spacy_model.py
-      - src/crosscoref/research/corpora/store.py
-      - stages/syntax.py
     outs:
       - data/syntax.parquet
 
@@ -141,14 +83,6 @@ stages:
     deps:
       - data/plan/embed_word.json
       - data/syntax.parquet
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/encoders/windows.py
-      - src/crosscoref/reading/syntax/parsed.py
-      - src/crosscoref/reading/syntax/spacy_model.py
-      - src/crosscoref/research/features/store.py
-      - src/crosscoref/research/features/words.py
-      - stages/embed_word.py
     outs:
       - data/features/word.parquet
 
@@ -157,14 +91,6 @@ stages:
     deps:
       - data/plan/embed_context.json
       - data/syntax.parquet
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/encoders
-      - src/crosscoref/reading/syntax/parsed.py
-      - src/crosscoref/research/features/elmo.py
-      - src/crosscoref/research/features/store.py
-      - stages/embed_context.py
     outs:
       - data/features/context.parquet
 
@@ -173,15 +99,6 @@ stages:
     deps:
       - data/plan/embed_sentence.json
       - data/syntax.parquet
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/encoders
-      - src/crosscoref/reading/syntax/parsed.py
-      - src/crosscoref/research/features/elmo.py
-      - src/crosscoref/research/features/store.py
-      - stages/embed_context.py
-      - stages/embed_sentence.py
     outs:
       - data/features/sentence.parquet
 
@@ -193,17 +110,6 @@ stages:
       - data/corpus/gold.dev.parquet
       - data/syntax.parquet
       - data/features/word.parquet
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/encoders/hub.py
-      - src/crosscoref/reading/encoders/windows.py
-      - src/crosscoref/reading/syntax/parsed.py
-      - src/crosscoref/research/corpora/store.py
-      - src/crosscoref/research/features/documents.py
-      - src/crosscoref/research/features/probes.py
-      - src/crosscoref/research/features/store.py
-      - stages/embed_document.py
     outs:
       - data/features/document.parquet
     metrics:
@@ -220,37 +126,6 @@ stages:
       - data/features/context.parquet
       - data/features/sentence.parquet
       - data/lexicon
-      - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/dates.py
-      - src/crosscoref/documents/fields.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/sources.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/encoders/windows.py
-      - src/crosscoref/reading/names.py
-      - src/crosscoref/reading/roles
-      - src/crosscoref/reading/syntax
-      - src/crosscoref/reading/times.py
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/evaluation/metrics.py
-      - src/crosscoref/research/features/article.py
-      - src/crosscoref/research/features/blocks.py
-      - src/crosscoref/research/features/cached.py
-      - src/crosscoref/research/features/store.py
-      - src/crosscoref/research/systems/cattan
-      - src/crosscoref/research/systems/detector
-      - src/crosscoref/research/systems/joint.py
-      - src/crosscoref/research/systems/pair_network.py
-      - src/crosscoref/research/systems/rules
-      - src/crosscoref/research/training/data.py
-      - src/crosscoref/research/training/epochs.py
-      - src/crosscoref/research/training/selection.py
-      - stages/detect.py
     outs:
       - data/detector
       - data/mentions
@@ -266,31 +141,6 @@ stages:
       - data/features
       - data/mentions
       - data/lexicon
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/dates.py
-      - src/crosscoref/documents/fields.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/sources.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/encoders/windows.py
-      - src/crosscoref/reading/names.py
-      - src/crosscoref/reading/roles
-      - src/crosscoref/reading/syntax
-      - src/crosscoref/reading/times.py
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/features/article.py
-      - src/crosscoref/research/features/blocks.py
-      - src/crosscoref/research/features/cached.py
-      - src/crosscoref/research/features/store.py
-      - src/crosscoref/research/systems/detector
-      - src/crosscoref/research/systems/rules
-      - src/crosscoref/research/training/data.py
-      - src/crosscoref/research/training/epochs.py
-      - stages/link.py
     outs:
       - data/linker
       - data/chains
@@ -300,21 +150,6 @@ stages:
     cmd: python stages/run.py propbank
     deps:
       - data/plan/propbank.json
-      - src/crosscoref/documents/sentences.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/encoders
-      - src/crosscoref/reading/roles
-      - src/crosscoref/reading/syntax
-      - src/crosscoref/research/corpora/propbank.py
-      - src/crosscoref/research/features/article.py
-      - src/crosscoref/research/features/elmo.py
-      - src/crosscoref/research/features/store.py
-      - src/crosscoref/research/training/epochs.py
-      - src/crosscoref/research/training/roles.py
-      - stages/embed_context.py
-      - stages/propbank.py
     outs:
       - data/labeller
 
@@ -329,32 +164,6 @@ stages:
       - data/chains
       - data/labeller
       - data/lexicon
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/dates.py
-      - src/crosscoref/documents/fields.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/sources.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/encoders/windows.py
-      - src/crosscoref/reading/names.py
-      - src/crosscoref/reading/roles
-      - src/crosscoref/reading/syntax
-      - src/crosscoref/reading/times.py
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/features/article.py
-      - src/crosscoref/research/features/blocks.py
-      - src/crosscoref/research/features/cached.py
-      - src/crosscoref/research/features/store.py
-      - src/crosscoref/research/features/swirl.py
-      - src/crosscoref/research/systems/detector/candidates.py
-      - src/crosscoref/research/systems/detector/tagger.py
-      - src/crosscoref/research/systems/rules
-      - src/crosscoref/research/training/data.py
-      - stages/srl.py
     outs:
       - data/spans
       - data/reports/roles.json
@@ -370,29 +179,6 @@ stages:
       - data/features
       - data/spans
       - data/lexicon
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/dates.py
-      - src/crosscoref/documents/fields.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/sources.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/encoders/windows.py
-      - src/crosscoref/reading/names.py
-      - src/crosscoref/reading/syntax
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/features
-      - src/crosscoref/research/systems/rules/facts
-      - src/crosscoref/research/systems/rules/linker/grammar.py
-      - src/crosscoref/research/systems/rules/linker/inputs.py
-      - src/crosscoref/research/systems/rules/linker/stated.py
-      - src/crosscoref/research/training/data.py
-      - src/crosscoref/research/training/epochs.py
-      - src/crosscoref/research/training/reduce.py
-      - stages/reduce.py
     outs:
       - data/reduced
     metrics:
@@ -410,37 +196,6 @@ stages:
       - data/spans
       - data/reduced
       - data/lexicon
-      - src/crosscoref/clustering
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/dates.py
-      - src/crosscoref/documents/fields.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/sources.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/linking/clusters.py
-      - src/crosscoref/reading/encoders
-      - src/crosscoref/reading/names.py
-      - src/crosscoref/reading/syntax
-      - src/crosscoref/reading/table.py
-      - src/crosscoref/reading/times.py
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/evaluation/metrics.py
-      - src/crosscoref/research/features/article.py
-      - src/crosscoref/research/features/blocks.py
-      - src/crosscoref/research/features/cached.py
-      - src/crosscoref/research/features/paraphrases.py
-      - src/crosscoref/research/features/store.py
-      - src/crosscoref/research/systems
-      - src/crosscoref/research/training/data.py
-      - src/crosscoref/research/training/epochs.py
-      - src/crosscoref/research/training/pair_scoring.py
-      - src/crosscoref/research/training/paraphrases.py
-      - src/crosscoref/research/training/selection.py
-      - stages/train.py
     outs:
       - data/model
       - data/reports/train.json
@@ -458,32 +213,6 @@ stages:
       - data/reduced
       - data/model
       - data/lexicon
-      - src/crosscoref/clustering
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/dates.py
-      - src/crosscoref/documents/fields.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/sources.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/linking/clusters.py
-      - src/crosscoref/reading/encoders
-      - src/crosscoref/reading/names.py
-      - src/crosscoref/reading/syntax
-      - src/crosscoref/reading/table.py
-      - src/crosscoref/reading/times.py
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/features/article.py
-      - src/crosscoref/research/features/blocks.py
-      - src/crosscoref/research/features/cached.py
-      - src/crosscoref/research/features/paraphrases.py
-      - src/crosscoref/research/features/store.py
-      - src/crosscoref/research/systems
-      - src/crosscoref/research/training/data.py
-      - stages/cluster.py
     outs:
       - data/clusters.parquet
 
@@ -495,15 +224,6 @@ stages:
       - data/corpus/gold.test.parquet
       - data/corpus/gold.others.parquet
       - data/clusters.parquet
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/research/corpora/splits.py
-      - src/crosscoref/research/corpora/store.py
-      - src/crosscoref/research/evaluation/conll_topics.py
-      - src/crosscoref/research/evaluation/metrics.py
-      - src/crosscoref/research/evaluation/protocol.py
-      - src/crosscoref/research/systems/detector/store.py
-      - stages/score.py
     outs:
       - data/output
       - data/reports/report.json
@@ -518,22 +238,6 @@ stages:
       - data/groups.parquet
       - data/syntax.parquet
       - data/clusters.parquet
-      - src/crosscoref/answers/report/page.py
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/outputs.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/tabulate.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/reading/syntax/parsed.py
-      - src/crosscoref/reading/syntax/spans.py
-      - src/crosscoref/research/corpora/store.py
-      - src/crosscoref/research/evaluation/error_analysis.py
-      - src/crosscoref/research/evaluation/error_page.py
-      - src/crosscoref/research/evaluation/metrics.py
-      - src/crosscoref/research/evaluation/protocol.py
-      - src/crosscoref/research/systems/detector/store.py
-      - stages/errors.py
     outs:
       - data/errors.html
       - data/reports/errors.json
@@ -553,34 +257,6 @@ stages:
       - data/reduced
       - data/model
       - data/lexicon
-      - src/crosscoref/clustering
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/dates.py
-      - src/crosscoref/documents/fields.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/sources.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/linking/clusters.py
-      - src/crosscoref/reading/encoders
-      - src/crosscoref/reading/names.py
-      - src/crosscoref/reading/syntax
-      - src/crosscoref/reading/table.py
-      - src/crosscoref/reading/times.py
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/evaluation/metrics.py
-      - src/crosscoref/research/evaluation/protocol.py
-      - src/crosscoref/research/features/article.py
-      - src/crosscoref/research/features/blocks.py
-      - src/crosscoref/research/features/cached.py
-      - src/crosscoref/research/features/paraphrases.py
-      - src/crosscoref/research/features/store.py
-      - src/crosscoref/research/systems
-      - src/crosscoref/research/training/data.py
-      - stages/thresholds.py
     plots:
       - metrics/plots/f1: {cache: false, x: threshold, y: conll_f1}
       - metrics/plots/precision-recall: {cache: false, x: recall, y: precision}
@@ -597,37 +273,6 @@ stages:
       - data/labeller
       - data/model
       - data/reports/report.json
-      - src/crosscoref/clustering/buckets.py
-      - src/crosscoref/clustering/linkage.py
-      - src/crosscoref/research/corpora/conll.py
-      - src/crosscoref/documents/dates.py
-      - src/crosscoref/documents/fields.py
-      - src/crosscoref/documents/records.py
-      - src/crosscoref/documents/rows.py
-      - src/crosscoref/documents/sentences.py
-      - src/crosscoref/documents/sources.py
-      - src/crosscoref/answers/conll.py
-      - src/crosscoref/documents/types.py
-      - src/crosscoref/hardware.py
-      - src/crosscoref/lexicon
-      - src/crosscoref/linking/clusters.py
-      - src/crosscoref/linking/chances.py
-      - src/crosscoref/linking/pairs.py
-      - src/crosscoref/linking/system.py
-      - src/crosscoref/reading
-      - src/crosscoref/research/corpora
-      - src/crosscoref/research/experiments/export.py
-      - src/crosscoref/research/features/article.py
-      - src/crosscoref/research/features/blocks.py
-      - src/crosscoref/research/features/paraphrases.py
-      - src/crosscoref/research/features/words.py
-      - src/crosscoref/research/systems
-      - src/crosscoref/resolve/model.py
-      - src/crosscoref/stories/features.py
-      - src/crosscoref/stories/linking.py
-      - src/crosscoref/stories/model.py
-      - src/crosscoref/stories/terms.py
-      - stages/export.py
     outs:
       - data/export
 

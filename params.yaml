@@ -6,9 +6,9 @@ seed: 1
 precision: float32  # of encoders and large networks: float32, bfloat16, or int8 on a CPU
 
 corpus:
-  name: ecbplus  # ecbplus, sample, or custom for the corpus at `path`
+  name: ecbplus  # ecbplus, openings, sample, or custom for the corpus at `path`
   path: data/sample  # a file or folder of JSON Lines, CorefUD, uCDCR, or CoNLL with mention JSON
-  also: variant or []  # any of gum, tne and meantime, whose train splits are added
+  also: variant or []  # any of gum, tne, meantime and openings, whose train splits are added
   limit: 1500  # the most documents from each of those
   score_on: []  # more to score, never to train or tune on: paths, or names such as gvc-dev
 
@@ -105,7 +105,7 @@ chain:  # our scorer of chains, for whole articles
   negatives: 0.3  # the share of negative pairs kept
   repeats: variant or 1  # how often the events of corpus.also count
   folds: 2  # its training documents get mentions and chains from models that never saw them; 1: no
-  # Conflicts that no cluster may hold. The others in scorers/chain/rules.py are features.
+  # Conflicts that no cluster may hold. The others in systems/rules/chain/rules.py are features.
   vetoes: [names, quantity, gender, measure, day, date, weekday, amount, status, speech, firms, places, opposites]
   eagerness: 0.4  # added to the logits, since a mean over clusters is below their best links
   event_eagerness: variant or 0.4  # added to those of events as well

@@ -16,9 +16,9 @@ from torch import nn
 
 from crosscoref import Resolver
 from crosscoref.linking.system import ReaderSystem
-from crosscoref.reading.encoders.hub import load_tokenizer, pretrained
-from crosscoref.reading.encoders.windows import encode_documents
 from crosscoref.reading.syntax.parser import parse_text
+from crosscoref.research.features.pretrained import load_tokenizer, pretrained
+from crosscoref.research.features.windows import encode_documents
 from crosscoref.research.systems.barhom.model import KindScorer, Layout, Phase
 from crosscoref.research.systems.barhom.trainer import train_pairs
 from crosscoref.research.training.epochs import adam, descend

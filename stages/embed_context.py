@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from tqdm import tqdm
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.reading.encoders.windows import Encoder, Encoding, encode_documents
 from crosscoref.reading.syntax.parsed import read_parsed
 from crosscoref.research.experiments.plan import Plan
 from crosscoref.research.features.store import write_encodings
-from crosscoref.research.settings import split_revision
+from crosscoref.research.features.windows import Encoder, Encoding, encode_documents
+from crosscoref.research.sections import split_revision
 
 from common import FEATURES, SYNTAX, stand_in_advice
 
@@ -27,7 +27,7 @@ def load_encoder(name: str, plan: Plan) -> Encoder:
 
 def _load(name: str, layers: list[float]) -> Encoder:
     if name.partition(":")[0] != "elmo":
-        from crosscoref.reading.encoders.transformer import TransformerEncoder
+        from crosscoref.research.features.transformer import TransformerEncoder
 
         name, revision = split_revision(name)
         return TransformerEncoder(name, layers, revision)

@@ -8,7 +8,7 @@ from crosscoref.research.corpora.store import read_corpus
 from crosscoref.research.experiments.plan import Plan
 from crosscoref.research.features import documents
 from crosscoref.research.features.store import read_vectors, write_vectors
-from crosscoref.research.settings import split_revision
+from crosscoref.research.sections import split_revision
 
 from common import DOCUMENTS, FEATURES, METRICS, SYNTAX, gold_path
 
@@ -35,7 +35,7 @@ def main(plan: Plan) -> None:
         matrix = np.array([vectors[document.id] for document in dev])
         scores = {"document_probes": probe(matrix, [d.group for d in dev], plan.probes.folds)}
     if plan.features.document == "sbert":
-        from crosscoref.reading.encoders.hub import cached_revision
+        from crosscoref.research.features.pretrained import cached_revision
 
         name, revision = split_revision(plan.features.sbert)
         about["encoder"] = {"name": name, "revision": cached_revision(name, revision)}

@@ -11,12 +11,12 @@ from crosscoref.documents.rows import table_rows
 from crosscoref.environment import PUBLISHED_GROUPS, mirrored
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic, write_json
+from crosscoref.research.corpora.settings import GroupsSettings
 from crosscoref.research.corpora.splits import by_split
 from crosscoref.research.corpora.store import read_corpus
 from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.experiments.plan import Plan
 from crosscoref.research.features.groups import group_documents, kmeans_groups
-from crosscoref.research.settings import Groups
 from crosscoref.tables import write_rows
 
 from common import DATA, HELD_OUT, gold_path
@@ -38,7 +38,7 @@ def from_table(path: Path, documents: list[CorpusDocument]) -> list[str]:
     return [table[document.id] for document in documents]
 
 
-def group(settings: Groups, documents: list[CorpusDocument]) -> Sequence[object]:
+def group(settings: GroupsSettings, documents: list[CorpusDocument]) -> Sequence[object]:
     texts = [document.text for document in documents]
     match settings.method:
         case "predicted":

@@ -1,4 +1,4 @@
-"""Reads the corpus, and parts its text from its labels."""
+"""Reads the corpus, and stores its texts apart from each split's labels."""
 
 import logging
 from dataclasses import replace
@@ -21,7 +21,7 @@ from crosscoref.research.features.groups import with_groups
 from common import DATA, DOCUMENTS, gold_path
 
 
-def read_other(name: str, taught: set[str]) -> list[CorpusDocument]:
+def read_other(name: str, training_texts: set[str]) -> list[CorpusDocument]:
     """A named set, or a corpus's test split, or all of it if it has none."""
     if name in SETS:
         documents = load_corpus(*SETS[name])
@@ -30,14 +30,18 @@ def read_other(name: str, taught: set[str]) -> list[CorpusDocument]:
         documents = by_split(documents).get("test", documents)
     else:
         raise CrosscorefError(f"corpus.score_on: {name} is no path, nor one of {', '.join(SETS)}")
-    for document in (d for d in documents if d.text in taught):
-        raise CrosscorefError(f"corpus.score_on: {document.id} of {name} is also in train")
+    if seen := next((d for d in documents if d.text in training_texts), None):
+        raise CrosscorefError(f"corpus.score_on: {seen.id} of {name} is also in train")
     return [replace(d, id=f"{name}/{d.id}", split=name) for d in documents]
 
 
 def main(plan: Plan) -> None:
     if plan.corpus.name == "ecbplus":
         documents = read_ecbplus(unpack(DATA / "raw/ecbplus.zip"))
+    elif plan.corpus.name == "openings":
+        labelled = load_corpus("openings", "train") + load_corpus("openings", "dev")
+        # Only a document that is added to the main corpus names its own. Test is taken from train.
+        documents = with_splits([replace(d, corpus="") for d in labelled], Path("openings"))
     elif plan.corpus.name == "sample":
         documents = read_sample(DATA / "sample/stories.txt")
     else:
@@ -46,8 +50,8 @@ def main(plan: Plan) -> None:
     report = count(documents)
     for name in plan.corpus.also:
         documents += load_corpus(name, "train")[: plan.corpus.limit]
-    taught = {document.text for document in documents if document.split == "train"}
-    others = [d for name in plan.corpus.score_on for d in read_other(name, taught)]
+    training_texts = {document.text for document in documents if document.split == "train"}
+    others = [d for name in plan.corpus.score_on for d in read_other(name, training_texts)]
     logging.getLogger("crosscoref").info("%s", summary(documents + others))
     write_corpus(DOCUMENTS, [without_labels(document) for document in documents + others])
     write_corpus(gold_path("others"), others)

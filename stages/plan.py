@@ -1,14 +1,16 @@
-"""Applies the variant to params.yaml, and hands each stage the parameters that it uses."""
+"""Writes each stage's plan: the parameters that it uses, and digests of its code and files."""
 
 import logging
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import write_json, write_text
 from crosscoref.research.experiments.own_files import own_files
 from crosscoref.research.experiments.plan import ignored, plan
 from crosscoref.research.experiments.repository import committed_params, digest_files
+from crosscoref.research.experiments.sources import Sources
 from crosscoref.research.experiments.variants import (
     differences,
     flatten,
@@ -23,6 +25,7 @@ from crosscoref.research.settings import validate
 from common import DATA
 
 log = logging.getLogger("crosscoref")
+ROOT = Path(__file__).resolve().parents[1]
 
 
 def main() -> None:
@@ -38,8 +41,9 @@ def main() -> None:
                 log.warning("warning: %s is set, but no stage uses it with these settings", key)
     if os.environ.get("CROSSCOREF_PRECISION", settings.precision) != settings.precision:
         log.warning("warning: the pipeline ignores CROSSCOREF_PRECISION; use -S precision=...")
-    watch = []
+    watch, sources = [], Sources(ROOT, settings.scorer.kind)
     for name, values in plan(settings).items():
+        values["source"] = sources.digest(name)
         if files := own_files(flatten(values)):
             values["own_files"], watch = digest_files(files), ["files"]
         write_json(DATA / f"plan/{name}.json", values)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from crosscoref.files import atomic, write_json
-from crosscoref.reading.encoders.hub import cached_revision
 from crosscoref.research.experiments.plan import Plan
 from crosscoref.research.experiments.timing import record_time
 from crosscoref.research.features.cached import train_and_dev
-from crosscoref.research.settings import split_revision
+from crosscoref.research.features.pretrained import cached_revision
+from crosscoref.research.sections import split_revision
 from crosscoref.research.systems.barhom.trainer import train_barhom
 from crosscoref.research.systems.base import Scorer
 from crosscoref.research.systems.cattan.trainer import train_cattan
@@ -20,9 +20,9 @@ from crosscoref.research.systems.linear.trainer import train_linear
 from crosscoref.research.systems.loading import scorer_class
 from crosscoref.research.systems.network.model import network_class
 from crosscoref.research.systems.network.trainer import train_network
-from crosscoref.research.systems.reader.trainer import train_reader
 from crosscoref.research.systems.rules.chain.trainer import train_chain_scorer
 from crosscoref.research.systems.similarity.trainer import train_similarity
+from crosscoref.research.systems.story_reader.trainer import train_story_reader
 from crosscoref.research.training.epochs import Run
 from crosscoref.tables import read_about
 
@@ -46,7 +46,7 @@ def fit(plan: Plan, run: Run) -> Scorer:
         case "cross-encoder":
             return train_cross_encoder(train, dev, plan.similarity, plan.cross_encoder, run)
         case "reader":
-            return train_reader(train, dev, plan.similarity, plan.reader, run)
+            return train_story_reader(train, dev, plan.similarity, plan.reader, run)
         case "network":
             return train_network(network_class(plan.network.module), train, dev, plan.network, run)
     # Any other kind fits itself, and may draw on any of the global generators.

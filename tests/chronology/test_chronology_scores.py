@@ -12,7 +12,7 @@ from test_chronology import STORY, find
 from crosscoref import CrosscorefError, Resolver, Result
 from crosscoref.chronology.developments import new_ids
 from crosscoref.chronology.finding import find_developments
-from crosscoref.cli.evaluate import evaluate
+from crosscoref.research.commands.evaluate import evaluate
 from crosscoref.research.corpora.chronologies import (
     LABELS,
     Labelled,

@@ -15,7 +15,7 @@ from safetensors.torch import load_file
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.reading.encoders import hub
-from crosscoref.reading.encoders.transformer import TransformerEncoder
+from crosscoref.research.features.transformer import TransformerEncoder
 
 COMMIT = "a" * 40
 

@@ -10,8 +10,6 @@ import torch
 from crosscoref.documents.types import ENTITY, EVENT, ROLES, Mention
 from crosscoref.download import blob_hash
 from crosscoref.errors import CrosscorefError
-from crosscoref.reading.encoders.transformer import TransformerEncoder
-from crosscoref.reading.encoders.windows import encode_documents
 from crosscoref.reading.roles.completing import complete_roles
 from crosscoref.reading.roles.learned import RoleModel
 from crosscoref.reading.roles.rules import label_roles
@@ -19,6 +17,8 @@ from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.reading.syntax.spans import place
 from crosscoref.research.corpora.propbank import fetch_propbank, read_propbank
 from crosscoref.research.features.article import Article
+from crosscoref.research.features.transformer import TransformerEncoder
+from crosscoref.research.features.windows import encode_documents
 from crosscoref.research.systems.detector.candidates import with_entities
 from crosscoref.research.systems.rules.facts.reading import with_names
 from crosscoref.research.training.epochs import Run

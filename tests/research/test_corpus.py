@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 from itertools import combinations
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,7 +20,7 @@ from crosscoref.research.corpora.corefud import read_corefud
 from crosscoref.research.corpora.detokenize import detokenize
 from crosscoref.research.corpora.ecbplus import read_ecbplus
 from crosscoref.research.corpora.labelled import read_labelled
-from crosscoref.research.corpora.splits import crossing, with_splits
+from crosscoref.research.corpora.splits import by_split, crossing, with_splits
 from crosscoref.research.corpora.statistics import count, links, summary
 from crosscoref.research.features.groups import with_groups
 
@@ -172,6 +173,37 @@ def test_conll_with_mention_json(beside_mirror, name, kinds):
     found = {(d.id, d.text[m.start : m.end]) for d in documents for m in d.mentions}
     words = [m for m in listed if len(m["tokens_number"]) == 1 and m["tokens_str"].isalpha()]
     assert {(m["conll_doc_key"], m["tokens_str"]) for m in words} <= found
+    assert not any("//n" in d.text for d in documents)
+
+
+def test_gvcs_line_breaks_become_paragraphs(tmp_path):
+    sentences = ["Man shot //n //n Police came . //n", "He fled .", "Nobody saw ."]
+    rows = [
+        f"doc\t{sentence}\t{token}\t{word}\t-\n"
+        for sentence, words in enumerate(sentences)
+        for token, word in enumerate(words.split())
+    ]
+    path = tmp_path / "dataset.conll"
+    path.write_text(f"#begin document (d); part 000\n{''.join(rows)}#end document\n")
+    came = {"doc_id": "doc", "sent_id": 0, "tokens_number": [5], "coref_chain": "c"}
+    (tmp_path / "event_mentions.json").write_text(json.dumps([came]))
+    [document] = read_labelled(path)
+    assert document.text == "Man shot\n\nPolice came.\n\nHe fled. Nobody saw."
+    assert [document.text[m.start : m.end] for m in document.mentions] == ["came"]
+
+
+def test_the_openings_have_three_splits_that_share_no_story_or_text(beside_mirror):
+    beside_mirror("corpora")
+    labelled = corpora.load_corpus("openings", "train") + corpora.load_corpus("openings", "dev")
+    documents = with_splits(labelled, Path("openings"))
+    stories = {split: {d.group for d in found} for split, found in by_split(documents).items()}
+    assert {split: len(found) for split, found in stories.items()} == {
+        "train": 320, "dev": 22, "test": 64,
+    }  # fmt: skip
+    assert len({d.id for d in documents}) == len({d.text for d in documents}) == len(documents)
+    assert all(
+        (m.kind == "event") == (m.extra["type"] == "event") for d in documents for m in d.mentions
+    )
 
 
 def test_a_corpus_without_topics_is_split_by_story(tmp_path):

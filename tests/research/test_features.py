@@ -13,15 +13,14 @@ import transformers
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_json
-from crosscoref.reading.encoders import transformer
 from crosscoref.reading.encoders.quantized import Int8Linear, quantize
-from crosscoref.reading.encoders.transformer import TransformerEncoder
-from crosscoref.reading.encoders.windows import encode_documents
 from crosscoref.reading.syntax.parser import parse_text
-from crosscoref.research.features import words
+from crosscoref.research.features import transformer, words
 from crosscoref.research.features.documents import sbert_vectors
 from crosscoref.research.features.elmo import Elmo, find_elmo
 from crosscoref.research.features.probes import probe
+from crosscoref.research.features.transformer import TransformerEncoder
+from crosscoref.research.features.windows import encode_documents
 from crosscoref.resolve.model import SHIPPED, EncoderSpec, Model
 
 from helpers import NEWS, small

@@ -10,8 +10,8 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.reading.syntax.spans import read_spans
 from crosscoref.research.features.article import Article
 from crosscoref.research.features.paraphrases import pair_features, read_chirps, read_rules
+from crosscoref.research.systems.barhom.paraphrases import find_rules
 from crosscoref.research.training.data import Labelled
-from crosscoref.research.training.paraphrases import find_rules
 
 from helpers import SAMPLE, small
 

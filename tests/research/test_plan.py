@@ -14,7 +14,8 @@ from crosscoref.research.experiments.variants import (
     parse_overrides,
     pinned,
 )
-from crosscoref.research.settings import split_revision, validate
+from crosscoref.research.sections import split_revision
+from crosscoref.research.settings import validate
 
 from helpers import DEFAULTS, PARAMS, VARIANTS, Pipeline
 

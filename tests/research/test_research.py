@@ -14,15 +14,15 @@ from typer.testing import CliRunner
 from crosscoref.answers.conll import conll_lines
 from crosscoref.cli import app
 from crosscoref.errors import CrosscorefError
-from crosscoref.reading.encoders.windows import Encoding
 from crosscoref.research.evaluation import paper
 from crosscoref.research.experiments import timing
 from crosscoref.research.experiments.compare import compare, read_runs
 from crosscoref.research.experiments.notebook import cluster_split, load_split, score_clustering
 from crosscoref.research.features.article import mentions_of
-from crosscoref.research.settings import OwnNetwork
+from crosscoref.research.features.windows import Encoding
 from crosscoref.research.systems.lemma.model import LemmaScorer
 from crosscoref.research.systems.network.model import mention_vectors, network_class
+from crosscoref.research.systems.network.settings import NetworkSettings
 from crosscoref.research.systems.network.trainer import train_network
 from crosscoref.research.training import epochs
 from crosscoref.research.training.epochs import Run
@@ -83,7 +83,9 @@ def test_a_network_scores_the_same_in_the_pipeline_and_in_a_notebook(own_pipelin
     train, dev = splits
     values = {f"network.{key}": value for key, value in NETWORK.items()}
     pipeline = own_pipeline.run(LEMMA | values | {"scorer.kind": "network"})
-    scorer = train_network(network_class("perceptron"), train, dev, OwnNetwork(**NETWORK), Run(1))
+    scorer = train_network(
+        network_class("perceptron"), train, dev, NetworkSettings(**NETWORK), Run(1)
+    )
     found = score_clustering(dev, cluster_split(dev, scorer))
     for kind in ("event", "entity"):
         f1 = found[kind]["conll_f1"]
@@ -96,7 +98,9 @@ def test_a_network_scores_the_same_in_the_pipeline_and_in_a_notebook(own_pipelin
 
 def test_a_stopped_network_resumes_to_the_same_weights(splits, tmp_path, monkeypatch):
     def weights(run):
-        scorer = train_network(network_class("perceptron"), *splits, OwnNetwork(**NETWORK), run)
+        scorer = train_network(
+            network_class("perceptron"), *splits, NetworkSettings(**NETWORK), run
+        )
         return torch.cat([value.ravel() for value in scorer.state_dict().values()])
 
     def save_and_stop(*arguments, save=epochs._save):
@@ -133,10 +137,10 @@ def test_a_network_may_bring_its_own_vectors_and_is_told_its_mistakes(splits):
         def forward(self, left, right):
             return super().forward(left, right)[:, None]
 
-    train_network(Oracle, *splits, OwnNetwork(**NETWORK), run := Run(1))
+    train_network(Oracle, *splits, NetworkSettings(**NETWORK), run := Run(1))
     assert run.summary == {"held_out_dev_entity": 100, "held_out_dev_event": 100}
     with pytest.raises(CrosscorefError, match=r"one logit a pair, of shape \[64\], not \[64, 1\]"):
-        train_network(Column, *splits, OwnNetwork(**NETWORK), Run(1))
+        train_network(Column, *splits, NetworkSettings(**NETWORK), Run(1))
     with pytest.raises(CrosscorefError, match=r"no 'os\.path'; choose from .*perceptron"):
         network_class("os.path")
 

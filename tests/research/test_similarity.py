@@ -7,12 +7,12 @@ import pytest
 from scipy.special import logit
 
 from crosscoref.documents.types import EVENT
-from crosscoref.reading.encoders.windows import Encoding
 from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.reading.syntax.spans import place
 from crosscoref.reading.table import bags, pack, unpack
 from crosscoref.research.experiments.variants import nest
 from crosscoref.research.features.article import Article
+from crosscoref.research.features.windows import Encoding
 from crosscoref.research.settings import validate
 from crosscoref.research.systems.pairs import Pairs, stack
 from crosscoref.research.systems.similarity.features import FIRST

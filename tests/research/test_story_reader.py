@@ -10,9 +10,9 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.reading.syntax.spans import place
 from crosscoref.research.features.article import Article
-from crosscoref.research.systems.reader import story_reader
-from crosscoref.research.systems.reader.story_reader import StoryReader, pack
 from crosscoref.research.systems.similarity.model import EVERY
+from crosscoref.research.systems.story_reader import network as story_reader
+from crosscoref.research.systems.story_reader.network import StoryReader, pack
 
 from helpers import small
 

@@ -12,7 +12,6 @@ import pytest
 from crosscoref import Resolver
 from crosscoref.documents.types import Mention
 from crosscoref.errors import CrosscorefError
-from crosscoref.reading.encoders.windows import Encoding
 from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.reading.syntax.spans import place
 from crosscoref.research.corpora.conll import read_pair
@@ -23,6 +22,7 @@ from crosscoref.research.experiments.compare import compare
 from crosscoref.research.experiments.plan import plan
 from crosscoref.research.experiments.variants import differences, nest
 from crosscoref.research.features.article import Article
+from crosscoref.research.features.windows import Encoding
 from crosscoref.research.settings import validate
 from crosscoref.research.systems.barhom.trainer import new_scorer
 from crosscoref.research.systems.detector.store import read_mentions

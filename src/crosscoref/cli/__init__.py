@@ -8,11 +8,13 @@ import sys
 
 import typer
 
-from crosscoref.cli import chronology, collection, evaluate, experiment, questions, resolve
+from crosscoref.cli import chronology, collection, questions, resolve
+from crosscoref.cli.research import WithResearchCommands
 from crosscoref.environment import collecting_seldom
 from crosscoref.errors import CrosscorefError
 
 app = typer.Typer(
+    cls=WithResearchCommands,
     help="Find which mentions, across many documents, refer to the same event or entity.",
     no_args_is_help=True,
     add_completion=False,
@@ -24,10 +26,6 @@ for command in (
     resolve.resolve,
     *collection.COMMANDS,
     *questions.COMMANDS,
-    evaluate.score,
-    evaluate.evaluate,
-    experiment.experiment,
-    evaluate.compare,
 ):
     app.command()(command)
 

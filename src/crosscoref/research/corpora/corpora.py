@@ -84,6 +84,12 @@ def _converted(name: str) -> Callable[[str], Documents]:
     return read
 
 
+def _openings(split: str) -> Documents:
+    from crosscoref.research.corpora.openings import read_openings  # it imports this module
+
+    return read_openings(split)
+
+
 CORPORA = {
     "ecbplus": Corpus(
         _ecbplus,
@@ -110,6 +116,11 @@ CORPORA = {
         "The Gun Violence Corpus, by Vossen et al. (2018), as converted by Zhukova et al. "
         "CC BY 4.0.",
         ("dev",),
+    ),
+    "openings": Corpus(
+        _openings,
+        "The openings: model-labelled events and entities in articles collected by Baly et al. "
+        "(2020), whose texts are their publishers', and in articles of Wikinews (CC BY 2.5).",
     ),
 }
 # Each split by its name, such as "gum-dev".

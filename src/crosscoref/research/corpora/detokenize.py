@@ -12,13 +12,18 @@ _CLITICS = ("s", "t", "m", "re", "ve", "ll", "d")
 
 
 def detokenize(sentences: Sequence[Sequence[str]]) -> tuple[str, list[list[Range]]]:
-    """The text, and each sentence's token ranges in it."""
-    text = ""
+    """The text, and each sentence's token ranges in it. An empty sentence ends a paragraph."""
+    text, new_paragraph = "", False
     ranges: list[list[Range]] = []
     for sentence in sentences:
+        if not sentence:
+            new_paragraph = True
+            continue
         if text:
             # A headline has no full stop, so only a paragraph break can end it.
-            text += " " if re.search(r"[.!?][\"'”’)]*$", text[-6:]) else "\n\n"
+            has_full_stop = re.search(r"[.!?][\"'”’)]*$", text[-6:])
+            text += " " if has_full_stop and not new_paragraph else "\n\n"
+        new_paragraph = False
         ranges.append([])
         for word, space in zip(sentence, _spaces_before(sentence), strict=True):
             word = _PLAIN.get(word, word)

@@ -18,6 +18,20 @@ from crosscoref.research.corpora.types import CorpusDocument
 _LABELS = Path(__file__).with_name("labels")
 
 
+def read_openings(split: str) -> Iterator[CorpusDocument]:
+    """The corpus `openings`: the openings to train on, and the dev stories of `articles`.
+
+    Words that corefer with nothing are left out, since their kind is not labelled.
+    """
+    for document in read_labelled_stories("openings" if split == "train" else "articles", split):
+        mentions = [
+            replace(mention, extra={"type": mention.extra["type"]})
+            for mention in document.mentions
+            if not mention.extra.get("alone")
+        ]
+        yield replace(document, mentions=mentions)
+
+
 def read_labelled_stories(name: str, split: str) -> Iterator[CorpusDocument]:
     """`name` is "openings" or "articles"."""
     stories = [story for story in labelled_stories(name) if story["split"] == split]

@@ -24,6 +24,7 @@ _SCHEMA = pa.schema(
         **dict.fromkeys(("id", "split", "topic", "group", "corpus", "text"), pa.string()),
         **dict.fromkeys(_RANGES, pa.list_(pa.list_(pa.int32(), 2))),
         "mentions": pa.list_(_MENTION),
+        "date": pa.string(),
     }
 )
 

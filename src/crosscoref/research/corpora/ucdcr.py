@@ -18,6 +18,7 @@ from crosscoref.research.corpora.conll import read_conll
 from crosscoref.research.corpora.detokenize import detokenize
 from crosscoref.research.corpora.types import CorpusDocument, distinct
 
+_LINE_BREAK = "//n"  # a token in the conversion of GVC
 _TEXTS = "all_documents.parquet"
 _COLUMNS = ["topic/subtopic_name/doc", "sent_id", "token_id", "token"]
 Words = dict[tuple[str, int], str]  # a document's, by sentence and token number
@@ -43,7 +44,7 @@ def read_ucdcr(folder: Path) -> list[CorpusDocument]:
     tables = (place / _TEXTS for place in (folder, folder.resolve().parent))
     if not (path := next(filter(Path.exists, tables), None)):
         inclusive = _ends_are_inclusive(listed)
-        texts = {key: _from_contexts(key, own, inclusive) for key, own in listed.items()}
+        texts = {key: _from_contexts(key, records, inclusive) for key, records in listed.items()}
         return _documents(texts, listed, "")
     words: dict[str, Words] = defaultdict(dict)
     try:
@@ -109,6 +110,15 @@ def _from_contexts(key: str, records: Records, inclusive: bool) -> Words:
     return {(str(bisect_right(starts, n)), n): words[n] for n in sorted(words)}
 
 
+def _sentences(words: Words) -> list[list[str]]:
+    """A line break ends a sentence, and becomes the empty one that `detokenize` takes for it."""
+    runs = groupby(words, key=lambda token: (token[0], words[token] == _LINE_BREAK))
+    return [
+        [] if is_break else [words[token].strip() or "-" for token in run]
+        for (_, is_break), run in runs
+    ]
+
+
 def _documents(
     words: dict[str, Words], listed: dict[str, Records], origin: str
 ) -> list[CorpusDocument]:
@@ -116,10 +126,9 @@ def _documents(
     # A subtopic of one document, as in MEANTIME, is no story: its chains hold across the topic.
     depth = 1 if len({key.rpartition("/")[0] for key in words}) == len(words) else None
     for key, found in words.items():
-        runs = groupby(found, key=lambda token: token[0])
-        text, ranges = detokenize([[found[t].strip() or "-" for t in run] for _, run in runs])
+        text, ranges = detokenize(_sentences(found))
         tokens = [token for sentence in ranges for token in sentence]
-        range_of = dict(zip(found, tokens, strict=True))
+        range_of = dict(zip((t for t in found if found[t] != _LINE_BREAK), tokens, strict=True))
         *path_to, name = key.split("/")
         mentions = []
         for source, kind, record in listed.pop(key, None) or listed.pop(name, []):

@@ -25,9 +25,8 @@ def score_articles(model: str, sets: Sequence[str]) -> Iterator[dict[str, str]]:
     for name in sets:
         corpus, split = SETS[name]
         gold = [*map(_with_heads, load_corpus(corpus, split))]
-        # GVC's conversion spells a line break as a word. As many blanks keep the offsets.
-        result = resolver.resolve([document.text.replace("//n", "\n\n ") for document in gold])
-        found = {d.id: own.mentions or [] for d, own in zip(gold, result.documents, strict=True)}
+        result = resolver.resolve([document.text for document in gold])
+        found = {d.id: ours.mentions or [] for d, ours in zip(gold, result.documents, strict=True)}
         labelled = [kind for kind in KINDS if any(m.kind == kind for d in gold for m in d.mentions)]
         for kind in ["all"] if CORPORA[corpus].every_phrase else labelled:
             figures = score_heads(gold, found, kind) | right_by_link_score(gold, found, kind)
@@ -45,16 +44,16 @@ def right_by_link_score(
     for mention, best in pairs:
         members[best.cluster][mention.cluster] += 1
     judged = [
-        (best.extra["link_score"], 2 * (own[mention.cluster] - 1) >= own.total() - 1)
+        (best.extra["link_score"], 2 * (chains[mention.cluster] - 1) >= chains.total() - 1)
         for mention, best in pairs
-        if "link_score" in best.extra and (own := members[best.cluster]).total() > 1
+        if "link_score" in best.extra and (chains := members[best.cluster]).total() > 1
     ]
     bands = {f"right_from_{a}": [ok for s, ok in judged if a <= s < b] for a, b in pairwise(BANDS)}
-    return {name: round(100 * sum(own) / len(own), 1) for name, own in bands.items() if own}
+    return {name: round(100 * sum(band) / len(band), 1) for name, band in bands.items() if band}
 
 
 def _with_heads(document: CorpusDocument) -> CorpusDocument:
-    """From the parse, if the corpus names none."""
+    """Gives each mention the head and lemma of our parse, unless the corpus names heads."""
     if any("head" in mention.extra for mention in document.mentions):
         return document
     parsed = parse_text(document.text)

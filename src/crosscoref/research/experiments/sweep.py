@@ -14,7 +14,8 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic, read_text
 from crosscoref.research.experiments import repository, results
 from crosscoref.research.experiments.own_files import own_files
-from crosscoref.research.experiments.plan import ignored
+from crosscoref.research.experiments.plan import ignored, plan
+from crosscoref.research.experiments.sources import Sources
 from crosscoref.research.experiments.variants import (
     Flat,
     defaults,
@@ -59,13 +60,13 @@ def plan_experiments(
     chosen = {*overrides, *(key for key, value in committed.items() if not is_open(value))}
     planned = []
     for variant, offset, method in product(variants, range(seeds), groups or [""]):
-        own = defaults(committed) | differences(table, variant) | {"variant": variant}
-        values: Flat = own | overrides | ({"groups.method": method} if method else {})
+        usual = defaults(committed) | differences(table, variant) | {"variant": variant}
+        values: Flat = usual | overrides | ({"groups.method": method} if method else {})
         values |= making_way(values, chosen)
         validate(nest(values), variant)
         replaced = stand_ins(table, values) if use_stand_ins or values["stand_ins"] else {}
         seed, method = values["seed"] + offset, values["groups.method"]
-        changed = {k: v for k, v in values.items() if v != own[k] and k not in _OWN_COLUMNS}
+        changed = {k: v for k, v in values.items() if v != usual[k] and k not in _OWN_COLUMNS}
         columns = {
             "variant": variant,
             "seed": str(seed),
@@ -78,10 +79,10 @@ def plan_experiments(
         parts = [
             variant,
             "stand-ins" if replaced else "",
-            method if method != own["groups.method"] else "",
-            values["precision"] if values["precision"] != own["precision"] else "",
+            method if method != usual["groups.method"] else "",
+            values["precision"] if values["precision"] != usual["precision"] else "",
             _digest(columns["overrides"].encode())[:6] if changed else "",
-            f"seed{seed}" if seed != own["seed"] else "",
+            f"seed{seed}" if seed != usual["seed"] else "",
         ]
         values |= replaced | {"seed": seed, "stand_ins": bool(replaced)}
         columns["parameters"] = _parameters_digest(pinned(values, table))
@@ -98,7 +99,8 @@ def run_experiments(
 ) -> Iterator[tuple[Experiment, list[results.Row]]]:
     """Each experiment with its rows, which are empty if it failed. Finished ones are skipped."""
     for number, experiment in enumerate(planned, 1):
-        inputs = _digest((experiment.columns["parameters"] + _code_digest()).encode())
+        code = _code_digest(experiment.values)
+        inputs = _digest((experiment.columns["parameters"] + code).encode())
         run = experiment.columns | {"inputs": inputs}
         done = [row for row in results.read_results(table) if run.items() <= row.items()]
         earlier = repository.experiments().get(experiment.name)
@@ -168,6 +170,7 @@ def _parameters_digest(values: Flat) -> str:
     return _digest(json.dumps([used, files], sort_keys=True).encode())
 
 
-def _code_digest() -> str:
-    named = {dep for deps in repository.dependencies().values() for dep in deps}
-    return repository.digest_files(sorted(d for d in named if d.startswith(("src", "stages"))))
+def _code_digest(values: Flat) -> str:
+    """Of the source of every stage."""
+    stages = plan(validate(nest(values), values["variant"]))
+    return "".join(map(Sources(Path.cwd(), values["scorer.kind"]).digest, stages))

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crosscoref.reading.encoders.windows import Encoding
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import Span
 from crosscoref.research.corpora.types import MentionKey
+from crosscoref.research.features.windows import Encoding
 
 
 @dataclass(frozen=True, eq=False)

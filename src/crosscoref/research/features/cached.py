@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from crosscoref.reading.syntax.parsed import read_parsed
 from crosscoref.reading.syntax.spans import Span, read_spans
 from crosscoref.research.corpora.corpora import CORPORA, Corpus
 from crosscoref.research.corpora.store import read_corpus
+from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.features.article import Article, Story
 from crosscoref.research.features.store import read_encodings, read_vectors
 from crosscoref.research.training.data import Labelled
@@ -21,14 +23,19 @@ from crosscoref.tables import read_rows
 DATA = Path("data")  # where the stages write, from the root of a clone
 
 
+def published(document: CorpusDocument) -> date | None:
+    """The day that its corpus gives, or else the one in its dateline."""
+    return date.fromisoformat(document.date) if document.date else dateline(document.text)
+
+
 def encoded_articles(
     ids: Collection[str], *, vectors: bool = True, data: Path = DATA
 ) -> list[Article]:
-    """With context vectors and nothing later."""
+    """Articles with their parse and their encoders' vectors, but with no mentions."""
     names = ("context", "sentence") if vectors else ()
     encoders = [read_encodings(data / f"features/{name}.parquet", ids) for name in names]
     documents = read_corpus(data / "corpus/documents.parquet")
-    dates = {document.id: dateline(document.text) for document in documents}
+    dates = {document.id: published(document) for document in documents}
     return [
         Article(id_, parsed, [], tuple(e[id_] for e in encoders if id_ in e), date=dates[id_])
         for id_, parsed in read_parsed(
@@ -45,7 +52,7 @@ def articles(
     reduced: bool = True,
     data: Path = DATA,
 ) -> list[Article]:
-    """With the `spans` of an earlier stage, or else those of `srl`."""
+    """Articles with all their features. Their mentions are `spans`, or those of the stage `srl`."""
     reduced, spans = reduced and spans is None, spans or read_spans(data / "spans/found.parquet")
     words, vectors = (
         read_vectors(data / f"features/{name}.parquet") for name in ("word", "document")

@@ -49,7 +49,7 @@ def sbert_vectors(texts: list[str], name: str, revision: str | None = None) -> n
     from sentence_transformers import SentenceTransformer
 
     from crosscoref import hardware
-    from crosscoref.reading.encoders.hub import pretrained
+    from crosscoref.research.features.pretrained import pretrained
 
     device = hardware.device()
     # Without its list of modules, a model cached as a bare encoder would pool differently.

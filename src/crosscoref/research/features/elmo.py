@@ -16,7 +16,7 @@ from crosscoref.download import download
 from crosscoref.environment import ELMO, cache, mirrored
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import read_json
-from crosscoref.reading.encoders.windows import Encoding, Window, layer_numbers
+from crosscoref.research.features.windows import Encoding, Window, layer_numbers
 
 _NAME = "2x4096_512_2048cnn_2xhighway_5.5B"
 URL = f"https://s3-us-west-2.amazonaws.com/allennlp/models/elmo/{_NAME}/elmo_{_NAME}_"

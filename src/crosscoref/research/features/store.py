@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from crosscoref.reading.encoders.windows import Encoding
+from crosscoref.research.features.windows import Encoding
 from crosscoref.tables import read_about, read_batches, write_batches
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from crosscoref.errors import CrosscorefError
+from crosscoref.research.settings import scorer_folder
 from crosscoref.research.systems.base import Scorer
 from crosscoref.weights import read_config
 
@@ -13,8 +14,8 @@ _PACKAGES = "crosscoref.research.systems", "crosscoref.research.systems.rules"
 
 
 def scorer_class(kind: str) -> Any:
-    """The kind "my-idea" is `MyIdeaScorer`, in `my_idea/model.py`. Else None."""
-    name = kind.replace("-", "_")
+    """The kind "my-idea" is `MyIdeaScorer`, in `my_idea/model.py`. None if there is none."""
+    name = scorer_folder(kind)
     for package in _PACKAGES:
         if name.isidentifier() and (files(package) / name / "model.py").is_file():
             module = import_module(f"{package}.{name}.model")

@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from crosscoref.research.settings import Chain, Similarity
 from crosscoref.research.systems.networks import PairNetwork
+from crosscoref.research.systems.rules.settings import ChainSettings
+from crosscoref.research.systems.similarity.settings import SimilaritySettings
 from crosscoref.research.systems.votes import Votes
 from crosscoref.research.training.epochs import adam, batches, descend
 
@@ -26,7 +27,7 @@ def fit_network(
     network: PairNetwork,
     x: Tensor,
     loss: Callable[[Tensor, np.ndarray], Tensor],
-    settings: Chain | Similarity,
+    settings: ChainSettings | SimilaritySettings,
     decay: float,
     rng: np.random.Generator,
 ) -> Iterator[tuple[int, float]]:

@@ -14,7 +14,7 @@ from crosscoref.documents.types import KINDS
 from crosscoref.research.features.article import keys_of, mentions_of
 from crosscoref.research.features.probes import probe
 from crosscoref.research.features.reducers import Autoencoder, Pca, Reducer, reducer_inputs
-from crosscoref.research.settings import Autoencoder as AutoencoderSettings
+from crosscoref.research.features.settings import AutoencoderSettings
 from crosscoref.research.settings import Settings
 from crosscoref.research.training.data import Labelled, gold_labels
 from crosscoref.research.training.epochs import Run, adam, batches, descend, fit

@@ -12,7 +12,6 @@ from tqdm import tqdm
 from crosscoref import hardware
 from crosscoref.documents.types import ENTITY, EVENT, LEARNED_ROLES, Mention
 from crosscoref.files import write_json
-from crosscoref.reading.encoders.windows import Encoder, Encoding, encode_documents
 from crosscoref.reading.roles.learned import RoleModel
 from crosscoref.reading.roles.paths import Pairs, pairs_of
 from crosscoref.reading.roles.rules import Labeller, from_parse, from_position, label_roles
@@ -21,6 +20,7 @@ from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.reading.syntax.spans import find_head, place
 from crosscoref.research.corpora.propbank import PropBankText, fetch_propbank, read_propbank
 from crosscoref.research.features.article import Article
+from crosscoref.research.features.windows import Encoder, Encoding, encode_documents
 from crosscoref.research.training.epochs import Run, adam, anneal, descend, fit
 
 _THRESHOLDS = (0.3, 0.4, 0.5, 0.6)

@@ -19,7 +19,6 @@ from crosscoref import environment
 from crosscoref.files import atomic, write_text
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.encoder import Encoder
-from crosscoref.reading.encoders.windows import Encoding
 from crosscoref.reading.reader import Reader, ReaderConfig, save_reader
 from crosscoref.reading.roles.learned import RoleModel
 from crosscoref.reading.syntax.parser import parse_text
@@ -28,6 +27,7 @@ from crosscoref.research.corpora.openings import read_labelled_stories, reserved
 from crosscoref.research.corpora.propbank import fetch_propbank, read_propbank
 from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.experiments.export import export_model, reader_card
+from crosscoref.research.features.windows import Encoding
 from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.lessons import Lesson, lesson_of, only_annotated
 from crosscoref.research.training.reader import train_reader

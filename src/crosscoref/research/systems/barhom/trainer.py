@@ -11,7 +11,7 @@ from crosscoref.clustering.linkage import average_linkage
 from crosscoref.clustering.thresholds import schedule
 from crosscoref.documents.types import KINDS
 from crosscoref.research.features.article import Story, keys_of
-from crosscoref.research.settings import Barhom, Settings
+from crosscoref.research.settings import Settings
 from crosscoref.research.systems.barhom.model import (
     BarhomScorer,
     KindScorer,
@@ -19,14 +19,17 @@ from crosscoref.research.systems.barhom.model import (
     Phase,
     frozen_blocks,
 )
+from crosscoref.research.systems.barhom.paraphrases import find_rules
+from crosscoref.research.systems.barhom.settings import BarhomSettings
 from crosscoref.research.systems.joint import Clusters, Merge, Task, resolve_jointly
 from crosscoref.research.training.data import Labelled, gold_labels
 from crosscoref.research.training.epochs import Run, adam, averaged, batches, descend_on_truth, fit
-from crosscoref.research.training.paraphrases import find_rules
 from crosscoref.research.training.selection import Scored, best_bias, of_kind
 
 
-def new_scorer(articles: Story, settings: Barhom, *, characters: bool = True) -> BarhomScorer:
+def new_scorer(
+    articles: Story, settings: BarhomSettings, *, characters: bool = True
+) -> BarhomScorer:
     blocks = {kind: frozen_blocks(articles, kind) for kind in KINDS if keys_of(articles, kind)}
     sizes = {name: block.shape[1] for name, block in next(iter(blocks.values())).items()}
     wanted = {"context": settings.roles_context, "document": settings.roles_document}

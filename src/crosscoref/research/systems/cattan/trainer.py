@@ -8,8 +8,8 @@ import torch
 from crosscoref import hardware
 from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.features.article import Story
-from crosscoref.research.settings import Cattan
 from crosscoref.research.systems.cattan.model import CattanModel, CattanScorer, outermost
+from crosscoref.research.systems.cattan.settings import CattanSettings
 from crosscoref.research.systems.detector.span_scorer import Spans, story_spans
 from crosscoref.research.training.data import Labelled, gold_labels
 from crosscoref.research.training.epochs import Run, adam, averaged, batches, descend_on_truth, fit
@@ -19,7 +19,9 @@ NEGATIVES_PER_POSITIVE = 20
 BIASES = tuple(np.arange(-3, 3.01, 0.5).tolist())
 
 
-def pretrain_cattan(train: Labelled, dev: Labelled, settings: Cattan, run: Run) -> CattanScorer:
+def pretrain_cattan(
+    train: Labelled, dev: Labelled, settings: CattanSettings, run: Run
+) -> CattanScorer:
     scorer = _new_scorer(train, settings, run, predicted=True)
     if settings.pretrain:
         for kind, model in scorer.kinds.items():
@@ -28,7 +30,7 @@ def pretrain_cattan(train: Labelled, dev: Labelled, settings: Cattan, run: Run) 
 
 
 def train_cattan(
-    train: Labelled, dev: Labelled, settings: Cattan, pretrained: Path | None, run: Run
+    train: Labelled, dev: Labelled, settings: CattanSettings, pretrained: Path | None, run: Run
 ) -> CattanScorer:
     """With `pretrained`, the folder of `pretrain_cattan`'s result, mentions are predicted."""
     if pretrained:
@@ -40,7 +42,9 @@ def train_cattan(
     return scorer.eval()
 
 
-def _new_scorer(train: Labelled, settings: Cattan, run: Run, *, predicted: bool) -> CattanScorer:
+def _new_scorer(
+    train: Labelled, settings: CattanSettings, run: Run, *, predicted: bool
+) -> CattanScorer:
     run.reseed()
     subwords = torch.tensor(np.concatenate([a.encodings[0].vectors[:, -1] for a in train.articles]))
     labelled = {key[3] for key in train.gold}
@@ -59,7 +63,12 @@ def _gold(split: Labelled, kind: str, predicted: bool) -> dict[MentionKey, str]:
 
 
 def _pretrain(
-    model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Cattan, run: Run
+    model: CattanModel,
+    kind: str,
+    train: Labelled,
+    dev: Labelled,
+    settings: CattanSettings,
+    run: Run,
 ) -> None:
     gold, dev_gold = _gold(train, kind, True), _gold(dev, kind, True)
     # A batch is a document's spans: they share subwords, which are then projected only once.
@@ -83,7 +92,12 @@ def _pretrain(
 
 
 def _train_pairs(
-    model: CattanModel, kind: str, train: Labelled, dev: Labelled, settings: Cattan, run: Run
+    model: CattanModel,
+    kind: str,
+    train: Labelled,
+    dev: Labelled,
+    settings: CattanSettings,
+    run: Run,
 ) -> None:
     predicted = model.predicted
     gold, dev_gold = _gold(train, kind, predicted), _gold(dev, kind, predicted)

@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from crosscoref import hardware
-from crosscoref.reading.encoders.hub import cached_revision, load_tokenizer, pretrained
 from crosscoref.reading.syntax.spans import Span
 from crosscoref.research.features.article import Article, Found
+from crosscoref.research.features.pretrained import cached_revision, load_tokenizer, pretrained
 from crosscoref.weights import State
 
 # Of the mention and of its participants, each with the sign whose embedding it borrows.

@@ -10,10 +10,12 @@ from tqdm import tqdm
 from crosscoref import hardware
 from crosscoref.documents.types import KINDS
 from crosscoref.research.features.article import mentions_of
-from crosscoref.research.settings import CrossEncoder, Similarity, split_revision
+from crosscoref.research.sections import split_revision
 from crosscoref.research.systems.cross_encoder.model import Blend, CrossEncoderScorer, uncertain
 from crosscoref.research.systems.cross_encoder.pair_encoder import PairEncoder, Text
+from crosscoref.research.systems.cross_encoder.settings import CrossEncoderSettings
 from crosscoref.research.systems.pairs import Pairs
+from crosscoref.research.systems.similarity.settings import SimilaritySettings
 from crosscoref.research.systems.similarity.trainer import SimilarityTrainer
 from crosscoref.research.training.data import Labelled
 from crosscoref.research.training.epochs import Run, adam, batches
@@ -26,7 +28,11 @@ _SORTED = 16  # batches whose pairs are sorted by length together
 
 
 def train_cross_encoder(
-    train: Labelled, dev: Labelled, similarity: Similarity, settings: CrossEncoder, run: Run
+    train: Labelled,
+    dev: Labelled,
+    similarity: SimilaritySettings,
+    settings: CrossEncoderSettings,
+    run: Run,
 ) -> CrossEncoderScorer:
     trainer = SimilarityTrainer(train, dev, similarity, run)
     base, rng = trainer.fit(), run.reseed(1)
@@ -61,7 +67,7 @@ def _fine_tune(
     encoder: PairEncoder,
     texts: list[tuple[Text, Text]],
     columns: np.ndarray,
-    settings: CrossEncoder,
+    settings: CrossEncoderSettings,
     rng: np.random.Generator,
     run: Run,
 ) -> None:

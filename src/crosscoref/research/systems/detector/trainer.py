@@ -7,7 +7,7 @@ from torch.nn.functional import cross_entropy, dropout
 from crosscoref import hardware
 from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.research.corpora.types import CorpusDocument
-from crosscoref.research.settings import Tagger as TaggerSettings
+from crosscoref.research.systems.detector.settings import TaggerSettings
 from crosscoref.research.systems.detector.tagger import (
     MAX_WIDTH,
     Batch,

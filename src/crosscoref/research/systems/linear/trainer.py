@@ -5,10 +5,10 @@ from sklearn.linear_model import Ridge
 
 from crosscoref.documents.types import KINDS
 from crosscoref.research.features.article import keys_of
-from crosscoref.research.settings import Linear
 from crosscoref.research.systems.joint import resolve_jointly
 from crosscoref.research.systems.lemma.model import LemmaScorer
 from crosscoref.research.systems.linear.model import N_FEATURES, LinearScorer, Merger
+from crosscoref.research.systems.linear.settings import LinearSettings
 from crosscoref.research.training.data import Labelled, gold_labels
 from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.selection import held_out_f1, of_kind
@@ -17,7 +17,9 @@ SHIFTS = (0, -0.1, 0.1, -0.05, 0.05, 0.15, 0.2)
 EASY_NEGATIVES = 0.3  # the share of wholly wrong merges kept
 
 
-def train_linear(train: Labelled, dev: Labelled, settings: Linear, run: Run) -> LinearScorer:
+def train_linear(
+    train: Labelled, dev: Labelled, settings: LinearSettings, run: Run
+) -> LinearScorer:
     """Each epoch adds the merges that are open after the last epoch's model has run."""
     rng, gold = run.reseed(), train.gold
     scorer = LinearScorer({kind: np.zeros(N_FEATURES) for kind in KINDS})

@@ -11,8 +11,8 @@ from crosscoref.documents.types import KINDS
 from crosscoref.errors import CrosscorefError
 from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.features.article import keys_of
-from crosscoref.research.settings import OwnNetwork
 from crosscoref.research.systems.network.model import NetworkScorer, PairModel, network_inputs
+from crosscoref.research.systems.network.settings import NetworkSettings
 from crosscoref.research.training.data import Labelled, gold_labels
 from crosscoref.research.training.epochs import Run, adam, batches, descend_on_truth, fit
 from crosscoref.research.training.selection import Scored, best_bias, of_kind
@@ -29,7 +29,7 @@ class Pairs(NamedTuple):
 
 
 def train_network(
-    network: Any, train: Labelled, dev: Labelled, settings: OwnNetwork, run: Run
+    network: Any, train: Labelled, dev: Labelled, settings: NetworkSettings, run: Run
 ) -> NetworkScorer:
     """Train one copy of the class `network` for each kind of mention that `train` has pairs of.
 
@@ -69,7 +69,7 @@ def _training_pairs(network: Any, train: Labelled, kind: str) -> Pairs | None:
 
 
 def _train_kind(
-    model: PairModel, kind: str, pairs: Pairs, dev: Labelled, settings: OwnNetwork, run: Run
+    model: PairModel, kind: str, pairs: Pairs, dev: Labelled, settings: NetworkSettings, run: Run
 ) -> None:
     held_out, gold = _stories(model.network, dev, kind), of_kind(dev.gold, kind)
     # By custom, singletons count only when the mentions are the gold ones.

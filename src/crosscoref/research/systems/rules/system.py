@@ -8,14 +8,14 @@ from math import nan
 from crosscoref.documents.types import KINDS, Mention
 from crosscoref.errors import CrosscorefError
 from crosscoref.linking.clusters import Joined
-from crosscoref.reading.encoders.transformer import TransformerEncoder
-from crosscoref.reading.encoders.windows import encode_documents
 from crosscoref.reading.found import Found, Resolved, found_in, parse_passage
 from crosscoref.reading.passages import Passage
 from crosscoref.reading.roles.learned import RoleModel
 from crosscoref.reading.syntax.spans import NO_FILLER, place
 from crosscoref.reading.table import Table
 from crosscoref.research.features.article import Article, Story, in_reading_order
+from crosscoref.research.features.transformer import TransformerEncoder
+from crosscoref.research.features.windows import encode_documents
 from crosscoref.research.features.words import word_vectors
 from crosscoref.research.systems.base import Joiner
 from crosscoref.research.systems.detector.tagger import Tagger

@@ -17,13 +17,13 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.reading.table import Table
 from crosscoref.research.corpora.types import OTHER_KIND, CorpusDocument, MentionKey
 from crosscoref.research.features.article import Story, keys_of
-from crosscoref.research.settings import Similarity
 from crosscoref.research.systems.joint import reported, resolve_jointly
 from crosscoref.research.systems.networks import Metric, PairNetwork
 from crosscoref.research.systems.pairs import Pairs
 from crosscoref.research.systems.similarity.joint_features import LIKELY
 from crosscoref.research.systems.similarity.model import EVERY, FirstPass, Reading, SimilarityScorer
 from crosscoref.research.systems.similarity.normalizer import Normalizer
+from crosscoref.research.systems.similarity.settings import SimilaritySettings
 from crosscoref.research.systems.votes import Votes, word_pairs
 from crosscoref.research.training.data import Labelled, gold_labels
 from crosscoref.research.training.epochs import Run, adam, descend
@@ -94,13 +94,15 @@ def lenient_labels(keys: list[MentionKey], documents: Mapping[str, CorpusDocumen
 
 
 def train_similarity(
-    train: Labelled, dev: Labelled, settings: Similarity, run: Run
+    train: Labelled, dev: Labelled, settings: SimilaritySettings, run: Run
 ) -> SimilarityScorer:
     return SimilarityTrainer(train, dev, settings, run).fit()
 
 
 class SimilarityTrainer:
-    def __init__(self, train: Labelled, dev: Labelled, settings: Similarity, run: Run) -> None:
+    def __init__(
+        self, train: Labelled, dev: Labelled, settings: SimilaritySettings, run: Run
+    ) -> None:
         self.settings, self.run, self.rng = settings, run, run.reseed()
         self.device, self.splits = hardware.device(), {"train": train, "dev": dev}
         self.predicted = bool(train.gold_articles)

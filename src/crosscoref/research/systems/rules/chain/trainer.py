@@ -14,7 +14,6 @@ from crosscoref import hardware
 from crosscoref.clustering.linkage import average_linkage
 from crosscoref.documents.types import EVENT, KINDS
 from crosscoref.reading.table import BUCKETS, bags, terms
-from crosscoref.research import settings as sections
 from crosscoref.research.evaluation.metrics import conll_f1, count
 from crosscoref.research.features.article import Article, Story
 from crosscoref.research.systems.networks import PairNetwork
@@ -22,6 +21,7 @@ from crosscoref.research.systems.rules.chain.describe import Chain, chains_of, d
 from crosscoref.research.systems.rules.chain.features import ChainPairs
 from crosscoref.research.systems.rules.chain.model import SIZE, SURE, ChainScorer
 from crosscoref.research.systems.rules.chain.rules import CONFLICTS
+from crosscoref.research.systems.rules.settings import ChainSettings
 from crosscoref.research.systems.votes import Votes, word_pairs
 from crosscoref.research.training.data import UNLABELLED, Labelled, head_labels
 from crosscoref.research.training.epochs import Run
@@ -52,7 +52,7 @@ Features = dict[Example, np.ndarray]  # each [n_pairs, n_features]
 
 
 def train_chain_scorer(
-    train: Labelled, dev: Labelled, settings: sections.Chain, run: Run
+    train: Labelled, dev: Labelled, settings: ChainSettings, run: Run
 ) -> ChainScorer:
     rng = run.reseed()
     scorer = _new_scorer(train.articles, settings, rng)
@@ -70,7 +70,7 @@ def train_chain_scorer(
 
 
 def _new_scorer(
-    articles: list[Article], settings: sections.Chain, rng: np.random.Generator
+    articles: list[Article], settings: ChainSettings, rng: np.random.Generator
 ) -> ChainScorer:
     """With term weights, and the principal components of each standardised vector."""
     sample = (chains_of(articles[n]) for n in rng.permutation(len(articles))[:SAMPLED])
@@ -157,7 +157,7 @@ def _held_out_features(scorer: ChainScorer, kind: str, examples: list[Example]) 
 
 
 def _fit(
-    examples: Features, settings: sections.Chain, rng: np.random.Generator, run: Run, kind: str
+    examples: Features, settings: ChainSettings, rng: np.random.Generator, run: Run, kind: str
 ) -> PairNetwork:
     columns = []
     for e, features in examples.items():

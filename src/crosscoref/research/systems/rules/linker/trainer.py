@@ -11,7 +11,6 @@ from tqdm import tqdm
 
 from crosscoref import hardware
 from crosscoref.reading.syntax.spans import Span
-from crosscoref.research import settings as sections
 from crosscoref.research.features.article import Article
 from crosscoref.research.systems.rules.facts.blocks import between
 from crosscoref.research.systems.rules.facts.reading import facts_of, with_names
@@ -19,6 +18,7 @@ from crosscoref.research.systems.rules.facts.record import CONFLICT, verdict
 from crosscoref.research.systems.rules.linker.grammar import Grammar
 from crosscoref.research.systems.rules.linker.inputs import Inputs, inputs_of, is_nominal
 from crosscoref.research.systems.rules.linker.model import NEVER, TYPES, Linker
+from crosscoref.research.systems.rules.settings import LinkerSettings
 from crosscoref.research.training.data import UNLABELLED, Labelled, by_head, head_labels
 from crosscoref.research.training.epochs import Run, adam, anneal, batches, descend, fit
 
@@ -40,7 +40,7 @@ class Example:
 
 
 def train_linkers(
-    train: Labelled, settings: sections.Linker, n_folds: int, run: Run
+    train: Labelled, settings: LinkerSettings, n_folds: int, run: Run
 ) -> dict[int | None, Linker]:
     """Under None that of all documents; and for each of several folds, one that never saw it."""
     corpora = sorted({document.corpus for document in train.documents.values()})
@@ -56,7 +56,7 @@ def train_linkers(
 
 
 def _fit(
-    examples: list[Example], n_corpora: int, settings: sections.Linker, run: Run, name: str
+    examples: list[Example], n_corpora: int, settings: LinkerSettings, run: Run, name: str
 ) -> Linker:
     rng, device = run.reseed(), hardware.device()
     first = examples[0].inputs

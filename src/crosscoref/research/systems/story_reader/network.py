@@ -17,9 +17,9 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_json
 from crosscoref.reading.encoders import hub
 from crosscoref.reading.encoders.bert import Bert, is_plain
-from crosscoref.reading.encoders.transformer import TransformerEncoder
-from crosscoref.reading.encoders.windows import layer_numbers
 from crosscoref.research.features.article import Article, Story, mentions_of
+from crosscoref.research.features.transformer import TransformerEncoder
+from crosscoref.research.features.windows import layer_numbers
 
 _POINT, _HIDDEN = 256, 32
 _ROWS = 256  # mentions whose pairs are scored at once

@@ -1,4 +1,4 @@
-"""What an encoder reads at once, and the vectors that it gives back."""
+"""Cuts documents into the windows that a frozen encoder reads, and holds its vectors."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -13,17 +13,13 @@ from crosscoref import hardware
 from crosscoref.files import read_json
 from crosscoref.reading.encoders import hub
 from crosscoref.reading.encoders.bert import Bert, is_plain
-from crosscoref.reading.encoders.quantized import quantize
-from crosscoref.reading.encoders.windows import Encoding, Window, layer_numbers
+from crosscoref.reading.encoders.quantized import SAMPLE, quantize
+from crosscoref.research.features.pretrained import cached_revision, load_tokenizer, pretrained
+from crosscoref.research.features.windows import Encoding, Window, layer_numbers
 
 _BATCH_SUBWORDS = 2048
 _PAD_TO = 8
 _FILES = "tokenizer.json", "tokenizer_config.json", "model.safetensors"
-_SAMPLE = (  # shows which dimensions of an encoder are large
-    "Two people were killed on Monday, when a storm hit the coast near Lisbon, officials said. "
-    "'We don't know why it happened,' the mayor, 54, told reporters. The company, which bought "
-    "its rival for $1.2 billion in 2009, denies the charges and will appeal."
-)
 
 
 class _Loaded(NamedTuple):
@@ -33,8 +29,8 @@ class _Loaded(NamedTuple):
     network: "Bert | _AnyNetwork"
 
 
-def _plain(name: str, revision: str | None, share: float, dtype: torch.dtype) -> _Loaded | None:
-    """The lowest `share` of its layers, if it needs no transformers."""
+def _load_bert(name: str, revision: str | None, share: float, dtype: torch.dtype) -> _Loaded | None:
+    """The lowest `share` of a BERT's or RoBERTa's layers, or None for any other encoder."""
     config = read_json(path) if (path := hub.model_file(name, revision, hub.CONFIG)) else {}
     if not is_plain(config):
         return None
@@ -46,11 +42,11 @@ def _plain(name: str, revision: str | None, share: float, dtype: torch.dtype) ->
         network = Bert(config, weights, *layer_numbers([share], config["num_hidden_layers"]))
     except Exception as error:  # tokenizers raises a bare one
         raise hub.unloadable(name, error) from None
-    own = read_json(settings)
+    options = read_json(settings)
     lower = bool(tokenizer.normalizer) and tokenizer.normalizer.normalize_str("A") == "a"
-    if own.get("do_lower_case", lower) != lower or own.get("add_prefix_space"):
+    if options.get("do_lower_case", lower) != lower or options.get("add_prefix_space"):
         return None  # transformers lets these settings overrule the vocabulary's
-    return _Loaded(config, tokenizer, own.get("model_max_length") or 512, network.to(dtype))
+    return _Loaded(config, tokenizer, options.get("model_max_length") or 512, network.to(dtype))
 
 
 class _AnyNetwork(nn.Module):
@@ -66,11 +62,13 @@ class _AnyNetwork(nn.Module):
         return self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
 
 
-def _any(name: str, revision: str | None, share: float, dtype: torch.dtype) -> _Loaded:
+def _load_with_transformers(
+    name: str, revision: str | None, share: float, dtype: torch.dtype
+) -> _Loaded:
     from transformers import AutoModel
 
-    tokenizer = hub.load_tokenizer(name, revision)
-    model = hub.pretrained(AutoModel.from_pretrained, name, revision=revision, dtype=dtype)
+    tokenizer = load_tokenizer(name, revision)
+    model = pretrained(AutoModel.from_pretrained, name, revision=revision, dtype=dtype)
     sizes = ("num_hidden_layers", "hidden_size", "max_position_embeddings", "pad_token_id")
     config = {key: getattr(model.config, key) for key in sizes if hasattr(model.config, key)}
     network = _AnyNetwork(model, share)
@@ -81,7 +79,9 @@ class TransformerEncoder:
     def __init__(self, name: str, layers: list[float], revision: str | None = None) -> None:
         self._device = hardware.device()
         wanted = name, revision, max(layers), (dtype := hardware.precision(self._device))
-        config, self.tokenizer, longest, network = _plain(*wanted) or _any(*wanted)
+        config, self.tokenizer, longest, network = _load_bert(*wanted) or _load_with_transformers(
+            *wanted
+        )
         self._layers = layer_numbers(layers, config["num_hidden_layers"])
         self._network, self._pad = network.to(self._device).eval(), config.get("pad_token_id") or 0
         positions = config.get("max_position_embeddings", 514) - 2  # RoBERTa reserves two
@@ -90,12 +90,12 @@ class TransformerEncoder:
         self.precision = str(dtype).removeprefix("torch.")
         if network.layers and hardware.prefers_int8(self._device):
             self.precision = "int8"
-            quantize(network.layers, lambda: self.states([self.tokenizer.encode(_SAMPLE).ids]))
+            quantize(network.layers, lambda: self.states([self.tokenizer.encode(SAMPLE).ids]))
         self.dim, self.n_layers = int(config["hidden_size"]), len(layers)
         self.about: dict[str, Any] = {
             "name": name,
             "layers": layers,
-            "revision": hub.cached_revision(name, revision),
+            "revision": cached_revision(name, revision),
         }
 
     def encode(self, windows: list[Window]) -> list[Encoding]:
@@ -103,15 +103,15 @@ class TransformerEncoder:
         # A window longer than the encoder's overflows into further pieces.
         firsts = (self.tokenizer.encode(text) for text, _ in joined)
         pieces = [[first, *first.overflowing] for first in firsts]
-        states = iter(self.states([piece.ids for own in pieces for piece in own]))
+        states = iter(self.states([piece.ids for window in pieces for piece in window]))
         return [
             _align(
                 np.array(tokens),
                 np.array(ranges),
-                np.concatenate([piece.offsets for piece in own]),
-                np.concatenate([next(states) for _ in own]),
+                np.concatenate([piece.offsets for piece in window]),
+                np.concatenate([next(states) for _ in window]),
             )
-            for (_, tokens), (_, ranges), own in zip(windows, joined, pieces, strict=True)
+            for (_, tokens), (_, ranges), window in zip(windows, joined, pieces, strict=True)
         ]
 
     @torch.inference_mode()

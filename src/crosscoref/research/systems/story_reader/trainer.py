@@ -9,10 +9,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
 from crosscoref.research.features.article import keys_of
-from crosscoref.research.settings import Reader, Similarity, split_revision
-from crosscoref.research.systems.reader.model import ReaderScorer
-from crosscoref.research.systems.reader.story_reader import Lower, StoryReader
+from crosscoref.research.sections import split_revision
+from crosscoref.research.systems.similarity.settings import SimilaritySettings
 from crosscoref.research.systems.similarity.trainer import Example, SimilarityTrainer
+from crosscoref.research.systems.story_reader.model import StoryReaderScorer
+from crosscoref.research.systems.story_reader.network import Lower, StoryReader
+from crosscoref.research.systems.story_reader.settings import StoryReaderSettings
 from crosscoref.research.training.data import Labelled
 from crosscoref.research.training.epochs import Run, adam, anneal, fit
 
@@ -20,14 +22,18 @@ _STEP = 1500  # tokens; a longer story takes several steps, which bounds the mem
 _SAMPLED = 8  # stories on which the mentions' vectors are standardised
 
 
-def train_reader(
-    train: Labelled, dev: Labelled, similarity: Similarity, settings: Reader, run: Run
-) -> ReaderScorer:
+def train_story_reader(
+    train: Labelled,
+    dev: Labelled,
+    similarity: SimilaritySettings,
+    settings: StoryReaderSettings,
+    run: Run,
+) -> StoryReaderScorer:
     trainer = SimilarityTrainer(train, dev, similarity, run)
     name, revision = split_revision(settings.name)
     reader = StoryReader(name, settings.layers, trainer.n_members, revision)
     _fine_tune(reader, [e for e in trainer.held_out["train"] if e.tables], settings, run)
-    scorer = ReaderScorer(trainer.scorer, reader, settings.readings)
+    scorer = StoryReaderScorer(trainer.scorer, reader, settings.readings)
     for example in tqdm([*trainer.training, *trainer.held_out["dev"]], "Reading", mininterval=2):
         scorer.read_into(example.tables, example.story, example.members)
     run.reseed()
@@ -35,7 +41,9 @@ def train_reader(
     return scorer
 
 
-def _fine_tune(reader: StoryReader, examples: list[Example], settings: Reader, run: Run) -> None:
+def _fine_tune(
+    reader: StoryReader, examples: list[Example], settings: StoryReaderSettings, run: Run
+) -> None:
     """Member k never sees fold k. All learn side by side, to share the frozen layers' work."""
     members, rates = reader.members, (10 * settings.learning_rate, settings.learning_rate)
     _standardise(reader, examples, run.reseed())

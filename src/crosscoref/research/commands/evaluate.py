@@ -1,4 +1,4 @@
-"""`crosscoref score`, `crosscoref evaluate` and `crosscoref compare`"""
+"""The commands that score clusters and compare systems: `score`, `evaluate` and `compare`."""
 
 import json
 import logging
@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from crosscoref.cli.options import AsJson
 from crosscoref.errors import CrosscorefError
 
 log = logging.getLogger(__name__)
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 _SINGLETONS = "Keep clusters of one mention, or drop them from both sides."
 _NAMES = {"muc": "MUC", "b_cubed": "B-cubed", "ceaf_e": "CEAF-e", "lea": "LEA"}
 
@@ -34,12 +34,12 @@ def score(
     from crosscoref.research.evaluation import metrics
     from crosscoref.research.evaluation.pairs import read_sides
 
-    sides = read_sides(key, response, kind, heads=heads)
+    gold, found = read_sides(key, response, kind, heads=heads)
     singletons = not heads if singletons is None else singletons
-    if singletons and all(sides) and has_singletons(sides[0]) != has_singletons(sides[1]):
-        only = key if has_singletons(sides[0]) else response
+    if singletons and gold and found and has_singletons(gold) != has_singletons(found):
+        only = key if has_singletons(gold) else response
         log.warning("only %s has singletons; --no-singletons drops them from both sides", only)
-    scores = metrics.score(*sides, singletons=singletons)
+    scores = metrics.score(gold, found, singletons=singletons)
     if as_json:
         print(json.dumps(scores))
         return
@@ -140,8 +140,8 @@ def compare(
     print(f"CoNLL F1 {protocol} singletons, chains cut at topics; sd is over seeds")
     print(f"{'':<8}{'A':<17}{'B':<17}{'B - A':<8}95% interval")
     for kind, d in found.items():
-        sides = ((d.a, d.spread_a), (d.b, d.spread_b))
-        cells = [f"{mean:.2f}" + ("" if sd is None else f" (sd {sd:.2f})") for mean, sd in sides]
+        means = ((d.a, d.spread_a), (d.b, d.spread_b))
+        cells = [f"{mean:.2f}" + ("" if sd is None else f" (sd {sd:.2f})") for mean, sd in means]
         if d.low is None or d.high is None:
             verdict = f"none: it needs {MIN_TOPICS} topics, and there are {d.topics}"
         else:

@@ -5,12 +5,12 @@ from pathlib import Path
 from crosscoref.reading.table import Table
 from crosscoref.research.features.article import Story
 from crosscoref.research.systems.joint import Task
-from crosscoref.research.systems.reader.story_reader import StoryReader
 from crosscoref.research.systems.similarity.model import EVERY, SimilarityScorer
+from crosscoref.research.systems.story_reader.network import StoryReader
 from crosscoref.weights import load_weights, save_weights
 
 
-class ReaderScorer:
+class StoryReaderScorer:
     def __init__(self, base: SimilarityScorer, reader: StoryReader, readings: int) -> None:
         self.base, self.reader, self.readings = base, reader, readings
 
@@ -29,7 +29,7 @@ class ReaderScorer:
         save_weights(folder / "scorer", config, self.reader.members.state_dict(), half=True)
 
     @classmethod
-    def load(cls, folder: Path) -> "ReaderScorer":
+    def load(cls, folder: Path) -> "StoryReaderScorer":
         config, state = load_weights(folder / "scorer")
         reader = StoryReader(**config["reader"])
         reader.members.load_state_dict(state)

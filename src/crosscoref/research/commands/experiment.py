@@ -1,4 +1,4 @@
-"""`crosscoref experiment`"""
+"""The command `experiment`, which runs variants of the pipeline and prints their scores."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,7 +12,7 @@ from crosscoref.errors import CrosscorefError
 def experiment(
     variants: Annotated[
         list[str],
-        Argument(help="From variants.yaml. The shipped model fast is the variant news-fast."),
+        Argument(help="Names from variants.yaml, such as lemma, default or reader."),
     ],
     set_param: Annotated[
         list[str] | None,
@@ -62,6 +62,6 @@ def experiment(
 
 
 def _is_taken(folder: Path) -> bool:
-    """By something other than a model, which an export may replace."""
+    """Whether it holds something other than a model. An export may replace only a model."""
     filled = folder.is_file() or (folder.is_dir() and any(folder.iterdir()))
     return filled and not (folder / "model.json").exists()

@@ -1,1 +1,0 @@
-"""The similarity scorer, with an encoder that is fine-tuned on whole stories."""

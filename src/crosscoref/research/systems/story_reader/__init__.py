@@ -1,0 +1,1 @@
+"""The scorer of `best`: `similarity`, with an encoder that is fine-tuned on whole stories."""
