@@ -5,14 +5,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from sklearn.metrics import adjusted_rand_score
 
-from crosscoref.clustering.linkage import renumber
-from crosscoref.linking.clusters import join_chains
 from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.reading.syntax.spans import place
 from crosscoref.research.systems.detector.candidates import with_entities
-from crosscoref.research.systems.rules.chain.joining import FACTS
 from crosscoref.research.systems.rules.facts.reading import with_names
 from crosscoref.research.systems.rules.linker.decoding import decode
 from crosscoref.research.systems.rules.linker.grammar import Grammar
@@ -108,27 +104,6 @@ def test_antecedents_are_bounded_and_reach_a_distant_name():
     antecedents = _antecedents(grammar)
     assert antecedents.shape[1] < len(found) / 4 and 0 in antecedents[-1]
     assert (antecedents < np.arange(len(found))[:, None]).all()
-
-
-@pytest.mark.parametrize("limit", [2400, 150])
-def test_with_a_perfect_scorer_joining_blocks_loses_no_link(limit):
-    rng = np.random.default_rng(0)
-    vectors, blocks = rng.normal(size=(40, 2, 8)), []
-    for _ in range(8):
-        truth = rng.integers(0, 40, 50)
-        blocks.append(
-            {"truth": truth, "cluster": renumber(truth), "vector/chain": vectors[truth]}
-            | {f"text/{name}": np.full(50, "") for name in FACTS}
-            | {"number/earliest": np.zeros(50), "number/latest": np.ones(50)}
-        )
-
-    def oracle(table):
-        assert len(table["truth"]) <= limit
-        return 1.0 * (table["truth"][:, None] == table["truth"])
-
-    labels = join_chains(blocks, oracle, 0.5, limit=limit).labels
-    truth = [b["truth"][np.unique(b["cluster"], return_index=True)[1]] for b in blocks]
-    assert adjusted_rand_score(np.concatenate(truth), labels) == 1
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosscoref.clustering.buckets import buckets
 from crosscoref.clustering.linkage import growing_linkage, members_of, renumber
 from crosscoref.reading.table import Table, concatenate, take
 
-AT_ONCE = 2400  # chains
+AT_ONCE = 1800  # chains
 _STANDING_IN = 3  # chains that stand for a cluster, if there are too many to compare
-_ROUNDS = 4
+_FAINT = 0.25  # of the threshold; growth lifts no score from under that share of it to over it
 
 
 class Joined(NamedTuple):
@@ -28,35 +27,77 @@ def join_chains(
     growth: float = 0,
     limit: int = AT_ONCE,
     generalise: Callable[[Table, list[np.ndarray]], Table] = lambda table, clusters: table,
+    heads: str = "bag/head",
 ) -> Joined:
     """Each block's chains have a `cluster`, and those of one cluster stay together.
 
-    Beyond `limit` chains, a few stand for each cluster, and only like clusters are compared.
-    `generalise` may then tell those few what the rest of their cluster knows.
+    Beyond `limit` chains, a few stand for each cluster, and `generalise` may tell those few what
+    the rest know. Clusters are then compared in parts, sorted by their commonest head word. Last,
+    the largest are compared with each other, whatever their words.
     """
     bases = np.cumsum([0, *(int(block["cluster"].max()) + 1 for block in blocks)])
     table = concatenate(blocks)
     given = np.concatenate([b["cluster"] + base for b, base in zip(blocks, bases, strict=False)])
     labels, strength = np.arange(bases[-1]), np.full(bases[-1], np.nan)
-    for attempt in range(_ROUNDS):
+
+    def join(known: Table, parts: list[np.ndarray]) -> np.ndarray:
+        merged = np.arange(labels.max() + 1)
+        for rows in parts:
+            current = labels[given[rows]]
+            joined, sureness = _join_part(scores(take(known, rows)), current, threshold, growth)
+            merged[current] = joined
+            np.fmax.at(strength, given[rows], sureness)
+        return renumber(merged[labels])
+
+    if len(given) <= limit:
+        return Joined(join(table, [np.arange(len(given))]), strength)
+    clusters = members_of(labels[given])
+    by_head = sorted(clusters, key=_commonest_term(table, heads))
+    parts = _parts(by_head, limit)
+    labels = join(generalise(table, clusters), parts)
+    if len(parts) > 1:
         clusters = members_of(labels[given])
-        chosen, known = clusters, table
-        if len(given) > limit:
-            chosen = [rows[:: -(-len(rows) // _STANDING_IN)] for rows in clusters]
-            known = generalise(table, clusters)
-        merged, parts = np.arange(len(clusters)), [np.arange(len(clusters))]
-        if sum(map(len, chosen)) > limit:
-            centres = [table["vector/chain"][rows].mean(0, dtype="f4").ravel() for rows in chosen]
-            parts = [*buckets(np.array(centres), parts[0], limit // _STANDING_IN, attempt)]
-        for part in parts:
-            rows = np.concatenate([chosen[cluster] for cluster in part])
-            current, found = labels[given[rows]], scores(take(known, rows))
-            joined = growing_linkage(found, threshold, growth, current)
-            merged[current] = current[np.unique(joined, return_index=True)[1][joined]]
-            new = (joined[:, None] == joined) & (current[:, None] != current)
-            means = (found * new).sum(1) / np.maximum(new.sum(1), 1)
-            np.fmax.at(strength, given[rows[new.any(1)]], means[new.any(1)])
-        labels = renumber(merged[labels])
-        if len(parts) == 1:
-            break
+        by_size = sorted(clusters, key=len, reverse=True)
+        labels = join(generalise(table, clusters), _parts(by_size, limit)[:1])
     return Joined(labels, strength)
+
+
+def _commonest_term(table: Table, bag: str) -> Callable[[np.ndarray], int]:
+    """A function from a cluster's rows to the term that most of them have, or -1."""
+    terms = np.split(table[bag].indices, table[bag].indptr[1:-1])
+
+    def commonest(rows: np.ndarray) -> int:
+        used = [term for row in rows for term in terms[row].tolist()]
+        return max(dict.fromkeys(used), key=used.count, default=-1)
+
+    return commonest
+
+
+def _parts(clusters: list[np.ndarray], limit: int) -> list[np.ndarray]:
+    """The rows that stand for these clusters, in order, as parts of at most `limit` rows."""
+    parts: list[list[int]] = [[]]
+    for rows in clusters:
+        standing_in = rows[:: -(-len(rows) // _STANDING_IN)].tolist()
+        if len(parts[-1]) + len(standing_in) > limit:
+            parts.append([])
+        parts[-1] += standing_in
+    return [*map(np.array, parts)]
+
+
+def _join_part(
+    scores: np.ndarray, labels: np.ndarray, threshold: float, growth: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """scores: [n, n]. Returns each row's new label, which is one of the old ones, and its mean
+    score with the rows that it newly joined, or NaN: each [n]."""
+    joined, sureness = labels.copy(), np.full(len(labels), np.nan)
+    left, right = np.nonzero(scores > threshold * _FAINT)
+    # Most clusters have no partner, and leaving them out makes the linkage far quicker.
+    rows = np.flatnonzero(np.isin(labels, labels[left[labels[left] != labels[right]]]))
+    if len(rows):
+        scores, before = scores[np.ix_(rows, rows)], labels[rows]
+        after = growing_linkage(scores, threshold, growth, before)
+        joined[rows] = before[np.unique(after, return_index=True)[1][after]]
+        new = (after[:, None] == after) & (before[:, None] != before)
+        means = (scores * new).sum(1) / np.maximum(new.sum(1), 1)
+        sureness[rows] = np.where(new.any(1), means, np.nan)
+    return joined, sureness

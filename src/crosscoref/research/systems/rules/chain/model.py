@@ -144,7 +144,9 @@ class ChainScorer(nn.Module):
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
         scores = partial(self.scores, kind)
-        return join_chains(blocks, scores, threshold, self.growth, generalise=with_cluster_facts)
+        return join_chains(
+            blocks, scores, threshold, self.growth, generalise=with_cluster_facts, heads="bag/heads"
+        )
 
     def save(self, folder: Path) -> None:
         networks = {kind: network.sizes for kind, network in self.networks.items()}
