@@ -1,9 +1,11 @@
 """Joins the clusters of several readings or blocks, in time that is linear in their number."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from crosscoref.clustering.linkage import growing_linkage, members_of, renumber
 from crosscoref.reading.table import Table, concatenate, take
@@ -32,8 +34,8 @@ def join_chains(
     """Each block's chains have a `cluster`, and those of one cluster stay together.
 
     Beyond `limit` chains, a few stand for each cluster, and `generalise` may tell those few what
-    the rest know. Clusters are then compared in parts, sorted by their commonest head word. Last,
-    the largest are compared with each other, whatever their words.
+    the rest know. Clusters are then compared in parts, with those of one head word together.
+    Last, the largest are compared with each other, whatever their words.
     """
     bases = np.cumsum([0, *(int(block["cluster"].max()) + 1 for block in blocks)])
     table = concatenate(blocks)
@@ -52,35 +54,38 @@ def join_chains(
     if len(given) <= limit:
         return Joined(join(table, [np.arange(len(given))]), strength)
     clusters = members_of(labels[given])
-    by_head = sorted(clusters, key=_commonest_term(table, heads))
-    parts = _parts(by_head, limit)
+    parts = _parts(_by_commonest_term(table[heads], clusters), limit)
     labels = join(generalise(table, clusters), parts)
     if len(parts) > 1:
         clusters = members_of(labels[given])
         by_size = sorted(clusters, key=len, reverse=True)
-        labels = join(generalise(table, clusters), _parts(by_size, limit)[:1])
+        labels = join(generalise(table, clusters), _parts([by_size], limit)[:1])
     return Joined(labels, strength)
 
 
-def _commonest_term(table: Table, bag: str) -> Callable[[np.ndarray], int]:
-    """A function from a cluster's rows to the term that most of them have, or -1."""
-    terms = np.split(table[bag].indices, table[bag].indptr[1:-1])
-
-    def commonest(rows: np.ndarray) -> int:
-        used = [term for row in rows for term in terms[row].tolist()]
-        return max(dict.fromkeys(used), key=used.count, default=-1)
-
-    return commonest
-
-
-def _parts(clusters: list[np.ndarray], limit: int) -> list[np.ndarray]:
-    """The rows that stand for these clusters, in order, as parts of at most `limit` rows."""
-    parts: list[list[int]] = [[]]
+def _by_commonest_term(
+    bag: sparse.csr_matrix, clusters: list[np.ndarray]
+) -> list[list[np.ndarray]]:
+    """Groups the clusters, each given as its rows, by the term that most of its rows have."""
+    terms, groups = np.split(bag.indices, bag.indptr[1:-1]), defaultdict(list)
     for rows in clusters:
-        standing_in = rows[:: -(-len(rows) // _STANDING_IN)].tolist()
-        if len(parts[-1]) + len(standing_in) > limit:
+        uses = Counter(term for row in rows for term in terms[row].tolist())
+        groups[max(uses, key=uses.__getitem__, default=None)].append(rows)
+    return [*groups.values()]
+
+
+def _parts(groups: list[list[np.ndarray]], limit: int) -> list[np.ndarray]:
+    """The rows that stand for the clusters, in parts of at most `limit`. A group of clusters is
+    cut only if it is larger than that."""
+    parts: list[list[int]] = [[]]
+    for group in groups:
+        standing_in = [rows[:: -(-len(rows) // _STANDING_IN)].tolist() for rows in group]
+        if parts[-1] and len(parts[-1]) + sum(map(len, standing_in)) > limit:
             parts.append([])
-        parts[-1] += standing_in
+        for rows in standing_in:
+            if len(parts[-1]) + len(rows) > limit:
+                parts.append([])
+            parts[-1] += rows
     return [*map(np.array, parts)]
 
 
