@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 READY := .venv/.installed
 
-.PHONY: run test lint setup show dag tables models benchmark
+.PHONY: run test lint setup show dag docs manual tables models benchmark
 
 # The pipeline on ECB+, or on the sample corpus if ECB+ cannot be had; then the examples.
 run: setup
@@ -36,6 +36,14 @@ show: setup
 # `dvc dag`, without the edges that others imply.
 dag: setup
 	@.venv/bin/python docs/scripts/graph.py
+
+# The manual as a site, in site/. A broken link or anchor fails the build.
+docs: setup
+	.venv/bin/mkdocs build
+
+# Runs the manual's examples and rewrites the outputs that it shows, and its generated reference.
+manual: setup
+	.venv/bin/python docs/scripts/build_manual.py
 
 # The manual's tables and chart, from metrics/ and benchmarks/results.
 tables: setup

@@ -152,5 +152,5 @@ stories and on the sets above."""
 if __name__ == "__main__":
     fill(DOCS / "results/articles.md", scores, link_scores, roles, news_roles, stories)
     fill(DOCS / "how-it-works/chronology.md", chronologies)
-    fill(DOCS / "how-it-works/models.md", vetoes)
+    fill(DOCS / "research/systems.md", vetoes)
     fill(DOCS.parent / "README.md", shipped)

@@ -1,5 +1,7 @@
 """Rewrites the manual's benchmark tables from benchmarks/results."""
 
+import textwrap
+
 from crosscoref.files import read_json
 
 from pages import DOCS, KINDS, fill, table
@@ -11,27 +13,37 @@ SPEED, WIRE, SCALE, ACCURACY, COLLECTION = (
 MODELS = ("accurate", "fast")
 
 
+def words_a_second(name: str) -> str:
+    return f"{SPEED['words'] / SPEED[name]['seconds']:,.0f}"
+
+
 def speed() -> str:
-    rows = [["roberta-large in fp32, encoding alone", SPEED["roberta_large"]["seconds"], 1, "", ""]]
+    peer = SPEED["roberta_large"]["seconds"], words_a_second("roberta_large")
+    rows = [["roberta-large in float32, encoding alone", *peer, 1, "", ""]]
+    arithmetic = SPEED["machine"]["precision"].removeprefix("torch.")
     for name in filter(SPEED.__contains__, MODELS):
-        figures = (SPEED[name][key] for key in ("seconds", "times_faster", "first_result"))
-        encoder = SPEED[name]["encoders_alone"][
-            SPEED["machine"]["precision"].removeprefix("torch.")
-        ]
-        rows.append([f"`{name}`, text to clusters", *figures, encoder])
-    return table(
-        "Work | Seconds | Times faster | Three short articles, s | Encoders alone, s", rows
-    )
+        found = SPEED[name]
+        rows.append(
+            [
+                f"`{name}`, text to clusters",
+                found["seconds"],
+                words_a_second(name),
+                found["times_faster"],
+                found["first_result"],
+                found["encoders_alone"][arithmetic],
+            ]
+        )
+    header = "Work | Seconds | Words a second | Times faster | Three short articles, s"
+    return table(f"{header} | Encoders alone, s", rows)
 
 
 def pace() -> str:
-    rate = WIRE["whole"]["documents"] / WIRE["whole"]["seconds"]
-    return (
-        f"On two cores, the last release's `fast` resolved {rate:.0f} wires a second. "
-        "In 8 bits it gets from text to "
-        f"clusters {SPEED['fast']['times_faster']} times as\nquickly as roberta-large, in float32, "
-        "merely reads the articles. [Speed and scale](docs/results/speed.md) has the method."
+    paces = ", and ".join(
+        f"`{name}` reads {words_a_second(name)} words a second, which is "
+        f"{SPEED[name]['times_faster']} times the pace of roberta-large"
+        for name in filter(SPEED.__contains__, MODELS)
     )
+    return textwrap.fill(f"**Speed.** From text to clusters, {paces}.", 110)
 
 
 def training() -> str:
@@ -112,5 +124,5 @@ def growth() -> str:
 
 if __name__ == "__main__":
     fill(DOCS / "results/speed.md", speed, wire, training, precision, blocks, scale)
-    fill(DOCS / "reference/collections.md", batches, growth)
+    fill(DOCS / "results/speed.md", batches, growth)
     fill(DOCS.parent / "README.md", pace)

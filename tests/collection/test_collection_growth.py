@@ -2,11 +2,8 @@
 
 import json
 import re
-import shlex
 import shutil
-from pathlib import Path
 
-import pandas as pd
 from collecting import (
     ARTICLES,
     CALDER,
@@ -32,8 +29,6 @@ from crosscoref import Collection, CrosscorefError
 from crosscoref.chronology import ranker
 from crosscoref.collection import chains, collection, developments, ledger, reading
 from crosscoref.documents.fields import fillers_of
-
-from helpers import ROOT
 
 
 def test_developments_keep_their_ids_and_each_add_tells_its_own(news, monkeypatch):
@@ -163,37 +158,6 @@ def test_a_later_story_recalls_an_event_by_its_occasion_and_date(news, monkeypat
     )
     news.remove("first", "day", "month", "again")
     assert b"orvane" not in on_disk(news)
-
-
-def test_the_walkthrough_runs_as_it_is_written(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    printed = {}
-
-    def as_printed(id_):
-        """As its reader does, take an id from the answer that the page took it from."""
-        taken = {"d8": ("chronology", 0), "e1": ("find", 0), "e23": ("find", 1)}
-        command, number = taken.get(id_[0], ("split", 0))
-        answer = printed[command][number]
-        answer = answer.partition("walked out")[2] if command == "chronology" else answer
-        return re.search(rf"\b{id_[0][0]}\d+", answer)[0]
-
-    guide = (ROOT / "docs/guides/follow-a-story.md").read_text()
-    for line in re.findall("^crosscoref (.*)", guide, re.M):
-        words = shlex.split(re.sub(r"\b[de]\d+\b", as_printed, line))
-        words = [w for word in words for w in sorted(Path().glob(word)) or [word]]
-        printed.setdefault(str(words[0]), []).append(" ".join(run(*words).split()))
-    first, _, third, fourth = printed["add"]
-    assert "New story" in first and "walk" in third and "denie" in fourth
-    assert "walk" in printed["chronology"][0] and "2024-03-18-wire.txt" in printed["show"][0]
-    assert "known as F1" in printed["find"][0] and "merge" in printed["corrections"][0]
-    assert "600 workers walk out, and all" in Path("brief.html").read_text()
-    result, facts = Collection("news.db").result(), pd.read_csv("facts.csv")
-    assert "company" in [mention.text for mention in result.entity("Tarn Ferries").mentions]
-    assert len(result.entity("Northgate").documents) == 3
-    assert "Northgate Capital" in {*facts.arg0} and facts.sources.max() > 1
-    texts = {document.id: document.text for document in result.documents}
-    assert len(texts) == 5 and all(f.sentence in texts[f.document] for f in facts.itertuples())
 
 
 def test_a_stored_collection_of_format_2_opens_whole_and_grows(tmp_path):

@@ -33,20 +33,6 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(passages, "blocks_of", lambda documents: whole(documents, 250))
 
 
-def test_the_readme_example(capsys):
-    code, shown = re.search(
-        r"```python\n(.*?)```\s+```text\n(.*?)```", (ROOT / "README.md").read_text(), re.S
-    ).groups()
-    exec(code, {})
-    assert capsys.readouterr().out == shown
-
-
-def test_the_readme_chronology():
-    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
-    printed = crosscoref("chronology", ROOT / "examples/strike", "--top", 3).stdout
-    assert printed.split() == shown.split()
-
-
 def test_stories_events_and_roles(news):
     assert (
         len({(d.id.split("-")[0], d.group) for d in news.documents})
