@@ -77,6 +77,13 @@ def test_a_caption_that_runs_into_the_news_takes_none_of_it():
     assert " ".join(BODY) in news_text(marked(HEADLINE, paragraph, *BODY))
 
 
+@pytest.mark.parametrize("line", [FURNITURE[n] for n in (0, 1, 4, 7, 8)])
+@pytest.mark.parametrize("form", ["{furniture} {lead}", "{lead} {furniture}"])
+def test_a_short_lead_survives_the_furniture_in_its_line(line, form):
+    paragraph = form.format(furniture=line, lead=BODY[0])
+    assert BODY[0] in news_text(marked(HEADLINE, paragraph, "Advertisement", *BODY[1:]))
+
+
 @pytest.mark.parametrize("headline", ["Norby waits", "Rail strike", "Acme buys Bolt", "Line Shut"])
 def test_a_short_headline_is_news(headline):
     assert removed(marked(headline, *BODY)) == []

@@ -32,13 +32,14 @@ CORRECTION = re.compile(
     r"|incorrectly|(?:earlier|previous) version)\b",
     re.I,
 )
+_CAPITALIZED = re.compile(r"(?<=[\s)])[\"“]?[A-Z]")
 # These are log odds, chosen by cross-validation over outlets.
 _THRESHOLD, _THRESHOLD_FOR_FIRST = -0.5, 1.0  # the first line may be the headline
-_SURE_WORDING = 3.0
+_SURE_WORDING, _SURELY_NEWS = 3.0, -4.0
 # What a line's wording must reach, wherever it stands, for it to be furniture.
 _LEAST_FOR_OPENING, _LEAST_FOR_SENTENCE, _LEAST_FOR_PROSE = 0.0, -1.0, -2.0
 _SHORTEST_PROSE = 60  # characters, such as a summary with no full stop
-_LONG = 300  # characters; a longer line may be only partly furniture
+_LONG = 300  # characters; a longer line is seldom furniture throughout
 _FEWEST_ARTICLES, _LEAST_SHARE = 3, 0.1  # of an outlet, that must have a line to make it a habit
 _MOST_RELEVANCE = 0.25
 _SHORTEST_HABIT = 6  # words; a shorter line may be a row of a table
@@ -128,23 +129,43 @@ def find_furniture(document: Document, habits: Habits, model: FurnitureModel) ->
     ranges = line_ranges(text)
     if not ranges:
         return []
-    lines, found = [text[start:end] for start, end in ranges], []
+    lines = [text[start:end] for start, end in ranges]
     # Under a known headline, a short first line is more likely to be a byline.
     headline = [title] if title and title not in text and lines[0] not in title else []
     judged = model.is_furniture([*headline, *lines])[len(headline) :]
-    for span, line, likely in zip(ranges, lines, judged, strict=True):
+    # A line above long furniture is one of a series, as in a gallery, and runs into no news.
+    long_furniture = judged & np.array([_is_prose(line) for line in lines])
+    in_series = [*long_furniture[1:], False]
+    found = []
+    for number, (span, line) in enumerate(zip(ranges, lines, strict=True)):
         if habits.has(outlet, line):
             found.append(span)
-        elif likely and " ".join(line.split()) != title and not CORRECTION.search(line):
-            found += _without_plain_sentences(text, span, model) if len(line) > _LONG else [span]
+        elif judged[number] and " ".join(line.split()) != title and not CORRECTION.search(line):
+            is_whole = in_series[number] and len(line) <= _LONG
+            found += [span] if is_whole else _without_news(text, span, model)
     return found if blanked(text, found).strip() else []
 
 
-def _without_plain_sentences(text: str, span: Range, model: FurnitureModel) -> list[Range]:
-    """A scraper often runs a caption into the paragraph below it."""
-    sentences = [*sentence_ranges(text, *span)]
+def _without_news(text: str, line: Range, model: FurnitureModel) -> list[Range]:
+    """The furniture in a line. A scraper often runs it into the paragraph beside it."""
+    sentences = [*sentence_ranges(text, *line)]
     odds = model.wording_odds([text[start:end] for start, end in sentences])
-    return [*compress(sentences, odds > _LEAST_FOR_PROSE)]
+    least = _LEAST_FOR_PROSE if line[1] - line[0] > _LONG else _SURELY_NEWS
+    kept = [*compress(sentences, odds > least)]
+    if len(kept) == len(sentences):
+        kept = [line]
+    return [(start, _start_of_news(text, start, end, model)) for start, end in kept]
+
+
+def _start_of_news(text: str, start: int, end: int, model: FurnitureModel) -> int:
+    """In "Watch the video Police said that...", the offset of "Police". Otherwise `end`."""
+    cuts = [word.start() for word in _CAPITALIZED.finditer(text, start + 1, end - _SHORTEST_PROSE)]
+    if not cuts or not is_sentence(text[start:end]):
+        return end
+    before = model.wording_odds([text[start:cut] for cut in cuts])
+    after = model.wording_odds([text[cut:end] for cut in cuts])
+    contrast = np.where((before > 0) & (after < _SURELY_NEWS), before - after, 0)
+    return start + len(text[start : cuts[contrast.argmax()]].rstrip()) if contrast.any() else end
 
 
 def _is_prose(line: str) -> bool:
