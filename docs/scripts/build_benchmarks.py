@@ -43,7 +43,7 @@ def pace() -> str:
         f"{SPEED[name]['times_faster']} times the pace of roberta-large"
         for name in filter(SPEED.__contains__, MODELS)
     )
-    return textwrap.fill(f"**Speed.** From text to clusters, {paces}.", 110)
+    return textwrap.fill(f"**Speed.** From text to clusters, {paces}.", 100, break_on_hyphens=False)
 
 
 def training() -> str:

@@ -89,13 +89,11 @@ class _Session:
 
 
 def _shell(code: str) -> str:
-    """What the lines print. `crosscoref` runs in this process, which spares it its imports."""
+    """What the lines print. `pip` is skipped, and `crosscoref` runs in this process, for speed."""
     printed = ""
     for line in code.replace("\\\n", "").splitlines():
         if line.startswith("crosscoref "):
-            command, _, pipe = line.partition(" | ")
-            output = _crosscoref(command)
-            printed += _other_program(pipe, output) if pipe else output
+            printed += _crosscoref(line)
         elif not line.startswith("pip "):
             printed += _other_program(line)
     return printed
@@ -130,8 +128,8 @@ def _crosscoref(command: str) -> str:
     return printed
 
 
-def _other_program(line: str, given: str = "") -> str:
-    done = subprocess.run(line, shell=True, input=given, capture_output=True, encoding="utf-8")
+def _other_program(line: str) -> str:
+    done = subprocess.run(line, shell=True, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise ExampleError(f"{line} failed: {done.stderr}")
-    return done.stdout.lstrip("\ufeff")
+    return done.stdout
