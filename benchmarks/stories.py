@@ -17,7 +17,7 @@ from sklearn.metrics import v_measure_score
 from sklearn.metrics.cluster import pair_confusion_matrix
 
 from crosscoref.clustering.linkage import members_of
-from crosscoref.documents.dates import dateline
+from crosscoref.documents.datelines import dateline
 from crosscoref.documents.types import Document
 from crosscoref.files import read_text
 from crosscoref.reading.marking import mark_documents

@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 from sklearn.metrics import v_measure_score
 
-from crosscoref.documents.dates import dateline
-from crosscoref.documents.rows import table_rows
+from crosscoref.documents.datelines import dateline
+from crosscoref.documents.delimited import table_rows
 from crosscoref.environment import PUBLISHED_GROUPS, mirrored
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic, write_json

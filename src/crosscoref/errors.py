@@ -1,5 +1,7 @@
-"""The exception that users are meant to see, checks of arguments, and the wording of messages."""
+"""Defines the exception that users see, and helps to check arguments and word messages."""
 
+from collections.abc import Iterable
+from itertools import islice
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -37,10 +39,16 @@ def first_line(error: BaseException) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Such as "1 story" or "1,200 stories"."""
     plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
     return f"{number:,} {noun if number == 1 else plural}"
 
 
 def and_more(number: int) -> str:
-    """Follows a list that leaves this many out."""
+    """The end of a list that leaves this many out: " and 3 more"."""
     return f" and {number:,} more" if number > 0 else ""
+
+
+def listed(names: Iterable[Any]) -> str:
+    """The first few names of a user's fields, each in quotes."""
+    return ", ".join(repr(str(name)[:40]) for name in islice(names, 12)) or "none"

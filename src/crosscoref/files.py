@@ -126,7 +126,7 @@ def open_text(
             raise CrosscorefError(
                 f"{name}: byte 0x{error.object[error.start]:02x} at offset {offset}, after "
                 f"{before!r}, is not valid {encoding}; mend it, or save the file as UTF-8; "
-                "see --encoding, such as cp1252 for Windows"
+                "or name its encoding with --encoding, such as cp1252 for Windows"
             ) from None
         except UnicodeError as error:
             raise CrosscorefError(f"{name}: not valid {encoding}: {error}") from None

@@ -6,9 +6,9 @@ import pytest
 from marked import RESULT, marked
 
 from crosscoref import Result
-from crosscoref.documents.clusters import agreed_date
 from crosscoref.documents.sentences import sentence_range
 from crosscoref.documents.tabulate import TABLES
+from crosscoref.documents.votes import agreed_date
 
 
 def event_of(*notes):

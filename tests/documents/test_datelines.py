@@ -4,7 +4,8 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from crosscoref.documents.dates import dateline, document_dates, without_dateline
+from crosscoref.documents.datelines import dateline, without_dateline
+from crosscoref.documents.dates import document_dates
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from crosscoref import CrosscorefError, Document, Mention, Result
-from crosscoref.documents.folders import check_targets
+from crosscoref.documents.outputs import check_targets
 from crosscoref.documents.readers import read_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.tabulate import TABLES

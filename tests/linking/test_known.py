@@ -128,7 +128,7 @@ def test_aliases_are_read_under_their_usual_names_and_marks(column, tmp_path):
         ("name\nAcme\n", ":2: an entry needs an 'id' and a 'name'"),
         ("id,name\n1,\n", ":2: an entry needs an 'id' and a 'name'"),
         ("id,name\n1,A\n1,B\n", ":3: the id '1' is also at .*:2"),
-        ("id,name\n1,Acme, Inc\n", ":2: 3 cells under 2 column names"),
+        ("id,name\n1,Acme, Inc\n", ":2: 3 cells under 2 column names; .*"),
         ("", ": found no entries"),
         (None, ": No such file or directory"),
     ],

@@ -13,9 +13,9 @@ from crosscoref.answers.certainty import Checks
 from crosscoref.answers.fillers import VAGUE, Filler, fillers_in_sentence
 from crosscoref.answers.questions import by_date, is_saying
 from crosscoref.chronology.developments import developments_of
-from crosscoref.documents.clusters import ARGUMENTS, Cluster, clusters_of
+from crosscoref.documents.clusters import Cluster, clusters_of
 from crosscoref.documents.fields import cluster_id, is_opinion, is_weak, text_field
-from crosscoref.documents.types import EVENT, Document, Mention
+from crosscoref.documents.types import ARGUMENTS, EVENT, Document, Mention
 from crosscoref.lexicon.words import lemmas_of
 
 _LEAST_SCORE = 0.8  # of the event's mention

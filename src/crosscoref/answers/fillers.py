@@ -5,10 +5,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from crosscoref.answers.certainty import Checks
-from crosscoref.documents.clusters import ARGUMENTS, Cluster
+from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.fields import fillers_of, text_field
 from crosscoref.documents.sentences import sentence_range
-from crosscoref.documents.types import Mention
+from crosscoref.documents.types import ARGUMENTS, Mention
 
 ROLES_SHOWN = (*ARGUMENTS, "amount", "location")
 _PERSONAL = frozenset("he him his she her it its".split())

@@ -17,8 +17,7 @@ from crosscoref.cli.printing import development_lines, print_json, print_lines
 from crosscoref.cli.questions import Since, Top, Until, open_source
 from crosscoref.collection import store
 from crosscoref.documents.clusters import Cluster
-from crosscoref.documents.folders import check_targets
-from crosscoref.documents.outputs import BRIEF, check_target
+from crosscoref.documents.outputs import BRIEF, check_target, check_targets
 from crosscoref.documents.records import FORMAT_FIELD
 from crosscoref.documents.search import match
 from crosscoref.errors import CrosscorefError, checked_top, counted

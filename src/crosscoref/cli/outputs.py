@@ -8,8 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from crosscoref.answers.writers import checked_ending, kind_of, text_lines
-from crosscoref.documents.folders import check_targets
-from crosscoref.documents.outputs import REPORT, check_target
+from crosscoref.documents.outputs import REPORT, check_target, check_targets
 from crosscoref.documents.tabulate import columns_of
 from crosscoref.resolve.progress import step
 from crosscoref.resolve.result import Result

@@ -18,7 +18,9 @@ from crosscoref.collection.database import AMONG, Database, storable
 from crosscoref.collection.hashes import digest
 from crosscoref.collection.revisions import is_revision
 from crosscoref.collection.rows import as_given, as_marked
-from crosscoref.documents.dates import date_value, dateline, day_of
+from crosscoref.documents.datelines import dateline
+from crosscoref.documents.dates import date_value
+from crosscoref.documents.days import day_of
 from crosscoref.documents.fields import news_text
 from crosscoref.documents.readers import Columns
 from crosscoref.documents.records import plain

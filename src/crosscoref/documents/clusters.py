@@ -1,26 +1,24 @@
-"""Resolved documents seen cluster by cluster."""
+"""Gathers the mentions of resolved documents into clusters, and describes each cluster."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from statistics import multimode
 from typing import NamedTuple
 
 from crosscoref.documents.fields import (
-    STATUSES,
     cluster_id,
-    fillers_of,
     fills,
     is_opinion,
     is_weak,
-    originals,
+    originals_of,
     text_field,
 )
 from crosscoref.documents.sentences import sentence_range
 from crosscoref.documents.sources import Source, count_sources, source_of
-from crosscoref.documents.types import ALL_ROLES, ENTITY, Document, Mention
+from crosscoref.documents.types import ARGUMENTS, ENTITY, Document, Mention
+from crosscoref.documents.votes import field_values, voted_date, voted_roles, voted_status
 
-ARGUMENTS = ("arg0", "arg1", "arg2")  # the roles of participants
-_CIRCUMSTANCES = ("location", "time", "amount")
 Member = tuple[Document, Mention]
 
 
@@ -115,31 +113,40 @@ class Cluster:
 
 
 def clusters_of(documents: Iterable[Document]) -> list[Cluster]:
-    """Those in the most documents first."""
-    members: dict[str, list[Member]] = defaultdict(list)
-    copied, sources = {}, {}
-    for document in documents:
-        copied[document.id] = text_field(document, "duplicate_of")
-        sources[document.id] = source_of(document)
-        for m in document.mentions or ():
-            members[cluster_id(document, m)].append((document, m))
-    original = originals(copied)
-    clusters = {id_: _cluster(id_, found) for id_, found in members.items()}
+    """All their clusters, those in the most documents first."""
+    documents = list(documents)
+    members, original = members_of(documents), originals_of(documents)
+    sources = {document.id: source_of(document) for document in documents}
+    clusters = {id_: _new_cluster(id_, found) for id_, found in members.items()}
+    entities = {id_: cluster for id_, cluster in clusters.items() if cluster.kind == ENTITY}
     for id_, cluster in clusters.items():
-        ids = cluster.documents
-        cluster.sources = list(dict.fromkeys(original[document] for document in ids))
+        mentioning = cluster.documents
+        cluster.sources = list(dict.fromkeys(original[document] for document in mentioning))
         cluster.source_count = count_sources(sources[document] for document in cluster.sources)
-        cluster.reported = min(filter(None, (sources[d].date for d in ids)), default=None)
+        cluster.reported = min(filter(None, (sources[d].date for d in mentioning)), default=None)
         cluster.opinion = all(is_opinion(document) for document, _ in members[id_])
         voters = _voters(members[id_], original)
         if cluster.kind == ENTITY:
-            _describe_entity(cluster, [m for _, m in members[id_]])
+            _describe_entity(cluster, [mention for _, mention in members[id_]])
         else:
-            _describe_event(cluster, [m for _, m in voters], clusters)
+            _describe_event(cluster, [mention for _, mention in voters], entities)
         document, mention = _best_example(cluster, voters)
         cluster.example, cluster.source = _occurrence(document, mention), sources[document.id]
         cluster._text = document.text
     return sorted(clusters.values(), key=lambda c: (-len(c.documents), -len(c), c.label, c.id))
+
+
+def members_of(documents: Iterable[Document]) -> dict[str, list[Member]]:
+    """By cluster id, each mention with its document."""
+    members = defaultdict(list)
+    for document in documents:
+        for mention in document.mentions or ():
+            members[cluster_id(document, mention)].append((document, mention))
+    return members
+
+
+def is_example(member: Member, cluster: Cluster) -> bool:
+    return _occurrence(*member) == cluster.example
 
 
 def sentence_of(text: str, mention: Mention | Occurrence) -> str:
@@ -147,101 +154,59 @@ def sentence_of(text: str, mention: Mention | Occurrence) -> str:
     return " ".join(text[start:end].split())
 
 
-def agreed_date(dates: Iterable[str]) -> str | None:
-    """The most exact date that none of these contradicts."""
-    dates, agreed = set(dates), None
-    for length in (4, 7, 10):  # year, month, day
-        stated = {date[:length] for date in dates if len(date) >= length}
-        if len(stated) != 1:
-            break
-        [agreed] = stated
-    return agreed
-
-
 def _voters(members: list[Member], original: Mapping[str, str]) -> list[Member]:
-    """Opinion has no vote beside news, and a copy has none beside its original."""
-    news = [(d, m) for d, m in members if not is_opinion(d)] or members
+    """Leaves out opinion if there is news, and a copy if its original is there too."""
+    news = [member for member in members if not is_opinion(member[0])] or members
     present = {document.id for document, _ in news}
     copies = {id_ for id_ in present if original[id_] != id_ and original[id_] in present}
-    return [(d, m) for d, m in news if d.id not in copies] or news
+    return [member for member in news if member[0].id not in copies] or news
 
 
-def _occurrence(document: Document, m: Mention) -> Occurrence:
-    return Occurrence(document.id, m.start, m.end, document.text[m.start : m.end], m.score)
+def _occurrence(document: Document, mention: Mention) -> Occurrence:
+    words = document.text[mention.start : mention.end]
+    return Occurrence(document.id, mention.start, mention.end, words, mention.score)
 
 
-def _cluster(id_: str, members: list[Member]) -> Cluster:
+def _new_cluster(id_: str, members: list[Member]) -> Cluster:
     mentions, first = [_occurrence(*member) for member in members], members[0][1]
-    return Cluster(
-        id_, first.kind, text_field(first, "cluster_label") or mentions[0].text, mentions
-    )
-
-
-def _values(mentions: list[Mention], name: str) -> list[str]:
-    return [value for m in mentions if (value := text_field(m, name))]
+    label = text_field(first, "cluster_label") or mentions[0].text
+    return Cluster(id_, first.kind, label, mentions)
 
 
 def _describe_entity(entity: Cluster, mentions: list[Mention]) -> None:
-    entity.type, entity.known_id = (
-        max(sorted(set(values)), key=values.count, default=None)
-        for values in (_values(mentions, "type"), _values(mentions, "known_id"))
-    )
-    if names := [" ".join(name.split()) for name in _values(mentions, "name")]:
-        counts = Counter(names)
-        entity.names = sorted(counts, key=lambda name: (-counts[name], -len(name), name))
+    entity.type = min(multimode(field_values(mentions, "type")), default=None)
+    entity.known_id = min(multimode(field_values(mentions, "known_id")), default=None)
+    uses = Counter(" ".join(name.split()) for name in field_values(mentions, "name"))
+    entity.names = sorted(uses, key=lambda name: (-uses[name], -len(name), name))
 
 
-def _describe_event(
-    event: Cluster, mentions: list[Mention], clusters: Mapping[str, Cluster]
-) -> None:
-    firm = [m for m in mentions if not is_weak(m)]
-    event.date = agreed_date(_values(firm or mentions, "date"))
-    if statuses := _values(mentions, "status"):
-        event.status = max(STATUSES, key=statuses.count)
-    if not (filling := [m for m in mentions if fillers_of(m)]):
-        return
-    # Who only plans it, or denies it, did not do it.
-    alike = [m for m in filling if text_field(m, "status") == event.status]
-    filled = [*map(fillers_of, alike or filling)]
-
-    def majority(ballots: list[list[str]]) -> list[Cluster]:
-        """The entities on more than half of the ballots."""
-        votes = Counter(id_ for ballot in ballots for id_ in dict.fromkeys(ballot))
-        won = (id_ for id_, count in votes.items() if 2 * count > len(ballots))
-        return [clusters[id_] for id_ in won if id_ in clusters and clusters[id_].kind == ENTITY]
-
-    roles = [
-        (role, entity)
-        for role in ALL_ROLES
-        if (ballots := [f[role] for f in filled if role in f])
-        for entity in majority(ballots)
-    ]
-    actors = [entity for role, entity in roles if role in ARGUMENTS]
-    # "A met B" and "B met A" disagree on the roles, but not on who took part.
-    ballots = [ids for f in filled if (ids := [i for role in ARGUMENTS for i in f.get(role, ())])]
-    others = [entity for entity in majority(ballots) if entity not in actors]
-    event.participants = list(dict.fromkeys(actors + others))
-    event.place, event.time, event.amount = map(dict(roles[::-1]).get, _CIRCUMSTANCES)
-    event.roles = [*roles, *(("participant", entity) for entity in others)]
+def _describe_event(event: Cluster, mentions: list[Mention], entities: dict[str, Cluster]) -> None:
+    event.date, event.status = voted_date(mentions), voted_status(mentions)
+    roles = voted_roles(mentions, event.status, entities)
+    event.roles = [(role, entities[id_]) for role, id_ in roles]
+    taking_part = (entity for role, entity in event.roles if role in (*ARGUMENTS, "participant"))
+    event.participants = list(dict.fromkeys(taking_part))
+    first_in_role = dict(reversed(event.roles))
+    event.place, event.time, event.amount = map(first_in_role.get, ("location", "time", "amount"))
 
 
 def _best_example(cluster: Cluster, members: list[Member]) -> Member:
-    """The first of the mentions that bear out most of what is said of the cluster."""
+    """The mention that bears out the most of the cluster's date, status, roles and label."""
 
-    def bears_out_date(document: Document, m: Mention) -> bool:
-        """An event without a date is shown with the day of its first report."""
+    def bears_out_date(document: Document, mention: Mention) -> bool:
         if cluster.date:
-            return (text_field(m, "date") or "").startswith(cluster.date)
+            return (text_field(mention, "date") or "").startswith(cluster.date)
+        # An event without a date is shown with the day of its first report.
         return cluster.kind == ENTITY or text_field(document, "document_date") == cluster.reported
 
     def merit(member: Member) -> tuple[int, ...]:
-        document, m = member
+        document, mention = member
         return (
-            bears_out_date(document, m),
-            text_field(m, "status") == cluster.status,
-            not is_weak(m),
-            sum(fills(m, entity.id) for _, entity in cluster.roles),
-            document.text[m.start : m.end] == cluster.label,
+            bears_out_date(document, mention),
+            text_field(mention, "status") == cluster.status,
+            not is_weak(mention),
+            sum(fills(mention, entity.id) for _, entity in cluster.roles),
+            document.text[mention.start : mention.end] == cluster.label,
         )
 
     return max(members, key=merit) if len(members) > 1 else members[0]

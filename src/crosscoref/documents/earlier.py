@@ -1,4 +1,4 @@
-"""Our own outputs as input: checks that they are of one run, or clears them for a new one."""
+"""Takes an earlier output as input: clears it for a new run, or checks that it is of one run."""
 
 import re
 from collections.abc import Iterator
@@ -16,55 +16,55 @@ def is_resolved(document: Document) -> bool:
     """Whether a Document that was given in Python comes from a `Result`."""
     if document.group is None or document.mentions is None:
         return False
-    labelled = [m.cluster and "cluster_label" in m.extra for m in document.mentions]
-    return all(labelled) if labelled else "story_title" in document.extra
+    if not document.mentions:
+        return "story_title" in document.extra
+    return all(m.cluster and "cluster_label" in m.extra for m in document.mentions)
 
 
 def without_results(document: Document, *, keep_group: bool, keep_date: bool) -> Document:
-    """An output's document with its mentions and the user's fields, but nothing that we inferred.
+    """Keeps a document's mentions and the user's fields, and drops all that crosscoref added.
 
     A field with one of our names is the user's if it lacks the form that we give it.
     """
-    names = ["story_title", "duplicate_of", *["document_date"] * (not keep_date)]
-    stale = {name for name in names if text_field(document, name)}
-    stale |= {name for name in _DEVELOPMENTS if _are_developments(document.extra.get(name))}
-    stale |= {"furniture"} if furniture_of(document) else set()
-    stale |= {"opinion"} if is_opinion(document) else set()
-    found_story = not keep_group and re.fullmatch(r"story-\d+", document.group or "")
+    is_ours = {
+        "story_title": text_field(document, "story_title"),
+        "duplicate_of": text_field(document, "duplicate_of"),
+        "document_date": text_field(document, "document_date") and not keep_date,
+        "furniture": furniture_of(document),
+        "opinion": is_opinion(document),
+        **{name: _developments(document.extra.get(name)) for name in _DEVELOPMENTS},
+    }
+    story_is_ours = not keep_group and re.fullmatch(r"story-\d+", document.group or "")
     return replace(
         document,
-        group=None if found_story else document.group,
+        group=None if story_is_ours else document.group,
         mentions=document.mentions and [_bare(m, document.text) for m in document.mentions],
-        extra={name: value for name, value in document.extra.items() if name not in stale},
+        extra={name: value for name, value in document.extra.items() if not is_ours.get(name)},
     )
 
 
 def _bare(mention: Mention, text: str) -> Mention:
-    stale = {"cluster_label", "roles", "more_roles"}
-    stale |= {name for name in ("type", "known_id", "date", "status") if text_field(mention, name)}
-    stale |= {"link_score"} if link_score(mention) is not None else set()
     name = text_field(mention, "name")
-    stale |= (
-        {"name"} if name and name.lower() in text[mention.start : mention.end].lower() else set()
-    )
-    return replace(mention, extra={k: v for k, v in mention.extra.items() if k not in stale})
+    is_ours = {
+        **dict.fromkeys(("cluster_label", "roles", "more_roles"), True),
+        **{field: text_field(mention, field) for field in ("type", "known_id", "date", "status")},
+        "link_score": link_score(mention) is not None,
+        "name": name and name.lower() in text[mention.start : mention.end].lower(),
+    }
+    extra = {field: value for field, value in mention.extra.items() if not is_ours.get(field)}
+    return replace(mention, extra=extra)
 
 
-def _are_developments(value: Any) -> bool:
-    return (
-        isinstance(value, list)
-        and bool(value)
-        and all(
-            isinstance(entry, dict)
-            and "start" in entry
-            and re.fullmatch(r"d\d+", str(entry.get("id")))
-            for entry in value
-        )
-    )
+def _developments(value: Any) -> list[dict[str, Any]]:
+    """A field's value if it is a list of developments, as we write them, and otherwise empty."""
+    if not isinstance(value, list) or not all(isinstance(entry, dict) for entry in value):
+        return []
+    are_ours = ("start" in entry and re.fullmatch(r"d\d+", str(entry.get("id"))) for entry in value)
+    return value if all(are_ours) else []
 
 
 class OneRun:
-    """Each run numbers from e1, v1 and d1, so the ids of two joined outputs mean two things."""
+    """Refuses two outputs that were joined. Each run numbers from e1, so an id would mean two."""
 
     def __init__(self) -> None:
         self._first: dict[str, tuple[str, str]] = {}  # by id: its meaning, and the place
@@ -80,11 +80,12 @@ class OneRun:
 
 
 def _meanings(document: Document) -> Iterator[tuple[str, str]]:
-    """An entity has one label, and a development is quoted from one document."""
+    """What ids mean here. An entity has one label, and a development is quoted in one document."""
     for mention in document.mentions or ():
         label = mention.extra.get("cluster_label")
         if mention.kind == ENTITY and mention.cluster and label:
             yield mention.cluster, label
-    for entries in filter(_are_developments, map(document.extra.get, _DEVELOPMENTS)):
-        quoted = (entry["id"] for entry in entries or () if "score" in entry)
-        yield from ((id_, f"from {document.id}") for id_ in quoted)
+    for name in _DEVELOPMENTS:
+        for entry in _developments(document.extra.get(name)):
+            if "score" in entry:  # only the quoted document has it
+                yield entry["id"], f"from {document.id}"

@@ -1,4 +1,7 @@
-"""The fields that `resolve` adds. Any may be absent, or hold a user's own value instead."""
+"""Reads the fields that `resolve` adds to documents and mentions.
+
+Any of them may be absent, or hold a user's own value, so each is used only if it has our form.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -8,7 +11,7 @@ from crosscoref.documents.types import ALL_ROLES, Document, Mention, Range
 
 TYPES = ("person", "organization", "place", "time", "amount", "other")
 STATUSES = ("stated", "negated", "possible")
-WEAK = 0.6  # a link score below this; the default threshold leaves no link under 0.5
+WEAK = 0.6  # a link whose score is below this is unsure
 _DATE = r"[0-9]{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12][0-9]|3[01]))?)?"
 _FORMS = {
     "type": re.compile("|".join(TYPES)),
@@ -47,7 +50,7 @@ def news_text(document: Document) -> str:
 
 
 def blanked(text: str, ranges: Iterable[Range]) -> str:
-    """The ranges are in order, and may overlap."""
+    """The text with spaces in place of the ranges, which are in order and may overlap."""
     parts, done = [], 0
     for start, end in ranges:
         if end > done:
@@ -72,7 +75,7 @@ def is_weak(mention: Mention) -> bool:
 
 
 def roles_of(mention: Mention) -> dict[str, str]:
-    """Each role's first filler."""
+    """The id of the first entity in each role."""
     roles = mention.extra.get("roles")
     if not isinstance(roles, dict):
         return {}
@@ -80,33 +83,38 @@ def roles_of(mention: Mention) -> dict[str, str]:
 
 
 def fillers_of(mention: Mention) -> dict[str, list[str]]:
-    """Each role's fillers: both of "Ann and Bob"."""
-    fillers = {role: [id_] for role, id_ in roles_of(mention).items()}
-    if isinstance(more := mention.extra.get("more_roles"), dict):
-        for role, ids in fillers.items():
-            if isinstance(more.get(role), list):
-                ids[:] = dict.fromkeys(id_ for id_ in ids + more[role] if isinstance(id_, str))
+    """The ids of the entities in each role: both of "Ann and Bob"."""
+    more_roles, fillers = mention.extra.get("more_roles"), {}
+    for role, first in roles_of(mention).items():
+        more = more_roles.get(role) if isinstance(more_roles, dict) else None
+        ids = [first, *more] if isinstance(more, list) else [first]
+        fillers[role] = list(dict.fromkeys(id_ for id_ in ids if isinstance(id_, str)))
     return fillers
 
 
 def fills(mention: Mention, entity: str) -> bool:
+    """Whether the entity of this id has a role in an event's mention."""
     return any(entity in ids for ids in fillers_of(mention).values())
 
 
 def cluster_id(document: Document, mention: Mention) -> str:
-    """A mention without a cluster is a singleton."""
+    """A mention without a cluster is a cluster of its own."""
     return mention.cluster or f"{document.id}:{mention.start}"
 
 
 def originals(copied: Mapping[str, str | None]) -> dict[str, str]:
-    """From each document's `duplicate_of`, by id, its original: itself, if it is no copy."""
+    """From each document's `duplicate_of`, the id of its original, or its own if it is no copy."""
     return {id_: other if other and other in copied else id_ for id_, other in copied.items()}
+
+
+def originals_of(documents: Iterable[Document]) -> dict[str, str]:
+    return originals({document.id: text_field(document, "duplicate_of") for document in documents})
 
 
 def in_story(
     document: Document, story: str, title: str, original: str | None, day: str | None
 ) -> Document:
-    """With the output's fields, which never displace the user's own."""
+    """Adds the output's fields about a story. They never displace the user's own."""
     fields = {"story_title": title, "duplicate_of": original, "document_date": day}
     new = {name: value for name, value in fields.items() if value and name not in document.extra}
     return replace(document, group=document.group or story, extra=document.extra | new)

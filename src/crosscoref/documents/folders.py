@@ -1,13 +1,13 @@
-"""Which of a folder's files are the user's documents, and which are something else."""
+"""Tells which of a folder's files are the user's documents, and why each other one is not."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from crosscoref.documents.outputs import DOCUMENTS, check_target, output_kind
-from crosscoref.errors import CrosscorefError
+from crosscoref.documents.outputs import DOCUMENTS, output_kind
 
+# By a file's ending. "auto" leaves it to the content.
 FORMATS = {
     **dict.fromkeys((".txt", ".text", ".md"), "text"),
     **dict.fromkeys((".jsonl", ".ndjson", ".jl", ".json"), "json"),
@@ -24,31 +24,15 @@ def list_folder(
     folder: Path, skip: Collection[Path] = ()
 ) -> tuple[list[Path], dict[str, list[Path]]]:
     """The files to read, at any depth, and the others by the reason for leaving them out."""
-    found, left_out = defaultdict(list), {path.resolve() for path in skip}
+    skipped_paths, by_reason = {path.resolve() for path in skip}, defaultdict(list)
     for path, reason in sorted(_walk(folder)):
-        if path.resolve() not in left_out:
-            found[reason].append(path)
-    if "" not in found and _OUTPUTS in found:  # alone in a folder, they are there to be read
-        for path in found.pop(_OUTPUTS):
-            found["" if output_kind(path) == DOCUMENTS else _OUTPUTS].append(path)
-    return found.pop("", []), found
-
-
-def check_targets(targets: Collection[Path], inputs: Collection[Path]) -> None:
-    """Refuse, before the slow work, outputs that would replace an input or a user's file."""
-    named = [path for path in inputs if str(path) != "-" and not path.is_dir()]
-    named += [Path("/dev/stdin")] * any(str(path) == "-" for path in inputs)
-    for target in targets:
-        if any(_same(target, path) for path in named):
-            raise CrosscorefError(
-                f"{target}: it is also an input or another output; choose another name"
-            )
-        named.append(target)
-        check_target(target)
-
-
-def _same(a: Path, b: Path) -> bool:
-    return a.samefile(b) if a.is_file() and b.is_file() else a.resolve() == b.resolve()
+        if path.resolve() not in skipped_paths:
+            by_reason[reason].append(path)
+    files = by_reason.pop("", [])
+    if not files:  # outputs that are alone in a folder are there to be read
+        for path in by_reason.pop(_OUTPUTS, []):
+            (files if output_kind(path) == DOCUMENTS else by_reason[_OUTPUTS]).append(path)
+    return files, by_reason
 
 
 def _walk(folder: Path) -> Iterator[tuple[Path, str]]:
@@ -61,6 +45,7 @@ def _walk(folder: Path) -> Iterator[tuple[Path, str]]:
 
 
 def _reason_to_skip(path: Path) -> str:
+    """Empty for a file or folder that is to be read."""
     if path.name.startswith((".", "__MACOSX", "~$", "_SUCCESS")):
         return "hidden files"
     if path.is_dir():

@@ -46,7 +46,7 @@ def root_of(text: str) -> str | None:
     return root[1] if root and re.search(r"</[\w:.-]+>|<\?xml|<!", text) else None
 
 
-def is_html_part(name: str) -> bool:
+def is_html_element(name: str) -> bool:
     return name.lower() in _BLOCKS + _INLINE
 
 
@@ -55,17 +55,17 @@ def html_text(html: str) -> str:
     parser = _TextParser()
     parser.feed(html.replace("<![", "<!"))  # the parser raises on Word's <![if ...]>
     parser.close()
-    return tidy("".join(parser.parts))
+    return evenly_spaced("".join(parser.parts))
 
 
-def tidy(text: str) -> str:
+def evenly_spaced(text: str) -> str:
     """Single spaces within lines, and at most one blank line between them."""
     lines = (" ".join(line.split()) for line in text.splitlines())
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
 def _character(entity: re.Match[str]) -> str:
-    """The library alone would also take the "&not" of "&notes;" for an entity."""
+    """`unescape` alone would also take the "&not" of "&notes;" for an entity."""
     return unescape(entity[0]) if not entity[1] or f"{entity[1]};" in html5 else entity[0]
 
 

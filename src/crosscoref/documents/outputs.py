@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,9 +15,10 @@ from crosscoref.files import atomic
 # The kinds of output. Messages call them by these words.
 DOCUMENTS, TABLE, CONLL = "a file of resolved documents", "a table", "a CoNLL file"
 GRAPH, REPORT, BRIEF = "a graph", "a report", "a brief"
-_REWORKED = "a Word file that someone has edited"  # a brief once; no output replaces it
+_REWORKED = "a Word file that someone has edited"  # it began as a brief; nothing replaces it
 
-_HEADERS = [list(columns)[:7] for columns in TABLES.values()]  # new columns go at the end
+# A table is known by its first columns, since new ones go at the end.
+_HEADERS = [list(columns)[:7] for columns in TABLES.values()]
 _DELIMITED = ["[,\t]".join(header) for header in _HEADERS]
 _AS_JSON = [
     rf'\{{"{first}": ' + "".join(f'(?>.*?, "{name}": )' for name in others)
@@ -45,6 +46,21 @@ def replacing(path: Path, kind: str) -> Iterator[Path]:
         yield scratch
 
 
+def check_targets(targets: Collection[Path], inputs: Collection[Path]) -> None:
+    """Refuse, before the slow work, outputs that would replace an input or a user's file."""
+    taken = [Path("/dev/stdin") if str(path) == "-" else path for path in inputs]
+    for target in targets:
+        if any(_are_one_file(target, path) for path in taken if not path.is_dir()):
+            cause = "it is also an input or another output; choose another name"
+            raise CrosscorefError(f"{target}: {cause}")
+        taken.append(target)
+        check_target(target)
+
+
+def _are_one_file(a: Path, b: Path) -> bool:
+    return a.samefile(b) if a.is_file() and b.is_file() else a.resolve() == b.resolve()
+
+
 def check_target(path: Path, kind: str | None = None) -> None:
     """Refuse a path that cannot be written, or that holds anything but our output of this kind.
 
@@ -53,7 +69,8 @@ def check_target(path: Path, kind: str | None = None) -> None:
     folder = next(parent for parent in path.resolve().parents if parent.exists())
     is_device = path.exists() and not path.is_file()
     if path.is_dir() or not (is_device or (folder.is_dir() and os.access(folder, os.W_OK))):
-        raise CrosscorefError(f"{path}: cannot write a file there")
+        advice = "name a file in a folder that you may write to"
+        raise CrosscorefError(f"{path}: cannot write a file there; {advice}")
     if path.is_file() and path.stat().st_size:
         found = output_kind(path)
         if not found or kind not in (None, found):
@@ -65,10 +82,10 @@ def output_kind(path: Path) -> str | None:
     """The kind of output that a file is, whatever its name. None if crosscoref did not write it."""
     with path.open("rb") as file:
         head = file.read(1000)
-        if head.startswith(b"PAR1"):
+        if head.startswith(b"PAR1"):  # Parquet, whose metadata is at its end
             file.seek(max(path.stat().st_size - 100_000, 0))
-            return TABLE if b'crosscoref\x18\r{"format": ' in file.read() else None  # the footer
-        if head.startswith(b"PK\x03\x04"):
+            return TABLE if b'crosscoref\x18\r{"format": ' in file.read() else None
+        if head.startswith(b"PK\x03\x04"):  # a ZIP archive, as a Word file is
             if b"crosscoref brief" not in (properties := _word_properties(path)):
                 return None
             return _REWORKED if re.search(rb"<cp:lastModifiedBy>[^<]", properties) else BRIEF

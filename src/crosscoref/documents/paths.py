@@ -1,4 +1,4 @@
-"""Streams the records and articles of files, folders and pipes, each with its place."""
+"""Opens files, folders and pipes, and streams the records or articles in them."""
 
 import logging
 import os
@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from crosscoref.documents.columns import Columns
+from crosscoref.documents.delimited import table_values
 from crosscoref.documents.folders import FORMATS, list_folder
 from crosscoref.documents.formats import replies
 from crosscoref.documents.formats.article import OtherType, Unreadable, unlinked
-from crosscoref.documents.formats.content import LONGEST_FILE, Content, content_of, packed_text
+from crosscoref.documents.formats.content import LONGEST_FILE, Content, content_of, extracted_text
 from crosscoref.documents.records import MAX_CHARACTERS
-from crosscoref.documents.rows import Rows, json_values, parquet_rows, table_values
+from crosscoref.documents.rows import Rows, json_values, parquet_rows
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError, and_more, counted
 from crosscoref.files import blaming, open_text
@@ -33,7 +34,7 @@ class PathReader:
     encoding: str | None = None
 
     def read(self, path: Path, alone: bool) -> Items:
-        """Ids are relative to a folder that is read `alone`."""
+        """If a folder is the only input, it is `alone`, and ids leave out its name."""
         if str(path) == "-":
             yield from self._stream(sys.stdin.buffer, "stdin")
         elif path.is_fifo() or path.is_char_device():
@@ -66,7 +67,7 @@ class PathReader:
             log.log(level, "%s: skipped %s", folder, note)
 
     def _stream(self, source: IO[bytes], name: str) -> Items:
-        """Copied to a file first, since finding the encoding takes a pass of its own."""
+        """A pipe is copied to a file, since finding its encoding takes a pass of its own."""
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "input")
             with blaming(folder), path.open("wb") as copy:
@@ -74,11 +75,12 @@ class PathReader:
             yield from self._file(path, name, name)
 
     def _file(self, path: Path, name: str, id_: str) -> Items:
+        """Messages call the file `name`. The default ids of its documents begin with `id_`."""
         format = self.format or FORMATS.get(path.suffix.lower(), "auto")
         try:
             if format == "parquet":
                 yield from _numbered(parquet_rows(path, name, self.columns.names), id_)
-            elif os.access(path, os.R_OK) and (text := packed_text(path)) is not None:
+            elif os.access(path, os.R_OK) and (text := extracted_text(path)) is not None:
                 content = unlinked(text) if self.format == "text" else content_of(text)
                 yield from self._items(content, name, id_)
             else:
@@ -98,7 +100,9 @@ class PathReader:
             yield from _numbered(self._unwrapped(json_values(file, name)), id_)
         else:
             text = file.read(LONGEST_FILE + 1)
-            content = content_of(text, is_page=format == "html", trusted=self.format == "html")
+            content = content_of(
+                text, is_page=format == "html", is_one_article=self.format == "html"
+            )
             yield from self._items(content, name, id_)
 
     def _items(self, content: Content, name: str, id_: str) -> Items:
@@ -110,24 +114,25 @@ class PathReader:
             document = Document(id_, content)
         else:
             document = replace(content.document(self.columns.date or "date"), id=id_)
-        # A Document's text is never changed, so offsets hold. An empty string gets a warning.
+        # As a Document, the text keeps any markup. As a string, an empty one gets its warning.
         yield name, id_, document if document.text.strip() else document.text
 
     def _unwrapped(self, values: Rows) -> Rows:
         """An API's reply gives its articles. Other records stay as they are."""
         columns = self.columns
-        named = columns.text != "text" or columns.id or columns.group
+        names_given = columns.text != "text" or columns.id or columns.group
         for place, value in values:
             if isinstance(value, dict) and columns.text in value:
                 yield place, value
                 continue
-            listed = replies.wrapped_list(value, columns.text)
-            for number, record in enumerate([value] if listed is None else listed, 1):
-                here = place if listed is None else f"{place}: article {number}"
-                if named or not replies.is_article(record, listed=listed is not None):
-                    yield here, record
+            inner = replies.wrapped_list(value, columns.text)
+            is_reply = inner is not None
+            for number, record in enumerate([value] if inner is None else inner, 1):
+                record_place = f"{place}: article {number}" if is_reply else place
+                if names_given or not replies.is_article(record, in_reply=is_reply):
+                    yield record_place, record
                 elif not replies.is_withdrawn(record):
-                    yield here, replies.article(record)
+                    yield record_place, replies.article(record)
 
 
 def _numbered(rows: Iterable[tuple[str, Any]], id_: str) -> Items:
@@ -135,6 +140,7 @@ def _numbered(rows: Iterable[tuple[str, Any]], id_: str) -> Items:
 
 
 def _starts_like_json(file: IO[str], *, or_strings: bool) -> bool:
+    """Whether it opens with an object or an array of objects, or else of strings."""
     head = "".join(file.read(1000).split())
     file.seek(0)
     return head.startswith(('{"', '[{"')) or (or_strings and head.startswith('["'))

@@ -16,7 +16,7 @@ from crosscoref.documents.paths import Items, PathReader
 from crosscoref.documents.records import FORMAT_FIELD
 from crosscoref.documents.rows import frame_rows
 from crosscoref.documents.types import Document
-from crosscoref.errors import CrosscorefError, counted
+from crosscoref.errors import CrosscorefError, counted, listed
 
 log = logging.getLogger(__name__)
 _AS_STORED = Columns(keep_results=True)
@@ -46,28 +46,30 @@ def as_documents(
 ) -> Iterator[Document]:
     """From strings, spaCy Docs, dictionaries, Documents or Paths, one or many; or a DataFrame."""
     reader = PathReader(columns or _AS_STORED, encoding=encoding)
-    if isinstance(items, str | Mapping | Document | os.PathLike) or _is_doc(items):
+    if isinstance(items, str | Mapping | Document | os.PathLike) or _is_spacy_doc(items):
         items = [items]
     elif hasattr(items, "columns") and hasattr(items, "index"):
         items = frame_rows(items, reader.columns.names)
     elif not (isinstance(items, Iterable) or hasattr(items, "__getitem__")):
         raise CrosscorefError(f"documents must be texts, records or paths, not {items!r}")
+    is_one_item = isinstance(items, list) and len(items) == 1
 
-    def placed() -> Items:
+    def with_places() -> Items:
         warned = False
         for number, item in enumerate(items):
             if isinstance(item, os.PathLike):
-                yield from reader.read(Path(item), alone=isinstance(items, list) and not items[1:])
+                yield from reader.read(Path(item), alone=is_one_item)
                 continue
             # A string is never opened: it may be a stranger's text that spells a private path.
-            if not warned and (warned := _looks_like_a_path(item)):
+            if not warned and _looks_like_a_path(item):
                 log.warning("%r is taken as a text; to read files, pass a pathlib.Path", item)
-            yield f"document {number}", str(number), item.text if _is_doc(item) else item
+                warned = True
+            yield f"document {number}", str(number), item.text if _is_spacy_doc(item) else item
 
-    return _documents(placed(), reader.columns)
+    return _documents(with_places(), reader.columns)
 
 
-def _is_doc(item: Any) -> bool:
+def _is_spacy_doc(item: Any) -> bool:
     return hasattr(item, "vocab") and hasattr(item, "text")
 
 
@@ -78,50 +80,57 @@ def _looks_like_a_path(item: Any) -> bool:
 
 
 def _documents(items: Items, columns: Columns) -> Iterator[Document]:
-    seen: dict[str, str] = {}
-    empty: list[str] = []
-    fields: list[str] | None = None  # the other fields of an empty record
+    """Checks what no single record shows: that ids are unique, and that texts are not all empty."""
+    place_of: dict[str, str] = {}
+    empty_places: list[str] = []
+    empty_record: Mapping[str, Any] | None = None
     one_run = OneRun()
     for place, default_id, item in _without_repeats(items, columns.date or "date"):
         document = columns.document(item, place, default_id)
         if columns.keep_results:
             one_run.check(document, place)
-        if document.id in seen:
-            raise CrosscorefError(f"{place}: the id {document.id!r} is also at {seen[document.id]}")
-        seen[document.id] = place
+        if document.id in place_of:
+            raise CrosscorefError(
+                f"{place}: the id {document.id!r} is also at {place_of[document.id]}; "
+                "make the ids unique, or name another column with --id-column"
+            )
+        place_of[document.id] = place
         is_record = isinstance(item, Mapping)
         checked_before = isinstance(item, Document) or (is_record and FORMAT_FIELD in item)
         if not (document.text.strip() or checked_before):
-            empty.append(place)
-            fields = [repr(key) for key in item if key != columns.text] if is_record else fields
+            empty_places.append(place)
+            empty_record = item if is_record else empty_record
         yield document
-    if fields is not None and len(empty) == len(seen):
+    if empty_record is not None and len(empty_places) == len(place_of):
+        others = listed(name for name in empty_record if name != columns.text)
         raise CrosscorefError(
-            f"{empty[0]}: {columns.text!r} is empty in every record; "
-            f"other fields: {', '.join(fields[:12]) or 'none'}; see --text-column"
+            f"{empty_places[0]}: {columns.text!r} is empty in every record; "
+            f"other fields: {others}; name the right one with --text-column"
         )
-    if empty:
-        log.warning("%d of %d documents have no text, such as %s", len(empty), len(seen), empty[0])
+    if empty_places:
+        message = "%d of %d documents have no text, such as %s"
+        log.warning(message, len(empty_places), len(place_of), empty_places[0])
 
 
 def _without_repeats(items: Items, date_column: str) -> Items:
-    """Turns articles into Documents, leaving out those that an earlier file had.
+    """Turns Articles into Documents, and leaves out those that an earlier file had.
 
     Exports and feeds overlap from day to day. Two texts with one id are both kept.
     """
-    files: dict[tuple[str, str], str] = {}  # by id and text: the first file that had them
+    first_file: dict[tuple[str, str], str] = {}  # by an article's id and the hash of its text
     ids: set[str] = set()
-    repeats = 0
+    n_repeats = 0
     for place, default_id, item in items:
         if isinstance(item, Article):
-            item, file = item.document(date_column), default_id.rpartition(":")[0]
-            text = digest(item.text)
-            if files.setdefault((item.id, text), file) != file:
-                repeats += 1
+            item = item.document(date_column)
+            file, text_hash = default_id.rpartition(":")[0], digest(item.text)
+            if first_file.setdefault((item.id, text_hash), file) != file:
+                n_repeats += 1
                 continue
-            numbered = (f"{item.id}-{text[:6]}" + f"-{n}" * (n > 1) for n in count(1))
-            item = replace(item, id=next(i for i in chain([item.id], numbered) if i not in ids))
+            suffixed = f"{item.id}-{text_hash[:6]}"
+            choices = chain([item.id, suffixed], (f"{suffixed}-{n}" for n in count(2)))
+            item = replace(item, id=next(id_ for id_ in choices if id_ not in ids))
             ids.add(item.id)
         yield place, default_id, item
-    if repeats:
-        log.info("Skipped %s that an earlier file had too", counted(repeats, "article"))
+    if n_repeats:
+        log.info("Skipped %s that an earlier file had too", counted(n_repeats, "article"))

@@ -1,4 +1,4 @@
-"""Matches a query to a cluster. It needs only the cluster's ids, names and wordings."""
+"""Tells how closely a query matches a cluster's ids, names and wordings."""
 
 import re
 import unicodedata
@@ -16,14 +16,17 @@ _INSIDE_WORDS = re.compile(r"(?<=\w)['’‘ʼ`](s\b)?|(?<=\b[a-z])\.(?=[a-z]\b)
 
 @lru_cache(maxsize=1 << 16)
 def words(text: str, possessive: bool = False) -> tuple[str, ...]:
-    """Without case, accents, possessive endings, apostrophes, or the stops of "U.S."."""
+    """A text's words without case, accents or apostrophes. "U.S." is "us".
+
+    A possessive ending goes too, unless `possessive` keeps it as "s".
+    """
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
     plain = _INSIDE_WORDS.sub(r"\1" if possessive else "", plain.translate(_LETTERS))
     return tuple(re.findall(r"[^\W_]+", plain))
 
 
 def sought(query: str) -> tuple[str, ...]:
-    """Its words, but for a legal form, which has many spellings and is often left out."""
+    """A query's words, without a legal form such as "Inc.", which writers often leave out."""
     return packaged().bare(words(query))
 
 
@@ -44,15 +47,15 @@ def match(
         return 0
     wanted = sought(query)
     named, worded = spellings(names), spellings(wordings)
-    own = {word for phrase in named | worded for word in phrase}
-    if not wanted or not all(any(word.startswith(w) for word in own) for w in wanted):
+    all_words = {word for phrase in named | worded for word in phrase}
+    if not wanted or not all(any(w.startswith(start) for w in all_words) for start in wanted):
         return None
-    tests = (
-        words(query) in named,
-        wanted in map(packaged().bare, named),
-        any(set(wanted) <= set(name) for name in named),
-        wanted in worded,
-        set(wanted) <= own,
-        True,
+    closest_first = (
+        words(query) in named,  # a whole name
+        wanted in map(packaged().bare, named),  # the same, but for its legal form
+        any(set(wanted) <= set(name) for name in named),  # some words of a name
+        wanted in worded,  # a whole mention
+        set(wanted) <= all_words,  # whole words
+        True,  # the beginnings of words
     )
-    return 1 + tests.index(True)
+    return 1 + closest_first.index(True)

@@ -1,4 +1,4 @@
-"""Finds where sentences end, without a parser. The parser obeys the two hard cases here too."""
+"""Finds where sentences end, without a parser."""
 
 import re
 from collections.abc import Iterator
@@ -56,12 +56,12 @@ def sentence_range(text: str, start: int, end: int) -> Range:
     low, high = max(start - _REACH, 0), min(end + _REACH, len(text))
     breaks = _stops(text, low, high)
     breaks += (found.end() for found in _LINE_BREAK.finditer(text, low, high))
-    if low:
+    if low > 0:  # so it may be within a word
         low = text.find(" ", low, start) + 1 or start
     if high < len(text):
         high = max(text.rfind(" ", end, high), end)
-    first = max((at for at in breaks if at <= start), default=low)
-    return first, min((at for at in breaks if at >= end), default=high)
+    first = max((offset for offset in breaks if offset <= start), default=low)
+    return first, min((offset for offset in breaks if offset >= end), default=high)
 
 
 def sentence_ranges(text: str, start: int, end: int) -> Iterator[Range]:

@@ -1,4 +1,4 @@
-"""Where a document comes from: its outlet, headline, date and link."""
+"""Finds where a document comes from: its outlet, headline, date and link."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -39,7 +39,7 @@ class Source(NamedTuple):
 
     @property
     def label(self) -> str:
-        """Outlet, “Headline”, date. The id stands in if outlet and headline are both unknown."""
+        """Such as `Tarn Post, “Mill burns”, 2024-03-05`; without outlet and headline, its id."""
         names = [self.outlet, self.title and f"“{self.title}”"]
         return ", ".join(filter(None, [*names, self.date])) if any(names) else self.document
 
@@ -57,7 +57,9 @@ def source_of(document: Document) -> Source:
 
 def count_sources(sources: Iterable[Source]) -> int:
     """Each outlet counts once, and so does each document whose outlet is unknown."""
-    return len({(s.outlet.casefold(), "") if s.outlet else ("", s.document) for s in sources})
+    sources = list(sources)
+    outlets = {source.outlet.casefold() for source in sources if source.outlet}
+    return len(outlets) + len({source.document for source in sources if not source.outlet})
 
 
 def source_fields(record: Mapping[str, Any]) -> dict[str, str]:
@@ -66,7 +68,8 @@ def source_fields(record: Mapping[str, Any]) -> dict[str, str]:
     for field, name in _source_names(tuple(record)):
         text = _text(record[name])
         # A `source` is often a link, and would make each article an outlet of its own.
-        if text and (field == "url" or not (len(text) > _LONGEST_NAME or _LINK.fullmatch(text))):
+        is_name = len(text) <= _LONGEST_NAME and not _LINK.fullmatch(text)
+        if text and (is_name or field == "url"):
             found.setdefault(field, text)
     return found
 

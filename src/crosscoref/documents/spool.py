@@ -1,4 +1,4 @@
-"""A list of documents that lives in a temporary file, so that memory does not grow with it."""
+"""Keeps a list of documents in a temporary file, so that memory does not grow with the pile."""
 
 import json
 import os

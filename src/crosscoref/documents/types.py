@@ -7,6 +7,7 @@ EVENT, ENTITY = "event", "entity"
 KINDS = (ENTITY, EVENT)
 ORGANIZATION = "organization"  # a type of entity
 ROLES = ("arg0", "arg1", "location", "time")  # those by which two events are compared
+ARGUMENTS = ("arg0", "arg1", "arg2")  # the roles of those who take part
 LEARNED_ROLES = (*ROLES, "arg2")
 ALL_ROLES = (*LEARNED_ROLES, "amount")
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from crosscoref.documents.delimited import table_rows
 from crosscoref.documents.folders import FORMATS
 from crosscoref.documents.records import plain
-from crosscoref.documents.rows import Rows, frame_rows, json_rows, parquet_rows, table_rows
+from crosscoref.documents.rows import Rows, frame_rows, json_rows, parquet_rows
 from crosscoref.errors import CrosscorefError
 
 _COLUMNS = ("name", "id", "aliases", "type")
@@ -65,7 +66,7 @@ def _rows(source: Any) -> Rows:
                 path, str(path), _COLUMNS
             )
         except CrosscorefError as error:  # that advice is for documents
-            raise CrosscorefError(str(error).partition("; see --")[0]) from None
+            raise CrosscorefError(re.sub(r"; [^;]* --[a-z].*", "", str(error))) from None
 
 
 def _cell(value: Any) -> str:

@@ -12,7 +12,7 @@ from zlib import crc32
 
 import numpy as np
 
-from crosscoref.documents.dates import without_dateline
+from crosscoref.documents.datelines import without_dateline
 
 VIEWS = WORDS, PAIRS, NAMES, NUMBERS, SUBJECT = range(5)
 VIEW_SIZE = 2**28  # a term's id is its view, then its hash

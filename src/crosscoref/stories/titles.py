@@ -6,7 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable
 
-from crosscoref.documents.dates import without_dateline
+from crosscoref.documents.datelines import without_dateline
 from crosscoref.reading.syntax.segments import paragraphs
 from crosscoref.stories.terms import CALENDAR, stems
 

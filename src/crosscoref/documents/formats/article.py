@@ -1,4 +1,4 @@
-"""An article of an export or a feed, and what the readers of these have in common."""
+"""Defines an article of an export or a feed, and holds what the readers of those share."""
 
 import hashlib
 import re
@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from crosscoref.documents.dates import day_of
+from crosscoref.documents.days import day_of
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 
@@ -18,6 +18,7 @@ _PRINTED_DAY = re.compile(
     r"|\b[^\W\d]{3,}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}\b"
     r"|\b\d{4}\D{1,3}\d\d?\D{1,3}\d\d?(?!\d)"
 )
+CUT_SHORT = "so it is cut short; download it again"
 _WIDEST_LINE = 100  # characters, in wrapped text
 _FULL_LINE = 0.8  # of the usual width; a shorter line ends its paragraph
 _LANGUAGES = ["en", "de", "fr", "es", "it", "nl", "pt", "ru"]  # of the databases' interfaces
@@ -43,13 +44,9 @@ class Article:
 
     def document(self, date_column: str = "date") -> Document:
         """The headline is the first paragraph of the text. Without an id, the content gives one."""
-        title, outlet = (" ".join(unlinked(s or "").split()) for s in (self.title, self.outlet))
-        body = re.sub(r"\n{3,}", "\n\n", unlinked(self.body).strip())
-        parts = body.split("\n\n")
-        if 5 * sum(part[:1].islower() and len(part) <= _WIDEST_LINE for part in parts) > max(
-            len(parts), 10
-        ):
-            body = paragraphs_of(parts)  # a wire's wrapped lines, each exported as a paragraph
+        title = " ".join(unlinked(self.title or "").split())
+        outlet = " ".join(unlinked(self.outlet or "").split())
+        body = _unwrapped(re.sub(r"\n{3,}", "\n\n", unlinked(self.body).strip()))
         has_title = " ".join(body.partition("\n\n")[0].split()) == title
         text = body if has_title else "\n\n".join(filter(None, [title, body]))
         found = {"title": title, "outlet": outlet, date_column: self.date, "url": self.url}
@@ -58,8 +55,15 @@ class Article:
         return Document(self.id or digest(outlet, self.date or "", text), text, extra=extra)
 
 
+def _unwrapped(body: str) -> str:
+    """Some exports make a paragraph of each wrapped line. Many then begin in lower case."""
+    parts = body.split("\n\n")
+    n_continued = sum(part[:1].islower() and len(part) <= _WIDEST_LINE for part in parts)
+    return paragraphs_of(parts) if n_continued > max(len(parts) / 5, 2) else body
+
+
 def paragraphs_of(lines: list[str]) -> str:
-    """Wrapped lines, with a blank line wherever a paragraph seems to end."""
+    """Joins wrapped lines, with a blank line wherever a paragraph seems to end."""
     widths = sorted(map(len, filter(None, lines))) or [0]
     full = _FULL_LINE * widths[len(widths) * 3 // 4]
     return "".join(
@@ -69,7 +73,7 @@ def paragraphs_of(lines: list[str]) -> str:
 
 
 def digest(*texts: str) -> str:
-    """Line breaks do not count, since they differ between a database's formats."""
+    """A short hash. Line breaks do not count, since they differ between a database's formats."""
     words = " ".join(" ".join(texts).split())
     return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:12]
 
@@ -87,11 +91,10 @@ def printed_day(line: str) -> str | None:
     """The day in "March 5, 2024 Tuesday, Late Edition" or "5 décembre 2024", as 2024-03-05."""
     if not (found := _PRINTED_DAY.search(line)):
         return None
-    if day := day_of(
-        "-".join(re.findall(r"\d+", found[0])) if found[0][:4].isdigit() else found[0]
-    ):
+    starts_with_year = found[0][:4].isdigit()
+    if day := day_of("-".join(re.findall(r"\d+", found[0])) if starts_with_year else found[0]):
         return str(day)
-    import dateparser
+    import dateparser  # slow to import, and only needed for other languages
 
     settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
     moment = dateparser.parse(found[0], languages=_LANGUAGES, settings=settings)

@@ -1,4 +1,4 @@
-"""Exports of Factiva, as RTF, HTML, PDF or text.
+"""Reads exports of Factiva, as RTF, HTML, PDF or text.
 
 An article ends with "Document" and its accession number. With indexing, each part has a code, as HD
 for the headline. Without, the parts stand in a fixed order around the word count and the date.
@@ -6,7 +6,13 @@ for the headline. Without, the parts stand in a fixed order around the word coun
 
 import re
 
-from crosscoref.documents.formats.article import Article, Unreadable, printed_day, unlinked
+from crosscoref.documents.formats.article import (
+    CUT_SHORT,
+    Article,
+    Unreadable,
+    printed_day,
+    unlinked,
+)
 
 _END = re.compile(r"^(?:AN[ |]+)?\w+ (\w{8}(?:19|20)\d{6}\w{9})\|?$", re.M)
 _CODES_ABOVE = "CLM|SE|HD|BY|CR|WC|PD|ET|SN|SC|NGC|GC|ED|PG|VOL|LA|CY"
@@ -32,7 +38,7 @@ def articles(text: str) -> list[Article] | None:
     if not (parts and (_is_coded(parts[0]) or _WORD_COUNT.search(parts[0]))):
         return None
     if _is_coded(rest) or _WORD_COUNT.search(rest):
-        raise Unreadable(f"article {len(parts) // 2 + 1} has no end, so the export is cut short")
+        raise Unreadable(f"article {len(parts) // 2 + 1} has no end, {CUT_SHORT}")
     return [
         (_coded if _is_coded(piece) else _uncoded)(piece, f"factiva-{number}")
         for piece, number in zip(parts[::2], parts[1::2], strict=True)
@@ -70,29 +76,35 @@ def _uncoded(piece: str, id_: str) -> Article:
     if not (header := _WORD_COUNT.search(piece)):
         raise Unreadable(f"the article {id_} lacks Factiva's word count and date")
     section, title, byline = _heading(piece[: header.start()])
-    # Below the date: a time, the outlet, its code, an edition and page, the language, a copyright.
-    lines = list(re.finditer(r".+", piece[header.end() :][:3000]))[:10]
-    outlet = next((line[0] for line in lines if not re.match(r"\d\d?[:.]\d\d", line[0])), None)
-    short = next((n for n, line in enumerate(lines) if len(line[0]) > 60), len(lines))
-    last = next((line for line in lines[2 : short + 1] if _COPYRIGHT.search(line[0])), None)
-    start = header.end() + (last.end() if last else lines[min(short, 3) - 1].end() if short else 0)
-    body = _CLOSING.sub("", piece[start:].rstrip())
+    outlet, body = _outlet_and_body(piece[header.end() :])
     fields = {"section": section, "byline": byline}
     return Article(body, title, outlet, printed_day(header[1]), id=id_, fields=fields)
+
+
+def _outlet_and_body(text: str) -> tuple[str | None, str]:
+    """Short lines stand above the body: a time, the outlet, its code, a page and a copyright."""
+    lines = list(re.finditer(r".+", text[:3000]))[:10]
+    outlet = next((line[0] for line in lines if not re.match(r"\d\d?[:.]\d\d", line[0])), None)
+    n_short = next((n for n, line in enumerate(lines) if len(line[0]) > 60), len(lines))
+    copyrights = [line for line in lines[2 : n_short + 1] if _COPYRIGHT.search(line[0])]
+    above_body = copyrights[:1] or lines[: min(n_short, 3)]
+    body = text[above_body[-1].end() :] if above_body else text
+    return outlet, _CLOSING.sub("", body.rstrip())
 
 
 def _heading(text: str) -> tuple[str | None, str | None, str | None]:
     """The section, headline and byline, from the paragraphs above the word count."""
     parts = [part.strip() for part in text.split("\n\n") if part.strip()][-4:]
-    listed = [n + 1 for n, part in enumerate(parts) if _CONTENTS_LINE.search(part)]
-    parts = parts[max(listed, default=0) :] or parts[-1:]
+    contents_end = [n + 1 for n, part in enumerate(parts) if _CONTENTS_LINE.search(part)]
+    parts = parts[max(contents_end, default=0) :] or parts[-1:]
     if not parts:
         return None, None, None
-    bylines = [n for n, part in enumerate(parts) if n and re.match(r"(?i)by\b", part)]
-    candidates = range(bylines[0] if bylines else len(parts))
-    best = max(
-        candidates,
-        key=lambda n: (_HEADLINE_MARK in parts[n], not _NAMES.fullmatch(parts[n]), len(parts[n])),
-    )
-    section, byline = parts[best - 1] if best else None, next(iter(parts[best + 1 :]), None)
+
+    def likeness_to_headline(n: int) -> tuple[bool, bool, int]:
+        return _HEADLINE_MARK in parts[n], not _NAMES.fullmatch(parts[n]), len(parts[n])
+
+    bylines = [n for n, part in enumerate(parts) if n > 0 and re.match(r"(?i)by\b", part)]
+    best = max(range(min(bylines, default=len(parts))), key=likeness_to_headline)
+    section = parts[best - 1] if best > 0 else None
+    byline = parts[best + 1] if best + 1 < len(parts) else None
     return section, parts[best].replace(_HEADLINE_MARK, ""), byline

@@ -1,4 +1,4 @@
-"""Exports of Factiva as XML."""
+"""Reads exports of Factiva as XML."""
 
 import re
 from xml.etree.ElementTree import Element, ParseError, fromstring

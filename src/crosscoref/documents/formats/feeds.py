@@ -1,11 +1,11 @@
-"""RSS and Atom feeds. Only the file is read: no link is followed."""
+"""Reads RSS and Atom feeds. Only the file is read: no link is followed."""
 
 import io
 import re
 from typing import Any
 
-from crosscoref.documents.dates import day_of
-from crosscoref.documents.formats.article import Article, Unreadable, digest
+from crosscoref.documents.days import day_of
+from crosscoref.documents.formats.article import CUT_SHORT, Article, Unreadable, digest
 from crosscoref.documents.markup import plain_text, root_of
 
 
@@ -22,7 +22,7 @@ def articles(text: str) -> list[Article] | None:
     )
     # The library forgives what feeds commonly get wrong, and a missing end too.
     if feed.bozo and f"</{root}>" not in text:
-        raise Unreadable(f"the feed has no </{root}>, so it is cut short")
+        raise Unreadable(f"the feed has no </{root}>, {CUT_SHORT}")
     if not (feed.version or feed.entries):
         return None
     return [_article(entry, feed.feed.get("title", "")) for entry in feed.entries]
@@ -34,15 +34,16 @@ def _article(entry: Any, feed_title: str) -> Article:
     url = entry.get("feedburner_origlink") or entry.get("link", "")
     if url == guid and ":" not in guid:
         url = ""  # the library takes any guid for a link
-    # A guid such as "17" tells items apart only within one feed, and perhaps only for a day.
-    lasting = guid if ":" in guid else url if not guid else url and digest(url, guid)
+    id_ = guid or url
+    if guid and ":" not in guid:  # "17" tells items apart only in one feed, and perhaps for a day
+        id_ = url and digest(url, guid)
     return Article(
         max(map(plain_text, bodies), key=len),
         title,
         plain_text(entry.get("source", {}).get("title") or feed_title),  # as Google News names it
         _day(entry),
         url,
-        id=lasting,
+        id=id_,
         fields={
             "section": "; ".join(tag.term for tag in entry.get("tags", []) if tag.term),
             "byline": entry.get("author"),
@@ -55,6 +56,8 @@ def _day(entry: Any) -> str | None:
     name = "published" if "published" in entry else "updated"
     if name not in entry:
         return None
-    day, moment = day_of(entry[name]), entry.get(f"{name}_parsed")
-    whole = moment and re.search(r"\d\d:\d\d", entry[name])  # it would complete "2024-03"
-    return str(day) if day else "{:04}-{:02}-{:02}".format(*moment) if whole else entry[name]
+    if day := day_of(entry[name]):
+        return str(day)
+    moment = entry.get(f"{name}_parsed")
+    has_time = re.search(r"\d\d:\d\d", entry[name])  # or the library may have completed "2024-03"
+    return "{:04}-{:02}-{:02}".format(*moment) if moment and has_time else entry[name]

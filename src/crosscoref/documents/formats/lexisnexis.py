@@ -1,4 +1,4 @@
-"""Exports of LexisNexis Academic and Nexis.com, as text, HTML, RTF or Word.
+"""Reads exports of LexisNexis Academic and Nexis.com, as text, HTML, RTF or Word.
 
 An article is "1 of 10 DOCUMENTS", its outlet, date, headline and labelled fields, then the text,
 more labelled fields, and a copyright. Older exports label the headline and the text too.
@@ -42,9 +42,11 @@ def _article(piece: str, number: int) -> Article:
     if not outlet:
         raise Unreadable(f"article {number} lacks LexisNexis's outlet and date")
     labels = [_label(paragraph) for paragraph in paragraphs]
-    first = next((n for n, label in enumerate(labels[:_LONGEST_HEADING]) if label in _ABOVE), 1)
-    start = next((n for n in range(first, len(labels)) if labels[n] not in _ABOVE), len(labels))
-    end = next((n for n in range(start, len(labels)) if labels[n] in _BELOW), len(labels))
+    numbers = range(len(labels))
+    heading_end = next((n for n in numbers[:_LONGEST_HEADING] if labels[n] in _ABOVE), 1)
+    # The body lies between the two runs of labelled fields.
+    start = next((n for n in numbers[heading_end:] if labels[n] not in _ABOVE), len(labels))
+    end = next((n for n in numbers[start:] if labels[n] in _BELOW), len(labels))
     labelled = map(_LABELLED.match, paragraphs[:start] + paragraphs[end:])
     fields = {found[1]: found[2] for found in labelled if found}
     body = [fields.get("BODY", ""), *paragraphs[start:end]]
@@ -56,7 +58,7 @@ def _article(piece: str, number: int) -> Article:
 
     return Article(
         "\n\n".join(body),
-        value("HEADLINE") or "".join(paragraphs[:first][-1:]),
+        value("HEADLINE") or "".join(paragraphs[:heading_end][-1:]),
         outlet,
         printed_day(date),
         value("URL"),
@@ -69,7 +71,7 @@ def _article(piece: str, number: int) -> Article:
 
 
 def _outlet_and_date(paragraphs: list[str]) -> tuple[str, str, list[str]]:
-    """And the paragraphs after the date's, whose other lines name the edition."""
+    """The outlet, the line with the date, and the paragraphs after the one that has that line."""
     outlet = ""
     for number, paragraph in enumerate(paragraphs[:6]):
         for line in paragraph.split("\n"):

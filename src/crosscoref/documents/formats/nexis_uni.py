@@ -1,4 +1,4 @@
-"""Exports of Nexis Uni and Lexis Advance, as Word, RTF, PDF or text.
+"""Reads exports of Nexis Uni and Lexis Advance, as Word, RTF, PDF or text.
 
 An article is its headline, outlet, date, copyright and labelled fields, then "Body", the text, and
 "End of Document". A cover page may list the headlines first.
@@ -6,7 +6,14 @@ An article is its headline, outlet, date, copyright and labelled fields, then "B
 
 import re
 
-from crosscoref.documents.formats.article import LINK, Article, Unreadable, printed_day, unlinked
+from crosscoref.documents.formats.article import (
+    CUT_SHORT,
+    LINK,
+    Article,
+    Unreadable,
+    printed_day,
+    unlinked,
+)
 
 _END = re.compile(r"^(?:End of Document|Ende des Dokuments|Fin du document)$", re.M | re.I)
 _BODY = re.compile(r"^Body$", re.M)
@@ -23,7 +30,7 @@ def articles(text: str) -> list[Article] | None:
         return None
     *pieces, rest = _END.split(text)
     if _BODY.search(rest):
-        raise Unreadable(f"article {len(pieces) + 1} has no end, so the export is cut short")
+        raise Unreadable(f"article {len(pieces) + 1} has no end, {CUT_SHORT}")
     return [_article(piece, number) for number, piece in enumerate(pieces, 1)]
 
 
@@ -36,6 +43,7 @@ def _article(piece: str, number: int) -> Article:
     if not dated:
         raise Unreadable(f"article {number} lacks Nexis Uni's headline, outlet and date")
     *above, outlet, date = lines[: dated[-1] + 1]
+    # Where links survive, the headline is the last line that links to the article.
     if links := [n for n, line in enumerate(above) if "contentItem" in line]:
         title, outlet = above[links[-1]], [*above, outlet][links[-1] + 1]
     else:
@@ -61,9 +69,7 @@ def _after_body(body: str) -> str:
 def _heading(head: str) -> list[str]:
     """The lines above the copyright and the labelled fields."""
     lines = [line for line in head.split("\n") if unlinked(line).strip()]
-    ends = (
-        n
-        for n, line in enumerate(lines)
-        if n > 2 and (_COPYRIGHT.match(line) or _FIELD.match(line))
-    )
-    return lines[: next(ends, None)]
+    for number, line in enumerate(lines):
+        if number > 2 and (_COPYRIGHT.match(line) or _FIELD.match(line)):
+            return lines[:number]
+    return lines

@@ -1,4 +1,4 @@
-"""Saved web pages, without their menus, advertisements and comments."""
+"""Reads the article of a saved web page, without its menus, advertisements and comments."""
 
 import json
 import re
@@ -8,7 +8,8 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from crosscoref.documents.dates import dateline, day_of
+from crosscoref.documents.datelines import dateline
+from crosscoref.documents.days import day_of
 from crosscoref.documents.formats.article import Article, Unreadable
 
 _COMMENTS = re.compile(
@@ -21,26 +22,23 @@ _ASIDES = "//aside|//nav|//script|//style|//figure|//*[contains(@class, 'sidebar
 _WHOLE_ARTICLES = (
     "//article[not(.//article)][.//h1 or .//h2][count(.//p[string-length() > 80]) > 1]"
 )
+_HEADLINE_MARK, _LINE_MARK = "\u2028", "\u2029"
 _BLOCKS = {"p", "div", "li", "br", "h1", "h2", "h3", "header", "footer", "section", "dd", "tr"}
 
 
-def page_article(html: str, *, trusted: bool) -> Article:
-    """trusted: the user says that it is one article."""
+def page_article(html: str, *, is_one_article: bool) -> Article:
+    """A page of several articles is refused, unless the user says that it `is_one_article`."""
     with warnings.catch_warnings(action="ignore"):  # of proxies, which are never used
         import trafilatura
 
     if (tree := trafilatura.load_html(html)) is None:
         return Article("")
     _drop(_comments(tree))
-    whole = tree.xpath(_WHOLE_ARTICLES)
-    if (
-        not trusted
-        and len(whole) > 1
-        and sum(bool(article.xpath(".//h1")) for article in whole) != 1
-    ):
-        raise Unreadable(
-            f"the page holds {len(whole)} articles; save each one's own page, or see --format"
-        )
+    articles = tree.xpath(_WHOLE_ARTICLES)
+    has_main_article = sum(bool(article.xpath(".//h1")) for article in articles) == 1
+    if len(articles) > 1 and not (has_main_article or is_one_article):
+        advice = "save each one's own page, or read it as one with --format html"
+        raise Unreadable(f"the page holds {len(articles)} articles; {advice}")
     page = trafilatura.extract_with_metadata(
         tree, include_comments=False, date_extraction_params={"extensive_search": False}
     )
@@ -52,20 +50,12 @@ def page_article(html: str, *, trusted: bool) -> Article:
     outlet = next(iter(tree.xpath("//meta[@property='og:site_name']/@content")), None)
     section = next(iter(tree.xpath("//meta[@property='article:section']/@content")), "")
     day = next(filter(None, _dates(tree, page.url)), None)
-    fields = {"section": str(section)}
-    return Article(
-        "\n\n".join(paragraphs),
-        page.title,
-        outlet,
-        str(day) if day else None,
-        page.url,
-        None,
-        fields,
-    )
+    body, fields = "\n\n".join(paragraphs), {"section": str(section)}
+    return Article(body, page.title, outlet, str(day) if day else None, page.url, fields=fields)
 
 
 def _comments(tree: Any) -> Iterator[Any]:
-    """The extractor knows only some of their names."""
+    """The elements that hold readers' comments. The extractor knows only some of them."""
     for element in tree.xpath("//body//*"):
         if _COMMENTS.search(" ".join(element.get(a, "") for a in ("id", "class", "itemtype"))):
             yield element
@@ -118,9 +108,10 @@ def _lines(scope: Any, headline: Any) -> list[str]:
             del element[:]
         # Neighbouring labels, as a name and a date, are set apart by their style alone.
         touching = element.getnext() is not None and not (element.tail or "").strip()
-        edge = "\u2029" if element.tag in _BLOCKS else ""
-        element.text = edge + "\u2028" * (element is headline) + (element.text or "")
-        element.tail = (edge or " | " * touching) + (element.tail or "")
-    above, _, below = scope.text_content().partition("\u2028")
-    lines = (above * (scope.tag == "article") + below).split("\u2029")
+        line_mark = _LINE_MARK if element.tag in _BLOCKS else ""
+        headline_mark = _HEADLINE_MARK if element is headline else ""
+        element.text = line_mark + headline_mark + (element.text or "")
+        element.tail = (line_mark or (" | " if touching else "")) + (element.tail or "")
+    above, _, below = scope.text_content().partition(_HEADLINE_MARK)
+    lines = (above + below if scope.tag == "article" else below).split(_LINE_MARK)
     return [" ".join(line.split()) for line in lines if line.strip()]

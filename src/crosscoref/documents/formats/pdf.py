@@ -1,4 +1,4 @@
-"""The text of a PDF file. Scanned pages have none."""
+"""Extracts the text of a PDF file. Scanned pages have none."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Exports of ProQuest as text.
+"""Reads exports of ProQuest as text.
 
 Lines of underscores part the articles. Each is its headline, then paragraphs such as "Full text:"
 and "Publication date:". Which of these there are depends on what was chosen when exporting.
@@ -18,7 +18,7 @@ _LABELS = (
     "|ProQuest document ID|Accession number|Copyright|Last updated|Database|Product name"
 )
 _FIELD = re.compile(rf"(?:\A|\n\n)({_LABELS}): ?", re.I)
-_OWN_FIELDS = {"publication info", "publication title", "proquest document id"}
+_ARTICLE_FIELDS = {"publication info", "publication title", "proquest document id"}
 
 
 def articles(text: str) -> list[Article] | None:
@@ -27,7 +27,7 @@ def articles(text: str) -> list[Article] | None:
         return None
     # The cover, the table of contents and the closing terms have none of an article's fields.
     found = [_fields(piece.strip()) for piece in pieces]
-    return [_article(fields) for fields in found if _OWN_FIELDS & fields.keys()] or None
+    return [_article(fields) for fields in found if _ARTICLE_FIELDS & fields.keys()] or None
 
 
 def _fields(piece: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The JSON of news APIs, which wraps its list of articles and has its own names for their parts."""
+"""Reads the JSON of news APIs, which wraps a list of articles and has its own names for fields."""
 
 import re
 from collections.abc import Mapping
@@ -17,9 +17,9 @@ _DEEPEST = 3
 
 def wrapped_list(value: Any, text_column: str) -> list[Any] | None:
     """The records in a reply such as {"response": {"results": [...]}}. None if it is no reply."""
-    if not isinstance(value, Mapping) or _first(value, _BODIES):
+    if not isinstance(value, Mapping) or _first_text(value, _BODIES):
         return None
-    if _is_cited(value) and value.keys().isdisjoint(_LISTS):
+    if _has_title_and_url(value) and value.keys().isdisjoint(_LISTS):
         return None  # an article, whose lists are its tags or related links
     level = [value]
     empty: list[Any] | None = None
@@ -31,7 +31,7 @@ def wrapped_list(value: Any, text_column: str) -> list[Any] | None:
             if isinstance(items, list) and any(_has_text(item, text_column) for item in items)
         ]
         if lists:
-            # Under other names, each is a section's or a query's; beside a usual one, an extra.
+            # Lists under other names, such as one for each section, count if no name is usual.
             usual = [(name, items) for name, items in lists if name in _LISTS]
             found = (item for _, items in usual or lists for item in items)
             return [item.get("_source", item) if isinstance(item, dict) else item for item in found]
@@ -44,22 +44,26 @@ def wrapped_list(value: Any, text_column: str) -> list[Any] | None:
 def _has_text(item: Any, text_column: str) -> bool:
     if not isinstance(item, Mapping) or not isinstance(item := item.get("_source", item), Mapping):
         return False
-    return text_column in item or bool(_first(item, _BODIES + _SUMMARIES)) or _is_cited(item)
+    return (
+        text_column in item
+        or bool(_first_text(item, _BODIES + _SUMMARIES))
+        or _has_title_and_url(item)
+    )
 
 
-def _is_cited(record: Mapping[str, Any]) -> bool:
+def _has_title_and_url(record: Mapping[str, Any]) -> bool:
     return {"title", "url"} <= source_fields(record).keys()
 
 
-def is_article(record: Any, *, listed: bool) -> bool:
-    """Whether it is an API's, and not in our own form. `listed`: it is one of a reply's."""
+def is_article(record: Any, *, in_reply: bool) -> bool:
+    """Whether a record is an API's article, and not in our own form."""
     if not isinstance(record, Mapping) or "group" in record or "mentions" in record:
         return False
-    if listed:
+    if in_reply:
         return _has_text(record, "text")
     # A scraper leaves a headline or a link empty now and then.
     filled = {name: value or "?" for name, value in record.items()}
-    return _is_cited(filled) and bool(_first(record, _BODIES + _SUMMARIES))
+    return _has_title_and_url(filled) and bool(_first_text(record, _BODIES + _SUMMARIES))
 
 
 def is_withdrawn(record: Mapping[str, Any]) -> bool:
@@ -68,26 +72,27 @@ def is_withdrawn(record: Mapping[str, Any]) -> bool:
 
 def article(record: Mapping[str, Any]) -> Article:
     source = source_fields(record)
-    whole, summary = _first(record, _BODIES), plain_text(_first(record, _SUMMARIES))
+    whole, summary = _first_text(record, _BODIES), plain_text(_first_text(record, _SUMMARIES))
     if whole.startswith("ONLY AVAILABLE IN"):  # NewsData's paid plans
         whole = ""
     body = plain_text(whole)
     if not body or (is_cut_short(whole) and not _overlap(body, summary)):
         body = f"{summary}\n\n{body}"
-    own_id, url = record.get("id"), source.get("url")
+    given_id, url = record.get("id"), source.get("url")
+    used = ("id", "text", "title")
     return Article(
         body,
         plain_text(source.get("title", "")),
         source.get("outlet"),
         date_value(record),
         url,
-        id=str(own_id) if isinstance(own_id, str | int) else url,
-        fields={k: v for k, v in record.items() if k not in ("id", "text", "title") and v != whole},
+        id=str(given_id) if isinstance(given_id, str | int) else url,
+        fields={name: v for name, v in record.items() if name not in used and v != whole},
     )
 
 
-def _first(record: Mapping[str, Any], names: list[str]) -> str:
-    """The Guardian nests its texts under `fields`, and WordPress each under `rendered`."""
+def _first_text(record: Mapping[str, Any], names: list[str]) -> str:
+    """Under the first of the names that has one, or within `fields` or `rendered`."""
     nested = record["fields"] if isinstance(record.get("fields"), Mapping) else {}
     values = {plain_name(str(name)): value for name, value in {**nested, **record}.items()}
     found = (v.get("rendered") if isinstance(v, Mapping) else v for v in map(values.get, names))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from crosscoref.documents.dates import dateline
+from crosscoref.documents.datelines import dateline
 
 _NUMBERED = re.compile(r"(?im)^\W*(?:article|document|record|story|item) #?\d+ ?(?:of|/) ?\d+\W*$")
 _DATABASE = re.compile(
@@ -24,8 +24,9 @@ _TOP = 400  # characters
 
 def sign_of_several(text: str) -> str | None:
     """What repeats as it does in an export, if anything."""
-    if len(found := _NUMBERED.findall(text)) > 1 or len(found := _DATABASE.findall(text)) > 1:
-        return f"lines like {found[0]!r}"
+    for marker in (_NUMBERED, _DATABASE):
+        if len(lines := marker.findall(text)) > 1:
+            return f"lines like {lines[0]!r}"
     labels = Counter(label.lastgroup for label in _LABEL.finditer(text))
     repeated = {name for name, count in labels.items() if count > 1}
     if len(repeated) > 2 or ("title" in repeated and repeated & {"date", "text", "outlet"}):
@@ -34,7 +35,7 @@ def sign_of_several(text: str) -> str | None:
     headed = [p for p in parts if len(p) > 100 and (dateline(p) or _BYLINE.search(p, 0, _TOP))]
     if len(headed) > 1:
         return "datelines or bylines, with rules between them"
-    if any(top.search(text, 0, _TOP) and top.findall(text)[2:] for top in (_BYLINE, _WIRE)):
+    if any(sign.search(text, 0, _TOP) and len(sign.findall(text)) > 2 for sign in (_BYLINE, _WIRE)):
         return "bylines or agencies' datelines"
     dated = [found for found in _HEADED.finditer(text) if dateline(found[0])]
     if len({found[1] for found in dated}) > 2 and dated[0].start() == 0:

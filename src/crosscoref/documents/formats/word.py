@@ -1,4 +1,4 @@
-"""The text of a Word file (.docx), tables included."""
+"""Extracts the text of a Word file (.docx), tables included."""
 
 import zipfile
 from pathlib import Path

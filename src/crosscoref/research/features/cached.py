@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from crosscoref.documents.dates import dateline
+from crosscoref.documents.datelines import dateline
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.syntax.parsed import read_parsed
 from crosscoref.reading.syntax.spans import Span, read_spans

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from crosscoref.documents.dates import dateline, without_dateline
+from crosscoref.documents.datelines import dateline, without_dateline
 from crosscoref.errors import CrosscorefError
 from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.training.epochs import Run
