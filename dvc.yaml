@@ -115,6 +115,27 @@ stages:
     metrics:
       - metrics/document.json: {cache: false}
 
+  embed_reader:
+    cmd: python stages/run.py embed_reader
+    deps:
+      - data/plan/embed_reader.json
+      - data/syntax.parquet
+    outs:
+      - data/reader/states.parquet
+
+  train_reader:
+    cmd: python stages/run.py train_reader
+    deps:
+      - data/plan/train_reader.json
+      - data/corpus/gold.train.parquet
+      - data/syntax.parquet
+      - data/lexicon
+      - data/reader/states.parquet
+    outs:
+      - data/reader/trained
+      - data/curves/train_reader.json
+      - data/reports/reader.json
+
   detect:
     cmd: python stages/run.py detect
     deps:
@@ -198,20 +219,40 @@ stages:
       - data/lexicon
     outs:
       - data/model
+      - data/curves/train.json
       - data/reports/train.json
-    plots:
-      - metrics/curves: {cache: false, x: epoch}
+
+  tune_reader:
+    cmd: python stages/run.py tune_reader
+    deps:
+      - data/plan/tune_reader.json
+      - data/corpus/documents.parquet
+      - data/corpus/gold.dev.parquet
+      - data/syntax.parquet
+      - data/features
+      - data/spans
+      - data/reduced
+      - data/lexicon
+      - data/model
+      - data/reader/states.parquet
+      - data/reader/trained
+    outs:
+      - data/reader/tuned
+      - data/reports/tuning.json
 
   cluster:
     cmd: python stages/run.py cluster
     deps:
       - data/plan/cluster.json
+      - data/corpus/documents.parquet
       - data/groups.parquet
       - data/syntax.parquet
       - data/features
       - data/spans
       - data/reduced
       - data/model
+      - data/reader/states.parquet
+      - data/reader/tuned
       - data/lexicon
     outs:
       - data/clusters.parquet
@@ -256,6 +297,8 @@ stages:
       - data/spans
       - data/reduced
       - data/model
+      - data/reader/states.parquet
+      - data/reader/tuned
       - data/lexicon
     plots:
       - metrics/plots/f1: {cache: false, x: threshold, y: conll_f1}
@@ -272,6 +315,7 @@ stages:
       - data/linker
       - data/labeller
       - data/model
+      - data/reader/tuned
       - data/reports/report.json
     outs:
       - data/export
@@ -285,6 +329,10 @@ stages:
       - data/reports/link.json
       - data/reports/roles.json
       - data/reports/train.json
+      - data/reports/reader.json
+      - data/reports/tuning.json
+      - data/curves/train.json
+      - data/curves/train_reader.json
       - data/reports/report.json
       - data/reports/errors.json
       - data/output/topics.json
@@ -296,6 +344,10 @@ stages:
       - metrics/link.json: {cache: false}
       - metrics/roles.json: {cache: false}
       - metrics/train.json: {cache: false}
+      - metrics/reader.json: {cache: false}
+      - metrics/tuning.json: {cache: false}
       - metrics/report.json: {cache: false}
       - metrics/errors.json: {cache: false}
       - metrics/topics.json: {cache: false}
+    plots:
+      - metrics/curves: {cache: false, x: epoch}

@@ -34,7 +34,7 @@ groups:  # how dev and test documents are grouped; training uses the gold groups
   table: data/sample/groups.tsv  # table: CSV or TSV with columns document and cluster
 
 features:  # an encoder is a folder, or NAME@REVISION on Hugging Face; variants.yaml pins ours
-  lexicon: variant or own  # own: our word lists; open: also WordNet, PropBank's frames and lists of names
+  lexicon: variant or own  # own: our short word lists; open: also WordNet, PropBank's frames and lists of names
   word: variant or spacy  # none, spacy, glove, or a GloVe or word2vec text file
   context: variant or FacebookAI/roberta-base  # none, elmo, elmo:FOLDER, or a BERT-like encoder
   sentence: variant or sentence-transformers/all-mpnet-base-v2  # none, or an encoder of single sentences
@@ -69,7 +69,10 @@ autoencoder:
   classifier_weight: 0.02  # the thesis: 1
 
 scorer:
-  kind: variant or similarity  # similarity, chain, lemma, barhom, cattan, linear, cross-encoder, reader or network
+  # similarity, chain, lemma, barhom, cattan, linear, cross-encoder, network,
+  # article-reader (the product's reader), or reader (the story reader, as in the variant `best`)
+  kind: variant or similarity
+  ensemble: variant or false  # true: average the scores of `similarity` or `reader` with the article reader's
 
 threshold:  # on a score from 0 to 1; higher is stricter
   start: variant or 0.5  # if you set only one of start and stop, the other makes way for it
@@ -171,9 +174,18 @@ cross_encoder:
   batch_size: 32
   learning_rate: 0.00005
 
-reader:  # `similarity`, with an encoder that is fine-tuned on whole stories
+reader:  # the story reader of `best`: `similarity`, with an encoder that is fine-tuned on whole stories
   name: FacebookAI/roberta-large
   layers: [0.62, 0.71]  # it is frozen up to the first of these shares of its depth, and cut at the second
   epochs: 4
   learning_rate: 0.0001  # ten times this for the heads
   readings: 2  # orders in which a story's documents are read, for the mean
+
+article_reader:  # the product's reader, as in the variants `reader` and `ensemble`
+  start: variant or none  # none, accurate, or a reader's folder, which then decides the next four
+  encoder: FacebookAI/roberta-base  # a BERT or RoBERTa
+  depth: 9  # its lowest layers that are used
+  tuned: 3  # of those, the top ones that get adapters
+  rank: 16  # of the adapters
+  epochs: variant or 3  # an epoch reads each story of ECB+ twice, in two orders
+  learning_rate: variant or 0.001

@@ -2,11 +2,11 @@
 # A value that a variant sets must read "variant or ..." in params.yaml.
 variants:
   default:
-  fast:  # `default` on MiniLM; not the shipped model `fast`, which is news-fast
+  fast:  # `default` on MiniLM; not the shipped model `fast`
     features.context: sentence-transformers/all-MiniLM-L6-v2
     features.sentence: none
     features.window: 0
-  best:
+  best:  # `default` with the story reader
     scorer.kind: reader
   default-predicted:
     mentions.source: predicted
@@ -15,7 +15,7 @@ variants:
     like: fast
     mentions.source: predicted
     tagger.threshold: 0.15
-  news:  # rules on frozen encoders, for whole articles
+  news:  # the baseline for whole articles: rules on frozen encoders
     corpus.also: [gum, tne, meantime]
     groups.method: learned
     groups.piles: true
@@ -32,15 +32,40 @@ variants:
     tagger.epochs: 12
     tagger.word_dropout: 0.0
     chain.repeats: 2  # MEANTIME has two stories, and ECB+ fifty
-  news-fast:  # ships as the model `fast`
+  news-fast:  # the same on MiniLM
     like: news
     features.context: sentence-transformers/all-MiniLM-L6-v2
     features.sentence: none
     features.layers: [0.0, 0.33, 0.67, 1.0]
-    chain.repeats: 1  # more did worse on dev
+    chain.repeats: 1
     chain.event_eagerness: 0.7
   cross-encoder:
     scorer.kind: cross-encoder
+
+  reader:  # the product's reader, trained on the corpus alone
+    scorer.kind: article-reader
+    features.word: none
+    features.context: none
+    features.sentence: none
+  reader-predicted:  # the features of `default` serve only its detector
+    scorer.kind: article-reader
+    mentions.source: predicted
+  reader-openings:  # uses more data: it starts as the shipped model `accurate`
+    like: reader
+    article_reader.start: accurate
+    article_reader.epochs: 2
+    article_reader.learning_rate: 0.0004
+  ensemble:
+    like: best
+    scorer.ensemble: true
+  ensemble-predicted:
+    like: default-predicted
+    scorer.ensemble: true
+  ensemble-openings:  # uses more data, as `reader-openings` does
+    like: ensemble
+    article_reader.start: accurate
+    article_reader.epochs: 2
+    article_reader.learning_rate: 0.0004
 
   lemma:
     scorer.kind: lemma

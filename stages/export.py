@@ -5,14 +5,14 @@ from pathlib import Path
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic, read_json, write_text
-from crosscoref.research.experiments.export import export_model, model_card
+from crosscoref.research.experiments.export import export_model, model_card, variant_reader_card
 from crosscoref.research.experiments.plan import Plan
 from crosscoref.resolve.model import EncoderSpec, Model
 from crosscoref.tables import read_about
 
-from common import DATA, FEATURES
+from common import DATA, FEATURES, TUNED_READER
 
-PARTS = {
+PARTS = {  # each stage's folder, and the stem of its files that a scorer's model holds
     "lexicon": "lexicon",
     "model": "scorer",
     "detector": "tagger",
@@ -22,10 +22,7 @@ PARTS = {
 }
 
 
-def pack(plan: Plan, folder: Path) -> None:
-    """Raises a CrosscorefError that says why, unless `resolve` can use the result."""
-    if plan.needs:
-        raise CrosscorefError(f"raw text needs {', '.join(plan.needs)}")
+def pack_scorer(plan: Plan, folder: Path) -> None:
     from crosscoref.research.systems.base import Joiner
     from crosscoref.research.systems.loading import load_scorer, scorer_class
 
@@ -41,6 +38,23 @@ def pack(plan: Plan, folder: Path) -> None:
     report = read_json(DATA / "reports/report.json")
     linked = DATA / "linker/linker.json" in parts
     write_text(folder / "README.md", model_card(plan.taught, encoders, report, linked=linked))
+
+
+def pack_reader(plan: Plan, folder: Path) -> None:
+    """It needs no detector, since it finds its own mentions in raw text."""
+    parts = [*TUNED_READER.iterdir(), *(DATA / "stories").glob("stories.*")]
+    export_model(folder, parts, similarity=plan.groups.similarity, threshold=vars(plan.threshold))
+    config = read_json(Model(folder).folder / "reader.json")
+    report = read_json(DATA / "reports/report.json")
+    card = variant_reader_card(plan.taught, config["encoder"], config["revision"], report)
+    write_text(folder / "README.md", card)
+
+
+def pack(plan: Plan, folder: Path) -> None:
+    """Raises a CrosscorefError that says why, unless `resolve` can use the result."""
+    if plan.needs:
+        raise CrosscorefError(f"raw text needs {', '.join(plan.needs)}")
+    (pack_reader if plan.uses_article_reader else pack_scorer)(plan, folder)
 
 
 def main(plan: Plan) -> None:

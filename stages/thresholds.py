@@ -14,22 +14,24 @@ from crosscoref.research.experiments.plan import Plan
 from crosscoref.research.features.article import in_reading_order
 from crosscoref.research.features.cached import held_out_stories
 from crosscoref.research.systems.joint import reported, resolve_jointly
-from crosscoref.research.systems.loading import load_scorer
 
-from common import DATA, METRICS, gold_path, write_plot
+from common import METRICS, gold_path, write_plot
+from trained import load_system
 
 STOPS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 
 
 def cluster(plan: Plan, ids: set[str]) -> dict[float, dict[str, list[Mention]]]:
     """Each document's mentions, by the last threshold."""
-    scorer, own = load_scorer(DATA / "model"), plan.threshold
+    stories, chosen = held_out_stories(ids), plan.threshold
+    scorer = load_system(stories.values())
     found: dict[float, dict[str, list[Mention]]] = {stop: defaultdict(list) for stop in STOPS}
-    for group, story in tqdm(held_out_stories(ids).items(), "Trying thresholds", mininterval=2):
+    for group, story in tqdm(stories.items(), "Trying thresholds", mininterval=2):
         task = scorer.prepare(in_reading_order(story))
         for stop in STOPS:
-            start = own.start if own.start > own.stop else stop  # a flat schedule stays flat
-            thresholds = schedule(start, stop, own.step, own.min_rounds)
+            # A flat schedule stays flat.
+            start = chosen.start if chosen.start > chosen.stop else stop
+            thresholds = schedule(start, stop, chosen.step, chosen.min_rounds)
             for name, labels in resolve_jointly(task, thresholds).items():
                 for key, label in reported(task.mentions[name], labels, task.keep).items():
                     found[stop][key[0]].append(Mention(*key[1:], f"{group}/{name}/{label}"))

@@ -26,7 +26,7 @@ from crosscoref.research.systems.story_reader.trainer import train_story_reader
 from crosscoref.research.training.epochs import Run
 from crosscoref.tables import read_about
 
-from common import DATA, FEATURES, METRICS, checkpoint_folder, write_plot
+from common import DATA, FEATURES, checkpoint_folder, write_curves
 
 
 def fit(plan: Plan, run: Run) -> Scorer:
@@ -70,6 +70,12 @@ def provenance(plan: Plan) -> dict[str, Any]:
 
 def main(plan: Plan) -> None:
     kind = plan.scorer.kind
+    if kind == "article-reader":  # it has stages of its own
+        with atomic(DATA / "model") as folder:
+            write_json(folder / "none.json", {})
+        write_json(DATA / "reports/train.json", provenance(plan))
+        write_curves("train", {})
+        return
     started = time.monotonic()
     with checkpoint_folder("train") as checkpoints:
         run = Run(0 if kind == "lemma" else plan.seed, checkpoints)
@@ -78,8 +84,4 @@ def main(plan: Plan) -> None:
         scorer.save(folder)
     report = record_time(DATA / "model", started) | run.summary | provenance(plan)
     write_json(DATA / "reports/train.json", report)
-    with atomic(METRICS / "curves") as folder:
-        # Git keeps no empty folder, so a scorer that logs nothing gets a curve with no points.
-        for (model, figure), points in (run.curves or {(kind, "loss"): []}).items():
-            name = f"{model}-{figure}.csv".replace(" ", "-")
-            write_plot(folder / name, ("epoch", figure), points)
+    write_curves("train", run.curves)

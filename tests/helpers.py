@@ -19,7 +19,7 @@ import yaml
 from crosscoref.research.corpora import propbank, wordnet
 from crosscoref.research.corpora.corpora import CORPORA
 from crosscoref.research.corpora.labelled import read_sample
-from crosscoref.research.experiments.variants import defaults, differences, flatten, nest
+from crosscoref.research.experiments.variants import ENCODER_KEYS, defaults, differences, flatten, nest
 
 ROOT = Path(__file__).parents[1]
 STAGES = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]
@@ -61,6 +61,12 @@ SMALL = {
     "cross_encoder.pairs": 64,
     "reader.layers": [0.5, 1.0],
     "reader.epochs": 2,
+    "article_reader.start": "none",  # a shipped reader would need its large encoder
+    "article_reader.depth": 2,
+    "article_reader.tuned": 1,
+    "article_reader.rank": 2,
+    "article_reader.epochs": 1,
+    "article_reader.learning_rate": 0.003,
 }
 # For tests that do not ask how good the result is.
 BRIEF = {
@@ -150,8 +156,7 @@ def write_lexicon_sources(path):
 def small(variant, encoder, **overrides):
     """A variant's parameters, sized for the sample corpus."""
     values = DEFAULTS | differences(VARIANTS, variant) | SMALL
-    names = "features.context features.sentence features.sbert cross_encoder.name reader.name"
-    for key in names.split():
+    for key in ENCODER_KEYS:
         values[key] = "none" if values[key] == "none" else encoder
     values["tagger.folds"] = min(values["tagger.folds"], 2)
     values["features.word"] = values["features.word"].replace("glove", "spacy")

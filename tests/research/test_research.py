@@ -166,7 +166,7 @@ def test_a_scorer_that_fits_itself_is_seeded_and_gets_no_curve(lemma, monkeypatc
     lemma.stage("train")
     lemma.stage("train")
     assert drawn[0] == drawn[1]
-    assert (lemma.folder / "metrics/curves/lemma-loss.csv").read_text() == "epoch,loss\n"
+    assert (lemma.folder / "metrics/curves/no-loss.csv").read_text() == "epoch,loss\n"
 
 
 def test_the_parameter_chooses_the_precision_and_the_environment_does_not(

@@ -52,6 +52,11 @@ def test_editing_a_scorer_or_a_trainer_does_not_encode_again(stage):
         assert path.name not in ("network.py", "scorer.py")
 
 
+def test_editing_the_readers_network_trains_no_other_scorer_again():
+    changed = depending_on("reading/network.py", "reader")
+    assert "train_reader" in changed and not changed & {"detect", "train"}
+
+
 def test_code_and_data_that_are_loaded_by_name_count():
     module = "research/systems/network/modules/perceptron.py"
     assert {"train", "cluster"} <= depending_on(module, "network") and not depending_on(module)

@@ -60,7 +60,8 @@ def trained():
     return {}
 
 
-@pytest.mark.parametrize("variant", VARIANTS["variants"])
+# The variants that start as a shipped reader are in test_article_reader.py.
+@pytest.mark.parametrize("variant", [v for v in VARIANTS["variants"] if "openings" not in v])
 def test_each_variant_trains_saves_loads_and_scores(pipeline, encoder, variant, trained):
     values = small(variant, encoder)
     scores = pipeline.run(values).json("metrics/scores.json")
@@ -85,7 +86,8 @@ def test_each_variant_trains_saves_loads_and_scores(pipeline, encoder, variant, 
         assert f"0.5,{scores['dev'][kind + '_no_singletons' * predicted]}" in curve
     # With one seed, weights differ only if the variant's setting changes what the scorer sees.
     replaced = differences(VARIANTS, variant).get("features.context")  # by the tiny encoder
-    assert trained.setdefault((weights(pipeline), replaced), variant) == variant
+    learned = weights(pipeline), weights(pipeline, "reader/tuned"), replaced
+    assert trained.setdefault(learned, variant) == variant
 
 
 @pytest.mark.parametrize(
@@ -140,6 +142,7 @@ def test_cattan_on_both_kinds_together(pipeline, encoder, variant):
         ("cattan", "train", "model"),
         ("best", "train", "model"),
         ("news-fast", "link", "linker"),
+        ("reader", "train_reader", "reader/trained"),
     ],
 )
 def test_a_killed_training_resumes_to_the_same_weights(
@@ -185,13 +188,13 @@ def test_test_labels_and_document_names_change_no_prediction(pipeline, encoder, 
     assert pipeline.json("metrics/scores.json")["test"] != scores["test"]
 
 
-@pytest.mark.parametrize("variant", ["news-fast", "default", "fast-predicted"])
+@pytest.mark.parametrize("variant", ["news-fast", "default", "fast-predicted", "reader"])
 def test_an_exported_model_gives_the_pipelines_clusters(pipeline, encoder, variant):
     pipeline.run(small(variant, encoder, groups__method="subtopics"))
     test = [d for d in SAMPLE if d.split == "test"]
     records = [
         {"id": d.id, "text": d.text, "group": d.group}
-        | ({"mentions": [vars(m) for m in d.mentions]} if variant == "default" else {})
+        | ({"mentions": [vars(m) for m in d.mentions]} if variant in ("default", "reader") else {})
         for d in test
     ]
     with chdir(pipeline.folder):
@@ -310,6 +313,11 @@ def test_ways_of_grouping(pipeline, encoder, method, n):
         ("original", {"threshold.start": 0.9}, {"train", "cluster", "thresholds", "export"}),
         ("default", {"groups.method": "topics"}, {"group", "score"}),
         ("default", {"seed": 2}, {"train"}),
+        ("reader", {"seed": 2}, {"train_reader"}),
+        ("reader", {"article_reader.rank": 4, "reader.epochs": 9}, {"train_reader"}),
+        ("reader-openings", {"article_reader.depth": 4, "article_reader.rank": 4}, set()),
+        ("best", {"scorer.ensemble": True}, {"embed_reader", "train_reader", "tune_reader", "export"}),
+        ("default", {"article_reader.epochs": 9}, set()),
         ("default", {"barhom.hidden": 9, "doc2vec.window": 2}, set()),
     ],
 )

@@ -16,6 +16,8 @@ from crosscoref.research.features.settings import (
     SyntaxSettings,
 )
 from crosscoref.research.sections import Count, Natural, Section, Share
+from crosscoref.resolve.model import SHIPPED
+from crosscoref.research.systems.article_reader.settings import ArticleReaderSettings
 from crosscoref.research.systems.barhom.settings import BarhomSettings
 from crosscoref.research.systems.cattan.settings import CattanSettings
 from crosscoref.research.systems.cross_encoder.settings import CrossEncoderSettings
@@ -30,8 +32,9 @@ from crosscoref.research.systems.story_reader.settings import StoryReaderSetting
 class ScorerChoice(Section):
     kind: Literal[
         "similarity", "chain", "lemma", "barhom", "cattan", "linear", "cross-encoder", "reader",
-        "network",
+        "network", "article-reader",
     ]  # fmt: skip
+    ensemble: bool
 
 
 def scorer_folder(kind: str) -> str:
@@ -73,6 +76,7 @@ class Settings(Section):
     network: NetworkSettings
     cross_encoder: CrossEncoderSettings
     reader: StoryReaderSettings
+    article_reader: ArticleReaderSettings
 
 
 def validate(values: Any, source: str) -> Settings:
@@ -138,6 +142,15 @@ def _conflict(s: Settings) -> str | None:
             kind == "barhom" and s.barhom.roles_document and features.document == "none"
         ),
         "reader.layers must rise": s.reader.layers[0] > s.reader.layers[1],
+        "scorer.ensemble needs scorer.kind=similarity or reader": (
+            s.scorer.ensemble and kind not in ("similarity", "reader")
+        ),
+        "article_reader.tuned must not exceed article_reader.depth": (
+            s.article_reader.tuned > s.article_reader.depth
+        ),
+        "a shipped reader has trained on the test split of corpus.name=openings; start from none": (
+            s.corpus.name == "openings" and s.article_reader.start in SHIPPED
+        ),
         "cattan.together needs both of cattan.kinds": (
             s.cattan.together and len(set(s.cattan.kinds)) < 2
         ),

@@ -1,6 +1,7 @@
-"""Packs a trained scorer and detector as a model folder, with its card."""
+"""Packs trained parts as a model folder, and writes its card."""
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,9 @@ from crosscoref.research.corpora import piles
 from crosscoref.research.corpora.corpora import CORPORA
 from crosscoref.resolve.model import FORMAT, EncoderSpec, Manifest, sha256
 
-_OWN = {
+_CREDITS = {  # of what is not among CORPORA
+    "start": "Those of the reader that it started as, whose card lists them. That reader's "
+    "licence holds for this one too.",
     "sample": "crosscoref's sample corpus, which is invented, model-labelled and tiny.",
     "lexicon": "Word lists from Open English WordNet, by McCrae et al., after Princeton "
     "WordNet (CC BY 4.0); PropBank's frames (CC BY-SA 4.0); `cleanco` (MIT); and "
@@ -90,6 +93,29 @@ runs on spaCy's `en_core_web_md`. Each of the two has its own licence.
 """
 
 
+_VARIANT_READER_CARD = """\
+# crosscoref model
+
+Finds mentions of events and entities, or takes yours, and links them within and across documents.
+
+## Training data and credit
+
+The train splits of:
+
+{data}
+{licence}
+It holds low-rank adapters for `{encoder}` at `{revision}`, and a network above that encoder. It
+runs on spaCy's `en_core_web_md`. Each of the two has its own licence.
+
+{scores}## Limits
+
+- It learned on its corpus's gold mentions, and the scores are of mentions that were handed to it.
+  In raw text it takes every name, noun, pronoun and verb for a mention, and is untested.
+- Its roles come from the parse. It learned dates and statuses from rules, unless it started as
+  another reader.
+"""
+
+
 def export_model(folder: Path, parts: list[Path], **settings: Any) -> None:
     """`settings` are the fields of `Manifest` that are not about files."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -104,6 +130,47 @@ def export_model(folder: Path, parts: list[Path], **settings: Any) -> None:
 def model_card(
     corpora: list[str], encoders: list[EncoderSpec], report: dict[str, Any], *, linked: bool
 ) -> str:
+    detects = report["mentions"] == "predicted"
+    return _CARD.format(
+        task="Finds and clusters" if detects else "Clusters given",
+        data=_credits(corpora),
+        licence=_LICENCE if _SHARE_ALIKE & {*corpora} else "",
+        mention_limits=_WHOLE if linked else _ANNOTATED,
+        encoders="\n".join(f"- `{e.name}` at `{e.revision or 'a local folder'}`" for e in encoders),
+        scores="" if linked else _scores(report),
+    )
+
+
+def reader_card(encoder: str, revision: str | None) -> str:
+    """The card of a shipped reader."""
+    corpora = ("piles", "labelled", "ecbplus", "gum", "tne", "meantime", "propbank", "lexicon")
+    return _READER_CARD.format(
+        data=_credits(corpora),
+        licence=_LICENCE,
+        encoder=encoder,
+        revision=revision,
+        mention_limits=_WHOLE,
+    )
+
+
+def variant_reader_card(
+    corpora: list[str], encoder: str, revision: str | None, report: dict[str, Any]
+) -> str:
+    """The card of a reader that the pipeline trained."""
+    return _VARIANT_READER_CARD.format(
+        data=_credits(corpora),
+        licence=_LICENCE if _SHARE_ALIKE & {*corpora} else "",
+        encoder=encoder,
+        revision=revision or "a local folder",
+        scores=_scores(report),
+    )
+
+
+def _credits(corpora: Iterable[str]) -> str:
+    return "\n".join(f"- {_CREDITS.get(name) or CORPORA[name].credit}" for name in corpora)
+
+
+def _scores(report: dict[str, Any]) -> str:
     rows = [
         f"| {split} | {kind} | {scores['cross_document']['with_singletons']['conll_f1']:.1f} "
         f"| {scores['cross_document']['without_singletons']['conll_f1']:.1f} "
@@ -111,23 +178,4 @@ def model_card(
         for split in ("dev", "test")
         for kind, scores in report[split].items()
     ]
-    detects = report["mentions"] == "predicted"
-    return _CARD.format(
-        task="Finds and clusters" if detects else "Clusters given",
-        data="\n".join(f"- {_OWN.get(name) or CORPORA[name].credit}" for name in corpora),
-        licence=_LICENCE if _SHARE_ALIKE & {*corpora} else "",
-        mention_limits=_WHOLE if linked else _ANNOTATED,
-        encoders="\n".join(f"- `{e.name}` at `{e.revision or 'a local folder'}`" for e in encoders),
-        scores="" if linked else _SCORES.format(rows="\n".join(rows), **report),
-    )
-
-
-def reader_card(encoder: str, revision: str | None) -> str:
-    corpora = ("piles", "labelled", "ecbplus", "gum", "tne", "meantime", "propbank", "lexicon")
-    return _READER_CARD.format(
-        data="\n".join(f"- {_OWN.get(name) or CORPORA[name].credit}" for name in corpora),
-        licence=_LICENCE,
-        encoder=encoder,
-        revision=revision,
-        mention_limits=_WHOLE,
-    )
+    return _SCORES.format(rows="\n".join(rows), **report)

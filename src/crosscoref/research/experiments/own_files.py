@@ -11,11 +11,12 @@ from typing import Any
 from crosscoref.environment import CHIRPS, ELMO, PUBLISHED_GROUPS, mirrored
 from crosscoref.research.experiments.repository import origin
 from crosscoref.research.experiments.variants import ENCODER_KEYS, Flat, flatten, nest
+from crosscoref.resolve.model import SHIPPED
 
 _PATH_KEYS = ("corpus.path", "groups.table")
-_PATH_OR_NAME_KEYS = ("features.word", "barhom.paraphrases", *ENCODER_KEYS)
+_PATH_OR_NAME_KEYS = ("features.word", "barhom.paraphrases", "article_reader.start", *ENCODER_KEYS)
 _MIRRORED = {"elmo": ELMO, "chirps": CHIRPS, "published": PUBLISHED_GROUPS}
-_NEVER_PATHS = {"none", "spacy", "glove", "mined", *_MIRRORED}
+_NEVER_PATHS = {"none", "spacy", "glove", "mined", *_MIRRORED, *SHIPPED}
 
 
 def located(name: str) -> str:
@@ -41,6 +42,7 @@ def own_files(values: Flat) -> list[Path]:
     optional = [mirrored(_MIRRORED[name]) for name in names if name in _MIRRORED]
     if values.get("groups.method") == "published":
         optional.append(mirrored(PUBLISHED_GROUPS))
+    optional.append(SHIPPED.get(values.get("article_reader.start", "")))
     optional += [Path(located(n).removeprefix("elmo:")) for n in names if n not in _NEVER_PATHS]
     # A required file is watched even while it is missing, so that its arrival is noticed.
     required = [Path(located(values[key])) for key in _PATH_KEYS if key in values]

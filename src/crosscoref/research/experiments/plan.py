@@ -1,5 +1,7 @@
-"""Which parameters each stage uses, given the variant. A stage sees no others, so DVC reruns it
-only when one that matters has changed."""
+"""Decides which parameters each stage uses, given the variant.
+
+A stage sees no others, so DVC reruns it only when one that matters has changed.
+"""
 
 from typing import Any, Literal
 
@@ -11,6 +13,7 @@ class Plan(Settings):
     """The settings, and what follows from them. A stage's copy has only what `used` names."""
 
     detector: Literal["gold", "tagger", "spans"]
+    uses_article_reader: bool  # alone or in an ensemble
     unseen: int  # folds by which training documents get held-out mentions and chains
     scored: list[str]  # kinds of mention, or "all" for both as one
     taught: list[str]  # the corpora that any part learns from
@@ -25,6 +28,12 @@ def used(s: Plan) -> dict[str, list[str]]:
         return list(names) if condition else []
 
     reading = "features.layers", "features.scope", "precision"
+    # A reader that starts as another takes that one's encoder and the shape of its adapters.
+    from_scratch = s.uses_article_reader and s.article_reader.start == "none"
+    article_reader = [
+        "uses_article_reader",
+        *when(s.uses_article_reader, "article_reader.start", "precision"),
+    ]
     return {
         "fetch": ["corpus.name", "roles.source"],
         "parse": [
@@ -55,6 +64,16 @@ def used(s: Plan) -> dict[str, list[str]]:
             *when(features.document == "doc2vec", "doc2vec", "seed"),
             *when(features.document == "sbert", "features.sbert", "precision"),
         ],
+        "embed_reader": [
+            *article_reader,
+            *when(from_scratch, *(f"article_reader.{k}" for k in ("encoder", "depth", "tuned"))),
+        ],
+        "train_reader": [
+            *article_reader,
+            *when(from_scratch, "article_reader.rank"),
+            *when(s.uses_article_reader, "article_reader.epochs", "article_reader.learning_rate"),
+            *when(s.uses_article_reader, "corpus.name", "seed"),
+        ],
         "detect": [
             "detector",
             *when(s.detector == "tagger", "tagger", "seed", "mentions.entities", "unseen"),
@@ -84,46 +103,38 @@ def used(s: Plan) -> dict[str, list[str]]:
             *when(s.reduce.method == "autoencoder", "autoencoder", "precision"),
         ],
         "train": [
-            "scorer",
+            "scorer.kind",
             "precision",
             "detector",
-            kind.replace("-", "_"),  # a scorer's own section
-            *when(kind != "lemma", "seed"),
+            *when(kind != "article-reader", kind.replace("-", "_")),  # the scorer's section
+            *when(kind not in ("lemma", "article-reader"), "seed"),
             *when(kind in ("cross-encoder", "reader"), "similarity"),
             *when(kind == "barhom", "threshold", "reduce.method"),
+        ],
+        "tune_reader": [
+            "uses_article_reader",
+            *when(s.uses_article_reader, "scorer.ensemble", "mentions.source", "precision"),
         ],
         "cluster": ["threshold", "precision"],
         "thresholds": ["threshold", "precision", "mentions.source", "scored"],
         "score": ["mentions.source", "groups.method", "scored"],
         "errors": ["scored"],
-        "export": ["threshold", "taught", "features.word", "groups.similarity", "needs"],
+        "export": ["uses_article_reader", "threshold", "taught", "features.word", "groups.similarity", "needs"],
     }
 
 
 def plan(s: Settings) -> dict[str, dict[str, Any]]:
     """The values that each stage uses."""
-    features, cattan = s.features, s.scorer.kind == "cattan"
-    for_raw_text = {
-        "syntax.tokens=spacy": s.syntax.tokens == "spacy",
-        "roles.types=predicted": s.roles.types == "predicted",
-        "roles.heads=content": s.roles.heads == "content",
-        "features.scope=document": features.scope == "document",
-        "features.word=spacy or none": features.word in ("spacy", "none"),
-        "features.context or features.sentence": {features.context, features.sentence} != {"none"},
-        "Hugging Face encoders": "elmo"
-        not in {n.partition(":")[0] for n in (features.context, features.sentence)},
-    }
+    cattan = s.scorer.kind == "cattan"
     kinds: list[str] = ["all"] if s.cattan.together else [*s.cattan.kinds]
-    extras = ["tne"] * (s.groups.method == "learned") + ["propbank"] * (s.roles.source == "learned")
-    extras += ["piles"] * (s.groups.method == "learned" and s.groups.piles)
-    extras += ["tne", "lexicon"] * (features.lexicon == "open")
     whole = Plan(
         **dict(s),
         detector="gold" if s.mentions.source == "gold" else "spans" if cattan else "tagger",
+        uses_article_reader=_uses_article_reader(s),
         unseen=s.chain.folds if s.scorer.kind == "chain" else 1,
         scored=kinds if cattan else ["event", "entity"],
-        taught=[*dict.fromkeys([s.corpus.name, *s.corpus.also, *extras])],
-        needs=[need for need, met in for_raw_text.items() if not met],
+        taught=_training_data(s),
+        needs=_needed_for_raw_text(s),
     )
     values = flatten(whole.model_dump())
     return {
@@ -132,10 +143,48 @@ def plan(s: Settings) -> dict[str, dict[str, Any]]:
     }
 
 
+def _uses_article_reader(s: Settings) -> bool:
+    return s.scorer.kind == "article-reader" or s.scorer.ensemble
+
+
+def _training_data(s: Settings) -> list[str]:
+    names: list[str] = [s.corpus.name, *s.corpus.also]
+    if s.groups.method == "learned":
+        names += ["tne", "piles"] if s.groups.piles else ["tne"]
+    if s.roles.source == "learned":
+        names.append("propbank")
+    if s.features.lexicon == "open":
+        names += ["tne", "lexicon"]
+    if _uses_article_reader(s) and s.article_reader.start != "none":
+        names.append("start")
+    return list(dict.fromkeys(names))
+
+
+def _needed_for_raw_text(s: Settings) -> list[str]:
+    """The conditions for exporting a model that these settings do not meet."""
+    features = s.features
+    encoders = {name.partition(":")[0] for name in (features.context, features.sentence)}
+    conditions = {
+        "syntax.tokens=spacy": s.syntax.tokens == "spacy",
+        "scorer.ensemble=false": not s.scorer.ensemble,
+    }
+    if s.scorer.kind != "article-reader":  # which uses none of these features
+        conditions |= {
+            "roles.types=predicted": s.roles.types == "predicted",
+            "roles.heads=content": s.roles.heads == "content",
+            "features.scope=document": features.scope == "document",
+            "features.word=spacy or none": features.word in ("spacy", "none"),
+            "features.context or features.sentence": encoders != {"none"},
+            "Hugging Face encoders": "elmo" not in encoders,
+        }
+    return [condition for condition, met in conditions.items() if not met]
+
+
 def ignored(s: Settings) -> list[str]:
     """The parameters that reach no stage."""
     reached = {key for values in plan(s).values() for key in flatten(values)}
-    return [key for key in flatten(s.model_dump()) if key not in {*reached, "variant", "stand_ins"}]
+    reached |= {"variant", "stand_ins"}
+    return [key for key in flatten(s.model_dump()) if key not in reached]
 
 
 def typed(values: dict[str, Any], section: Any = Plan) -> Plan:

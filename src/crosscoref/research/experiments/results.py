@@ -62,14 +62,15 @@ def record(path: Path, rows: list[Row], run: Names = RUN, first: Names = COLUMNS
 
 def rows_of(commit: str, run: dict[str, Any]) -> list[Row]:
     """From the metrics of a finished experiment."""
-    names = "report", "reduce", "detect", "link", "train"
-    report, reduced, detect, link, train = (json_at(commit, f"metrics/{n}.json") for n in names)
+    names = "report", "reduce", "detect", "link", "train", "reader"
+    reports = (json_at(commit, f"metrics/{name}.json") for name in names)
+    report, reduced, detect, link, train, reader = reports
     reduced = reduced.get("reduce", {})
-    seconds = training_seconds((detect, link, reduced, train))
+    seconds = training_seconds((detect, link, reduced, train, reader))
     run = run | {
         "mentions": report["mentions"],
         "train_seconds": "" if seconds is None else seconds,
-        "encoders": " ".join(train["encoders"]),
+        "encoders": " ".join(dict.fromkeys(train["encoders"] + reader.get("encoders", []))),
     }
     splits = {"dev": report["dev"], "test": report["test"], **report.get("others", {})}
     rows = []

@@ -157,9 +157,11 @@ def _check_committed(committed: Flat) -> None:
 
 
 def _corpus(values: Flat) -> str:
-    """What a run trains on, such as "ecbplus+gum", with the path of a corpus of the user's."""
+    """What a run trains on, such as "ecbplus+gum", and any reader that it starts as."""
     name = values["corpus.path"] if values["corpus.name"] == "custom" else values["corpus.name"]
-    return "+".join([name, *values["corpus.also"]])
+    taught = plan(validate(nest(values), values["variant"]))["export"]["taught"]
+    start = [values["article_reader.start"]] if "start" in taught else []
+    return "+".join([name, *values["corpus.also"], *start])
 
 
 def _parameters_digest(values: Flat) -> str:

@@ -21,6 +21,7 @@ ENCODER_KEYS = (
     "features.sbert",
     "cross_encoder.name",
     "reader.name",
+    "article_reader.encoder",
 )
 
 
@@ -63,16 +64,18 @@ def parse_overrides(assignments: Iterable[str]) -> Flat:
 
 
 def differences(table: dict[str, Any], name: str) -> Flat:
-    """`table` is the content of variants.yaml."""
+    """The values that a variant sets. `table` is the content of variants.yaml."""
     if name not in table["variants"]:
         raise CrosscorefError(
             f"unknown variant {name!r}; choose from {', '.join(table['variants'])}"
         )
-    own = dict(table["variants"][name] or {})
-    return (differences(table, own.pop("like")) if "like" in own else {}) | own
+    listed = dict(table["variants"][name] or {})
+    inherited = differences(table, listed.pop("like")) if "like" in listed else {}
+    return inherited | listed
 
 
 def is_open(value: object) -> bool:
+    """Whether a value of params.yaml is left to the variant, as "variant or 0.5" is."""
     return str(value).startswith(OPEN)
 
 

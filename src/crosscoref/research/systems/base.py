@@ -9,9 +9,11 @@ from crosscoref.research.features.article import Story
 from crosscoref.research.systems.joint import Task
 
 
-class Scorer(Protocol):
+class Clusterer(Protocol):
     def prepare(self, story: Story) -> Task: ...
 
+
+class Scorer(Clusterer, Protocol):
     def save(self, folder: Path) -> None: ...
 
 

@@ -9,7 +9,7 @@ from crosscoref.clustering.linkage import members_of
 from crosscoref.reading.table import Table
 from crosscoref.research.corpora.types import MentionKey
 from crosscoref.research.features.article import Story, in_reading_order
-from crosscoref.research.systems.base import Scorer
+from crosscoref.research.systems.base import Clusterer
 from crosscoref.research.systems.joint import reported, resolve_jointly
 
 
@@ -21,7 +21,7 @@ class Clustered:
 
 
 def cluster(
-    scorer: Scorer, story: Story, thresholds: Sequence[float], *, summarise: bool = False
+    scorer: Clusterer, story: Story, thresholds: Sequence[float], *, summarise: bool = False
 ) -> Clustered:
     task, result = scorer.prepare(in_reading_order(story)), Clustered({}, {}, {})
     for kind, labels in resolve_jointly(task, thresholds).items():

@@ -78,7 +78,7 @@ FEATURES: dict[str, dict[str, Feature]] = {
         "order": lambda p: p.anaphoric(),
         **{place: methodcaller("each", place) for place in PLACES},
     },
-    "learned": {  # only the scorer `reader` has such a column
+    "learned": {  # only the story reader adds such a column
         "read": lambda p: [p.of(p.table[name]) for name in p.table if name == "pairs/read"],
     },
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 from crosscoref.reading.table import Table
 from crosscoref.research.features.article import Story
 from crosscoref.research.systems.joint import Task
-from crosscoref.research.systems.similarity.model import EVERY, SimilarityScorer
+from crosscoref.research.systems.similarity.model import EVERY, Reading, SimilarityScorer
 from crosscoref.research.systems.story_reader.network import StoryReader
 from crosscoref.weights import load_weights, save_weights
 
@@ -18,10 +18,13 @@ class StoryReaderScorer:
         for kind, logits in self.reader.read(story, members, self.readings).items():
             tables[kind]["pairs/read"] = logits
 
-    def prepare(self, story: Story) -> Task:
+    def read(self, story: Story) -> Reading:
         tables = self.base.tables(story)
         self.read_into(tables, story)
-        return self.base.read(story, tables).task()
+        return self.base.read(story, tables)
+
+    def prepare(self, story: Story) -> Task:
+        return self.read(story).task()
 
     def save(self, folder: Path) -> None:
         self.base.save(folder / "similarity")
