@@ -19,7 +19,13 @@ import yaml
 from crosscoref.research.corpora import propbank, wordnet
 from crosscoref.research.corpora.corpora import CORPORA
 from crosscoref.research.corpora.labelled import read_sample
-from crosscoref.research.experiments.variants import ENCODER_KEYS, defaults, differences, flatten, nest
+from crosscoref.research.experiments.variants import (
+    ENCODER_KEYS,
+    defaults,
+    differences,
+    flatten,
+    nest,
+)
 
 ROOT = Path(__file__).parents[1]
 STAGES = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]

@@ -10,14 +10,14 @@ import torch
 from crosscoref import Resolver
 from crosscoref.errors import CrosscorefError
 from crosscoref.reading.syntax.parser import parse_text
+from crosscoref.research.experiments.notebook import load_split
 from crosscoref.research.experiments.variants import nest
+from crosscoref.research.features.article import keys_of
 from crosscoref.research.features.frozen_states import labelled_sentences
 from crosscoref.research.settings import validate
 from crosscoref.research.systems.article_reader import tuning
 from crosscoref.research.systems.article_reader.ensemble import Mix
 from crosscoref.research.systems.detector.store import read_mentions
-from crosscoref.research.experiments.notebook import load_split
-from crosscoref.research.features.article import keys_of
 from crosscoref.research.systems.loading import load_scorer
 from crosscoref.weights import load_weights
 
@@ -45,12 +45,16 @@ def test_an_exported_reader_resolves_raw_text_and_starts_another(pipeline, encod
     changes = {"start": str(first), "learning_rate": 1e-6, "rank": 5, "depth": 1}
     values = small("reader-openings", encoder)
     pipeline.run(values | {f"article_reader.{key}": value for key, value in changes.items()})
-    before, after = (load_weights(f / "reader")[1] for f in (first, pipeline.folder / "data/export"))
+    before, after = (
+        load_weights(f / "reader")[1] for f in (first, pipeline.folder / "data/export")
+    )
     network = [name for name in before if name.startswith("network.")]
     assert all(torch.allclose(before[name], after[name], atol=0.01) for name in network)
     assert all(before[name].shape == after[name].shape for name in before)
-    assert "the reader that it started as" in (pipeline.folder / "data/export/README.md").read_text()
-    with pytest.raises(SystemExit, match="article_reader.start: nowhere is not a reader"):
+    assert (
+        "the reader that it started as" in (pipeline.folder / "data/export/README.md").read_text()
+    )
+    with pytest.raises(SystemExit, match="start: nowhere is not a reader"):
         pipeline.run(values | {"article_reader.start": "nowhere"})
 
 

@@ -316,7 +316,11 @@ def test_ways_of_grouping(pipeline, encoder, method, n):
         ("reader", {"seed": 2}, {"train_reader"}),
         ("reader", {"article_reader.rank": 4, "reader.epochs": 9}, {"train_reader"}),
         ("reader-openings", {"article_reader.depth": 4, "article_reader.rank": 4}, set()),
-        ("best", {"scorer.ensemble": True}, {"embed_reader", "train_reader", "tune_reader", "export"}),
+        (
+            "best",
+            {"scorer.ensemble": True},
+            {"embed_reader", "train_reader", "tune_reader", "export"},
+        ),
         ("default", {"article_reader.epochs": 9}, set()),
         ("default", {"barhom.hidden": 9, "doc2vec.window": 2}, set()),
     ],

@@ -16,7 +16,6 @@ from crosscoref.research.features.settings import (
     SyntaxSettings,
 )
 from crosscoref.research.sections import Count, Natural, Section, Share
-from crosscoref.resolve.model import SHIPPED
 from crosscoref.research.systems.article_reader.settings import ArticleReaderSettings
 from crosscoref.research.systems.barhom.settings import BarhomSettings
 from crosscoref.research.systems.cattan.settings import CattanSettings
@@ -27,6 +26,7 @@ from crosscoref.research.systems.network.settings import NetworkSettings
 from crosscoref.research.systems.rules.settings import ChainSettings, LinkerSettings
 from crosscoref.research.systems.similarity.settings import Family, SimilaritySettings
 from crosscoref.research.systems.story_reader.settings import StoryReaderSettings
+from crosscoref.resolve.model import SHIPPED
 
 
 class ScorerChoice(Section):

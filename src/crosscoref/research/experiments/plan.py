@@ -119,7 +119,14 @@ def used(s: Plan) -> dict[str, list[str]]:
         "thresholds": ["threshold", "precision", "mentions.source", "scored"],
         "score": ["mentions.source", "groups.method", "scored"],
         "errors": ["scored"],
-        "export": ["uses_article_reader", "threshold", "taught", "features.word", "groups.similarity", "needs"],
+        "export": [
+            "uses_article_reader",
+            "threshold",
+            "taught",
+            "features.word",
+            "groups.similarity",
+            "needs",
+        ],
     }
 
 

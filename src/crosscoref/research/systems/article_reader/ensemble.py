@@ -33,7 +33,9 @@ def reader_logits(reader: ArticleReaderScorer, story: Story) -> dict[str, np.nda
 
 
 class Ensemble:
-    def __init__(self, partner: Partner, reader: ArticleReaderScorer, mixes: dict[str, Mix]) -> None:
+    def __init__(
+        self, partner: Partner, reader: ArticleReaderScorer, mixes: dict[str, Mix]
+    ) -> None:
         self.partner, self.reader, self.mixes = partner, reader, mixes
 
     def prepare(self, story: Story) -> Task:

@@ -1,4 +1,4 @@
-"""Clusters a story's given mentions with the product's reader, by the steps that `resolve` takes."""
+"""Clusters a story's given mentions with the product's reader, by the same steps as `resolve`."""
 
 from collections.abc import Mapping
 from dataclasses import replace

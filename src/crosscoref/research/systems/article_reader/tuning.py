@@ -95,7 +95,9 @@ def tune_mixes(
     for kind, stories in found.items():
         gold, biases, scores = of_kind(dev.gold, kind), {}, []
         for weight in _WEIGHTS:
-            mixed = [s._replace(logits=Mix(weight)(s.logits, read)) for s, read in stories if s.keys]
+            mixed = [
+                s._replace(logits=Mix(weight)(s.logits, read)) for s, read in stories if s.keys
+            ]
             biases[weight], f1 = best_bias(mixed, gold, singletons=singletons, biases=_MIX_BIASES)
             scores.append(f1)
         weight, _ = smoothed_best(_WEIGHTS, scores)
