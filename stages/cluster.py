@@ -4,7 +4,6 @@ import logging
 from collections import defaultdict
 
 from tqdm import tqdm
-from trained import load_system
 
 from crosscoref.clustering.thresholds import schedule
 from crosscoref.documents.types import Mention
@@ -15,6 +14,7 @@ from crosscoref.research.systems import merging
 from crosscoref.research.systems.detector.store import write_mentions
 
 from common import DATA
+from trained import load_system
 
 
 def main(plan: Plan) -> None:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from tqdm import tqdm
-from trained import load_system
 
 from crosscoref.clustering.thresholds import schedule
 from crosscoref.documents.types import Mention
@@ -17,6 +16,7 @@ from crosscoref.research.features.cached import held_out_stories
 from crosscoref.research.systems.joint import reported, resolve_jointly
 
 from common import METRICS, gold_path, write_plot
+from trained import load_system
 
 STOPS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 

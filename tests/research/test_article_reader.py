@@ -19,6 +19,7 @@ from crosscoref.research.systems.article_reader import tuning
 from crosscoref.research.systems.article_reader.ensemble import Mix
 from crosscoref.research.systems.detector.store import read_mentions
 from crosscoref.research.systems.loading import load_scorer
+from crosscoref.research.systems.similarity.model import Reading
 from crosscoref.weights import load_weights
 
 from helpers import DEFAULTS, NEWS, small
@@ -68,7 +69,7 @@ def test_a_stricter_threshold_merges_less(pipeline, encoder):
     assert n_clusters(0.5) < n_clusters(0.95)
 
 
-def test_an_ensemble_trusts_a_reader_that_is_right(pipeline, encoder, monkeypatch):
+def test_an_ensemble_trusts_the_system_that_is_right(pipeline, encoder, monkeypatch):
     folder = pipeline.run(small("fast", encoder), "train").folder
     dev, partner = load_split("dev", folder), load_scorer(folder / "data/model")
 
@@ -81,7 +82,10 @@ def test_an_ensemble_trusts_a_reader_that_is_right(pipeline, encoder, monkeypatc
         monkeypatch.setattr(tuning, "reader_logits", logits)
         return tuning.tune_mixes(partner, None, dev, singletons=True).values()
 
-    assert all(mix.weight > 0 for mix in mixes(1)) and all(mix.weight == 0 for mix in mixes(-1))
+    assert [mix.weight for mix in mixes(-1)] == [0, 0]
+    logits_of = Reading.logits
+    monkeypatch.setattr(Reading, "logits", lambda *arguments: -logits_of(*arguments))
+    assert [mix.weight > 0.25 for mix in mixes(1)] == [True, True]
     assert Mix(0.25, 1)(np.array(4), np.array(-4)) == 3
 
 
