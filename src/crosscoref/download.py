@@ -1,4 +1,4 @@
-"""Downloads that time out, retry, and leave either the whole file or nothing."""
+"""Downloads a file with retries, and leaves either the whole of it or nothing."""
 
 import hashlib
 import time
@@ -12,7 +12,8 @@ from urllib3.util import Retry
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import atomic
 
-_ATTEMPTS, _TIMEOUT = 3, 30  # the second in seconds
+_ATTEMPTS = 3
+_TIMEOUT = 30  # seconds
 
 
 def blob_hash(path: Path) -> str:
@@ -50,10 +51,9 @@ def download(
             try:
                 with atomic(path) as scratch:
                     _save(session, url, scratch)
-                    if (blob and blob_hash(scratch) != blob) or (
-                        sha256 and _sha256(scratch) != sha256
-                    ):
-                        raise OSError("its checksum is not the pinned one")
+                    wrong_blob = blob and blob_hash(scratch) != blob
+                    if wrong_blob or (sha256 and _sha256(scratch) != sha256):
+                        raise OSError("its checksum is not the expected one")
                 return path
             except requests.exceptions.ChunkedEncodingError:
                 cause = "it was cut off"

@@ -1,4 +1,4 @@
-"""Folders that the environment names, the memory there is, and how the interpreter runs."""
+"""Finds the folders and the memory that this process may use."""
 
 import gc
 import os
@@ -10,7 +10,7 @@ import psutil
 
 from crosscoref.errors import CrosscorefError
 
-# Places in the mirror
+# Names of inputs within the mirror
 ELMO, CHIRPS, PUBLISHED_GROUPS = "elmo", "chirps/rules.tsv", "barhom-document-clusters.tsv"
 # A control group's memory limit, in versions 2 and 1: the controller, its folder and the file.
 _MEMORY_LIMITS = ("", "", "memory.max"), ("memory", "memory", "memory.limit_in_bytes")
@@ -43,7 +43,7 @@ def free_memory(root: Path = Path("/")) -> int:
 
 
 def _memory_limits(root: Path) -> Iterator[int]:
-    """Those of this process's control group and of each group above it. Only Linux has any."""
+    """The limits of this process's control group and of each above it. Only Linux has any."""
     listing = root / "proc/self/cgroup"
     lines = listing.read_text().splitlines() if listing.exists() else []
     groups = dict(line.split(":", 2)[1:] for line in lines)
@@ -56,7 +56,7 @@ def _memory_limits(root: Path) -> Iterator[int]:
 
 @contextmanager
 def reporting_full_memory() -> Iterator[None]:
-    """PyTorch reports full memory as a `RuntimeError`, just as it reports damaged weights."""
+    """Turns the `RuntimeError` by which PyTorch reports full memory into a plain message."""
     try:
         yield
     except RuntimeError as error:
@@ -71,7 +71,7 @@ def reporting_full_memory() -> Iterator[None]:
 
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
-    """The libraries make a million objects, which the garbage collector would walk many times."""
+    """Runs the garbage collector less often. It would walk the libraries' objects many times."""
     before = gc.get_threshold()
     gc.set_threshold(100_000, 1)
     try:

@@ -1,4 +1,4 @@
-"""Writing files atomically, and reading text however it was saved."""
+"""Writes files atomically, and opens text files."""
 
 import codecs
 import io
@@ -47,7 +47,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def _remove_leftovers(path: Path) -> None:
-    """The scratch copies of `path` whose writers were killed."""
+    """Deletes the scratch copies of `path` whose writers were killed."""
     pattern = re.compile(rf"\.(\d{{1,9}})\.{re.escape(path.name)}")
     for found in filter(None, map(pattern.fullmatch, os.listdir(path.parent))):  # noqa: PTH208
         if not psutil.pid_exists(int(found[1])):
@@ -63,7 +63,7 @@ def _remove(path: Path) -> None:
 
 @contextmanager
 def blaming(place: Path | str) -> Iterator[None]:
-    """A failed write, as on a full disk, names no file of itself."""
+    """Gives a place to an `OSError` that names no file, as a full disk's does not."""
     try:
         yield
     except OSError as error:
@@ -106,7 +106,7 @@ def open_text(
         io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
         raw = path.open("rb")
     except LookupError:
-        raise CrosscorefError(f"unknown encoding {encoding!r}") from None
+        raise CrosscorefError(f"unknown encoding {encoding!r}; try cp1252 or latin-1") from None
     except OSError as error:
         raise CrosscorefError(f"{name}: {error.strerror}") from None
     with raw:

@@ -1,4 +1,4 @@
-"""The device to compute on, and the precision that is fastest there."""
+"""Chooses the device to compute on, and the precision that is fastest there."""
 
 import logging
 import os

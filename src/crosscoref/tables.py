@@ -1,4 +1,4 @@
-"""Parquet files with an explicit schema and a format version."""
+"""Writes and reads Parquet files that have an explicit schema and a format version."""
 
 import json
 from collections.abc import Iterable, Iterator

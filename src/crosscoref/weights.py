@@ -1,4 +1,4 @@
-"""Weights as safetensors, with versioned JSON beside them."""
+"""Saves and loads weights as safetensors, with versioned JSON beside them."""
 
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import atomic, read_json, write_json
 
-FORMAT = 3  # the newest that can be read; a config names its own, unless it is 1
+FORMAT = 3  # the newest that can be read; a config is written as 1 unless it names another
 State = dict[str, torch.Tensor]
 
 

@@ -1,1 +1,1 @@
-"""What people ask of resolved documents, and the files that they take away. Plain Python."""
+"""Answers questions about resolved documents, and writes the tables, brief and report."""

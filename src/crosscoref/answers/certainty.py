@@ -1,6 +1,6 @@
-"""Decides whether a mention surely stands for its cluster's label, which may then replace it.
+"""Decides whether a cluster's label may safely replace a pronoun or a short name.
 
-The model's link is one opinion. Each check here asks the text for a second.
+The model's link alone is not enough: the text around the mention must bear it out too.
 """
 
 import re
@@ -15,16 +15,17 @@ from crosscoref.documents.types import ENTITY, EVENT, Document, Mention
 from crosscoref.lexicon.lists import packaged
 
 _SURE = 0.7  # the link score that a pronoun needs
+_LOOK_BACK = 40  # mentions before a pronoun, among which its entity must be named
 _GENDERS = dict.fromkeys(("he", "him", "his"), "he") | dict.fromkeys(("she", "her", "hers"), "she")
 _PLURAL = ("they", "them", "their", "theirs")
 # "It is raining", "it seems that" and "made it clear" speak of nothing.
-_HELPERS = r"will|would|could|may|might|has|had|does|did|not|also|still|now|\w+ly"
+_AUXILIARIES = r"will|would|could|may|might|has|had|does|did|not|also|still|now|\w+ly"
 _EMPTY_VERBS = (
     "is|was|be|been|became|become|seem|appear|look|remain|take|took|turn|feel|felt|come|came|"
     "happen|matter|mean|rain|snow|hail|pour|clear|easy|easier|hard|harder|difficult|(?:im)?possible"
 )
 _EMPTY_IT = re.compile(
-    rf"(?i)it(?:['’]s|\s+(?:(?:{_HELPERS})(?:n['’]t)?\s+)*(?:{_EMPTY_VERBS})(?:s|ed|n['’]t)?)\b"
+    rf"(?i)it(?:['’]s|\s+(?:(?:{_AUXILIARIES})(?:n['’]t)?\s+)*(?:{_EMPTY_VERBS})(?:s|ed|n['’]t)?)\b"
 )
 _WORD_BEFORE = re.compile(r"([A-Z][\w’'-]*)\.? \Z")
 _NAME_GOES_ON = re.compile(r"-|,? [JS]r\b| [A-Z]|, [A-Z]\w+ [A-Z]")
@@ -32,7 +33,7 @@ _CLEAN_NAME = re.compile(r"[^\W_a-z][\w&.'’, -]*")
 
 
 class Checks:
-    """For the mentions of one document."""
+    """Judges the entity mentions of one document."""
 
     def __init__(self, document: Document, clusters: Mapping[str, Cluster]) -> None:
         self.document, self.clusters = document, clusters
@@ -40,14 +41,14 @@ class Checks:
             (m for m in document.mentions or () if m.kind == ENTITY), key=lambda m: m.start
         )
         self.events = {m.start: m for m in document.mentions or () if m.kind == EVENT}
-        self.names = defaultdict[Cluster, set[tuple[str, ...]]](set)  # as this document has them
+        self.names = defaultdict[Cluster, set[tuple[str, ...]]](set)
         self.genders = defaultdict[Cluster, set[str]](set)
-        for m in self.mentions:
-            if name := text_field(m, "name"):
-                self.names[self._entity(m)].add(_bare(name))
-            title = self._word_before(m)
-            if gender := _GENDERS.get(self._wording(m)) or packaged().genders.get(title):
-                self.genders[self._entity(m)].add(gender)
+        for mention in self.mentions:
+            if name := text_field(mention, "name"):
+                self.names[self._entity(mention)].add(_bare(name))
+            title = self._word_before(mention)
+            if gender := _GENDERS.get(self._wording(mention)) or packaged().genders.get(title):
+                self.genders[self._entity(mention)].add(gender)
 
     def pronoun_is_sure(self, pronoun: Mention) -> bool:
         entity, word, score = self._entity(pronoun), self._wording(pronoun), link_score(pronoun)
@@ -72,11 +73,12 @@ class Checks:
             return False
         # "Leeds" may shorten "Leeds Police" where it acts, but elsewhere it is the town.
         label = set(words(entity.label))
-        initials = label.isdisjoint(short)
-        if entity.type != "person" and not (initials or self._acts(mention)):
+        is_acronym = label.isdisjoint(short)
+        if entity.type != "person" and not (is_acronym or self._acts(mention)):
             return False
         if len(short) > 1 and short[0] != words(entity.label)[0]:
             return False  # a ship or a prize that is named after someone
+        # "Varga" is unsure if the document also has another Varga.
         others = (name for names in self.names.values() for name in names)
         if any(set(short) < set(name) and not _nested(set(name), label) for name in others):
             return False
@@ -85,23 +87,23 @@ class Checks:
     def _label_fits(self, entity: Cluster) -> bool:
         """The label is chosen from all documents. This one must have it too, and no rival to it."""
         label, names = _bare(entity.label), self.names.get(entity, set())
-        full = [name for name in names if len(name) > 1]
-        agree = all(_nested(set(name), set(label)) for name in full)
-        stated = any(set(label) <= set(name) or len(name) > 1 for name in names)
-        clean = _CLEAN_NAME.fullmatch(entity.label) is not None
-        return agree and stated and clean and len(self.genders[entity]) < 2
+        full_names = [name for name in names if len(name) > 1]
+        all_agree = all(_nested(set(name), set(label)) for name in full_names)
+        is_stated = bool(full_names) or any(set(label) <= set(name) for name in names)
+        is_clean = _CLEAN_NAME.fullmatch(entity.label) is not None
+        return all_agree and is_stated and is_clean and len(self.genders[entity]) < 2
 
     def _is_latest_of_its_type(self, pronoun: Mention, entity: Cluster) -> bool:
         """Whether no rival has been mentioned since the entity was last named."""
         gender = _GENDERS.get(self._wording(pronoun))
         place = bisect_left(self.mentions, pronoun.start, key=lambda m: m.start)
-        for m in reversed(self.mentions[max(place - 40, 0) : place]):
-            other = self._entity(m)
-            if other is entity and text_field(m, "name"):
+        for earlier in reversed(self.mentions[max(place - _LOOK_BACK, 0) : place]):
+            other, wording = self._entity(earlier), self._wording(earlier)
+            is_name = text_field(earlier, "name")
+            if other is entity and is_name:
                 return True
             other_gender = gender and self.genders[other] and gender not in self.genders[other]
-            wording = self._wording(m)
-            plural = wording in _PLURAL or (wording.endswith("s") and not text_field(m, "name"))
+            plural = wording in _PLURAL or (wording.endswith("s") and not is_name)
             if other is not entity and other.type == entity.type and not (other_gender or plural):
                 return False
         return False
@@ -118,7 +120,7 @@ class Checks:
         return self.document.text[mention.start : mention.end].lower()
 
     def _word_before(self, mention: Mention) -> str:
-        """In lower case, if it is written with a capital."""
+        """The word before a mention, in lower case, if it has a capital as a title does."""
         found = _WORD_BEFORE.search(self.document.text, max(mention.start - 20, 0), mention.start)
         return found[1].lower() if found else ""
 

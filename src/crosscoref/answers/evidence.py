@@ -1,21 +1,20 @@
-"""The sentences that bear out a cluster, a story or a development."""
+"""Finds the sentences that bear out a cluster, a story or a development."""
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
 from crosscoref.chronology.types import Finding
-from crosscoref.documents.clusters import Cluster, Member
-from crosscoref.documents.fields import cluster_id, fills, is_opinion, news_text, text_field
+from crosscoref.documents.fields import cluster_id, news_text, text_field
 from crosscoref.documents.sentences import sentence_ranges
 from crosscoref.documents.sources import Source, source_of
 from crosscoref.documents.types import Document, Range
 from crosscoref.errors import CrosscorefError
 from crosscoref.reading.syntax.segments import paragraphs
 
+# A first line that has no full stop, and after it a blank line or a capital.
 _HEADLINE = re.compile(
     r"\s*(\S.{0,200}?)(?<![a-z\d]\.)(?<!\.[\"”])(?<!\s)[^\S\n]*\n(?:\s*\n\s*\S|[A-Z])"
 )
@@ -64,55 +63,35 @@ def sentences_in(text: str) -> list[Range]:
 def sentences_of(
     id_: str, documents: Sequence[Document], findings: Callable[[], list[Finding]]
 ) -> list[Sentence]:
-    """Of the cluster with this id, or else the story, or else the development."""
+    """By date, those of the cluster with this id, or else the story, or else the development."""
 
-    def of_cluster(d: Document) -> Iterable[Range]:
-        own = [m.start for m in d.mentions or () if cluster_id(d, m) == id_]
-        ranges = sentences_in(d.text) if own else []
-        return (ranges[bisect_right(ranges, at, key=itemgetter(1))] for at in own)
+    def in_cluster(document: Document) -> Iterable[Range]:
+        starts = [m.start for m in document.mentions or () if cluster_id(document, m) == id_]
+        ranges = sentences_in(document.text) if starts else []
+        return (ranges[bisect_right(ranges, start, key=itemgetter(1))] for start in starts)
 
-    def quoted(ranges: Callable[[Document], Iterable[Range]]) -> list[Sentence]:
-        found = [s for d in documents for s in _sentences(d, sorted(set(ranges(d))))]
-        return sorted(found, key=lambda s: (not s.date, s.date or "", bool(s.duplicate_of)))
+    def in_story(document: Document) -> Iterable[Range]:
+        return sentences_in(news_text(document)) if document.group == id_ else ()
 
-    if found := quoted(of_cluster) or quoted(
-        lambda d: sentences_in(news_text(d)) if d.group == id_ else ()
-    ):
+    if found := _by_date(documents, in_cluster) or _by_date(documents, in_story):
         return found
     quotes = [quote for f in findings() if f.development.id == id_ for quote in f.evidence]
     if not quotes:
         raise CrosscorefError(
             f"no cluster, story or development has the id {id_!r}; `find` and `chronology` list ids"
         )
-    return quoted(lambda d: ((q.start, q.end) for q in quotes if q.document == d.id))
+    return _by_date(documents, lambda d: ((q.start, q.end) for q in quotes if q.document == d.id))
 
 
-def _sentences(d: Document, ranges: list[Range]) -> list[Sentence]:
-    if not ranges:
-        return []
-    source, title, original = source_of(d), headline(d), text_field(d, "duplicate_of")
-    return [
-        Sentence(d.id, source.date, title, original, a, b, d.text[a:b], source.outlet, source.url)
-        for a, b in ranges
-    ]
-
-
-def support(documents: Iterable[Document]) -> Callable[[Cluster, Cluster], Member]:
-    """For an event and an entity, a mention of one in which the other has a role: if it can be,
-    the event's example."""
-    members = defaultdict(list)
+def _by_date(
+    documents: Sequence[Document], ranges_in: Callable[[Document], Iterable[Range]]
+) -> list[Sentence]:
+    found = []
     for document in documents:
-        for mention in document.mentions or ():
-            members[cluster_id(document, mention)].append((document, mention))
-
-    def supporting(event: Cluster, entity: Cluster) -> Member:
-        example = event.example[:3] if event.example else None
-
-        def merit(member: Member) -> tuple[bool, bool]:
-            document, mention = member
-            return not is_opinion(document), (document.id, mention.start, mention.end) == example
-
-        fitting = (m for m in members[event.id] if fills(m[1], entity.id))
-        return max(fitting, key=merit)
-
-    return supporting
+        if ranges := sorted(set(ranges_in(document))):
+            source, original = source_of(document), text_field(document, "duplicate_of")
+            about = document.id, source.date, headline(document), original
+            for start, end in ranges:
+                words = document.text[start:end]
+                found.append(Sentence(*about, start, end, words, source.outlet, source.url))
+    return sorted(found, key=lambda s: (not s.date, s.date or "", bool(s.duplicate_of)))

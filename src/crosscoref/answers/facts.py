@@ -4,7 +4,6 @@ A row must say something when it is read alone, and its sentence must bear it ou
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -13,8 +12,8 @@ from crosscoref.answers.certainty import Checks
 from crosscoref.answers.fillers import VAGUE, Filler, fillers_in_sentence
 from crosscoref.answers.questions import by_date, is_saying
 from crosscoref.chronology.developments import developments_of
-from crosscoref.documents.clusters import Cluster, clusters_of
-from crosscoref.documents.fields import cluster_id, is_opinion, is_weak, text_field
+from crosscoref.documents.clusters import Cluster, clusters_of, is_example, members_of
+from crosscoref.documents.fields import is_opinion, is_weak, text_field
 from crosscoref.documents.types import ARGUMENTS, EVENT, Document, Mention
 from crosscoref.lexicon.words import lemmas_of
 
@@ -27,7 +26,8 @@ _EMPTY_VERBS = frozenset(
     "realize refer remain report say see seem show sound speak start take talk tell think try turn "
     "use view want warn work write".split()
 )
-_WHOLE_ALONE = frozenset("abdicate defect escape quit resign retire surrender".split())
+# Verbs that need no object to say something.
+_COMPLETE_VERBS = frozenset("abdicate defect escape quit resign retire surrender".split())
 # After a verb, these show that it takes no object.
 _NO_OBJECT = re.compile(r"[.;,]|\s+(?:on |last |yesterday|today|\w+day\b|in (?:\d{4}|[A-Z]))")
 
@@ -46,17 +46,14 @@ class Fact(NamedTuple):
 def facts_of(documents: Sequence[Document]) -> Iterator[Fact]:
     """By date, and at most one for each event."""
     clusters = {cluster.id: cluster for cluster in clusters_of(documents)}
-    by_id, members = {document.id: document for document in documents}, defaultdict(list)
-    for document in (document for document in documents if not is_opinion(document)):
-        for mention in document.mentions or ():
-            members[cluster_id(document, mention)].append((document, mention))
+    by_id = {document.id: document for document in documents}
+    members = members_of(document for document in documents if not is_opinion(document))
     checks_of = cache(lambda id_: Checks(by_id[id_], clusters))
     newsworthy = {event for found in developments_of(documents) for event in found.events}
 
     def candidates(event: Cluster) -> Iterator[Fact]:
-        """From its example first, and then from its other mentions."""
-        example = event.example[:3] if event.example else None
-        ranked = sorted(members[event.id], key=lambda p: (p[0].id, p[1].start, p[1].end) != example)
+        """A possible row from its example first, and then from its other mentions."""
+        ranked = sorted(members.get(event.id, ()), key=lambda member: not is_example(member, event))
         for document, mention in ranked:
             if _is_firm(event, document, mention):
                 fillers = fillers_in_sentence(event, mention, checks_of(document.id))
@@ -80,20 +77,23 @@ def _is_firm(event: Cluster, document: Document, mention: Mention) -> bool:
 
 
 def _says_something(fact: Fact, *, newsworthy: bool) -> bool:
-    """A row needs a name, and both parties of an event that has two. If several sources tell it,
-    or the chronology does, the name may be either party's."""
+    """A row needs a name, and both parties of an event that has two.
+
+    The name must be the actor's, unless several sources or the chronology tell the event.
+    """
     event, fillers, wording = fact.event, fact.fillers, fact.wording
     parties = [filler for role in ARGUMENTS for filler in fillers.get(role, ())]
-    vouched = newsworthy or event.source_count > 1
-    if not parties:  # a flood in a town
+    corroborated = newsworthy or event.source_count > 1
+    if not parties:  # then only a noun with a place will do: "flood", "Leeds"
         return newsworthy and "location" in fillers and not wording.endswith(("ed", "ing"))
-    if len(set(parties)) < len(parties) or (event.status == "possible" and not vouched):
+    if len(set(parties)) < len(parties) or (event.status == "possible" and not corroborated):
         return False
-    named = {role for role in ARGUMENTS if any(f.exact for f in fillers.get(role, ()))}
+    named = {role for role in ARGUMENTS if any(filler.exact for filler in fillers.get(role, ()))}
     if len(fillers.keys() & set(ARGUMENTS)) > 1:
-        complete = "arg1" in fillers or "amount" in fillers
-        return complete and (bool(named) if vouched else "arg0" in named)
+        has_object = "arg1" in fillers or "amount" in fillers
+        return has_object and (bool(named) if corroborated else "arg0" in named)
     if "arg0" in named:
-        return bool(lemmas_of(wording) & _WHOLE_ALONE)
-    ends = _NO_OBJECT.match(fact.document.text, fact.mention.end) is not None
-    return "arg1" in named and wording.endswith("ed") and ends  # "was arrested on Monday"
+        return bool(lemmas_of(wording) & _COMPLETE_VERBS)
+    # What is left is a passive, as in "Helen Varga was arrested on Monday".
+    nothing_follows = _NO_OBJECT.match(fact.document.text, fact.mention.end) is not None
+    return "arg1" in named and wording.endswith("ed") and nothing_follows

@@ -1,4 +1,4 @@
-"""Words the fillers of an event's roles as one sentence bears them out."""
+"""Finds the words for a row of facts: who or what fills each of an event's roles in a sentence."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from crosscoref.documents.fields import fillers_of, text_field
 from crosscoref.documents.sentences import sentence_range
 from crosscoref.documents.types import ARGUMENTS, Mention
 
-ROLES_SHOWN = (*ARGUMENTS, "amount", "location")
+_ROLES_SHOWN = (*ARGUMENTS, "amount", "location")
 _PERSONAL = frozenset("he him his she her it its".split())
 VAGUE = _PERSONAL | frozenset(
     "i me my we us our you your they them their who whom whose which that this these those one "
@@ -38,8 +38,10 @@ class Filler(NamedTuple):
 def fillers_in_sentence(
     event: Cluster, mention: Mention, checks: Checks
 ) -> dict[str, list[Filler]]:
-    """By role, those on which the sentence and the event's other mentions agree. Empty if that
-    leaves out who did it, or to whom."""
+    """By role, the fillers on which the sentence and the event's other mentions agree.
+
+    Empty if that would leave out who did it, or to whom.
+    """
     text = checks.document.text
     start, end = sentence_range(text, mention.start, mention.end)
     farthest_first = sorted(
@@ -61,7 +63,7 @@ def fillers_in_sentence(
 
     found = defaultdict(list)
     for role, ids in fillers_of(mention).items():
-        for id_ in ids if role in ROLES_SHOWN else ():
+        for id_ in ids if role in _ROLES_SHOWN else ():
             if filler := filler_of(role, id_):
                 found[role].append(filler)
             elif role in ("arg0", "arg1"):

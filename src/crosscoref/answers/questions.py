@@ -1,4 +1,4 @@
-"""What people ask of clusters: which match a query, and what an entity took part in."""
+"""Finds the clusters that match a query, and what an entity took part in."""
 
 import logging
 from collections import defaultdict
@@ -11,7 +11,7 @@ from crosscoref.chronology.types import Development
 from crosscoref.documents.clusters import Cluster
 from crosscoref.documents.search import match
 from crosscoref.documents.types import ENTITY
-from crosscoref.errors import CrosscorefError, checked_top
+from crosscoref.errors import CrosscorefError, and_more, checked_top
 from crosscoref.lexicon.words import only_reports_speech
 
 log = logging.getLogger(__name__)
@@ -23,12 +23,12 @@ def _ids(cluster: Cluster) -> list[str]:
 
 
 def _matches(clusters: Iterable[Cluster], query: str) -> list[tuple[int, Cluster]]:
-    ranked = [
-        (rank, c)
-        for c in clusters
-        if (rank := match(query, _ids(c), [c.label, *c.names], (m.text for m in c.mentions)))
-        is not None
-    ]
+    """Each with its rank, the closest first. Rank 0 is a match of its id."""
+    ranked = []
+    for cluster in clusters:
+        names, wordings = [cluster.label, *cluster.names], (m.text for m in cluster.mentions)
+        if (rank := match(query, _ids(cluster), names, wordings)) is not None:
+            ranked.append((rank, cluster))
     return sorted(ranked, key=lambda pair: pair[0])
 
 
@@ -41,13 +41,13 @@ def entity_named(clusters: Iterable[Cluster], query: str) -> Cluster:
     """The first entity that `find` gives. Warns if others match as closely."""
     matches = _matches(clusters, query)
     if matches and matches[0][0] == 0 and matches[0][1].kind != ENTITY:
-        raise CrosscorefError(f"{query!r} is an event; a timeline needs an entity")
+        raise CrosscorefError(f"{query!r} is an event; a timeline needs an entity, so try `show`")
     entities = [(rank, cluster) for rank, cluster in matches if cluster.kind == ENTITY]
     if not entities:
-        raise CrosscorefError(f"no entity matches {query!r}")
+        raise CrosscorefError(f"no entity matches {query!r}; try fewer words, or `find`")
     best, *rivals = (cluster for rank, cluster in entities if rank == entities[0][0])
     if rivals:
-        shown = ", ".join(f"{c.id} {c.label!r}" for c in rivals[:3]) + ", …" * (len(rivals) > 3)
+        shown = ", ".join(f"{c.id} {c.label!r}" for c in rivals[:3]) + and_more(len(rivals) - 3)
         log.warning("%r is taken as %s %r; it also matches %s", query, best.id, best.label, shown)
     return best
 
@@ -58,7 +58,7 @@ def is_saying(event: Cluster) -> bool:
 
 
 def by_date(events: Iterable[Cluster]) -> list[Cluster]:
-    """Else by first report, with the undated last. Those of one sentence stay together."""
+    """An undated event stands at its first report. Those of one sentence stay together."""
     return sorted(events, key=lambda e: (date_order(e.date, e.reported), e.example or ()))
 
 
@@ -73,10 +73,11 @@ def timeline(
 
 
 def weightiest(events: list[Cluster], top: int | None) -> list[Cluster]:
-    """Those with the most sources, facts before doubts and sayings last, in the order given."""
+    """Keeps the `top` events with the most sources, in their order. Verbs of saying come last."""
 
-    def weight(e: Cluster) -> tuple[int, ...]:
-        return not is_saying(e), e.source_count, e.status == "stated", bool(e.date), len(e)
+    def weight(event: Cluster) -> tuple[int, ...]:
+        happened = event.status == "stated"
+        return not is_saying(event), event.source_count, happened, bool(event.date), len(event)
 
     kept = set(sorted(events, key=weight, reverse=True)[: checked_top(top)])
     return [event for event in events if event in kept]
@@ -85,8 +86,11 @@ def weightiest(events: list[Cluster], top: int | None) -> list[Cluster]:
 def subject(
     query: str, titles: dict[str | None, str], clusters: Callable[[], list[Cluster]]
 ) -> Cluster | list[str | None]:
-    """The story of this id, the entity of this name or id, or the stories with these words in
-    their titles. Failing those, any entity that `find` would give."""
+    """What a chronology is asked about: an entity, or the ids of some stories.
+
+    A story's id is tried first, then an entity's name or id, then words of stories' titles, and
+    last any entity that `find` would give.
+    """
     if query in titles:
         return [query]
     entities = [c for c in clusters() if c.kind == ENTITY]
@@ -94,7 +98,7 @@ def subject(
     named = [c for c in entities if match(query, _ids(c), names[c], ()) is not None]
     stories = [id_ for id_, title in titles.items() if match(query, (), [title], ()) is not None]
     if not (named or stories or find(entities, query)):
-        raise CrosscorefError(f"no story or entity matches {query!r}")
+        raise CrosscorefError(f"no story or entity matches {query!r}; try fewer words, or `find`")
     return stories if stories and not named else entity_named(named or entities, query)
 
 
@@ -102,31 +106,32 @@ def entity_developments(
     clusters: Iterable[Cluster], developments: Iterable[Development]
 ) -> dict[str, list[Development]]:
     """By entity: those whose quotation mentions it, or in whose events it has a role."""
-    mentioned, fillers, found = defaultdict(list), {}, defaultdict(list)
+    mentioned, in_roles, found = defaultdict(list), {}, defaultdict(list)
     for cluster in clusters:
-        fillers[cluster.id] = {entity.id for _, entity in cluster.roles}
-        for m in cluster.mentions if cluster.kind == ENTITY else ():
-            mentioned[m.document].append((m.start, cluster.id))
-    for d in developments:
-        quoted = {id_ for start, id_ in mentioned[d.document] if d.start <= start < d.end}
-        for id_ in quoted.union(*(fillers.get(event, ()) for event in d.events)):
-            found[id_].append(d)
+        in_roles[cluster.id] = {entity.id for _, entity in cluster.roles}
+        for mention in cluster.mentions if cluster.kind == ENTITY else ():
+            mentioned[mention.document].append((mention.start, cluster.id))
+    for development in developments:
+        sentence = range(development.start, development.end)
+        quoted = {id_ for start, id_ in mentioned[development.document] if start in sentence}
+        for id_ in quoted.union(*(in_roles.get(event, ()) for event in development.events)):
+            found[id_].append(development)
     return found
 
 
 def cluster_record(cluster: Cluster) -> dict[str, Any]:
     """As `--json` prints it."""
 
-    def brief(entity: Cluster | None) -> dict[str, str] | None:
+    def reference(entity: Cluster | None) -> dict[str, str] | None:
         return {"id": entity.id, "label": entity.label} if entity else None
 
     names = "id kind label documents sources type names date status reported sentence".split()
     return {name: getattr(cluster, name) for name in names} | {
         "mentions": len(cluster),
-        "participants": list(map(brief, cluster.participants)),
-        "place": brief(cluster.place),
-        "time": brief(cluster.time),
-        "amount": brief(cluster.amount),
+        "participants": list(map(reference, cluster.participants)),
+        "place": reference(cluster.place),
+        "time": reference(cluster.time),
+        "amount": reference(cluster.amount),
         "known_id": cluster.known_id,
         "document": cluster.example.document if cluster.example else None,
         "source": cluster.source._asdict() if cluster.source else None,

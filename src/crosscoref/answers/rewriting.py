@@ -1,4 +1,4 @@
-"""A document's text with labels in place of pronouns and short names. It needs no parser."""
+"""Rewrites a document's text with full names in place of pronouns and short names."""
 
 import re
 from bisect import bisect_left
@@ -17,6 +17,8 @@ _PRONOUNS = _REPLACED | frozenset(
     "i me my we us our you your who whom whose which that this these those himself herself itself "
     "themselves".split()
 )
+_CONTRACTION = re.compile(r"['’](re|ve|ll|d)\b")
+_POSSESSIVE_ENDING = re.compile(r"['’]s\b|(?<=s)['’](?=\s)")
 _CONTRACTIONS = {"re": " are", "ve": " have", "ll": " will"}
 # After "her", these show that no noun of hers follows.
 _NO_NOUN = re.compile(
@@ -38,46 +40,50 @@ _QUOTATION = re.compile(
 def resolved_text(document: Document, clusters: Mapping[str, Cluster]) -> str:
     """Doubtful links and quotations are left alone."""
     text, pieces, done = document.text, list[str](), 0
-    for start, end, new in sorted(edits(document, clusters)):
+    for start, end, new in sorted(_edits(document, clusters)):
         if start >= done:
             pieces += text[done:start], new
-            done = end + (new.endswith(".") and text[end : end + 1] == ".")  # not "Inc.."
+            doubles_a_stop = new.endswith(".") and text.startswith(".", end)  # as in "Inc.."
+            done = end + 1 if doubles_a_stop else end
     return "".join([*pieces, text[done:]])
 
 
-def edits(document: Document, clusters: Mapping[str, Cluster]) -> Iterator[Edit]:
+def _edits(document: Document, clusters: Mapping[str, Cluster]) -> Iterator[Edit]:
     text, mentions, checks = document.text, document.mentions or (), Checks(document, clusters)
-    quoted = [at for found in _QUOTATION.finditer(text) for at in found.span()]  # start, end, ...
-    verbs = {m.end + 1: m for m in mentions if m.kind == EVENT}  # by the start of the next word
-    for m in mentions:
-        if m.kind != ENTITY or is_weak(m) or bisect_left(quoted, m.end) % 2:
+    quote_edges = [offset for found in _QUOTATION.finditer(text) for offset in found.span()]
+    verbs = {verb.end + 1: verb for verb in mentions if verb.kind == EVENT}  # by the next word
+    for mention in mentions:
+        in_quotation = bisect_left(quote_edges, mention.end) % 2 == 1
+        if mention.kind != ENTITY or is_weak(mention) or in_quotation:
             continue
-        entity = clusters[cluster_id(document, m)]
-        if text[m.start : m.end].lower() in _REPLACED:
-            edit = _pronoun(text, m, entity, verbs.get(m.start))
-            if edit and checks.pronoun_is_sure(m):
+        entity = clusters[cluster_id(document, mention)]
+        if text[mention.start : mention.end].lower() in _REPLACED:
+            edit = _pronoun(text, mention, entity, verbs.get(mention.start))
+            if edit and checks.pronoun_is_sure(mention):
                 yield edit
-        elif (edit := _short_name(text, m, entity)) and checks.short_name_is_sure(m):
+        elif (edit := _short_name(text, mention, entity)) and checks.short_name_is_sure(mention):
             yield edit
 
 
-def _pronoun(text: str, m: Mention, entity: Cluster, verb: Mention | None) -> Edit | None:
-    label, word = entity.label, text[m.start : m.end]
+def _pronoun(text: str, mention: Mention, entity: Cluster, verb: Mention | None) -> Edit | None:
+    label, word = entity.label, text[mention.start : mention.end]
     if label.lower() in _PRONOUNS and not label.isupper():  # "US" and "WHO" are names
         return None
     if not entity.names and any(other.text == label.lower() for other in entity.mentions):
         label = re.sub(r"^(?:an? |the )?", "the ", label.lower())
     if word[0].isupper():
         label = label[0].upper() + label[1:]
-    if word.lower() in _POSSESSIVE or (word.lower() == "her" and _owns(text, m, verb)):
-        return m.start, m.end, _possessive(label, entity)
-    if short := re.compile(r"['’](re|ve|ll|d)\b").match(text, m.end):  # "'d" is "had" or "would"
-        return (m.start, short.end(), label + _CONTRACTIONS[short[1]]) if short[1] != "d" else None
-    return m.start, m.end, label
+    is_her = word.lower() == "her"
+    if word.lower() in _POSSESSIVE or (is_her and _is_possessive(text, mention, verb)):
+        return mention.start, mention.end, _possessive(label, entity)
+    if contraction := _CONTRACTION.match(text, mention.end):
+        verb_in_full = _CONTRACTIONS.get(contraction[1])  # "'d" may be "had" or "would"
+        return (mention.start, contraction.end(), label + verb_in_full) if verb_in_full else None
+    return mention.start, mention.end, label
 
 
-def _owns(text: str, her: Mention, verb: Mention | None) -> bool:
-    """Not if the verb just before has her as its object, as in "gave her flowers"."""
+def _is_possessive(text: str, her: Mention, verb: Mention | None) -> bool:
+    """True in "her car", and false in "gave her flowers" or "met her on Monday"."""
     roles = fillers_of(verb) if verb else {}
     is_object = her.cluster in roles.get("arg1", []) + roles.get("arg2", [])
     return not (is_object or _NO_NOUN.match(text, her.end))
@@ -88,9 +94,9 @@ def _possessive(label: str, entity: Cluster) -> str:
     return label if label.endswith(("'s", "’s")) else label + ("'" if plural else "'s")
 
 
-def _short_name(text: str, m: Mention, entity: Cluster) -> Edit | None:
-    label, name = entity.label, text_field(m, "name")
-    if not name or (start := text.find(name, m.start, m.end)) < 0:
+def _short_name(text: str, mention: Mention, entity: Cluster) -> Edit | None:
+    label, name = entity.label, text_field(mention, "name")
+    if not name or (start := text.find(name, mention.start, mention.end)) < 0:
         return None
     end, full, short = start + len(name), words(label), words(name)
     clipped = all(any(word.startswith(part) for word in full) for part in short)
@@ -100,6 +106,6 @@ def _short_name(text: str, m: Mention, entity: Cluster) -> Edit | None:
     spelled_out = label in text[max(end - len(label), 0) : start + len(label)]
     if spelled_out or text[start - 1 : start] + text[end : end + 1] in ("()", "<>", "[]"):
         return None  # the text is just giving the short form
-    if owner := re.compile(r"['’]s\b|(?<=s)['’](?=\s)").match(text, end):
-        return start, owner.end(), _possessive(label, entity)
+    if ending := _POSSESSIVE_ENDING.match(text, end):
+        return start, ending.end(), _possessive(label, entity)
     return start, end, label

@@ -1,4 +1,4 @@
-"""Resolved documents as spaCy's, for the tools that take those."""
+"""Turns resolved documents into spaCy's Docs, with a span group for each cluster."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ def spacy_docs(documents: Iterable[Document], nlp: Language | None) -> Iterator[
     for document in documents:
         doc = tokenize(re.sub("[\ud800-\udfff]", "\ufffd", document.text))  # spaCy needs UTF-8
         doc.user_data |= {"id": document.id, "group": document.group}
-        for m in document.mentions or ():
-            span = doc.char_span(m.start, m.end, label=m.kind, alignment_mode="expand")
-            doc.spans.setdefault(cluster_id(document, m)).append(span)
+        for mention in document.mentions or ():
+            span = doc.char_span(mention.start, mention.end, mention.kind, alignment_mode="expand")
+            doc.spans.setdefault(cluster_id(document, mention)).append(span)
         yield doc

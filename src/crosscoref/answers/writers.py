@@ -35,7 +35,8 @@ def write_documents(documents: Iterable[Document], path: Path, table: str | None
 
 
 def checked_ending(path: Path, table: str | None) -> str:
-    columns_of(table or "mentions")
+    """The path's ending, if it suits the table."""
+    columns_of(table or "mentions")  # which refuses an unknown one
     endings = [".jsonl", ".ndjson", *_DELIMITERS, ".parquet"]
     endings += [".conll"] if table in (None, "mentions") else []
     endings += [".graphml"] if table in (None, "edges") else []
@@ -64,13 +65,14 @@ def text_lines(documents: Iterable[Document], ending: str, table: str | None) ->
 
 
 def inert(value: Any) -> Any:
-    """Spreadsheets run a cell that starts like a formula."""
+    """Puts an apostrophe before a cell that a spreadsheet would run as a formula."""
     risky = isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value)
     return f"'{value}" if risky else value
 
 
 def _csv_lines(documents: Iterable[Document], table: str, delimiter: str) -> Iterator[str]:
-    for cells in chain([[*columns_of(table)]], ([*row.values()] for row in rows(table, documents))):
+    header = list(columns_of(table))
+    for cells in chain([header], (list(row.values()) for row in rows(table, documents))):
         line = io.StringIO()
         csv.writer(line, delimiter=delimiter).writerow(map(inert, cells))
         yield line.getvalue()

@@ -1,4 +1,4 @@
-"""The command line. Commands import heavy libraries only when they run, so `--help` is instant."""
+"""Runs the command line. A command imports heavy libraries only when it needs them."""
 
 import atexit
 import gc
@@ -15,7 +15,8 @@ from crosscoref.errors import CrosscorefError
 
 app = typer.Typer(
     cls=WithResearchCommands,
-    help="Find which mentions, across many documents, refer to the same event or entity.",
+    help="Read a pile of news articles, and learn what happened, when, and who took part.\n\n"
+    "To begin, try `crosscoref chronology FOLDER`. Add --help to any command to see its options.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -32,7 +33,8 @@ for command in (
 
 class _Messages(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return "warning: " * (record.levelno >= logging.WARNING) + record.getMessage()
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        return prefix + record.getMessage()
 
 
 def main() -> None:
@@ -40,7 +42,7 @@ def main() -> None:
     handler.setFormatter(_Messages())
     log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)
-    atexit.register(gc.freeze)  # or it would walk every object once more, to free none
+    atexit.register(gc.freeze)  # spares the garbage collector a last walk over every object
     try:
         try:
             with collecting_seldom():

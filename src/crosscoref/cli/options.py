@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""Declares the options that several commands share."""
 
 import inspect
 from collections.abc import Callable, Collection, Sequence
@@ -16,50 +16,66 @@ from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON, for other programs.")]
+
+
+def _option(metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help)
 
 
 @dataclass(frozen=True)
 class Options:
+    """How to read and resolve articles."""
+
     model: Annotated[
-        str, Option(help="The shipped model accurate or fast, or an exported model's folder.")
+        str, _option("MODEL", "accurate, fast, or the folder of a model that you trained.")
     ] = "accurate"
     threshold: Annotated[
-        float | None, Option(help="From 0 to 1; higher merges less. [default: 0.5]")
+        float | None,
+        _option("X", "How sure a link must be, from 0 to 1. Higher merges less. [default: 0.5]"),
     ] = None
     groups: Annotated[
-        str, Option(help="auto finds stories; one makes a single story; or name a column.")
+        str,
+        _option(
+            "auto|one|COLUMN",
+            "auto sorts the articles into stories, one treats them all as one story, and a "
+            "column's name takes each article's story from that column.",
+        ),
     ] = "auto"
     link_names: Annotated[
-        bool, Option(help="Join people, organizations and places across stories.")
+        bool, Option(help="Whether to join people, organizations and places across stories.")
     ] = True
     known: Annotated[
-        Path | None, Option(metavar="FILE", help="Your list of names: id, name, aliases, type.")
+        Path | None, _option("FILE", "A table of names to look for: id, name, aliases and type.")
     ] = None
-    text_column: Annotated[str, Option(help="The column or field of the text.")] = "text"
+    text_column: Annotated[str, _option("NAME", "The column or field with the text.")] = "text"
     id_column: Annotated[
-        str | None, Option(help="The column or field of the id. [default: id]")
+        str | None, _option("NAME", "The column or field with the id. [default: id]")
     ] = None
     title_column: Annotated[
-        str | None, Option(help="The column or field of a title, to put before the text.")
+        str | None, _option("NAME", "A column or field with a headline to put before the text.")
     ] = None
-    date_column: Annotated[str, Option(help="The column or field of the date.")] = "date"
+    date_column: Annotated[
+        str, _option("NAME", "The column or field with the day of publication.")
+    ] = "date"
     format: Annotated[
         str | None,
-        Option(help="text, json, csv, tsv, parquet or html. [default: by ending and content]"),
+        _option("FORMAT", "Read the files as text, json, csv, tsv, parquet or html."),
     ] = None
     encoding: Annotated[
-        str | None, Option(help="Of files that are not Unicode, such as cp1252.")
+        str | None, _option("NAME", "The encoding of files that are not Unicode, such as cp1252.")
     ] = None
     workers: Annotated[
-        int | None, Option(help="Processes to use; by default, as many as suit the machine.")
+        int | None, _option("N", "How many processes to use. [default: as suits the machine]")
     ] = None
-    scheduler: Annotated[str | None, Option(help="Run on the Dask cluster at this address.")] = None
+    scheduler: Annotated[
+        str | None, _option("ADDRESS", "Run on the Dask cluster at this address.")
+    ] = None
 
     def read(
         self, paths: Sequence[Path], skip: Collection[Path] = (), by: type[Columns] = Columns
     ) -> Sequence[Document]:
-        """All the documents, checked, and kept on disk. Folders' files in `skip` are left out."""
+        """Reads and checks all the documents. A folder is read without the files in `skip`."""
         columns = by(
             self.text_column, self.id_column, self.group_column, self.title_column, self.date_column
         )
@@ -70,7 +86,7 @@ class Options:
         ) as shown:
             documents = Spool(shown)
         if paths and not documents:
-            raise CrosscorefError(f"{paths[0]}: found no documents")
+            raise CrosscorefError(f"{paths[0]}: found no documents in it")
         return documents
 
     @property
@@ -79,22 +95,26 @@ class Options:
 
     @property
     def keywords(self) -> dict[str, Any]:
-        """For `Resolver.resolve`, on what `read` returns."""
+        """The options that `Resolver.resolve` still needs, once `read` has used the others."""
         names = ("threshold", "link_names", "known", "date_column", "workers", "scheduler")
         groups = "one" if self.groups == "one" else "auto"
         return {name: getattr(self, name) for name in names} | {"groups": groups}
 
 
-def with_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer each field of `Options` in place of the command's `options` parameter."""
-    own, shared = inspect.signature(command).parameters, inspect.signature(Options).parameters
+def with_options(
+    command: Callable[..., None], without: Collection[str] = ()
+) -> Callable[..., None]:
+    """Shows Typer the fields of `Options` in place of the command's parameter `options`."""
+    fields = inspect.signature(Options).parameters
+    shared = {name: field for name, field in fields.items() if name not in without}
 
     @wraps(command)
     def run(**values: Any) -> None:
         options = Options(**{name: values.pop(name) for name in shared})
         command(**values, options=options)
 
-    parameters = [p for name, p in {**own, **shared}.items() if name != "options"]
-    vars(run)["__signature__"] = inspect.Signature(parameters)
-    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    parameters = {**inspect.signature(command).parameters, **shared}
+    del parameters["options"]
+    vars(run)["__signature__"] = inspect.Signature(list(parameters.values()))
+    run.__annotations__ = {name: parameter.annotation for name, parameter in parameters.items()}
     return run

@@ -1,4 +1,4 @@
-"""Where `resolve` and `export` write."""
+"""Checks and writes the files of `resolve` and `export`."""
 
 import sys
 from collections.abc import Collection
@@ -14,16 +14,16 @@ from crosscoref.resolve.progress import step
 from crosscoref.resolve.result import Result
 
 STDOUT = Path("-")
-_OUTPUT = "A .jsonl, .csv, .tsv, .parquet, .conll or .graphml file, or - for standard output."
-Output = Annotated[Path | None, Option("--output", "-o", help=_OUTPUT)]
-Html = Annotated[Path | None, Option(help="Write the report to this file.")]
+_OUTPUT = "The .jsonl, .csv, .tsv, .parquet, .conll or .graphml file to write, or - to print."
+Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_OUTPUT)]
+Html = Annotated[Path | None, Option(metavar="FILE", help="Write a report to open in a browser.")]
 
 
 def checked_files(
     output: Path | None, html: Path | None, inputs: Collection[Path], table: str | None = None
 ) -> list[Path]:
-    """Those that `write` will make. One that it could not is refused before the slow work."""
-    columns_of(table or "mentions")
+    """The files that `write` will make. Refuses, before the slow work, any that it could not."""
+    columns_of(table or "mentions")  # which refuses an unknown table
     kinds = [(html, REPORT)] if html else []
     if output and output != STDOUT:
         kinds.insert(0, (output, kind_of(checked_ending(output, table), table)))

@@ -1,4 +1,4 @@
-"""Answers as text for a terminal."""
+"""Lays out answers as text for a terminal."""
 
 import json
 import shutil
@@ -15,11 +15,11 @@ from crosscoref.documents.sources import Source, count_sources, source_of
 from crosscoref.documents.types import Document
 from crosscoref.errors import and_more, counted
 
-_NAMED, _ROOM = 3, 45  # sources are named up to this many, and this many characters
+_MOST_NAMED, _ROOM_FOR_NAMES = 3, 45  # sources under a quotation, and characters
 
 
 def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
-    """A document's control characters must not reach the terminal."""
+    """Prints spaces in place of control characters, which a terminal might obey."""
     encoding = (stream or sys.stdout).encoding or "utf-8"
     for line in lines:
         plain = line if line.isprintable() else "".join(c if c.isprintable() else " " for c in line)
@@ -46,13 +46,13 @@ def source_lines(source: Source, margin: str = "", indent: int = 12) -> Iterator
         yield " " * indent + source.link
 
 
-def named_sources(sources: Sequence[Source]) -> str:
+def _named_sources(sources: Sequence[Source]) -> str:
     """Their number, with each outlet counted once, and the names of the first few."""
     names = (s.outlet or (s.title and f"“{s.title}”") or s.document for s in sources)
-    named, total = list(dict.fromkeys(names))[:_NAMED], count_sources(sources)
-    while named[1:] and len("".join(named)) > _ROOM:
+    named, total = list(dict.fromkeys(names))[:_MOST_NAMED], count_sources(sources)
+    while len(named) > 1 and len("".join(named)) > _ROOM_FOR_NAMES:
         named.pop()
-    return f"{counted(total, 'source')}: {', '.join(named)}{and_more(max(total - len(named), 0))}"
+    return f"{counted(total, 'source')}: {', '.join(named)}{and_more(total - len(named))}"
 
 
 def citation_lines(
@@ -64,7 +64,7 @@ def citation_lines(
     cited = bool(origin.outlet or origin.title or origin.link)
     if cited:
         yield from source_lines(origin, indent=indent)
-    named = "1 source" if cited and count_sources(others) == 1 else named_sources(others)
+    named = "1 source" if cited and count_sources(others) == 1 else _named_sources(others)
     yield from beside([], f"[{'; '.join([*notes, named])}]", indent=indent)
 
 
@@ -72,20 +72,29 @@ def development_lines(
     developments: Sequence[Development], documents: Mapping[str, Document]
 ) -> Iterator[str]:
     """Each after a blank line. If they are of several stories, each names its own."""
-    mixed = len({d.story for d in developments}) > 1
-    for d in developments:
-        margin = [d.date or "undated", *["(reported)"] * bool(d.date and d.dated_by == "report")]
-        notes = [d.id, *["background"] * d.background, *["edited"] * d.edited]
-        if d.reported and d.date and d.reported[:7] > d.date[:7] and d.reported[:4] != d.date:
-            notes.append(f"first reported {d.reported}")
-        quoted = documents[d.document]
+    several_stories = len({development.story for development in developments}) > 1
+    for development in developments:
+        quoted, story = documents[development.document], development.story
+        sources = (documents[id_] for id_ in development.sources)
         lines = [
-            *beside([], d.display),
-            *citation_lines(quoted, (documents[id_] for id_ in d.sources), notes),
+            *beside([], development.display),
+            *citation_lines(quoted, sources, _notes(development)),
         ]
-        if mixed:
+        if several_stories:
             title = text_field(quoted, "story_title") or ""
-            lines += beside([], f"in {story_name(d.story, {d.story: title})}")
+            lines += beside([], f"in {story_name(story, {story: title})}")
+        margin = [development.date or "undated"]
+        if development.date and development.dated_by == "report":
+            margin.append("(reported)")
         yield ""
         for left, line in zip_longest(margin, lines, fillvalue=""):
             yield left + line[len(left) :]
+
+
+def _notes(development: Development) -> list[str]:
+    marks = {"background": development.background, "edited": development.edited}
+    notes = [development.id, *(mark for mark, holds in marks.items() if holds)]
+    date, reported = development.date, development.reported
+    if date and reported and reported[:7] > date[:7] and reported[:4] != date:  # in a later month
+        notes.append(f"first reported {reported}")
+    return notes

@@ -1,8 +1,7 @@
-"""`crosscoref find`, `timeline`, `show` and `export`"""
+"""Defines the commands `find`, `timeline`, `show` and `export`."""
 
 import gc
 import logging
-from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated
@@ -22,21 +21,22 @@ from crosscoref.cli.printing import (
 )
 from crosscoref.collection import store
 from crosscoref.documents.clusters import Cluster
-from crosscoref.documents.sources import count_sources, source_of
-from crosscoref.documents.types import Document
+from crosscoref.documents.sources import source_of
 from crosscoref.errors import CrosscorefError, counted
 from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
 _LARGE = 1_000_000  # bytes; a smaller file is read, and checked, whole
 Source = Annotated[
-    Path, Argument(help="A collection, JSON Lines that resolve wrote, or - for stdin.")
+    Path,
+    Argument(metavar="SOURCE", help="A collection, a .jsonl from resolve, or - for stdin."),
 ]
-Top = Annotated[int | None, Option(metavar="N", help="Keep the N weightiest.")]
+Top = Annotated[int | None, Option(metavar="N", help="Keep only the N most important.")]
 Since = Annotated[
-    str | None, Option(metavar="DATE", help="First reported on this day or later, as 2024-03-01.")
+    str | None,
+    Option(metavar="DATE", help="Only news first reported since a day, as 2024-03-01."),
 ]
-Until = Annotated[str | None, Option(metavar="DATE", help="First reported on this day or earlier.")]
+Until = Annotated[str | None, Option(metavar="DATE", help="Only news first reported up to a day.")]
 
 
 def open_source(
@@ -70,7 +70,9 @@ def open_source(
 
 def find(
     source: Source,
-    query: Annotated[str, Argument(help="Words of a name or a mention, or a cluster's id.")],
+    query: Annotated[
+        str, Argument(metavar="QUERY", help="Words of a name or a mention, or an id such as e1.")
+    ],
     as_json: AsJson = False,
 ) -> None:
     """List the events and entities that match a query."""
@@ -79,21 +81,23 @@ def find(
         print_json(map(cluster_record, clusters))
     elif clusters:
         width = max(len(cluster.id) for cluster in clusters)
-        print_lines(f"{cluster.id:<{width}}  {_found(cluster)}" for cluster in clusters)
+        print_lines(f"{cluster.id:<{width}}  {_cluster_line(cluster)}" for cluster in clusters)
     else:
         log.info("No cluster matches %r.", query)
 
 
 def timeline(
     source: Source,
-    name_or_id: Annotated[str, Argument(help="An entity's name, or its cluster's id.")],
+    name_or_id: Annotated[
+        str, Argument(metavar="NAME", help="An entity's name, or its id such as e1.")
+    ],
     top: Top = None,
     since: Since = None,
     until: Until = None,
-    everything: Annotated[bool, Option("--all", help="List verbs of saying too.")] = False,
+    everything: Annotated[bool, Option("--all", help='Also list events such as "said".')] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the events that an entity took part in, by date."""
+    """List what a person or other entity took part in."""
     result = open_source(source, name_or_id, events=True)
     entity = result.entity(name_or_id)
     events = result.timeline(entity, since=since, until=until)
@@ -101,48 +105,53 @@ def timeline(
         print_json(map(cluster_record, weightiest(events, top)))
         return
     listed = [event for event in events if everything or not is_saying(event)]
-    shown, folded = weightiest(listed, top), len(events) - len(listed)
-    count = f"{len(shown):,} of " * (len(shown) < len(listed)) + counted(len(listed), "event")
-    rest = f", and {counted(folded, 'verb')} of saying (see --all)" * (folded > 0)
-    print_lines([f"{entity.label} ({entity.id}): {count}{rest}"])
+    shown = weightiest(listed, top)
+    heading = counted(len(listed), "event")
+    if len(shown) < len(listed):
+        heading = f"{len(shown):,} of {heading}"
+    if len(listed) < len(events):
+        heading += f", and {counted(len(events) - len(listed), 'verb')} of saying (see --all)"
+    print_lines([f"{entity.label} ({entity.id}): {heading}"])
     documents = {document.id: document for document in result.documents}
     for (quoted, sentence), group in groupby(shown, key=_quotation):
         together = list(group)
         sources = (documents[id_] for event in together for id_ in event.sources)
-        print_lines(["", *(_entry(event, documents) for event in together)])
+        print_lines(["", *(_event_line(event) for event in together)])
         print_lines(beside([], sentence, indent=21))
         print_lines(citation_lines(documents[quoted], sources, indent=21))
 
 
 def show(
     source: Source,
-    id: Annotated[str, Argument(help="The id of a cluster, a story or a development.")],
+    id: Annotated[str, Argument(metavar="ID", help="Such as e1, v1, d1 or story-1.")],
     as_json: AsJson = False,
 ) -> None:
-    """Print the sentences of a cluster, a story or a development, by date."""
+    """Print the sentences behind an id, by date.
+
+    The id may be that of an entity, an event, a development or a story.
+    """
     result = open_source(source, id, developments=True)
     sentences = result.evidence(id)
     if as_json:
         print_json(sentence._asdict() for sentence in sentences)
         return
-    by_document = [list(own) for _, own in groupby(sentences, key=lambda s: s.document)]
-    shown = {own[0].document: [s.sentence for s in own] for own in by_document}
+    by_document = {id_: list(found) for id_, found in groupby(sentences, key=lambda s: s.document)}
     sources = {document.id: source_of(document) for document in result.documents}
     sizes = f"{counted(len(sentences), 'sentence')} in {counted(len(by_document), 'document')}"
     print_lines([f"{id}: {sizes}"])
-    for first, *_ in by_document:
-        cited, original = sources[first.document]._replace(date=None), first.duplicate_of
-        if not (cited.outlet or cited.title or original) and first.headline:
-            cited = cited._replace(document=f"{first.document}: {first.headline}")
-        print_lines(["", *source_lines(cited, first.date or "undated")])
+    for document_id, found in by_document.items():
+        headline, original = found[0].headline, found[0].duplicate_of
+        source_shown = sources[document_id]._replace(date=None)  # that goes in the margin
+        if headline and not (source_shown.outlet or source_shown.title or original):
+            source_shown = source_shown._replace(document=f"{document_id}: {headline}")
+        print_lines(["", *source_lines(source_shown, found[0].date or "undated")])
         if original:
             name = sources[original].label if original in sources else original
             print_lines(beside([], f"a copy of {name}"))
-        repeated = [first.headline, *shown.get(original or "", ())]
-        for sentence in (
-            sentence for sentence in shown[first.document] if sentence not in repeated
-        ):
-            print_lines(beside([" " * 12 + "-"], sentence, indent=14))
+        already_shown = {headline, *(s.sentence for s in by_document.get(original or "", ()))}
+        for sentence in found:
+            if sentence.sentence not in already_shown:
+                print_lines(beside([" " * 12 + "-"], sentence.sentence, indent=14))
 
 
 def export(
@@ -151,10 +160,13 @@ def export(
     html: Html = None,
     table: Annotated[
         str | None,
-        Option(help="mentions, clusters, stories, edges, developments or facts. CSV without -o."),
+        Option(metavar="NAME", help="mentions, clusters, stories, edges, developments or facts."),
     ] = None,
 ) -> None:
-    """Write resolved documents as a table, a graph or a report; by default, to standard output."""
+    """Write a result as a table, a graph or a report.
+
+    Without -o or --html, it prints the table as CSV, or else the articles as JSON Lines.
+    """
     if not output and (table or not html):
         output = STDOUT
     checked_files(output, html, [source], table)
@@ -164,27 +176,33 @@ def export(
 COMMANDS = (find, timeline, show, export)
 
 
-def _label(cluster: Cluster) -> str:
-    doubt = cluster.status not in (None, "stated")
-    return f"{cluster.label} [{cluster.status}]" if doubt else cluster.label
+def _described(cluster: Cluster, notes: list[str | None]) -> str:
+    doubt = "" if cluster.status in (None, "stated") else f" [{cluster.status}]"
+    return f"{cluster.label}{doubt}  ({'; '.join(filter(None, notes))})"
 
 
-def _found(c: Cluster) -> str:
-    sizes = f"{counted(len(c), 'mention')} in {counted(len(c.documents), 'document')}"
-    others = ", ".join([name for name in c.names if name != c.label][:3])
-    facts = [c.date, ", ".join(p.label for p in c.participants), others and f"also {others}"]
-    facts += [c.known_id and f"known as {c.known_id}", sizes]
-    return f"{c.type or c.kind:<12}  {_label(c)}  ({'; '.join(filter(None, facts))})"
+def _cluster_line(cluster: Cluster) -> str:
+    other_names = ", ".join([name for name in cluster.names if name != cluster.label][:3])
+    notes = [
+        cluster.date,
+        ", ".join(entity.label for entity in cluster.participants),
+        other_names and f"also {other_names}",
+        cluster.known_id and f"known as {cluster.known_id}",
+        f"{counted(len(cluster), 'mention')} in {counted(len(cluster.documents), 'document')}",
+    ]
+    return f"{cluster.type or cluster.kind:<12}  {_described(cluster, notes)}"
 
 
-def _entry(event: Cluster, documents: Mapping[str, Document]) -> str:
+def _event_line(event: Cluster) -> str:
     when = event.date or (f"reported {event.reported}" if event.reported else "undated")
-    who = ", ".join(entity.label for entity in event.participants)
-    named = (("place", event.place), ("amount", event.amount))
-    facts = [who, *(f"{role}: {entity.label}" for role, entity in named if entity)]
-    n_sources = count_sources(source_of(documents[id_]) for id_ in event.sources)
-    facts += [counted(n_sources, "source"), event.id]
-    return f"{when:<19}  {_label(event)}  ({'; '.join(filter(None, facts))})"
+    notes = [
+        ", ".join(entity.label for entity in event.participants),
+        f"place: {event.place.label}" if event.place else None,
+        f"amount: {event.amount.label}" if event.amount else None,
+        counted(event.source_count, "source"),
+        event.id,
+    ]
+    return f"{when:<19}  {_described(event, notes)}"
 
 
 def _quotation(event: Cluster) -> tuple[str, str]:

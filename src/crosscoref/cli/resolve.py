@@ -1,4 +1,4 @@
-"""`crosscoref resolve`"""
+"""Defines the command `resolve`."""
 
 import shutil
 import sys
@@ -16,14 +16,21 @@ from crosscoref.documents.types import ENTITY, EVENT
 from crosscoref.resolve.progress import step
 from crosscoref.resolve.result import Result
 
-_PATHS = "Text, JSON, CSV, TSV, Parquet or HTML files; folders; or - for stdin."
-Paths = Annotated[list[Path], Argument(help=_PATHS)]
+_PATHS = (
+    "Your articles: text, Word, PDF, HTML, JSON, CSV or Parquet files, exports from Nexis, Factiva "
+    "or ProQuest, saved feeds, folders of these, or - for stdin."
+)
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help=_PATHS)]
 _SHOWN = 5  # developments, and clusters of each kind, in the summary
+_Key = tuple[str, str | None, str]  # a cluster's kind, id and label
 
 
 @with_options
 def resolve(paths: Paths, options: Options, output: Output = None, html: Html = None) -> None:
-    """Cluster the events and entities in your documents."""
+    """Find the events and entities that articles share.
+
+    It prints a summary. Add -o FILE.jsonl to keep the result for find, timeline, show and export.
+    """
     from crosscoref.resolve.resolver import Resolver
 
     targets = checked_files(output, html, [*paths, *filter(None, [options.known])])
@@ -41,23 +48,23 @@ def resolve(paths: Paths, options: Options, output: Output = None, html: Html = 
 
 def _summary(result: Result) -> Iterator[str]:
     if developments := result.developments(top=_SHOWN):
-        yield "The weightiest developments (`crosscoref chronology` lists more):"
+        yield "The most important developments (`crosscoref chronology` lists more):"
         yield from development_lines(developments, {d.id: d for d in result.documents})
         yield ""
-    mentions: Counter[tuple[str, str | None, str]] = Counter()
-    spread: Counter[tuple[str, str | None, str]] = Counter()
+    # Counting here is much quicker than building every `Cluster`.
+    n_mentions, n_documents = Counter[_Key](), Counter[_Key]()
     for document in result.documents:
-        clusters = [(m.kind, m.cluster, m.extra["cluster_label"]) for m in document.mentions or ()]
-        mentions.update(clusters)
-        spread.update(set(clusters))
+        keys = [(m.kind, m.cluster, m.extra["cluster_label"]) for m in document.mentions or ()]
+        n_mentions.update(keys)
+        n_documents.update(set(keys))
     sizes = f"Documents: {len(result.documents):,}   Stories: {len(result.story_titles):,}"
-    yield f"{sizes}   Mentions: {mentions.total():,}"
-    ranked = sorted(
-        (c for c in spread if spread[c] > 1), key=lambda c: (-spread[c], -mentions[c], c)
-    )
-    for kind, title in ((EVENT, "events"), (ENTITY, "entities")):
-        chosen = [cluster for cluster in ranked if cluster[0] == kind]
-        yield from ("", f"Cross-document {title}: {len(chosen):,}")
-        for cluster in chosen[:_SHOWN]:
-            size = f"{mentions[cluster]:>4} mentions in {spread[cluster]} documents"
-            yield f"  {cluster[1]:<7}{cluster[2][:36]:<37}{size}"
+    yield f"{sizes}   Mentions: {n_mentions.total():,}"
+    shared = [key for key, count in n_documents.items() if count > 1]
+    shared.sort(key=lambda key: (-n_documents[key], -n_mentions[key], key))
+    for kind, plural in ((EVENT, "events"), (ENTITY, "entities")):
+        of_kind = [key for key in shared if key[0] == kind]
+        yield from ("", f"Cross-document {plural}: {len(of_kind):,}")
+        for key in of_kind[:_SHOWN]:
+            _, id_, label = key
+            size = f"{n_mentions[key]:>4} mentions in {n_documents[key]} documents"
+            yield f"  {id_:<7}{label[:36]:<37}{size}"

@@ -3,6 +3,7 @@
 import os
 import re
 import zipfile
+import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +16,7 @@ from crosscoref.files import atomic
 # The kinds of output. Messages call them by these words.
 DOCUMENTS, TABLE, CONLL = "a file of resolved documents", "a table", "a CoNLL file"
 GRAPH, REPORT, BRIEF = "a graph", "a report", "a brief"
-_REWORKED = "a Word file that someone has edited"  # it began as a brief; nothing replaces it
+_REWORKED = "a brief that someone has edited"  # no output replaces it
 
 # A table is known by its first columns, since new ones go at the end.
 _HEADERS = [list(columns)[:7] for columns in TABLES.values()]
@@ -92,7 +93,16 @@ def output_kind(path: Path) -> str | None:
         if head.startswith(b'{"'):
             head += file.readline(_LONGEST_LINE)
     text = head.decode("utf-8-sig", "replace")
-    return next((kind for kind, start in _BEGINNINGS.items() if re.match(start, text)), None)
+    kind = next((kind for kind, start in _BEGINNINGS.items() if re.match(start, text)), None)
+    if kind == BRIEF and text.startswith("<"):
+        content = path.read_bytes()
+        return BRIEF if content == with_checksum(content.rpartition(b"<!--")[0]) else _REWORKED
+    return kind
+
+
+def with_checksum(page: bytes) -> bytes:
+    """Ends HTML or Markdown with a comment that will show whether someone has edited it."""
+    return page + b"<!-- %08x -->\n" % zlib.crc32(page)
 
 
 def _word_properties(path: Path) -> bytes:

@@ -1,4 +1,4 @@
-"""The brief: a chronology as a small file that can be forwarded."""
+"""Writes the brief: a chronology as a small file that can be forwarded."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

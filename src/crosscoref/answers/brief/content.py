@@ -1,4 +1,4 @@
-"""What a brief says, whatever its format."""
+"""Composes what a brief says, whatever its format."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ from crosscoref.documents.types import Document
 from crosscoref.errors import counted
 
 SIGNATURE = "crosscoref brief"  # by which documents/outputs.py knows a brief
-_FEW = 3  # headlines fill a row's list of other sources up to this many
+_FEW = 3  # if a row has fewer other outlets, headlines fill its list up to this many
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # Word refuses these
 
 
@@ -52,7 +52,8 @@ def compose(
 ) -> Brief:
     by_id = {document.id: document for document in documents}
     composed = [_section(title, found, by_id) for title, found in sections if found]
-    title = "What happened" + f" since {since}" * bool(since) + f" up to {until}" * bool(until)
+    period = [since and f"since {since}", until and f"up to {until}"]
+    title = " ".join(filter(None, ["What happened", *period]))
     return Brief(title, _summary([row for section in composed for row in section.rows]), composed)
 
 

@@ -1,9 +1,10 @@
-"""The brief as Markdown."""
+"""Writes the brief as Markdown."""
 
 import re
 from urllib.parse import quote
 
 from crosscoref.answers.brief.content import SIGNATURE, Brief, Piece, Row
+from crosscoref.documents.outputs import with_checksum
 
 _COMMENT = f"<!-- {SIGNATURE} -->"
 # Users' text never starts a line, so only what is markup within a line needs a backslash.
@@ -14,7 +15,7 @@ def render(brief: Brief) -> bytes:
     blocks = [_COMMENT, f"# {brief.title}", brief.summary]
     for title, rows in brief.sections:
         blocks += [f"## {_escaped(title)}", *map(_row, rows)]
-    return ("\n\n".join(blocks) + "\n").encode()
+    return with_checksum("\n\n".join([*blocks, ""]).encode())
 
 
 def _row(row: Row) -> str:

@@ -1,9 +1,10 @@
-"""The brief as one small HTML page, with no script."""
+"""Writes the brief as one small HTML page, with no script."""
 
 from html import escape
 from importlib.resources import files
 
 from crosscoref.answers.brief.content import SIGNATURE, Brief, Piece, Row
+from crosscoref.documents.outputs import with_checksum
 
 _GENERATOR = f'<meta name="generator" content="{SIGNATURE}">'
 
@@ -20,7 +21,7 @@ def render(brief: Brief) -> bytes:
     for title, rows in brief.sections:
         # A table keeps its columns when it is pasted into an email.
         lines += [f"<h2>{escape(title)}</h2>\n<table>", *map(_row, rows), "</table>"]
-    return "\n".join([*lines, "</html>\n"]).encode(errors="replace")
+    return with_checksum("\n".join([*lines, "</html>\n"]).encode(errors="replace"))
 
 
 def _row(row: Row) -> str:

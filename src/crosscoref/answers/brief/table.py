@@ -1,4 +1,4 @@
-"""The brief as CSV, with one row for each development."""
+"""Writes the brief as CSV, with one row for each development."""
 
 import csv
 import io

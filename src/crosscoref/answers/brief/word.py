@@ -1,4 +1,4 @@
-"""The brief as a Word document. python-docx is imported late, as it is slow to load."""
+"""Writes the brief as a Word document. python-docx is imported late, as it is slow to load."""
 
 import io
 from datetime import UTC, datetime

@@ -1,1 +1,1 @@
-"""Self-contained HTML pages."""
+"""Writes the report, a web page that needs no other file."""

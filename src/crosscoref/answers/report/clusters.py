@@ -24,6 +24,7 @@ def _body(documents: Sequence[Document]) -> Iterator[str]:
         members[document.group].append(document)
     for finding in findings_of(documents):
         findings[finding.development.story].append(finding)
+    # The main developments are those that the front page shows. They also rank the stories.
     main = select((f.development for found in findings.values() for f in found), documents)
     weight, story_weight = weights(main, documents), defaultdict[str | None, float](float)
     main_ids = defaultdict(set)
@@ -33,7 +34,7 @@ def _body(documents: Sequence[Document]) -> Iterator[str]:
 
     yield asset("clusters.html")
     summaries, vocabularies, contents = [], [], []
-    homes, types = defaultdict(list), set()
+    stories_with, types = defaultdict(list), set()
     ranked = sorted(members, key=lambda g: (-story_weight[g], -len(members[g]), g or ""))
     for number, group in enumerate(ranked):
         story = Story(members[group], findings[group])
@@ -42,9 +43,9 @@ def _body(documents: Sequence[Document]) -> Iterator[str]:
         yield data_block(f"outline-{number}", story.outline(main_ids[group]))
         contents.append(packed_block(f"content-{number}", story.content()))
         for cluster in story.clusters:
-            homes[cluster.id].append(number)
+            stories_with[cluster.id].append(number)
             types.add(cluster.type or "")
-    shared = [(id_, numbers) for id_, numbers in homes.items() if len(numbers) > 1]
+    shared = [(id_, numbers) for id_, numbers in stories_with.items() if len(numbers) > 1]
     index = {"stories": summaries, "shared": shared, "types": sorted(types), "weak": WEAK}
     yield data_block("index", index)
     script = "\n".join(asset(f"{name}.js") for name in _SCRIPTS.split())

@@ -1,11 +1,10 @@
-"""A result at a glance, as the plain tables that notebooks show without running a script."""
+"""Shows a result at a glance, as plain tables that a notebook draws without running a script."""
 
 from collections.abc import Sequence
 from html import escape
 
-from crosscoref.answers.rows import cluster_values
+from crosscoref.answers.rows import cluster_values, row_of
 from crosscoref.documents.clusters import Cluster
-from crosscoref.documents.tabulate import row_of
 
 _SHOWN = 10  # clusters of each kind
 

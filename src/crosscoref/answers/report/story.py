@@ -1,4 +1,4 @@
-"""One story as the report's scripts read it, in data.js.
+"""Prepares one story's data for the report's scripts, which read it in data.js.
 
 A story comes in parts, so that the page parses only what it shows: a summary for the list of
 stories, an outline for the chronology, a vocabulary for search, and the bulky content.
@@ -11,7 +11,7 @@ from typing import Any
 
 from crosscoref.answers.evidence import headline, sentences_in
 from crosscoref.answers.questions import entity_developments, is_saying
-from crosscoref.answers.rows import story_values
+from crosscoref.answers.rows import row_of, story_values
 from crosscoref.chronology.developments import date_order
 from crosscoref.chronology.types import Development, Finding
 from crosscoref.documents.clusters import Cluster, clusters_of
@@ -20,12 +20,11 @@ from crosscoref.documents.fields import (
     furniture_of,
     is_opinion,
     link_score,
-    originals,
+    originals_of,
     text_field,
 )
 from crosscoref.documents.search import spellings
 from crosscoref.documents.sources import count_sources, source_of
-from crosscoref.documents.tabulate import row_of
 from crosscoref.documents.types import Document
 
 _WIDE = re.compile("[\U00010000-\U0010ffff]")  # JavaScript counts each of these as two characters
@@ -34,7 +33,7 @@ _WIDE = re.compile("[\U00010000-\U0010ffff]")  # JavaScript counts each of these
 class Story:
     def __init__(self, documents: list[Document], findings: list[Finding]) -> None:
         self.sources = {d.id: source_of(d) for d in documents}
-        self.originals = originals({d.id: text_field(d, "duplicate_of") for d in documents})
+        self.originals = originals_of(documents)
         self.documents = sorted(documents, key=self._reading_order)
         self.findings = findings
         self.clusters = clusters_of(documents)
@@ -123,17 +122,17 @@ class Story:
     def _names(self, development: Development) -> list[tuple[str, str]]:
         """The names in a row's text, each with the id of its entity."""
         document = self.documents[self.document_numbers[development.document]]
-        elsewhere: dict[str, str] = {}
-        here = {}
+        all_names, names_in_sentence = dict[str, str](), dict[str, str]()
         for mention in document.mentions or ():
             if development.start <= mention.start < development.end:
                 entity = self.clusters[self.cluster_numbers[cluster_id(document, mention)]]
                 if entity.names and entity.type not in ("time", "amount"):
-                    elsewhere |= dict.fromkeys(entity.names, entity.id)
+                    all_names |= dict.fromkeys(entity.names, entity.id)
                     if name := text_field(mention, "name"):
-                        here[name] = entity.id
+                        names_in_sentence[name] = entity.id
         # If two entities share a name, it means the one that this sentence gives it to.
-        return [pair for pair in (elsewhere | here).items() if pair[0] in development.display]
+        names = all_names | names_in_sentence
+        return [(name, id_) for name, id_ in names.items() if name in development.display]
 
     def _text(self, document: Document) -> dict[str, Any]:
         id_ = document.id

@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from crosscoref.clustering.buckets import buckets
 from crosscoref.clustering.linkage import average_linkage, members_of, renumber
 from crosscoref.linking.clusters import Joined
 from crosscoref.reading.table import Table, concatenate, take
+from crosscoref.research.systems.similarity.buckets import buckets
 
 BUCKET = 900  # clusters
 _ROUNDS = 3
