@@ -23,7 +23,7 @@ GENERATED = {
     DOCS / "reference/commands.md": commands_page,
     DOCS / "reference/python.md": python_page,
 }
-WITH_EXAMPLES = [DOCS.parent / "README.md", *DOCS.glob("*.md"), *DOCS.glob("guides/*.md")]
+WITH_EXAMPLES = sorted([DOCS.parent / "README.md", *DOCS.glob("*.md"), *DOCS.glob("guides/*.md")])
 _DECIMAL = re.compile(r"(\d+\.\d+)")
 _DAY_OF_CORRECTION = re.compile(r"^( +\d+  )\d{4}-\d\d-\d\d", re.M)  # it is the day of the run
 

@@ -9,6 +9,7 @@ order, and a `text` block right after one holds its output. Two comments steer t
 """
 
 import io
+import logging
 import re
 import shlex
 import shutil
@@ -115,6 +116,7 @@ def _crosscoref(command: str) -> str:
     terminal = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="", write_through=True)
     with (
         mock.patch.object(sys, "argv", words),
+        mock.patch.object(logging.getLogger("crosscoref"), "handlers", []),  # `main` sets its own
         redirect_stdout(terminal),
         redirect_stderr(_Messages()),
     ):
