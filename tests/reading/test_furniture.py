@@ -6,11 +6,11 @@ import pytest
 from crosscoref.documents.fields import blanked, furniture_of, is_opinion, news_text
 from crosscoref.documents.types import Document, Mention
 from crosscoref.linking.borrowing import borrow
-from crosscoref.reading.line_features import common_words, wording
+from crosscoref.reading.line_features import wording
 from crosscoref.reading.lines import line_ranges
 from crosscoref.reading.marking import mark_documents
 from crosscoref.reading.passages import blocks_of
-from crosscoref.research.training.furniture import Page, train_furniture
+from crosscoref.research.training.furniture import Page, common_words, train_furniture
 from crosscoref.resolve.resolver import Resolver
 from crosscoref.stories.texts import story_text
 

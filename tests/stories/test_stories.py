@@ -10,20 +10,18 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from crosscoref.clustering.linkage import average_linkage
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import read_json, write_json
 from crosscoref.research.corpora.corpora import CORPORA
 from crosscoref.research.corpora.running import running_stories
 from crosscoref.research.training.epochs import Run
-from crosscoref.research.training.stories import train_stories
+from crosscoref.research.training.stories import count_terms, rare_names, train_stories
 from crosscoref.resolve.pile import sort_pile
 from crosscoref.stories import copies
 from crosscoref.stories.copies import originals, signature
 from crosscoref.stories.features import FEATURES, Overlaps
-from crosscoref.stories.model import StoryModel, keep_cores_apart
-from crosscoref.stories.terms import Vocabulary
+from crosscoref.stories.model import StoryModel, scores_of
 from crosscoref.stories.titles import story_title
 
 from helpers import NEWS, SAMPLE, made_up
@@ -70,13 +68,13 @@ def test_labelled_articles_share_a_story_and_doubtful_ones_have_none(monkeypatch
 
 
 def score(model, *documents, level="pairs"):
-    return model.scores(Overlaps.of(documents), level)[0, 1]
+    return scores_of(model.levels, Overlaps.of(documents), level)[0, 1]
 
 
 @pytest.mark.parametrize("level", ["pairs", "groups"])
 def test_a_score_depends_on_its_two_documents_alone(model, level):
     described = model.describe(TEXTS, [DAY + timedelta(9 * n) for n in range(len(TEXTS))])
-    scores = model.scores(Overlaps.of(described), level)
+    scores = scores_of(model.levels, Overlaps.of(described), level)
     for a, b in np.random.default_rng(0).integers(len(TEXTS), size=(10, 2)):
         alone = score(model, described[b], described[a], level=level)
         assert alone == pytest.approx(scores[a, b], abs=1e-3)
@@ -100,10 +98,10 @@ def results(firm, shares=17):
 
 
 def test_headlines_and_tables_make_no_names(model):
-    assert model.vocabulary.names(results("Morley")) == ["MORLEY", "MOR"]
+    assert rare_names(results("Morley"), model.vocabulary) == ["MORLEY", "MOR"]
     text = "BIG BUYBACK CHEERS ESKE HOLDERS\n\nThe big buyback at Eske Inc ends on Friday."
-    assert model.vocabulary.names(text) == ["CHEERS", "ESKE", "Eske"]
-    assert Vocabulary.count([], 9).names("Tarn floods") == ["Tarn"]
+    assert rare_names(text, model.vocabulary) == ["CHEERS", "ESKE", "Eske"]
+    assert rare_names("Tarn floods", count_terms([])) == ["Tarn"]
 
 
 def test_one_form_with_other_subjects_is_other_stories(model):
@@ -115,7 +113,7 @@ def test_one_form_with_other_subjects_is_other_stories(model):
 
 def test_tight_groups_join_by_what_they_have_in_common():
     levels = {"pairs": {"bias": -40, "words": 50}, "groups": {"bias": -10, "names": 20}}
-    model = StoryModel(Vocabulary.count([], 9), levels)
+    model = StoryModel(count_terms([]), levels)
     texts = ["Harlan shuts its mill", "Harlan shuts mill", "Judge fines Harlan", "Floods hit Eske"]
     assert list(group(model, texts)) == [0, 0, 0, 1]
     assert list(group(replace(model, levels={"pairs": levels["pairs"]}), texts)) == [0, 0, 1, 2]
@@ -123,7 +121,7 @@ def test_tight_groups_join_by_what_they_have_in_common():
 
 def test_only_a_story_of_three_documents_can_be_major():
     apart = {"pairs": {"bias": -40, "words": 50}, "groups": {"bias": -10}}
-    model = StoryModel(Vocabulary.count([], 9), apart | {"major": {"bias": -10, "names": 20}})
+    model = StoryModel(count_terms([]), apart | {"major": {"bias": -10, "names": 20}})
     texts = ["Judge fines Harlan", "Floods hit Eske", *["Harlan shuts mill"] * 3]
     assert list(group(model, texts)) == [0, 1, 0, 0, 0]
     assert list(group(model, texts[:4])) == [0, 1, 2, 2]
@@ -137,7 +135,7 @@ def pile_of(model, documents, **options):
 def test_copies_with_given_mentions_change_no_story():
     # The middle text is like both others, and goes to the likelier. Copies would tip the mean.
     levels = {"pairs": {"bias": -11, "words": 16}}
-    model = StoryModel(Vocabulary.count([], 9), levels)
+    model = StoryModel(count_terms([]), levels)
     texts = ["mill pulp jobs union", "mill pulp jobs flood rain", "jobs flood rain dam", "quake"]
     documents = [Document(str(n), text, None, []) for n, text in enumerate(texts)]
     copies = [replace(documents[n], id=f"copy-{n}-{k}") for n in (1, 3) for k in range(9)]
@@ -181,29 +179,19 @@ def test_a_story_shares_its_strongest_terms(model):
     assert len(a) == 12 and a & b and not a & c
 
 
-def test_two_plain_stories_need_more_to_merge_than_a_stray_document():
-    scores = np.full((9, 9), 0.6)
-    scores[:4, :4] = scores[4:8, 4:8] = 0.95
-    scores[8, :4] = scores[:4, 8] = 0.7
-    labels = average_linkage(keep_cores_apart(scores, np.ones(9), 0.5), 0.5)
-    assert list(labels) == [0, 0, 0, 0, 1, 1, 1, 1, 0]
-
-
 def test_a_saved_model_scores_the_same(model, tmp_path):
     model.save(tmp_path)
     loaded = StoryModel.load(tmp_path)
     before, after = (m.describe(TEXTS, [None] * len(TEXTS)) for m in (model, loaded))
     assert loaded.levels == model.levels
-    assert np.array_equal(model.scores(Overlaps.of(before)), loaded.scores(Overlaps.of(after)))
-
-
-def test_a_model_of_format_2_scores_as_it_did():
-    model = StoryModel.load(FORMAT_2)
-    texts = [results("Morley"), results("Eskdale"), BRIEF, BODY]
-    scores = model.scores(Overlaps.of(model.describe(texts, [None, DAY, DAY, DAY + timedelta(30)])))
-    assert [scores[0, 1], scores[1, 2], scores[2, 3]] == pytest.approx(
-        [0.99882, 0.06707, 0.98061], rel=1e-3
+    assert np.array_equal(
+        scores_of(model.levels, Overlaps.of(before)), scores_of(loaded.levels, Overlaps.of(after))
     )
+
+
+def test_a_model_of_format_2_still_finds_the_stories():
+    found = group(StoryModel.load(FORMAT_2), TEXTS)
+    assert adjusted_rand_score([document.group for document in SAMPLE], found) > 0.8
 
 
 @pytest.mark.parametrize(

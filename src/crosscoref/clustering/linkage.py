@@ -1,4 +1,4 @@
-"""Average linkage on similarities: a higher threshold is stricter."""
+"""Clusters by average linkage on similarities, so a higher threshold is stricter."""
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -23,7 +23,7 @@ def members_of(labels: np.ndarray) -> list[np.ndarray]:
 def larger_size(labels: np.ndarray) -> np.ndarray:
     """The log of the size of each pair's larger cluster, [n, n].
 
-    A mean over a large cluster is diluted by its odd members, so a scorer may add some of this.
+    A mean over a large cluster is diluted by its outliers, so a scorer may add some of this.
     """
     size = np.log(np.bincount(labels)[labels].clip(max=LARGE), dtype=np.float32)
     return np.maximum(size, size[:, None])
@@ -50,8 +50,10 @@ def average_linkage(
 def growing_linkage(
     scores: np.ndarray, threshold: float, growth: float, labels: np.ndarray | None = None
 ) -> np.ndarray:
-    """`average_linkage`, and then again with `growth` times `larger_size` added to the logits of
-    the positive scores."""
+    """`average_linkage`, and then a second round in which large clusters merge more readily.
+
+    That round adds `growth` times `larger_size` to the log odds of each positive score.
+    """
     labels = average_linkage(scores, threshold, labels)
     if not growth:
         return labels

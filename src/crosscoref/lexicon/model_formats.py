@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-# A folder of format 1 or 2 has no word lists, and uses this one's.
+# A folder of format 1 or 2 takes this one's word lists, and its weights for stories' terms.
 SHIPPED_FOLDER = Path(__file__).parents[1] / "models" / "accurate"
 
 # By part: the settings that its older files leave out, with the values that they were trained with.

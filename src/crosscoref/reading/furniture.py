@@ -33,7 +33,7 @@ CORRECTION = re.compile(
     re.I,
 )
 _CAPITALIZED = re.compile(r"(?<=[\s)])[\"“]?[A-Z]")
-# These are log odds, chosen by cross-validation over outlets.
+# These are log odds of being furniture.
 _THRESHOLD, _THRESHOLD_FOR_FIRST = -0.5, 1.0  # the first line may be the headline
 _SURE_WORDING, _SURELY_NEWS = 3.0, -4.0
 # What a line's wording must reach, wherever it stands, for it to be furniture.
@@ -41,7 +41,7 @@ _LEAST_FOR_OPENING, _LEAST_FOR_SENTENCE, _LEAST_FOR_PROSE = 0.0, -1.0, -2.0
 _SHORTEST_PROSE = 60  # characters, such as a summary with no full stop
 _LONG = 300  # characters; a longer line is seldom furniture throughout
 _FEWEST_ARTICLES, _LEAST_SHARE = 3, 0.1  # of an outlet, that must have a line to make it a habit
-_MOST_RELEVANCE = 0.25
+_MOST_RELEVANCE = 0.25  # a line that shares more of its words with its article is about it
 _SHORTEST_HABIT = 6  # words; a shorter line may be a row of a table
 
 
@@ -66,18 +66,19 @@ class FurnitureModel:
         return wording_scores(cells, self.wording_weights, self.wording_bias)
 
     def is_furniture(self, lines: Sequence[str]) -> np.ndarray:
-        """Of one text's lines: [n_lines]."""
+        """Judges all the lines of one text: [n_lines]."""
         scores = self._wording_scores(lines)
         hidden = placement(lines, scores, self.common_words) @ self.hidden_weights
         odds = np.maximum(hidden + self.hidden_bias, 0) @ self.output_weights + self.output_bias
-        # Place alone must not cost a wire its last paragraph, or "Harlan (HPL) CEO" his firm.
+        # Its place alone never makes furniture of prose, such as a wire's last paragraph.
         least = np.select(
             [np.array([*map(test, lines)]) for test in (is_opening, is_sentence, _is_prose)],
             [_LEAST_FOR_OPENING, _LEAST_FOR_SENTENCE, _LEAST_FOR_PROSE],
             -np.inf,
         )
         needed = np.r_[_THRESHOLD_FOR_FIRST, np.full(len(lines) - 1, _THRESHOLD)]
-        return ((odds > needed) & (scores[:, 0] > least)) | (scores[:, 0] > _SURE_WORDING)
+        by_wording = scores[:, 0]
+        return ((odds > needed) & (by_wording > least)) | (by_wording > _SURE_WORDING)
 
     def save(self, path: Path) -> None:
         arrays = {name: np.ascontiguousarray(array, "f2") for name, array in vars(self).items()}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from zlib import crc32
 
@@ -34,25 +34,14 @@ _NAME = 1  # the kind of a word with a capital that is not a common word
 _ENDING = re.compile(r"(?:[^s]s|ed|ing)$")
 _CAPITALIZED = re.compile(r"\b[A-Z][a-z]+")
 _INNER_STOP = re.compile(r"[a-z]{3}[.!?][\"'”’]? ")
-_FEWEST_LOWER_CASE = 3  # uses, for a word to be common
 
 Cells = tuple[np.ndarray, np.ndarray, np.ndarray]  # a sparse matrix's rows, columns and values
-
-
-def common_words(lines: Iterable[str]) -> np.ndarray:
-    """Whether each bucket has a word that the lines often write in lower case: [BUCKETS]."""
-    counts = Counter(word for line in lines for word in line.split())
-    common = np.zeros(BUCKETS, bool)
-    for word, count in counts.items():
-        if word.isalpha() and word.islower() and count >= _FEWEST_LOWER_CASE:
-            common[_bucket(word)] = True
-    return common
 
 
 def wording(lines: Sequence[str], common: np.ndarray) -> Cells:
     """Hashed runs of tokens, [n_lines, BUCKETS].
 
-    common: [BUCKETS], from `common_words`. It tells a byline from a headline in capitals.
+    common: [BUCKETS], 1 for a common word. It tells a byline from a headline in capitals.
     """
     tokens = [_tokens(line) for line in lines]
     sizes = np.array([len(line) for line in tokens])
@@ -83,7 +72,8 @@ def wording_scores(cells: Cells, weights: np.ndarray, bias: np.ndarray) -> np.nd
 
 def _tokens(line: str) -> list[str]:
     tokens = _TOKEN.findall(line)
-    tokens[_FIRST:-_LAST] = ["<cut>"] * (len(tokens) > _FIRST + _LAST)
+    if len(tokens) > _FIRST + _LAST:
+        tokens[_FIRST:-_LAST] = ["<cut>"]
     return ["<start>", *tokens, "<end>"]
 
 
@@ -100,7 +90,7 @@ def _hashes(token: str) -> tuple[int, ...]:
     return tuple(crc32(part.encode(errors="replace")) for part in (word, shape, kind))
 
 
-def _bucket(word: str) -> int:
+def bucket_of(word: str) -> int:
     return _hashes(word)[_WORD] % BUCKETS
 
 
@@ -150,11 +140,13 @@ def placement(lines: Sequence[str], by_wording: np.ndarray, common: np.ndarray) 
 
 
 def _names(lines: Sequence[str], common: np.ndarray) -> np.ndarray:
-    """How many names each line has, how many of them are strangers, and whether it opens with one:
-    [n_lines, 3]. A stranger is named in no other line, as authors and photographers are."""
+    """Each line's count of names, its count of strangers, and whether it opens with a stranger.
+
+    A stranger is named in no other line, as authors and photographers are. Returns [n_lines, 3].
+    """
     words = {line: {*_CAPITALIZED.findall(line)} for line in lines}
     n_lines_with = Counter(word for found in words.values() for word in found)
-    all_names = {word for word in n_lines_with if not common[_bucket(word)]}
+    all_names = {word for word in n_lines_with if not common[bucket_of(word)]}
     counts = []
     for line in lines:
         names = words[line] & all_names

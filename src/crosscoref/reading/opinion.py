@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crosscoref.documents.sources import source_of
+from crosscoref.documents.sources import plain_name, source_of
 from crosscoref.documents.types import Document
 
 _LABEL = (
@@ -48,6 +48,6 @@ def declares_opinion(document: Document) -> bool:
 
 def _sections(document: Document) -> Iterator[str]:
     for name, value in document.extra.items():
-        if _SECTION_FIELD.fullmatch(re.sub(r"[\W_]", "", name.lower())):
+        if _SECTION_FIELD.fullmatch(plain_name(name)):
             values = value if isinstance(value, list) else [value]
             yield from (item.lower() for item in values if isinstance(item, str))

@@ -1,4 +1,4 @@
-"""Expressions that name a year, a month or a day, and their place in the calendar."""
+"""Reads expressions that name a year, a month or a day, and places them in the calendar."""
 
 import re
 from contextlib import suppress
@@ -13,10 +13,11 @@ _MONTHS = (
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _SHIFTS = {"last": -1, "this": 0, "next": 1}
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_YEAR_LENGTH = 12 * 31
 _NEAR_DAYS = 31  # a day and month this near to publication need no tense
 _YEARLESS_DAYS = 93  # writers leave out the year of a day this far back, even if it is last year's
 
-_MONTH = "|".join(
+MONTH = "|".join(
     [*(m.title() for m in _MONTHS), *(rf"{m[:3].title()}(?: ?\.)?" for m in _MONTHS), r"Sept ?\.?"]
 )
 _WEEKDAY = "|".join(day.title() for day in WEEKDAYS)
@@ -27,8 +28,8 @@ EXPRESSION = re.compile(
     r"(?<!\S)(?:"
     rf"(?:(?:{_WEEKDAY}) (?:, )?)?"
     rf"(?:(?P<day_before>{_DAY}){_ORDINAL}(?:{_UNTIL}{_DAY}{_ORDINAL})? (?:of )?)?"
-    rf"(?:(?P<which_month>{_SHIFT}) )?(?P<month>{_MONTH})(?: (?P<day>{_DAY}){_ORDINAL})?"
-    rf"(?P<range_end> ?[-–—] ?(?:(?:{_MONTH}) )?{_DAY}{_ORDINAL}(?: (?:{_MONTH}))?)?"
+    rf"(?:(?P<which_month>{_SHIFT}) )?(?P<month>{MONTH})(?: (?P<day>{_DAY}){_ORDINAL})?"
+    rf"(?P<range_end> ?[-–—] ?(?:(?:{MONTH}) )?{_DAY}{_ORDINAL}(?: (?:{MONTH}))?)?"
     rf"(?: (?:, |of )?(?:(?P<of_year>\d{{4,}})|(?P<which_year>{_SHIFT}) year))?"
     rf"|(?:(?P<which_weekday>{_SHIFT}) )?(?P<weekday>{_WEEKDAY})"
     rf"(?P<other_week> (?:of )?(?:{_SHIFT}|that|the \w+) week)?"
@@ -43,6 +44,8 @@ _COUNTED_FROM = re.compile(r"\b(?:ago(?: on)?|(?:day|week|month|year)s? from) \Z
 
 @dataclass(frozen=True)
 class Time:
+    """The parts of a date that an expression names. The others are 0 or empty."""
+
     year: int = 0
     month: int = 0
     day: int = 0
@@ -75,33 +78,44 @@ class Time:
         if self.unit == "day":
             return str(published + timedelta(self.shift))
         if self.weekday:
-            ahead = (WEEKDAYS.index(self.weekday) - published.weekday()) % 7
-            if not ahead:
-                return str(published + timedelta(7 * self.shift))
-            # Tomorrow's name in the past tense shows an article that was updated after its date,
-            # and yesterday's in the future one that was written before it.
-            if not self.shift and (ahead, direction) in ((1, PAST), (6, FUTURE)):
-                return None
-            if direction == UNKNOWN and ahead < 6:  # yesterday is not called by name a week early
-                return None
-            return str(published + timedelta(ahead if direction == FUTURE else ahead - 7))
-        # In months of 31 days, which keep the order of days and need no calendar.
-        ahead = 31 * (self.month - published.month) + (self.day and self.day - published.day)
-        for years in (-1, 0, 1):
-            if not self.shift and abs(ahead + 372 * years) <= (self.day and _NEAR_DAYS):
-                yet_to_come = ahead + 372 * years > 0
-                if yet_to_come and direction == PAST:
-                    return None
-                return self._in_year(published.year + years)
+            return self._by_weekday(published, direction)
+        return self._by_month(published, direction)
+
+    def _by_weekday(self, published: date, direction: int) -> str | None:
+        ahead = (WEEKDAYS.index(self.weekday) - published.weekday()) % 7
+        if not ahead:
+            return str(published + timedelta(7 * self.shift))
+        # Tomorrow's name in the past tense shows an article that was updated after its date,
+        # and yesterday's in the future one that was written before it.
+        if not self.shift and (ahead, direction) in ((1, PAST), (6, FUTURE)):
+            return None
+        if direction == UNKNOWN and ahead < 6:  # only yesterday's name needs no tense
+            return None
+        return str(published + timedelta(ahead if direction == FUTURE else ahead - 7))
+
+    def _by_month(self, published: date, direction: int) -> str | None:
+        """Chooses the year. Days are counted in months of 31, which keeps their order."""
+        ahead = 31 * (self.month - published.month) + (self.day - published.day if self.day else 0)
+        near = _NEAR_DAYS if self.day else 0
+        for years in () if self.shift else (-1, 0, 1):
+            if abs(distance := ahead + _YEAR_LENGTH * years) <= near:
+                contradicts_tense = distance > 0 and direction == PAST
+                return None if contradicts_tense else self._in_year(published.year + years)
         if direction == UNKNOWN:
             return None
-        if self.day and not self.shift and direction == PAST and 0 < ahead < 372 - _YEARLESS_DAYS:
+        is_long_past = direction == PAST and 0 < ahead < _YEAR_LENGTH - _YEARLESS_DAYS
+        if is_long_past and self.day and not self.shift:
             return None  # a day that is remembered without its year may be of any year
-        return self._in_year(published.year + (direction if ahead * direction <= 0 else 0))
+        is_this_year = ahead * direction > 0
+        return self._in_year(published.year if is_this_year else published.year + direction)
 
     def _in_year(self, year: int) -> str:
         whole = date(year, self.month or 1, self.day or 1).isoformat()
         return whole[: 10 if self.day else 7 if self.month else 4]
+
+
+def month_number(name: str) -> int:
+    return 1 + [month[:3] for month in _MONTHS].index(name[:3].lower())
 
 
 def read_time(found: re.Match[str]) -> Time | None:
@@ -111,7 +125,7 @@ def read_time(found: re.Match[str]) -> Time | None:
     if is_counted_from and not (part["year"] or part["of_year"]):
         return None
     if part["month"]:
-        month = 1 + [name[:3] for name in _MONTHS].index(part["month"][:3])
+        month = month_number(part["month"])
         day = int(part["day"] or part["day_before"] or 0)
         shift = _SHIFTS.get(part["which_year"] or part["which_month"], 0)
         unit = "year" if part["which_year"] else ""

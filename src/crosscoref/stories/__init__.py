@@ -1,1 +1,1 @@
-"""Which documents tell one story."""
+"""Finds copies, and sorts documents into stories."""

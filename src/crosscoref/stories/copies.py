@@ -18,36 +18,39 @@ from crosscoref.stories.reprints import reprinted, words_of
 _SHORT = 60  # words; a shorter text is a copy only within days
 _SHORTEST = 20  # and one shorter than this, only word for word
 _NEAR_DAYS = 3
-_KEPT = 0.3  # of either text, the least that the two must share
-_KEYS, _POSTINGS, _CANDIDATES = 8, 8, 4
+_LEAST_SHARE = 0.3  # of either text, the least that the two must share
+_KEYS = 8  # from the whole text, and as many again from its top
+_POSTINGS, _CANDIDATES = 8, 4  # originals kept under a key, and compared with a text
 
 
 def originals(texts: Iterable[str], dates: Iterable[date | None], each: Map = map) -> list[int]:
-    """Each document's original, or itself: the earliest, then the longest, then by its text."""
+    """For each document, the number of its original, or its own. The earliest is the original,
+    and of two on one day the longer."""
     documents = list(zip(texts, dates, strict=True))
     index: dict[int, tuple[int, ...]] = {}  # the latest originals under each key
-    kept: dict[int, np.ndarray] = {}  # their shingles
+    shingles_of: dict[int, np.ndarray] = {}  # for each original
     found = list(range(len(documents)))
 
     def precedence(number: int) -> tuple[date, int, str]:
         text, day = documents[number]
         return day or date.max, -len(text), text
 
-    alike = [[*own] for _, own in groupby(sorted(found, key=precedence), documents.__getitem__)]
-    sketches = each(_sketch, (documents[number][0] for number, *_ in alike))
-    for (number, *repeats), (shingles, keys) in zip(alike, sketches, strict=True):
+    in_order = sorted(found, key=precedence)
+    identical = [list(numbers) for _, numbers in groupby(in_order, documents.__getitem__)]
+    sketches = each(_sketch, (documents[number][0] for number, *_ in identical))
+    for (number, *repeats), (shingles, keys) in zip(identical, sketches, strict=True):
         text, day = documents[number]
         votes = Counter(other for key in keys for other in index.get(key, ()))
         # The first key stands for the whole text, and boilerplate cannot crowd it out.
         votes.update(dict.fromkeys(index.get(keys[0], ()), len(keys)))
         for other, _ in votes.most_common(_CANDIDATES):
             # Most candidates fail this, which spares reading them again.
-            near = not len(shingles) or _share(shingles, kept[other]) >= _KEPT
+            near = not len(shingles) or _share(shingles, shingles_of[other]) >= _LEAST_SHARE
             if near and is_copy(text, day, *documents[other]):
                 found[number] = other
                 break
         else:
-            kept[number] = shingles
+            shingles_of[number] = shingles
             for key in keys:
                 index[key] = (number, *index.get(key, ()))[:_POSTINGS]
         for repeat in repeats:
@@ -61,20 +64,25 @@ def signature(text: str) -> list[int]:
 
 
 def _sketch(text: str) -> tuple[np.ndarray, list[int]]:
+    """A text's shingles, and its signature."""
     shingles = _shingles(words := words_of(text))
-    # The smallest hashes are a sample that two texts draw alike. A cut leaves the top's intact.
+    # The smallest hashes are a sample that two texts draw alike. A cut text keeps its top's.
     sample = [*np.unique(shingles)[:_KEYS], *np.unique(shingles[:_SHORT])[:_KEYS]]
-    return shingles, [*dict.fromkeys([crc32(" ".join(words).lower().encode()), *map(int, sample)])]
+    whole = crc32(" ".join(words).lower().encode())
+    return shingles, list(dict.fromkeys([whole, *map(int, sample)]))
 
 
 def is_copy(text: str, day: date | None, original: str, original_day: date | None) -> bool:
-    mine, theirs = ([word.lower() for word in words_of(own)] for own in (text, original))
-    if not mine:
+    words = [word.lower() for word in words_of(text)]
+    original_words = [word.lower() for word in words_of(original)]
+    if not words:
         return text == original
-    shared = len(mine) if mine == theirs else reprinted(text, original)
-    if shared < _SHORT and day and original_day and abs((day - original_day).days) > _NEAR_DAYS:
+    is_verbatim = words == original_words
+    n_shared = len(words) if is_verbatim else reprinted(text, original)
+    if n_shared < _SHORT and day and original_day and abs((day - original_day).days) > _NEAR_DAYS:
         return False
-    return mine == theirs or shared >= max(_SHORTEST, _KEPT * len(mine), _KEPT * len(theirs))
+    longer = max(len(words), len(original_words))
+    return is_verbatim or n_shared >= max(_SHORTEST, _LEAST_SHARE * longer)
 
 
 def related(a: str, b: str) -> bool:
@@ -93,5 +101,6 @@ def _shingles(words: list[str]) -> np.ndarray:
 
 
 def _share(shingles: np.ndarray, other: np.ndarray) -> float:
-    own = set(shingles.tolist())
-    return len(own.intersection(other.tolist())) / max(len(own), 1)
+    """How much of the first is in the second, from 0 to 1."""
+    distinct = set(shingles.tolist())
+    return len(distinct.intersection(other.tolist())) / max(len(distinct), 1)

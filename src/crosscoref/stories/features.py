@@ -1,4 +1,4 @@
-"""What two documents, or two groups of them, have in common. No third one changes it."""
+"""Measures what two documents, or two groups of them, have in common."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from crosscoref.stories.linking import normalize
+from crosscoref.stories.linking import membership, normalize
 from crosscoref.stories.terms import (
     NAMES,
     NUMBERS,
@@ -27,20 +27,20 @@ _FAINT = 0.05  # squared weight; a subject this faint counts half
 
 @dataclass(frozen=True, eq=False)
 class Overlaps:
-    """Among n groups. These are sums over their documents, so merging groups only adds them up."""
+    """What n groups share, as sums over their documents. Merging groups only adds these up."""
 
     cosines: list[np.ndarray]  # [n, n] for each view but SUBJECT
-    held: np.ndarray  # [n, n], of the row's subject, by the column's names
+    subjects_named: np.ndarray  # [n, n], how much of the row's subject the column names
     sizes: np.ndarray  # [n], documents
     words: np.ndarray  # [n], distinct ones
-    subjects: np.ndarray  # [n], up to 1 a document
+    subjects: np.ndarray  # [n], how clear a subject they have: up to 1 a document
     days: np.ndarray  # [n, 2], the first and the last; infinite and 0 without dates
 
     @classmethod
     def of(cls, documents: Sequence[Description], labels: np.ndarray | None = None) -> "Overlaps":
         """labels: [n_documents], numbered from 0. Without them, each document is a group."""
         labels = np.arange(len(documents)) if labels is None else labels
-        members, views = _members(labels), [view_rows(documents, view) for view in VIEWS]
+        members, views = membership(labels), [view_rows(documents, view) for view in VIEWS]
         sums = (members @ normalize(view) for view in views[:SUBJECT])
         subjects = views[SUBJECT].power(2)
         subjects.resize(views[NAMES].shape)  # it has the same names, or none
@@ -56,10 +56,17 @@ class Overlaps:
         )
 
     def merged(self, labels: np.ndarray) -> "Overlaps":
-        members = _members(labels)
-        *cosines, held = (members @ (members @ m.T).T for m in (*self.cosines, self.held))
-        sizes, words, subjects = (members @ v for v in (self.sizes, self.words, self.subjects))
-        return Overlaps(cosines, held, sizes, words, subjects, _spans(self.days, labels))
+        members = membership(labels)
+
+        def summed(pairs: np.ndarray) -> np.ndarray:
+            return members @ (members @ pairs.T).T
+
+        return Overlaps(
+            [summed(cosines) for cosines in self.cosines],
+            summed(self.subjects_named),
+            *(members @ totals for totals in (self.sizes, self.words, self.subjects)),
+            _spans(self.days, labels),
+        )
 
     def chance(self, coefficients: Mapping[str, float]) -> np.ndarray:
         """A logistic regression over the features that it names: [n, n]."""
@@ -68,51 +75,54 @@ class Overlaps:
     @cached_property
     def likeness(self) -> list[np.ndarray]:
         """In each view, the root of the cosine between the groups' mean vectors."""
-        lengths = (np.sqrt(m.diagonal()).clip(min=1e-9) for m in self.cosines)
-        return [np.sqrt(m / np.outer(n, n)) for m, n in zip(self.cosines, lengths, strict=True)]
+        lengths = [np.sqrt(sums.diagonal()).clip(min=1e-9) for sums in self.cosines]
+        pairs = zip(self.cosines, lengths, strict=True)
+        return [np.sqrt(sums / np.outer(length, length)) for sums, length in pairs]
 
     @cached_property
     def brevity(self) -> np.ndarray:
-        """Short texts share little by chance, and little when they tell one story: [n]."""
+        """From 0 for long texts to 1 for empty ones, [n]. Short texts have less to share."""
         return 1 / np.sqrt(1 + self.words / self.sizes / 10)
 
 
-def _gap(o: Overlaps) -> np.ndarray:
-    """Near dates earn nothing: all of a day's news has them."""
-    days = _most(o.days[:, 0]) - _least(o.days[:, 1])
-    return (_least(o.days[:, 1]) > 0) * np.log(days.clip(_NEAR_DAYS, _FAR_DAYS) / _NEAR_DAYS)
+def _gap(overlaps: Overlaps) -> np.ndarray:
+    """Grows with the days between two groups. Near dates are no evidence, as all news has them."""
+    first, last = overlaps.days.T
+    days = (_higher(first) - _lower(last)).clip(_NEAR_DAYS, _FAR_DAYS)
+    return (_lower(last) > 0) * np.log(days / _NEAR_DAYS)
 
 
-def _other_subject(o: Overlaps) -> np.ndarray:
+def _other_subject(overlaps: Overlaps) -> np.ndarray:
     """How much of its subject each misses in the other, for the one that misses less."""
-    missing = (o.subjects[:, None] - o.held / o.sizes) / o.sizes[:, None]
+    named = overlaps.subjects_named / overlaps.sizes
+    missing = (overlaps.subjects[:, None] - named) / overlaps.sizes[:, None]
     return np.minimum(missing, missing.T)
 
 
 def _view_features(name: str, view: int) -> dict[str, Callable[[Overlaps], np.ndarray]]:
     return {
-        name: lambda o: o.likeness[view],
-        f"{name}_if_short": lambda o: o.likeness[view] * _most(o.brevity),
+        name: lambda overlaps: overlaps.likeness[view],
+        f"{name}_if_short": lambda overlaps: overlaps.likeness[view] * _higher(overlaps.brevity),
     }
 
 
 # Each is [n, n], and symmetric. A model stores its features' names: a new form needs a new name.
 FEATURES: dict[str, Callable[[Overlaps], np.ndarray]] = {
-    "bias": lambda o: np.ones_like(o.held),
-    "shorter": lambda o: _most(o.brevity),
-    "longer": lambda o: _least(o.brevity),
+    "bias": lambda overlaps: np.ones_like(overlaps.subjects_named),
+    "shorter": lambda overlaps: _higher(overlaps.brevity),
+    "longer": lambda overlaps: _lower(overlaps.brevity),
     **_view_features("words", WORDS),
     **_view_features("pairs", PAIRS),
     **_view_features("names", NAMES),
     **_view_features("numbers", NUMBERS),
     "gap": _gap,
-    "undated": lambda o: (_least(o.days[:, 1]) == 0).astype(np.float32),
+    "undated": lambda overlaps: (_lower(overlaps.days[:, 1]) == 0).astype(np.float32),
     # Means of many documents are more alike than the documents are.
-    "smaller": lambda o: _most(o.sizes**-0.5),
-    "larger": lambda o: _least(o.sizes**-0.5),
+    "smaller": lambda overlaps: _higher(overlaps.sizes**-0.5),
+    "larger": lambda overlaps: _lower(overlaps.sizes**-0.5),
     "other_subject": _other_subject,
 }
-PAIR_FEATURES = tuple(FEATURES)[:12]  # those of a model that names none
+PAIR_FEATURES = tuple(FEATURES)[:12]  # those of the level "pairs"
 
 
 def view_rows(documents: Sequence[Description], view: int) -> sparse.csr_matrix:
@@ -125,20 +135,17 @@ def view_rows(documents: Sequence[Description], view: int) -> sparse.csr_matrix:
     return sparse.csr_matrix((weights, columns, starts), (len(documents), max(len(used), 1)))
 
 
-def _members(labels: np.ndarray) -> sparse.csr_matrix:
-    return sparse.csr_matrix((np.ones(len(labels), "f4"), (labels, np.arange(len(labels)))))
-
-
 def _spans(days: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The first and last day of each group: [n_groups, 2]."""
     spans = np.tile(np.array([np.inf, 0], np.float32), (labels.max() + 1, 1))
     np.minimum.at(spans[:, 0], labels, days[:, 0])
     np.maximum.at(spans[:, 1], labels, days[:, 1])
     return spans
 
 
-def _least(values: np.ndarray) -> np.ndarray:
+def _lower(values: np.ndarray) -> np.ndarray:
     return np.minimum.outer(values, values)
 
 
-def _most(values: np.ndarray) -> np.ndarray:
+def _higher(values: np.ndarray) -> np.ndarray:
     return np.maximum.outer(values, values)

@@ -1,4 +1,4 @@
-"""Clustering of documents in linear time: clusters meet only those whose mean vectors are near."""
+"""Clusters documents in linear time, by comparing only clusters whose mean vectors are near."""
 
 from collections.abc import Callable, Iterable, Iterator
 from operator import call
@@ -10,10 +10,10 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from crosscoref.clustering.linkage import members_of, renumber
 
-_TERMS, _POSTINGS, _NEIGHBOURS = 48, 100, 12
+_TERMS_A_ROW, _ROWS_A_TERM, _NEIGHBOURS = 48, 100, 12
 _ROUNDS = 6
-# Some clusters' documents, [n, n_documents], and mean vectors, [n, n_terms], to work that can be
-# done anywhere, and gives their labels, [n].
+# Takes n clusters, as their `membership` and their mean vectors, [n, n_terms]. Returns a function,
+# which a worker can call, that gives them labels, [n].
 Merge = Callable[[sparse.csr_matrix, sparse.csr_matrix], Callable[[], np.ndarray]]
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]  # `map`, here or on workers
 
@@ -25,22 +25,30 @@ def link(
     start: np.ndarray | None = None,
     each: Map = map,
 ) -> np.ndarray:
-    """vectors: [n_documents, n_terms]. Returns story numbers, [n_documents]. Documents with one
-    number in `start` stay together."""
+    """Story numbers, [n_documents], for `vectors`, [n_documents, n_terms].
+
+    At most `block` clusters are merged at once. Documents with one number in `start` stay together.
+    """
     labels = np.arange(vectors.shape[0]) if start is None else renumber(start)
     for _ in range(_ROUNDS):
-        members = sparse.csr_matrix((np.ones(len(labels), "f4"), (labels, np.arange(len(labels)))))
+        members = membership(labels)
         means = normalize(members, 1) @ vectors
         merged = np.arange(means.shape[0])
         blocks = _neighbourhoods(means, block) if len(merged) > block else [merged.copy()]
         several = [rows for rows in blocks if len(rows) > 1]
         work = (merge(members[rows], means[rows]) for rows in several)
         for rows, found in zip(several, each(call, work), strict=True):
-            merged[rows] = rows[np.unique(found, return_index=True)[1][found]]
+            _, first_with_label = np.unique(found, return_index=True)
+            merged[rows] = rows[first_with_label[found]]
         labels = renumber(merged[labels])
         if len(blocks) == 1 or labels.max() + 1 == len(merged):
             break
     return labels
+
+
+def membership(labels: np.ndarray) -> sparse.csr_matrix:
+    """1 where a cluster has a document: [n_clusters, n_documents]."""
+    return sparse.csr_matrix((np.ones(len(labels), "f4"), (labels, np.arange(len(labels)))))
 
 
 def normalize(rows: sparse.csr_matrix, order: int = 2) -> sparse.csr_matrix:
@@ -65,10 +73,10 @@ def _neighbourhoods(vectors: sparse.csr_matrix, limit: int) -> list[np.ndarray]:
     """Sets of at most `limit` rows, joined along their strongest nearest-neighbour links."""
     n = vectors.shape[0]
     queries = vectors.copy()
-    queries.data[np.bincount(queries.indices)[queries.indices] < 2] = 0
+    queries.data[np.bincount(queries.indices)[queries.indices] < 2] = 0  # terms of one row
     # Few terms a row and few rows a term make the search linear.
-    queries = _strongest(queries, _TERMS)
-    index = _strongest(queries.T.tocsr(), _POSTINGS)
+    queries = _strongest(queries, _TERMS_A_ROW)
+    index = _strongest(queries.T.tocsr(), _ROWS_A_TERM)
     parts = [_strongest(queries[i : i + 1000] @ index, _NEIGHBOURS) for i in range(0, n, 1000)]
     links = sparse.vstack(parts).tocoo()
     sets = DisjointSet(range(n))

@@ -21,6 +21,8 @@ _NAME = re.compile(
 
 
 class _Piece(NamedTuple):
+    """A sentence, a headline or a label."""
+
     text: str
     words: str  # without case and house style, and with a space around each
     size: int  # in words, as written
@@ -55,23 +57,31 @@ def reprinted(text: str, original: str) -> int:
     if not shared or any(CORRECTION.search(p.text) for p in (*added.values(), *dropped.values())):
         return 0
     body = [n for n in shared if pieces[n].is_sentence] or shared
-    headings = {n for n, piece in added.items() if n < body[0] and not piece.is_sentence}
-    news = _without_furniture(added)
-    if news.keys() - headings:
+    if _changes_the_news(pieces, body, added, dropped):
         return 0
-    old_headings = [p for n, p in dropped.items() if n < body[0] + 5 and not p.is_sentence]
-    if any(_alike(new, old) for new in news.values() for old in old_headings):
-        return 0  # a corrected headline, rather than another
-    if headings and old_headings and not any(_NAME.search(pieces[n].text) for n in body):
-        return 0  # a form, whose headline alone says who filled it in
-    old_news = _without_furniture(dropped).values()
-    if any(_alike(added[n], old) for n in added.keys() - headings for old in old_news):
-        return 0  # a changed sentence that now looks like furniture
     divided = unmatched.keys() - added.keys() - ({last} if is_cut else set())
     parts = (pieces[n] for n in divided if n >= body[0])
     if any(part.words in whole.words for part in parts for whole in dropped.values()):
         return 0  # a sentence has lost its beginning or its end
     return sum(pieces[n].size for n in shared)
+
+
+def _changes_the_news(
+    pieces: list[_Piece], body: list[int], added: dict[int, _Piece], dropped: dict[int, _Piece]
+) -> bool:
+    """False if a text only adds furniture, or a headline of its own. `body` is what is shared."""
+    headings = {n for n, piece in added.items() if n < body[0] and not piece.is_sentence}
+    added_news = _without_furniture(added)
+    if added_news.keys() - headings:
+        return True
+    old_headings = [old for n, old in dropped.items() if n < body[0] + 5 and not old.is_sentence]
+    if any(_alike(new, old) for new in added_news.values() for old in old_headings):
+        return True  # a corrected headline, rather than another
+    if headings and old_headings and not any(_NAME.search(pieces[n].text) for n in body):
+        return True  # a form, whose headline alone says who filled it in
+    # A changed sentence may now look like furniture.
+    old_news = _without_furniture(dropped).values()
+    return any(_alike(added[n], old) for n in added.keys() - headings for old in old_news)
 
 
 def _without_furniture(pieces: dict[int, _Piece]) -> dict[int, _Piece]:
@@ -92,12 +102,14 @@ def _pieces(text: str) -> list[_Piece]:
 
 
 def _folded(text: str) -> tuple[str, int]:
+    """A `_Piece`'s `words` and `size`."""
     written = _WORD.findall(text.lower().replace("per cent", "%"))
     kept = filter(None, (_STYLE.get(word, word) for word in written))
     return " ".join(["", *kept, ""]), len(written)
 
 
 def _unmatched(pieces: list[_Piece], others: list[_Piece]) -> dict[int, _Piece]:
+    """By number, the pieces that have no twin among the others."""
     left, found = Counter(piece.words for piece in others), {}
     for n, piece in enumerate(pieces):
         left[piece.words] -= 1
@@ -107,10 +119,12 @@ def _unmatched(pieces: list[_Piece], others: list[_Piece]) -> dict[int, _Piece]:
 
 
 def _outside(pieces: dict[int, _Piece], others: dict[int, _Piece]) -> dict[int, _Piece]:
+    """The pieces that are not even within the others, once those are run together."""
     joined = "".join(piece.words.rstrip() for piece in others.values()) + " "
     return {n: piece for n, piece in pieces.items() if piece.words not in joined}
 
 
 def _alike(a: _Piece, b: _Piece) -> bool:
-    x, y = set(a.words.split()), set(b.words.split())
-    return len(x & y) >= max(2, len(x) / 2, len(y) / 2)
+    """Whether half the words of each are in the other."""
+    first, second = set(a.words.split()), set(b.words.split())
+    return len(first & second) >= max(2, len(first) / 2, len(second) / 2)

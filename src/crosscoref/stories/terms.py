@@ -1,9 +1,12 @@
-"""A document as weighted terms. The weights are fixed, so no other document changes them."""
+"""Describes a document as weighted terms. The weights are fixed: no other document changes them.
+
+Terms come in five views: word stems, pairs of neighbouring stems, names, numbers, and the subject,
+which is the names again with far more weight on the first few.
+"""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -13,19 +16,18 @@ from zlib import crc32
 import numpy as np
 
 from crosscoref.documents.datelines import without_dateline
+from crosscoref.lexicon.words import stem
 
 VIEWS = WORDS, PAIRS, NAMES, NUMBERS, SUBJECT = range(5)
-VIEW_SIZE = 2**28  # a term's id is its view, then its hash
+VIEW_SIZE = 2**28  # a term's id is its view times this, plus its hash
 # scikit-learn's, from the Glasgow Information Retrieval Group. Stored models depend on this list.
 STOP_WORDS = frozenset(Path(__file__).with_name("stop-words.txt").read_text("ascii").split())
-_READ = 4000  # characters; a story is told at the top
+_TOP = 4000  # characters that are read; a story is told at the top
 _LEAD_WORDS = 30  # a word this far down counts half
-_SUBJECT_WORDS = 8  # and a name a quarter, towards the subject
+_SUBJECT_WORDS = 8  # a name this far down counts a quarter towards the subject
 _FIRST_WORDS = 3  # of a headline in capitals; a later word is a name only if the body agrees
-_STEM = 6
 _TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]{2,}")
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|ions?|ies|es|e|y|(?<!s)s)$")
-_OF_A_PLACE = re.compile(r"(?<=....)(?:ese|ish|[ie]?ans?|ia|[aeiosy])$")  # China, Chinese
+_PLACE_ENDING = re.compile(r"(?<=....)(?:ese|ish|[ie]?ans?|ia|[aeiosy])$")  # China, Chinese
 _CONSONANTS = re.compile(r"[b-df-hj-np-tv-xz]+", re.I)
 _ROW_HEADING = re.compile(r"^[A-Z][a-z]+(?= .{0,50}\w\s*$)")  # opens a short line, not a sentence
 _TICKER = re.compile(r"(?<=[<(])[A-Z]+")
@@ -34,14 +36,14 @@ CALENDAR = (
     r"|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
-_OF_FIRMS = "co|corp|inc|ltd|plc|llc|ag|sa|nv|bancorp|holdings|industries"
-_NO_NAME = re.compile(f"{CALENDAR}|{_OF_FIRMS}", re.I)
+_LEGAL_FORMS = "co|corp|inc|ltd|plc|llc|ag|sa|nv|bancorp|holdings|industries"
+_NO_NAME = re.compile(f"{CALENDAR}|{_LEGAL_FORMS}", re.I)
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    """All that a pair's score reads of one document."""
+    """All that the story model knows of one document."""
 
     terms: np.ndarray  # [n_terms], int32, ascending
     weights: np.ndarray  # [n_terms], float32
@@ -50,34 +52,19 @@ class Description:
     def strongest(self, k: int = 24) -> list[int]:
         """The ids of its most telling words and names, under which an index can list it."""
         rows = np.flatnonzero(np.isin(self.terms // VIEW_SIZE, (WORDS, NAMES)))
-        return self.terms[rows[np.argsort(-self.weights[rows], kind="stable")[:k]]].tolist()
+        heaviest = np.argsort(-self.weights[rows], kind="stable")[:k]
+        return self.terms[rows[heaviest]].tolist()
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
+    """How rare each term is in news."""
+
     terms: np.ndarray  # [n_terms], int32, ascending
     weights: np.ndarray  # [n_terms], from 0 to 1; a term that is not listed weighs 1
-    subjects: bool = True  # false in models that take every capital for a name, and have no SUBJECT
-
-    @classmethod
-    def count(cls, texts: Iterable[str], size: int) -> "Vocabulary":
-        """Inverse document frequencies of the `size` commonest terms."""
-        frequency: Counter[int] = Counter()
-        small: Counter[int] = Counter()
-        n_texts = 0
-        for tokens in map(_recased_tokens, texts):
-            n_texts += 1
-            frequency.update(term for term in _terms(tokens, True) if term < SUBJECT * VIEW_SIZE)
-            small.update({_id(NAMES, name_stem(token)) for token in tokens if token.islower()})
-        seen = frequency + small
-        terms = sorted(term for term, count in seen.most_common(size) if count > 1)
-        rarity = 1 - np.log([seen[term] for term in terms]) / np.log(2 * n_texts + 1)
-        # A word that is mostly written small is no name, even in a headline.
-        named = [1 - small[term] / seen[term] for term in terms]
-        return cls(np.array(terms, np.int32), (rarity * named).astype(np.float16))
 
     def describe(self, text: str, day: date | None) -> Description:
-        counts = _terms(_recased_tokens(text) if self.subjects else _tokens(text), self.subjects)
+        counts = term_counts(tokens_of(text))
         terms = np.array(sorted(counts), np.int32)
         weights = np.log1p([counts[term] for term in terms.tolist()], dtype=np.float32)
         of_subject = terms >= SUBJECT * VIEW_SIZE  # these weigh what they do as names
@@ -91,70 +78,59 @@ class Vocabulary:
         weights[known] = self.weights[rows[known]]
         return weights
 
-    def names(self, text: str) -> list[str]:
-        """Its words that are rare names, in order."""
-        words = list(dict.fromkeys(word for word in _recased_tokens(text) if word[0].isupper()))
-        weights = self.weigh(np.array([_id(NAMES, name_stem(word)) for word in words], np.int32))
-        return [word for word, weight in zip(words, weights, strict=True) if weight > 0.3]
 
+def tokens_of(text: str) -> list[str]:
+    """The content words and numbers at the top of a text. Only a possible name keeps its capital.
 
-@lru_cache(maxsize=2**16)
-def name_stem(word: str) -> str:
-    return _OF_A_PLACE.sub("", word.lower())
-
-
-def stems(text: str) -> list[str]:
-    """Of the words that tell what happened, and to whom."""
-    return [_of_token(w, False)[0] for w in _recased_tokens(text) if not _NO_NAME.fullmatch(w)]
-
-
-def _tokens(text: str) -> list[str]:
-    """Content words and numbers, without accents."""
-    plain = _plain(without_dateline(text[:_READ]))
-    return [word for word in _TOKEN.findall(plain) if word.lower() not in STOP_WORDS]
-
-
-def _recased_tokens(text: str) -> list[str]:
-    """Only what may be a name keeps its capital. Units and the like, as "km", are left out."""
-    lines = (line for line in text[:_READ].splitlines() if not line.isupper())
-    body, tokens = " ".join(_ROW_HEADING.sub("", line) for line in lines).strip(), _tokens(text)
-    written = {*_TOKEN.findall(_plain(body)), *_TICKER.findall(text, 0, _READ)}
-    leading = [w for w in (tokens[:_FIRST_WORDS] if body else tokens) if w.lower() not in written]
-    capitals = (word for word in (*written, *leading) if word[0].isupper())
-    names = {word.lower() for word in capitals if not _NO_NAME.fullmatch(word)}
+    Words without a vowel, such as "km", are left out unless they are acronyms.
+    """
+    top = text[:_TOP]
+    found = _TOKEN.findall(_without_accents(without_dateline(top)))
+    tokens = [token for token in found if token.lower() not in STOP_WORDS]
+    # Capitals mean nothing in a line that has only those, or at the start of a table's row.
+    lines = (_ROW_HEADING.sub("", line) for line in top.splitlines() if not line.isupper())
+    body = " ".join(lines).strip()
+    in_body = {*_TOKEN.findall(_without_accents(body)), *_TICKER.findall(top)}
+    opening = tokens[:_FIRST_WORDS] if body else tokens
+    candidates = [*in_body, *(word for word in opening if word.lower() not in in_body)]
+    names = {w.lower() for w in candidates if w[0].isupper() and not _NO_NAME.fullmatch(w)}
     return [
         word if word.lower() in names else word.lower()
         for word in tokens
-        if (word.isupper() and word in written) or not _CONSONANTS.fullmatch(word)
+        if (word.isupper() and word in in_body) or not _CONSONANTS.fullmatch(word)
     ]
 
 
-def _plain(text: str) -> str:
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+def stems(text: str) -> list[str]:
+    """The stems of the words that tell what happened and to whom, so not of days or months."""
+    return [stem(word) for word in tokens_of(text) if not _NO_NAME.fullmatch(word)]
 
 
-def _terms(tokens: list[str], subjects: bool) -> dict[int, float]:
-    """How often each term occurs, counting early words most."""
+def term_counts(tokens: list[str]) -> dict[int, float]:
+    """By id, how often each term occurs. Early words count most."""
     counts: dict[int, float] = defaultdict(float)
-    previous = ""
     for position, token in enumerate(tokens):
-        stem, terms = _of_token(token, subjects)
-        for term in (*terms, _id(PAIRS, f"{previous} {stem}")) if previous else terms:
+        terms = [_term_id(WORDS, stem(token))]
+        if token[0].isdigit():
+            terms.append(_term_id(NUMBERS, token))
+        elif token[0].isupper():
+            terms.append(name_id(token))
+            counts[name_id(token, SUBJECT)] += (1 + position / _SUBJECT_WORDS) ** -2
+        if position > 0:
+            terms.append(_term_id(PAIRS, f"{stem(tokens[position - 1])} {stem(token)}"))
+        for term in terms:
             counts[term] += _LEAD_WORDS / (_LEAD_WORDS + position)
-        if subjects and token[0].isupper():
-            counts[_id(SUBJECT, name_stem(token))] += (1 + position / _SUBJECT_WORDS) ** -2
-        previous = stem
     return counts
 
 
 @lru_cache(maxsize=2**16)
-def _of_token(token: str, subjects: bool) -> tuple[str, tuple[int, ...]]:
-    if token[0].isdigit():
-        return token, (_id(WORDS, token), _id(NUMBERS, token))
-    stem = _ENDING.sub("", token.lower())[:_STEM]
-    name = name_stem(token) if subjects else token.lower()
-    return stem, (_id(WORDS, stem), *[_id(NAMES, name)] * token[0].isupper())
+def name_id(word: str, view: int = NAMES) -> int:
+    return _term_id(view, _PLACE_ENDING.sub("", word.lower()))
 
 
-def _id(view: int, term: str) -> int:
+def _term_id(view: int, term: str) -> int:
     return view * VIEW_SIZE + crc32(term.encode()) % VIEW_SIZE
+
+
+def _without_accents(text: str) -> str:
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text))

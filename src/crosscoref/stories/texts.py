@@ -1,4 +1,4 @@
-"""What is read of a document to find its story."""
+"""Chooses the part of a document that its story is found from."""
 
 from crosscoref.documents.fields import news_text
 from crosscoref.documents.sources import source_of

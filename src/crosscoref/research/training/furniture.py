@@ -16,7 +16,7 @@ from crosscoref.documents.types import Range
 from crosscoref.reading.furniture import SHIPPED, FurnitureModel
 from crosscoref.reading.line_features import (
     BUCKETS,
-    common_words,
+    bucket_of,
     is_sentence,
     placement,
     wording,
@@ -37,6 +37,7 @@ _INVENTED_NAME = re.compile(
 _KNOWN_SITES = 0.4  # the share of pages whose site the regression has seen
 _SPEAKER = re.compile(r"\bsaid ([A-Z][a-z]+ [A-Z][a-z]+),")
 _N_SITE_FOLDS, _N_PAGE_FOLDS = 4, 3
+_FEWEST_LOWER_CASE = 3  # uses, for a word to be common
 _N_HIDDEN, _N_WIKINEWS = 32, 1000
 
 
@@ -178,6 +179,16 @@ def train_furniture(pages: list[Page], invented: dict[str, str]) -> FurnitureMod
     ).fit(np.concatenate(placed)[kept], truth[numbers[kept]], weights[numbers[kept]])
     (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
     return FurnitureModel(common, *regression(used), hidden, hidden_bias, output[:, 0], output_bias)
+
+
+def common_words(lines: Iterable[str]) -> np.ndarray:
+    """Whether each bucket has a word that the lines often write in lower case: [BUCKETS]."""
+    counts = Counter(word for line in lines for word in line.split())
+    common = np.zeros(BUCKETS, bool)
+    for word, count in counts.items():
+        if word.isalpha() and word.islower() and count >= _FEWEST_LOWER_CASE:
+            common[bucket_of(word)] = True
+    return common
 
 
 def _layouts(

@@ -26,7 +26,7 @@ from crosscoref.stories.texts import story_text
 _FEATURES = "bias shorter words smaller larger gap undated".split()
 _N_MIXTURES, _MIXTURE_SIZE = 15, 500  # the second in articles
 _LEAST_LIKENESS = 0.2  # pairs below this are too plainly apart to teach anything
-_JOINED_WEIGHT, _LOOK_ALIKE_WEIGHT = 4.0, 50.0  # chosen on development sets
+_JOINED_WEIGHT, _LOOK_ALIKE_WEIGHT = 4.0, 50.0
 _SHARES_OF_LOOK_ALIKES = (0.9, 0.6, 0.4)
 Mixture = list[tuple[Description, str]]  # each document with its story
 

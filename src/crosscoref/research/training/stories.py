@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
@@ -17,14 +17,23 @@ from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.major_stories import PileArticle, fit_major
 from crosscoref.stories.features import FEATURES, PAIR_FEATURES, Overlaps
 from crosscoref.stories.model import StoryModel
-from crosscoref.stories.terms import NAMES, WORDS, Vocabulary
+from crosscoref.stories.terms import (
+    NAMES,
+    SUBJECT,
+    VIEW_SIZE,
+    WORDS,
+    Vocabulary,
+    name_id,
+    term_counts,
+    tokens_of,
+)
 
 _FEATURES = {
     "pairs": PAIR_FEATURES,
     "groups": "bias shorter words names smaller larger gap undated".split(),
     "subjects": ["bias", "other_subject"],
 }
-# What each kind of pair weighs in all, chosen on development sets. The columns: "pairs" and then
+# What each kind of pair weighs in all. The columns: "pairs" and then
 # "groups" on single documents, "groups" on pooled ones, and "subjects" on both.
 _WEIGHTS = {
     "same": (1.0, 0.8, 1.2, 1.0),
@@ -68,7 +77,7 @@ def train_stories(
     if not 1 < len({document.group for document in train}) < len(train):
         raise CrosscorefError("training stories needs two stories, and one with two documents")
     counted = (article for pile in piles for article in pile[:: math.ceil(len(pile) / _COUNTED)])
-    vocabulary = Vocabulary.count([*(d.text for d in news), *(a.text for a in counted)], _TERMS)
+    vocabulary = count_terms([*(d.text for d in news), *(a.text for a in counted)])
     examples = list(_examples(vocabulary, train, [d for d in news if d.group], run.reseed()))
     model = StoryModel(vocabulary, {level: _fit(level, examples) for level in _FEATURES})
     if piles:
@@ -76,11 +85,33 @@ def train_stories(
     return model
 
 
+def count_terms(texts: Iterable[str]) -> Vocabulary:
+    """Weighs the commonest terms by their inverse document frequency."""
+    frequency, in_lower_case, n_texts = Counter[int](), Counter[int](), 0
+    for tokens in map(tokens_of, texts):
+        n_texts += 1
+        frequency.update(term for term in term_counts(tokens) if term < SUBJECT * VIEW_SIZE)
+        in_lower_case.update({name_id(token) for token in tokens if token.islower()})
+    seen = frequency + in_lower_case
+    terms = sorted(term for term, count in seen.most_common(_TERMS) if count > 1)
+    rarity = 1 - np.log([seen[term] for term in terms]) / np.log(2 * n_texts + 1)
+    # A word that is mostly written in lower case is no name, even in a headline.
+    as_name = [1 - in_lower_case[term] / seen[term] for term in terms]
+    return Vocabulary(np.array(terms, np.int32), (rarity * as_name).astype(np.float16))
+
+
+def rare_names(text: str, vocabulary: Vocabulary) -> list[str]:
+    """In the order of the text."""
+    words = list(dict.fromkeys(word for word in tokens_of(text) if word[0].isupper()))
+    weights = vocabulary.weigh(np.array([name_id(word) for word in words], np.int32))
+    return [word for word, weight in zip(words, weights, strict=True) if weight > 0.3]
+
+
 def _fit(level: str, examples: list[Examples]) -> dict[str, float]:
-    def weight(e: Examples) -> float:
-        pairs, single, pooled, subjects = _WEIGHTS[e.kind]
-        groups = pooled if e.pooled else single
-        return e.weight * {"pairs": pairs * (not e.pooled), "groups": groups}.get(level, subjects)
+    def weight(example: Examples) -> float:
+        pairs, single, pooled, subjects = _WEIGHTS[example.kind]
+        pairs, groups = (0, pooled) if example.pooled else (pairs, single)
+        return example.weight * {"pairs": pairs, "groups": groups, "subjects": subjects}[level]
 
     names, used = _FEATURES[level], [e for e in examples if weight(e)]
     sizes = np.array([len(e.features["bias"]) for e in used])
@@ -171,9 +202,9 @@ def _runs(stories: np.ndarray, days: list[int], size: int, rng: np.random.Genera
 
 def _swapped(text: str, donor: str, vocabulary: Vocabulary, rng: np.random.Generator) -> str:
     """One form, another subject: the first name, and most others, become those of `donor`."""
-    names, kept = vocabulary.names(text), rng.random() / 2
+    names, kept = rare_names(text, vocabulary), rng.random() / 2
     old = names[:1] + [name for name in names[1:] if rng.random() > kept]
-    new = dict(zip(old, cycle(vocabulary.names(donor))))
+    new = dict(zip(old, cycle(rare_names(donor, vocabulary))))
     return re.sub(r"[^\W\d_]+", lambda word: new.get(word[0], word[0]), text)
 
 
