@@ -8,7 +8,7 @@ import sys
 from functools import partial
 from unittest.mock import patch
 
-from crosscoref.reading.passages import BLOCK_CHARACTERS, blocks_of
+from crosscoref.linking.link import BLOCK_CHAINS
 from crosscoref.research.experiments.articles import score_articles
 from crosscoref.research.systems.rules.chain.joining import AT_ONCE, join_chains
 
@@ -33,20 +33,20 @@ def precision() -> dict[str, object]:
 def blocks() -> list[dict[str, object]]:
     """With both limits a sixth of their size, a story is cut as one six times as large is."""
 
-    def at(characters: int, chains: int) -> dict[str, object]:
+    def at(block: int, chains: int) -> dict[str, object]:
         with (
             # A worker process would not see the patched limit.
             patch("crosscoref.resolve.executors.default_count", return_value=1),
-            patch("crosscoref.reading.passages.blocks_of", partial(blocks_of, limit=characters)),
+            patch("crosscoref.linking.link.BLOCK_CHAINS", block),
             patch(
                 "crosscoref.research.systems.rules.chain.model.join_chains",
                 partial(join_chains, limit=chains),
             ),
         ):
-            return {"characters": characters, "chains": chains} | f1("fast", "ecbplus-test")
+            return {"block": block, "chains": chains} | f1("fast", "ecbplus-test")
 
-    small = BLOCK_CHARACTERS // 6
-    return [at(BLOCK_CHARACTERS, AT_ONCE), at(small, AT_ONCE), at(small, AT_ONCE // 6)]
+    small = BLOCK_CHAINS // 6
+    return [at(BLOCK_CHAINS, AT_ONCE), at(small, AT_ONCE), at(small, AT_ONCE // 6)]
 
 
 if __name__ == "__main__":

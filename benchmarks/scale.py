@@ -15,7 +15,7 @@ from crosscoref import Resolver
 from crosscoref.documents.readers import as_documents
 from crosscoref.documents.spool import Spool
 from crosscoref.resolve.executors import default_count
-from crosscoref.resolve.pile import sort_pile
+from crosscoref.resolve.grouping import group
 
 from common import save, synthetic
 
@@ -39,7 +39,7 @@ def run(case: str) -> None:
     workers = default_count(sum(len(document.text) for document in documents))
     started, used = time.perf_counter(), sum(os.times()[:4])
     if case == "grouping":
-        pile = sort_pile(resolver.model, documents, [None] * len(documents), one=False)
+        pile = group(documents, [None] * len(documents), resolver.model, one=False)
         story = {index: name for name, members in pile.stories.items() for index in members}
         groups = [story[original] for original in pile.original]
     else:

@@ -8,7 +8,6 @@ from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
 
 import pytest
 from typer.testing import CliRunner
@@ -16,7 +15,7 @@ from typer.testing import CliRunner
 from crosscoref import Collection
 from crosscoref.cli import app
 from crosscoref.collection import collection
-from crosscoref.resolve import scheduling
+from crosscoref.resolve import reading
 from crosscoref.resolve.model import Model
 
 from helpers import NEWS, ROOT
@@ -26,21 +25,21 @@ FIXTURES = ROOT / "tests/fixtures"
 NORTHWIND, CALDER = "Northwind Robotics", "Calder Labs"
 STRIKE = sorted((ROOT / "examples/strike").iterdir())
 open_model = cache(Model)
-_resolved, _resolve_block = {}, scheduling.resolve_block
+_readings, _read = {}, reading.read
 
 
 @pytest.fixture(autouse=True)
 def encoded(monkeypatch):
-    """The texts that reach the encoder. Models load once, and like blocks are read once."""
+    """The texts that reach the encoder. Models load once, and a document is read once."""
     texts = []
 
-    def watched(model, passages, *options):
-        texts.extend(passage.text for passage in passages)
-        if (key := (model.fingerprint, repr((passages, options)))) not in _resolved:
-            _resolved[key] = _resolve_block(model, passages, *options)
-        return _resolved[key]
+    def watched(dated, model, threshold):
+        texts.append(dated[0].text)
+        if (key := (model.fingerprint, repr(dated), threshold)) not in _readings:
+            _readings[key] = _read(dated, model, threshold)
+        return _readings[key]
 
-    monkeypatch.setattr(scheduling, "resolve_block", watched)
+    monkeypatch.setattr(reading, "read", watched)
     monkeypatch.setattr(collection, "Model", open_model)
     monkeypatch.setattr(logging.getLogger("crosscoref"), "propagate", True)
     return texts
@@ -63,15 +62,13 @@ def stored(tmp_path):
 
 def retouch(monkeypatch, change):
     """Passes each document's `Found`s through a function, as if the model had found those."""
-    resolve_block = scheduling.resolve_block
+    read = reading.read
 
-    def retouched(part):
-        documents = groupby(part.mentions, lambda mention: mention.document)
-        return replace(part, mentions=[m for _, found in documents for m in change([*found])])
+    def retouched(*arguments, **options):
+        found = read(*arguments, **options)
+        return replace(found, mentions=change([*found.mentions]))
 
-    monkeypatch.setattr(
-        scheduling, "resolve_block", lambda *given: [*map(retouched, resolve_block(*given))]
-    )
+    monkeypatch.setattr(reading, "read", retouched)
 
 
 def sentence(id_, source, group="deal", **fields):

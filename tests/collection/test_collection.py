@@ -17,7 +17,6 @@ from collecting import (
     cluster_of,
     clusters_by_text,
     on_disk,
-    open_model,
     placed,
     query,
     run,
@@ -29,8 +28,7 @@ from collecting import news as news
 from collecting import stored as stored
 
 from crosscoref import Collection, CrosscorefError
-from crosscoref.collection import adding, chains, store
-from crosscoref.collection.ledger import Ledger
+from crosscoref.collection import collection, store
 
 from helpers import ROOT
 
@@ -115,13 +113,9 @@ def test_the_next_change_erases_what_a_killed_remove_left(news, monkeypatch):
 def test_a_copy_outlives_its_original(news, caplog):
     town = cluster_of(news, "Eskby")
     news.add([ARTICLES["flood-1"] | {"id": "reprint"}])
-    if open_model("fast").manifest.format > 1:
-        assert news.result().entity("Eskby").sources == ["flood-1"]
+    assert news.result().entity("Eskby").sources == ["flood-1"]
     news.remove("flood-1")
-    assert (
-        open_model("fast").manifest.format == 1
-        or "stay in the collection: 'reprint'" in caplog.text
-    )
+    assert "stay in the collection: 'reprint'" in caplog.text
     news.add(articles("flood-3"))
     found = news.result().entity("Eskby")
     assert (found.id, found.sources) == (town, ["reprint", "flood-3"])
@@ -221,16 +215,17 @@ print(*sys.modules)"""
 
 
 def test_during_an_add_readers_see_the_old_state_and_writers_are_told(news, monkeypatch):
-    before, settle, seen = run("export", news.path), Ledger.settle, []
+    before, settle, seen = run("export", news.path), collection.settle, []
 
     def just_before_the_commit(ledger):
-        settle(ledger)
+        found = settle(ledger)
         seen.append(run("export", news.path))
         with pytest.raises(CrosscorefError, match="another process is writing"):
             Collection(news.path).remove("flood-1")
+        return found
 
     monkeypatch.setattr(store, "WAIT", 0.05)
-    monkeypatch.setattr(Ledger, "settle", just_before_the_commit)
+    monkeypatch.setattr(collection, "settle", just_before_the_commit)
     news.add(articles("flood-2"))
     assert seen == [before] and len(news.result().documents) == 4
 
@@ -238,7 +233,7 @@ def test_during_an_add_readers_see_the_old_state_and_writers_are_told(news, monk
 def test_an_interrupted_add_changes_nothing_and_goes_on_where_it_was(news, monkeypatch, encoded):
     before, later = placed(news), articles("merger-3", "flood-2")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(adding, "inherit", lambda *_: 1 / 0)
+        patch.setattr(collection, "hold_splits", lambda *_: 1 / 0)
         news.add(later)
     assert placed(news) == before and len(encoded) == 2
     assert len(news.add(later).added) == 2 and len(encoded) == 2
@@ -281,12 +276,10 @@ def test_only_add_makes_a_file(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_tables_of_another_release_are_made_again(news, monkeypatch, encoded):
+def test_readings_of_another_release_are_made_again(news, encoded):
     town = cluster_of(news, "Eskby")
-    for number, kind, data in query(news, "SELECT document, kind, data FROM chains"):
-        older = {"cluster": chains._expand(data)["cluster"]}
-        update = "UPDATE chains SET layout = ?, data = ? WHERE document = ? AND kind = ?"
-        query(news, update, chains._layout(older), chains._shrink(older), number, kind)
+    query(news, "UPDATE settings SET value = 0 WHERE name = 'readings'")
+    query(news, "UPDATE chains SET tables = x'00'")
     news.add(articles("flood-3"))
     assert cluster_of(news, "Eskby") == town and len(encoded) == 2
 
@@ -303,7 +296,7 @@ def test_a_stored_collection_opens_and_grows_with_its_own_format_1_model(stored,
     news.add(articles("merger-2"))
     check_stored(news)
     assert any(len(event.documents) == 2 for event in news.result().events)
-    # Stored tables that lack a newer column are made again, but only once.
+    # What the earlier release read is read again, but only once.
     encoded.clear()
     news.add(articles("merger-3"))
     assert len(encoded) == 1

@@ -74,9 +74,6 @@ def test_merged_stories_draw_the_sequels_of_both_until_that_is_undone(news):
     assert news.result().evidence(flood) == news.result().evidence(deal)
     assert news.undo().ids == [flood, deal]
     assert stories(news) == told | {"merger-3": deal, "flood-2": flood}
-    astray = """SELECT 1 FROM spans JOIN parts p ON p.number = part
-        JOIN documents d ON d.number = document WHERE p.story != d.story"""
-    assert not query(news, astray)
 
 
 def test_a_given_group_stays_merged(news):
@@ -126,8 +123,7 @@ def test_undo_takes_back_each_correction_exactly(news):
     ]
 
     def state():
-        rules = [query(news, f"SELECT * FROM {t}") for t in ("rivals", "claims", "pins", "cues")]
-        return run("export", news.path), rules
+        return run("export", news.path), query(news, "SELECT * FROM rules")
 
     states = [(state(), step())[0] for step in steps]
     listed = json.loads(run("corrections", news.path, "--json"))

@@ -2,16 +2,33 @@
 
 import json
 import random
+import shutil
 from collections import defaultdict
+from copy import copy
 from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from collecting import ARTICLES, CALDER, NORTHWIND, days, run, sentence, told
+from collecting import (
+    ARTICLES,
+    CALDER,
+    FIXTURES,
+    NORTHWIND,
+    apart,
+    articles,
+    days,
+    open_model,
+    placed,
+    query,
+    run,
+    sentence,
+    told,
+)
 from collecting import encoded as encoded
 from collecting import news as news
 
 from crosscoref import Collection
+from crosscoref.collection import collection
 
 KNOWN = [
     {"id": "N-1", "name": NORTHWIND, "aliases": "Northwind"},
@@ -108,3 +125,36 @@ def test_the_reader_gives_the_same_in_one_add_and_nearly_in_three(accurate, tmp_
         Collection(tmp_path / "daily.db").add(pile[start : start + 2], groups="one")
     daily = links(Collection(tmp_path / "daily.db").result())
     assert len(daily & links(expected)) > 0.85 * len(daily | links(expected))
+
+
+@pytest.mark.parametrize(
+    ("format", "later", "parted", "undoable"),
+    [
+        (1, articles("merger-2", "merger-3"), (NORTHWIND, "Northwind"), []),
+        (
+            2,
+            [d | {"group": "story-1"} for d in days("03-18")],
+            ("company", "union"),
+            ["rename", "split"],
+        ),
+    ],
+)
+def test_a_collection_of_the_rules_goes_on_once_its_models_name_means_a_reader(
+    tmp_path, monkeypatch, format, later, parted, undoable
+):
+    reader = copy(open_model("accurate"))
+    reader.name = "fast"
+    monkeypatch.setattr(collection, "Model", {"fast": reader}.get)
+    news = Collection(shutil.copy(FIXTURES / f"collection-{format}.db", tmp_path))
+    query(news, "UPDATE settings SET value = 'fast' WHERE name = 'model'")
+    before, developments = placed(news), told(news)
+    news.add(later)
+    now, result = placed(news), news.result()
+    assert all(result.find(id_)[0].id == now[mention] for mention, id_ in before.items())
+    assert developments.keys() & told(news).keys() and apart(news, *parted)
+    old_documents = {document for document, *_ in before}
+    for clusters in (result.events, result.entities):
+        assert any(
+            old_documents & {*c.documents} and {*c.documents} - old_documents for c in clusters
+        )
+    assert [news.undo().action for _ in news.corrections()] == undoable

@@ -27,8 +27,9 @@ from collecting import stored as stored
 
 from crosscoref import Collection, CrosscorefError
 from crosscoref.chronology import ranker
-from crosscoref.collection import chains, collection, developments, ledger, reading
+from crosscoref.collection import adding, collection, developments, results
 from crosscoref.documents.fields import fillers_of
+from crosscoref.linking import candidates
 
 
 def test_developments_keep_their_ids_and_each_add_tells_its_own(news, monkeypatch):
@@ -85,7 +86,7 @@ def test_questions_read_a_part_and_answer_as_the_whole_does(news, tmp_path, monk
     news.add([ARTICLES["merger-1"] | {"id": "reprint"}])
     run("export", news.path, "-o", tmp_path / "all.jsonl")
     story, firm, first = stories(news)["merger-1"], cluster_of(news, CALDER), min(told(news))
-    monkeypatch.setattr(reading, "everything", None)
+    monkeypatch.setattr(results, "everything", None)
     for command, *about in [
         *(["chronology", *about] for about in ([], [story], ["Calder"], ["--top=1"])),
         *(["show", id_] for id_ in (story, firm, first)),
@@ -101,10 +102,10 @@ def test_further_roles_are_those_of_resolve_in_copies_and_after_a_split(
     fast, tmp_path, monkeypatch
 ):
     def with_more(found):
-        entity = {m.wording: m.cluster for m in found if m.kind == "entity"}
-        more = [("arg0", entity["Maren Tolvik"]), ("arg2", entity["Leeds"])]
-        roles = [entity[NORTHWIND], -1, -1, -1]
-        return [m._replace(roles=roles, more=more) if m.kind == "event" else m for m in found]
+        number = {m.text: m.number for m in reversed(found)}
+        fillers = [("arg0", NORTHWIND), ("arg0", CALDER), ("arg2", "Leeds")]
+        roles = tuple((role, number[text]) for role, text in fillers)
+        return [m._replace(roles=roles) if m.kind == "event" else m for m in found]
 
     def roles(result):
         label = {entity.id: entity.label for entity in result.entities}
@@ -115,28 +116,28 @@ def test_further_roles_are_those_of_resolve_in_copies_and_after_a_split(
     original = ARTICLES["merger-1"]
     documents = [original, {"id": "cut", "text": original["text"].partition(" Maren")[0]}]
     (news := Collection(tmp_path / "news.db", "fast")).add(documents)
-    expected = {"arg0": [NORTHWIND, "Maren Tolvik"], "arg2": ["Leeds"]}
+    expected = {"arg0": [NORTHWIND, CALDER], "arg2": ["Leeds"]}
     assert roles(news.result()) == roles(fast.resolve(documents)) == [expected] * 2
-    both = news.merge(cluster_of(news, "Leeds"), cluster_of(news, CALDER))
+    both = news.merge(cluster_of(news, "Leeds"), cluster_of(news, "Maren Tolvik"))
     assert roles(news.result())[0]["arg2"] == [news.result().entity(both).label]
     news.split(both, "Leeds")
     assert roles(news.result()) == [expected] * 2
-    for name in ("Leeds", "Maren Tolvik"):
+    for name in ("Leeds", CALDER):
         events = json.loads(run("timeline", news.path, name, "--json"))
         [bought] = [event for event in events if event["label"] == "bought"]
-        assert {p["label"] for p in bought["participants"]} == {NORTHWIND, "Maren Tolvik", "Leeds"}
+        assert {p["label"] for p in bought["participants"]} == {NORTHWIND, CALDER, "Leeds"}
 
 
 def test_an_event_of_a_long_storys_middle_gets_no_second_cluster(tmp_path, monkeypatch):
-    monkeypatch.setattr(ledger, "_FIRST", 1)
-    monkeypatch.setattr(ledger, "_LATEST", 2)
+    monkeypatch.setattr(candidates, "FIRST", 1)
+    monkeypatch.setattr(candidates, "LATEST", 2)
     blast = "The [Orvane] [refinery] [exploded|event] on March 3"
     texts = [f"[{name}] [spoke|event]." for name in "Ann Bob Cy Di Ed Flo Gus".split()]
     texts[3] = f"{blast}."
     news = Collection(tmp_path / "news.db", "fast")
     news.add([sentence(str(n), text, date="2024-03-04") for n, text in enumerate(texts)])
-    compared, recall = [], chains.recall
-    monkeypatch.setattr(chains, "recall", lambda db, own: compared.extend(own) or recall(db, own))
+    compared, load = [], adding.load_chains
+    monkeypatch.setattr(adding, "load_chains", lambda db, n: compared.append(n) or load(db, n))
     news.add([sentence("late", f"{blast}, a court heard.", date="2024-03-09")])
     assert news.result().find("exploded")[0].documents == ["3", "late"]
     assert compared == [1, 4, 6, 7]
@@ -214,7 +215,7 @@ def test_format_2_is_read_without_a_write_and_takes_edits_once_converted(tmp_pat
 
 def test_no_sentence_is_encoded_twice_and_its_vector_goes_with_it(news, monkeypatch):
     def stored():
-        return {vector for [vector] in query(news, "SELECT vector FROM sentence_vectors")}
+        return {vector for [vector] in query(news, "SELECT vector FROM sentences")}
 
     before, sentences, encode = stored(), [], ranker.encode
     monkeypatch.setattr(ranker, "encode", lambda new: sentences.extend(new) or encode(new))
@@ -228,7 +229,7 @@ def test_remove_erases_though_the_sentence_encoder_is_not_at_hand(news, monkeypa
     def offline(sentences):
         raise CrosscorefError("no network")
 
-    query(news, "DELETE FROM sentence_vectors")
+    query(news, "DELETE FROM sentences")
     monkeypatch.setattr(ranker, "encode", offline)
     news.remove("merger-2")
     assert not traces(news, "takeover")

@@ -10,7 +10,7 @@ from collecting import clusters_by_text, on_disk, placed, query
 from collecting import encoded as encoded
 
 from crosscoref import Collection
-from crosscoref.collection import identifying
+from crosscoref.collection import incoming
 from crosscoref.collection.database import Database
 
 FIRMS = ["Norvik Robotics", "Calder Labs", "Vantry Foods", "Ostrel Airways", "Pellham Motors"]
@@ -46,7 +46,7 @@ class Trial:
                 firms = self.random.sample(FIRMS, 2)
                 batch[id_] = self.random.choice(TEXTS).format(*firms, secrets[id_])
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(identifying, "is_revision", lambda *_, **__: True)
+            patch.setattr(incoming, "is_revision", lambda *_, **__: True)
             self.do("add", [{"id": id_, "text": text} for id_, text in batch.items()])
         self.texts |= batch
         self.secrets |= secrets

@@ -21,6 +21,6 @@ from crosscoref.linking.naming import Profile
 )
 def test_only_a_usual_other_name_of_a_firm_joins_stories(type_, names, same_story, joined):
     _, other = names
-    profiles = [Profile(9, "", Counter(own), Counter([type_])) for own in (names, [other])]
+    profiles = [Profile(Counter(own), Counter([type_])) for own in (names, [other])]
     first, second = by_alias(profiles, [0, 0 if same_story else 1], Lexicon.load())
     assert (first == second) == joined

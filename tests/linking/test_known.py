@@ -24,7 +24,8 @@ from crosscoref.documents.types import ORGANIZATION
 from crosscoref.lexicon.lists import packaged
 from crosscoref.linking import namesakes
 from crosscoref.linking.entries import Entry, read_entries
-from crosscoref.linking.known import UNSETTLED, Known, sides
+from crosscoref.linking.known import UNSETTLED, Known
+from crosscoref.linking.separating import divide
 from crosscoref.reading.found import Found
 
 from helpers import partition
@@ -48,9 +49,10 @@ FIRMS = [
 def mentions(*names, document=0):
     """Each is "name/cluster/type", and a name in lower case is none."""
     parts = ([*text.split("/"), ORGANIZATION][:3] for text in names)
+    blank = Found(0, 0, 0, "entity", 1, "", "", False, "", "", "", "", "", 0, None, document)
     return [
-        Found(document, n, n, "entity", 1, int(c), (), None, t, 1, t * t[0].isupper(), y, "", "")
-        for n, (t, c, y) in enumerate(parts)
+        blank._replace(start=n, end=n, name=text * text[0].isupper(), cluster=int(c), type=type_)
+        for n, (text, c, type_) in enumerate(parts)
     ]
 
 
@@ -69,30 +71,31 @@ def mentions(*names, document=0):
     ],
 )
 def test_a_documents_names_find_their_entries(names, ids):
-    assert Known(LIST, packaged()).identify(mentions(*names)) == ids
+    assert Known(LIST, packaged()).entries_of(mentions(*names)) == ids
 
 
 def test_a_name_that_was_cut_at_its_possessive_is_found():
     listed = Known([Entry("1", "Miners' Bank", "Ann's Pies", "")], packaged())
     for owner, head, gap in [("Miners", "Bank", 2), ("Ann", "Pies", 3)]:
         first, second = mentions(f"{owner}/1", f"{head}/2")
-        assert listed.identify([first, second._replace(start=gap)]) == [None, "1"]
-        assert listed.identify([first, second._replace(start=9)]) == [None, None]
+        assert listed.entries_of([first, second._replace(start=gap)]) == [None, "1"]
+        assert listed.entries_of([first, second._replace(start=9)]) == [None, None]
 
 
 def test_only_candidates_of_a_long_list_are_read(monkeypatch):
     read, read_name = [], namesakes.read_name
     monkeypatch.setattr(namesakes, "read_name", lambda *a: read.append(a[0]) or read_name(*a))
     entries = [Entry(str(n), f"First Bank {n} Inc", f"FB{n}", "") for n in range(2000)]
-    assert Known(entries, packaged()).identify(mentions("First Bank 77/1")) == ["77"]
+    assert Known(entries, packaged()).entries_of(mentions("First Bank 77/1")) == ["77"]
     assert {text for text in read if "77" not in text} == set()
 
 
 def test_two_entries_part_a_cluster_and_a_stray_does_not_name_one():
     def parted(*documents):
         own = [mentions(*(f"{t}/1" for t in d), document=n) for n, d in enumerate(documents)]
-        ids = [id_ for one in own for id_ in Known(LIST, packaged()).identify(one)]
-        return sides([m for one in own for m in one], ids, packaged())
+        ids = [id_ for one in own for id_ in Known(LIST, packaged()).entries_of(one)]
+        found = zip((m for one in own for m in one), ids, strict=True)
+        return divide([m._replace(entry=id_) for m, id_ in found], packaged())[1:]
 
     assert parted(["it", "Marks & Moss", "SocGen", "it", "Marks", "SG"], ["the bank"]) == (
         "sg",
@@ -147,9 +150,10 @@ def entries_of(result):
 def test_resolve_and_add_join_an_entry_and_part_two_with_their_roles(fast, tmp_path, monkeypatch):
     def confused(found):
         """All entities are one, which fills the event's first role."""
-        [one, *_] = [m.cluster for m in found if m.kind == "entity"]
+        [one, *_] = [m for m in found if m.kind == "entity"]
+        roles = (("arg0", one.number),)
         return [
-            m._replace(cluster=one) if m.kind == "entity" else m._replace(roles=[one, -1, -1, -1])
+            m._replace(chain=one.chain) if m.kind == "entity" else m._replace(roles=roles)
             for m in found
         ]
 

@@ -6,10 +6,11 @@ import pytest
 from crosscoref.documents.fields import blanked, furniture_of, is_opinion, news_text
 from crosscoref.documents.types import Document, Mention
 from crosscoref.linking.borrowing import borrow
+from crosscoref.reading.found import Found
 from crosscoref.reading.line_features import wording
 from crosscoref.reading.lines import line_ranges
 from crosscoref.reading.marking import mark_documents
-from crosscoref.reading.passages import blocks_of
+from crosscoref.reading.passages import passages_of
 from crosscoref.research.training.furniture import Page, common_words, train_furniture
 from crosscoref.resolve.resolver import Resolver
 from crosscoref.stories.texts import story_text
@@ -194,19 +195,21 @@ def test_lines_cover_every_word_once():
 
 def test_furniture_is_not_read_unless_it_has_a_given_mention():
     document = marked(FURNITURE[1], *BODY, FURNITURE[7])
-    [[passage]] = blocks_of([(document, None)])
+    [passage] = passages_of(document, None)
     assert passage.text.split() == " ".join(BODY).split()
     assert passage.text.index("Per Holm") == document.text.index("Per Holm")
     given = Document("a", document.text, None, [Mention(12, 21, "entity")], document.extra)
-    [[passage]] = blocks_of([(given, None)])
+    [passage] = passages_of(given, None)
     assert "Lena Berg" in passage.text and "Olga Reyes" not in passage.text
 
 
 def test_a_copy_borrows_no_mention_into_its_furniture():
     text = "Olga Reyes spoke. Olga Reyes left."
-    original = Document("a", text, None, [Mention(0, 10, "entity"), Mention(18, 28, "entity")])
+    name = "Olga Reyes"
+    first = Found(0, 0, 10, "entity", 1, name, name, False, name, "person", "", "", "", 0, None)
+    mentions = [first, first._replace(number=1, start=18, end=28)]
     copy = Document("b", text, extra={"furniture": [[18, 34]]})
-    assert borrow(copy, original).mentions == original.mentions[:1]
+    assert borrow(copy, Document("a", text), mentions) == [first]
 
 
 def test_a_story_is_found_by_headline_and_news():

@@ -6,15 +6,17 @@ import numpy as np
 import pytest
 import torch
 
+from crosscoref.documents.types import Document, Mention
 from crosscoref.linking.chances import chances_of
+from crosscoref.reading import passages
 from crosscoref.reading.candidates import candidates_of
 from crosscoref.reading.chains import Antecedents, decode
 from crosscoref.reading.clues import clues_of
 from crosscoref.reading.dates import date_options
 from crosscoref.reading.encoder import Encoder
-from crosscoref.reading.passages import Passage, pieces_of
 from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.reading.table import concatenate, take
+from crosscoref.resolve.reading import read
 
 from helpers import NEWS
 
@@ -76,21 +78,23 @@ def test_every_token_of_a_long_text_is_in_one_window(encoder, text):
     )
 
 
-def test_pieces_keep_the_text_and_every_given_mention():
+def test_passages_keep_the_text_and_every_given_mention(monkeypatch):
+    monkeypatch.setattr(passages, "PASSAGE_CHARACTERS", 120)
     text = NEWS["flood-1.txt"]
-    mentions = [(1000 + start, 1003 + start, "event") for start in range(0, len(text) - 3, 7)]
-    pieces = [*pieces_of(Passage(0, 1000, text, mentions), 120)]
+    mentions = [Mention(start, start + 3, "event") for start in range(0, len(text) - 3, 7)]
+    pieces = [*passages.passages_of(Document("a", text, None, mentions), None)]
     assert len(pieces) > 2 and "".join(piece.text for piece in pieces) == text
     assert [mention for piece in pieces for mention in piece.mentions] == mentions
-    assert all(0 <= m[0] - p.offset < len(p.text) for p in pieces for m in p.mentions)
+    assert all(0 <= m.start - p.offset < len(p.text) for p in pieces for m in p.mentions)
 
 
 @pytest.mark.parametrize("kind", ["entity", "event"])
 def test_the_order_of_chains_changes_no_chance(accurate, kind):
     system = accurate.model.system
-    readings = [system.read(Passage(n, 0, text, None), 0.5) for n, text in enumerate(NEWS.values())]
-    table = concatenate([reading.chains[kind] for reading in readings])
-    order = np.random.default_rng(0).permutation(len(table["cluster"]))
+    readings = [read((Document("", text), None), accurate.model, 0.5) for text in NEWS.values()]
+    tables = [reading.chains[kind] for reading in readings]
+    table = concatenate([t | {"id/passage": t["id/passage"] + n} for n, t in enumerate(tables)])
+    order = np.random.default_rng(0).permutation(len(table["id/passage"]))
     chances = chances_of(system.reader, system.lexicon, table)
     assert chances.max() > 0.8 and np.median(chances) < 0.05
     shuffled = chances_of(system.reader, system.lexicon, take(table, order))

@@ -129,7 +129,7 @@ def test_dates_conflict_unless_one_lies_within_the_other():
 
 def joined(*clusters, by=lambda profiles: by_alias(profiles, range(len(profiles)), LEXICON)):
     """Which of the clusters, each a type and its names, join across stories."""
-    keys = by([Profile(len(own), "", Counter(own), Counter([type_])) for type_, *own in clusters])
+    keys = by([Profile(Counter(own), Counter([type_])) for type_, *own in clusters])
     together = (
         [n for n, other in enumerate(keys) if other == key] for key in dict.fromkeys(keys) if key
     )

@@ -26,7 +26,6 @@ from crosscoref.research.features.windows import Encoding
 from crosscoref.research.settings import validate
 from crosscoref.research.systems.barhom.trainer import new_scorer
 from crosscoref.research.systems.detector.store import read_mentions
-from crosscoref.research.systems.rules import system as rules
 from crosscoref.research.systems.similarity.trainer import lenient_labels
 from crosscoref.research.training import epochs
 
@@ -206,7 +205,7 @@ def test_an_exported_model_gives_the_pipelines_clusters(pipeline, encoder, varia
 def test_unsupported_mentions_are_dropped_from_blocks_and_roles(pipeline, encoder, monkeypatch):
     pipeline.run(small("fast-predicted", encoder, groups__method="subtopics"))
     records = [{"id": d.id, "text": d.text, "group": "g"} for d in SAMPLE if d.split == "test"]
-    monkeypatch.setattr(rules, "MOST_MENTIONS", 9)
+    monkeypatch.setattr("crosscoref.linking.link.BLOCK_CHAINS", 18)
     resolver = Resolver.load(pipeline.folder / "data/export")
 
     def resolve():

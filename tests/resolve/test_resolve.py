@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crosscoref import CrosscorefError, Resolver, Result
+from crosscoref.linking import link
 from crosscoref.reading import passages
-from crosscoref.research.systems.rules import system as rules
-from crosscoref.resolve import executors, progress, scheduling, workers
+from crosscoref.resolve import executors, grouping, journal, progress, reading, workers
 from crosscoref.resolve.model import SHIPPED
 
 from helpers import NEWS, ROOT, crosscoref, error_line, partition
@@ -29,8 +29,8 @@ def wordings(cluster):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    whole = passages.blocks_of
-    monkeypatch.setattr(passages, "blocks_of", lambda documents: whole(documents, 250))
+    """Workers cut no blocks, so they need not see this."""
+    monkeypatch.setattr(link, "BLOCK_CHAINS", 20)
 
 
 def test_stories_events_and_roles(news):
@@ -133,7 +133,8 @@ def test_offsets_hold_whatever_surrounds_the_words(fast, gaps, prefix):
     assert document.text == text and {"Zoë Müller", "bought"} <= found
 
 
-def test_clusters_cross_the_blocks_of_a_story_and_of_a_document(shipped, small_blocks):
+def test_clusters_cross_the_blocks_of_a_story_and_of_a_document(shipped, small_blocks, monkeypatch):
+    monkeypatch.setattr(passages, "PASSAGE_CHARACTERS", 250)
     text = "\n\n".join(NEWS[f"merger-{n}.txt"] for n in (1, 2, 3))
     result = shipped.resolve([text])
     firm = cluster_of(result.entities, "Calder Labs")
@@ -151,6 +152,7 @@ def test_a_pool_is_the_default_for_enough_text_and_changes_nothing(fast, small_b
     monkeypatch.setattr(executors, "WORKER_CHARACTERS", 100)
     monkeypatch.setattr(executors, "WORKER_MEMORY", 1)
     monkeypatch.setattr(workers, "BATCH_BYTES", 1)
+    monkeypatch.setattr(grouping, "FEW_DOCUMENTS", 0)
     monkeypatch.setenv("CROSSCOREF_DEVICE", "cpu")
     assert list(fast.resolve(records).documents) == expected
     assert sizes == [2]
@@ -168,6 +170,7 @@ def test_every_step_shows_progress_unless_switched_off(fast, monkeypatch, capsys
         "Finding furniture",
         "Finding copies and stories",
         "Resolving 2 documents in 1 story",
+        "Linking names",
         "Finding developments",
     ]
 
@@ -187,15 +190,15 @@ def test_bad_options_are_named(fast, options, message):
 
 
 def test_a_killed_run_goes_on_from_its_finished_work(fast, small_blocks, tmp_path, monkeypatch):
-    calls, resolve_block, limit = [], scheduling.resolve_block, None
+    calls, read, limit = [], reading.read, None
 
-    def counted(*arguments):
+    def counted(*arguments, **options):
         if len(calls) == limit:
             raise KeyboardInterrupt
         calls.append(1)
-        return resolve_block(*arguments)
+        return read(*arguments, **options)
 
-    monkeypatch.setattr(scheduling, "resolve_block", counted)
+    monkeypatch.setattr(reading, "read", counted)
     expected, total = list(fast.resolve(RECORDS).documents), len(calls)
     limit = 2 * total - 1
     with pytest.raises(KeyboardInterrupt):
@@ -217,16 +220,17 @@ def test_damaged_work_is_done_again(fast, news, tmp_path):
 
 
 def test_crowded_text_is_compared_in_bounded_parts(fast, monkeypatch):
-    sizes, prepare = [], fast.model.system.scorer.prepare
+    sizes, link_block = [], link._link_block
 
-    def measured(story):
-        sizes.append(sum(span.kind == "entity" for a in story for span in a.spans))
-        return prepare(story)
+    def measured(model, block, thresholds):
+        sizes.append(sum(len(table["cluster"]) for table in block.values()))
+        return link_block(model, block, thresholds)
 
-    monkeypatch.setattr(rules, "MOST_MENTIONS", 25)
-    monkeypatch.setattr(fast.model.system.scorer, "prepare", measured)
+    monkeypatch.setattr(passages, "PASSAGE_CHARACTERS", 80)
+    monkeypatch.setattr(link, "BLOCK_CHAINS", 25)
+    monkeypatch.setattr(link, "_link_block", measured)
     result = fast.resolve(["Calder Labs sued Northwind Robotics. " * 40])
-    assert sizes == [25, 25, 25, 5] and sorted(map(len, result.entities)) == [40, 40]
+    assert len(sizes) > 2 and max(sizes) < 32 and sorted(map(len, result.entities)) == [40, 40]
 
 
 def test_dask_gives_the_same_clusters_though_a_worker_is_killed(fast, small_blocks, monkeypatch):
@@ -237,17 +241,18 @@ def test_dask_gives_the_same_clusters_though_a_worker_is_killed(fast, small_bloc
         r | {"id": f"{r['id']}{n}", "group": f"{r['id'][0]}{n}"} for n in range(3) for r in RECORDS
     ]
     records += RECORDS  # to be grouped
-    monkeypatch.setattr(workers, "BATCH_BYTES", 2000)
-    expected, finish, killed = list(fast.resolve(records).documents), workers.Workers.finish, []
+    monkeypatch.setattr(grouping, "FEW_DOCUMENTS", 0)
+    expected, put, killed = list(fast.resolve(records).documents), journal.Journal.put, []
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
 
-        def kill_one_and_finish(self):
-            killed.append(psutil.Process(cluster.workers[0].pid).kill())
-            finish(self)
+        def kill_one_at_first_result(*arguments):
+            if not killed:
+                killed.append(psutil.Process(cluster.workers[0].pid).kill())
+            put(*arguments)
 
-        monkeypatch.setattr(workers.Workers, "finish", kill_one_and_finish)
+        monkeypatch.setattr(journal.Journal, "put", kill_one_at_first_result)
         found = fast.resolve(records, scheduler=cluster.scheduler_address)
     assert killed and list(found.documents) == expected
 

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import count, islice
 from types import SimpleNamespace
 
@@ -26,6 +25,7 @@ GB = 10**9
 # It has no main guard, and keeps both workers busy, with more work than a pipe holds behind them.
 SCRIPT = """
 from functools import partial
+from operator import call
 from crosscoref.resolve import executors
 
 executors.usable_cores = lambda: 2
@@ -33,9 +33,7 @@ work = "import os, time; os.write(1, f'{os.getpid()}{os.linesep}'.encode()); tim
 
 try:
     with executors.process_pool(2) as pool:
-        for _ in range(6):
-            pool.start(partial(exec, work, {"ballast": bytes(10**6)}), print)
-        pool.finish()
+        [*pool.map(call, [partial(exec, work, {"ballast": bytes(10**6)})] * 6)]
 except KeyboardInterrupt:
     print("stopped")
 """
@@ -80,8 +78,7 @@ def test_a_worker_that_dies_is_reported():
         pytest.raises(CrosscorefError, match=r"worker process died.*--workers 1"),
         executors.process_pool(2) as pool,
     ):
-        pool.start(partial(os._exit, 9), print)
-        pool.finish()
+        [*pool.map(os._exit, [9])]
 
 
 def test_a_pool_shares_the_cores_and_leaves_the_callers_environment_alone(monkeypatch):
@@ -100,8 +97,7 @@ def test_a_model_that_a_worker_cannot_open_is_named():
         pytest.raises(CrosscorefError, match="this worker's copy of the model"),
         executors.process_pool(2) as pool,
     ):
-        pool.start(partial(repr, model), print)
-        pool.finish()
+        [*pool.map(repr, [model])]
 
 
 def test_one_process_keeps_to_the_containers_cores_for_as_long_as_it_works(monkeypatch):

@@ -17,7 +17,7 @@ from crosscoref.research.corpora.corpora import CORPORA
 from crosscoref.research.corpora.running import running_stories
 from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.stories import count_terms, rare_names, train_stories
-from crosscoref.resolve.pile import sort_pile
+from crosscoref.resolve import grouping
 from crosscoref.stories import copies
 from crosscoref.stories.copies import originals, signature
 from crosscoref.stories.features import FEATURES, Overlaps
@@ -127,9 +127,9 @@ def test_only_a_story_of_three_documents_can_be_major():
     assert list(group(model, texts[:4])) == [0, 1, 2, 2]
 
 
-def pile_of(model, documents, **options):
-    folder = SimpleNamespace(stories=model, manifest=SimpleNamespace(format=2))
-    return sort_pile(folder, documents, [None] * len(documents), one=False, **options)
+def pile_of(model, documents, so_far=()):
+    folder = SimpleNamespace(stories=model)
+    return grouping.group(documents, [None] * len(documents), folder, so_far, one=False)
 
 
 def test_copies_with_given_mentions_change_no_story():
@@ -149,10 +149,11 @@ def test_copies_with_given_mentions_change_no_story():
 def test_a_batch_continues_the_stories_of_one_pile(model):
     whole = group(model, TEXTS)
     firsts = np.unique(whole, return_index=True)[1]
-    rest = [[n for n in np.flatnonzero(whole == whole[first]) if n != first] for first in firsts]
-    new = [Document(str(n), TEXTS[n]) for n, own in zip(firsts, rest, strict=True) if own]
-    pile = pile_of(model, new, earlier=[[(TEXTS[n], None) for n in own[:4]] for own in rest if own])
-    assert len(new) > 3 and pile.continues == pile.stories
+    order = [*(n for n in range(len(TEXTS)) if n not in firsts), *firsts]
+    documents = [Document(str(n), TEXTS[n]) for n in order]
+    pile = pile_of(model, documents, whole[order][: -len(firsts)].tolist())
+    stories = [{whole[order[member]] for member in members} for members in pile.stories.values()]
+    assert len(firsts) > 3 and sorted(map(list, stories)) == [[n] for n in range(len(firsts))]
 
 
 def test_the_order_of_input_changes_nothing(model):

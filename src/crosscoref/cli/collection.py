@@ -47,7 +47,7 @@ def add(
     and the latest --known.
     """
     from crosscoref.collection.collection import Collection
-    from crosscoref.collection.identifying import NotingColumns
+    from crosscoref.collection.incoming import NotingColumns
 
     if db.suffix.lower() in FORMATS or db.is_dir():
         raise CrosscorefError(f"{db}: name the collection first, such as news.db, then documents")

@@ -49,12 +49,12 @@ def open_source(
         )
     gc.set_threshold(1_000_000)  # all that is read stays in use, so collecting it is wasted time
     if store.is_database(source):
-        from crosscoref.collection import reading  # loads NumPy
+        from crosscoref.collection import results  # loads NumPy
 
         with store.transaction(source) as db:
             if query is None:
-                return reading.everything(db)
-            return reading.excerpt(db, query, events=events, developments=developments)
+                return results.everything(db)
+            return results.excerpt(db, query, events=events, developments=developments)
     if query is not None and source.is_file() and source.stat().st_size > _LARGE:
         documents = excerpt(source, query, events=events, developments=developments)
         if documents:

@@ -1,75 +1,84 @@
-"""Compares the documents of one `add` with those stored, and keeps the ones that need reading."""
+"""Compares the documents of one `add` with those stored, and stores those that differ."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from sqlite3 import Row
+from typing import Any, NamedTuple
 
-from crosscoref.collection.database import AMONG, Database
+from crosscoref.collection import mentions, quotes
+from crosscoref.collection.database import Database
+from crosscoref.collection.documents import as_given, as_marked, columns, day_of, mark_unread
 from crosscoref.collection.ledger import Ledger
-from crosscoref.collection.rows import as_given, as_marked, columns, day_of
 from crosscoref.documents.dates import date_orders, date_value, document_dates
 from crosscoref.documents.fields import is_opinion
 from crosscoref.documents.sources import source_of
-from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
-from crosscoref.reading.marking import mark_documents
-
-_RECENT = 100  # stored documents that help to show which lines an outlet repeats
+from crosscoref.linking.borrowing import borrow
+from crosscoref.reading.opinion import declares_opinion
 
 
 class Outcomes(NamedTuple):
-    """The ids of the documents that were given to `add`."""
-
     added: list[str]
     replaced: list[str]
-    updated: list[str]  # only fields of the user's own had changed
+    updated: list[str]
     unchanged: list[str]
 
 
-@dataclass(frozen=True)
-class Batch:
-    """The added and replaced documents."""
-
-    documents: Sequence[Document]  # with their `furniture` and `opinion`
-    dates: list[date | None]
-    marks: list[list[str]]  # of each, the fields that are ours and not the user's
-
-
-def sort_out(
-    ledger: Ledger, documents: Sequence[Document], date_column: str, outcomes: Outcomes
-) -> Batch:
-    """Lists each document in `outcomes`, and stores at once the fields of the updated ones."""
-    db, new, days = ledger.db, Spool(), list[date | None]()
+def store_batch(
+    ledger: Ledger,
+    documents: Sequence[Document],
+    origins: Mapping[str, str | None],
+    date_column: str,
+    outcomes: Outcomes,
+) -> None:
+    """Lists each document's id in `outcomes`. Those added or replaced are left `unread`."""
+    db = ledger.db
     usual = _usual_date_orders(db, date_column)
     orders = usual & date_orders(documents, date_column)
     if orders and orders != usual:
-        _date_the_undated(ledger, date_column, orders)
+        _date_the_undated(db, date_column, orders)
     for document, day in zip(documents, document_dates(documents, date_column, usual), strict=True):
-        stored = db.run("SELECT * FROM documents WHERE id = ?", document.id).fetchone()
-        changed = set[str]()
-        if stored:
-            day = day or day_of(stored)
-            changed = {k for k, value in columns(document, day).items() if stored[k] != value}
-            changed.discard("marks")
-        if not stored or changed - {"fields"}:
-            (outcomes.replaced if stored else outcomes.added).append(document.id)
-            new[len(new)] = document
-            days.append(day)
-        elif changed:
-            _update_fields(ledger, stored["number"], document)
+        stored = db.document(document.id)
+        sent = columns(document, day or (stored and day_of(stored)))
+        if not stored:
+            db.add("documents", **sent, origin=origins[document.id])
+            outcomes.added.append(document.id)
+        elif any(stored[name] != value for name, value in sent.items() if name != "fields"):
+            _replace(ledger, stored, document, sent | {"origin": origins[document.id]})
+            outcomes.replaced.append(document.id)
+        elif stored["fields"] != sent["fields"]:
+            _update_fields(ledger, stored, document)
             outcomes.updated.append(document.id)
         else:
             outcomes.unchanged.append(document.id)
-    if not new:
-        return Batch([], [], [])
-    db.set_setting("date_orders", " ".join(sorted(orders)))
-    recent = f"""SELECT * FROM documents WHERE original ISNULL AND id NOT {AMONG}
-        ORDER BY number DESC LIMIT {_RECENT}"""
-    marked = Spool(mark_documents(new, [*map(as_given, db.run(recent, outcomes.replaced))]))
-    marks = [[k for k in m.extra if k not in d.extra] for d, m in zip(new, marked, strict=True)]
-    return Batch(marked, days, marks)
+    if outcomes.added or outcomes.replaced:
+        db.set_setting("date_orders", " ".join(sorted(orders)))
+
+
+def _replace(ledger: Ledger, stored: Row, document: Document, row: dict[str, Any]) -> None:
+    """The new text keeps the old one's story, and its clusters and developments where their words
+    remain."""
+    db = ledger.db
+    kept = borrow(document, as_marked(stored), mentions.in_document(db, stored["number"]))
+    quoted = db.run("SELECT * FROM quotes WHERE document = ?", stored["number"]).fetchall()
+    ledger.take_out(stored)
+    if stored["given_group"] == document.group:
+        row |= {"story": stored["story"], "strand": stored["strand"]}
+    number = db.add("documents", **row)
+    ledger.save(mention._replace(document=number) for mention in kept)
+    quotes.carry_over(db, quoted, document.id, stored["text"], document.text)
+
+
+def _update_fields(ledger: Ledger, stored: Row, document: Document) -> None:
+    """Its furniture stays, since its mentions were found around that."""
+    marks = {name: mark for name, mark in json.loads(stored["marks"]).items() if name != "opinion"}
+    if declares_opinion(document):
+        marks["opinion"] = True
+    update = "UPDATE documents SET fields = ?, marks = ? WHERE id = ?"
+    ledger.db.run(update, json.dumps(document.extra), json.dumps(marks), document.id)
+    before, after = as_marked(stored), as_marked(ledger.db.document(document.id))
+    if (source_of(before), is_opinion(before)) != (source_of(after), is_opinion(after)):
+        ledger.stories.add(stored["story"])  # its chronology reads these
 
 
 def _usual_date_orders(db: Database, column: str) -> frozenset[str]:
@@ -80,27 +89,12 @@ def _usual_date_orders(db: Database, column: str) -> frozenset[str]:
     return date_orders(map(as_given, db.run("SELECT * FROM documents")), column)
 
 
-def _date_the_undated(ledger: Ledger, column: str, orders: frozenset[str]) -> None:
+def _date_the_undated(db: Database, column: str, orders: frozenset[str]) -> None:
     """Once 13/03/2024 has come, the 12/03/2024 of the day before can be read. Its document is read
     again, for what "on Monday" means in it."""
-    rows = ledger.db.run("SELECT * FROM documents WHERE date ISNULL").fetchall()
+    rows = db.run("SELECT * FROM documents WHERE date ISNULL").fetchall()
     rows = [row for row in rows if date_value(json.loads(row["fields"]), column)]
     for row, day in zip(rows, document_dates(map(as_given, rows), column, orders), strict=True):
         if day:
-            update = "UPDATE documents SET date = ?, unread = NOT borrowed WHERE number = ?"
-            ledger.db.run(update, day.isoformat(), row["number"])
-            ledger.stories.add(row["story"])
-
-
-def _update_fields(ledger: Ledger, number: int, document: Document) -> None:
-    """Its furniture stays, since its mentions were found around that."""
-    db = ledger.db
-    row = db.run("SELECT * FROM documents WHERE number = ?", number).fetchone()
-    before, [after] = as_marked(row), mark_documents([document])
-    marks = {k: value for k, value in json.loads(row["marks"]).items() if k != "opinion"}
-    if is_opinion(after):
-        marks["opinion"] = True
-    update = "UPDATE documents SET fields = ?, marks = ? WHERE number = ?"
-    db.run(update, json.dumps(document.extra), json.dumps(marks), number)
-    if (source_of(before), is_opinion(before)) != (source_of(after), is_opinion(after)):
-        ledger.stories.add(row["story"])  # its chronology reads these
+            db.run("UPDATE documents SET date = ? WHERE id = ?", day.isoformat(), row["id"])
+            mark_unread(db, row["number"])

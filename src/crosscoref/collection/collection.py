@@ -1,4 +1,4 @@
-"""`Collection`, the public class. Each of its methods is one transaction."""
+"""Defines `Collection`. Each of its methods is one transaction."""
 
 import logging
 import shutil
@@ -9,22 +9,24 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from crosscoref.chronology.developments import checked_date
-from crosscoref.collection import corrections, edits, history, quotes, reading, settings, store
-from crosscoref.collection import known as known_names
-from crosscoref.collection.batch import sort_out
+from crosscoref.collection import corrections, edits, history, quotes, results, settings, store
+from crosscoref.collection.batch import store_batch
 from crosscoref.collection.database import AMONG, CLUSTERS, DEVELOPMENTS, STORIES, Database
-from crosscoref.collection.documents import take_out
-from crosscoref.collection.hashes import hashed
-from crosscoref.collection.history import Correction, recording
-from crosscoref.collection.identifying import Incoming, NotingColumns
+from crosscoref.collection.events import hold_merges
+from crosscoref.collection.history import Correction
+from crosscoref.collection.incoming import Incoming, NotingColumns
+from crosscoref.collection.known import replace_list
 from crosscoref.collection.ledger import Ledger
+from crosscoref.collection.mentions import cluster_number
+from crosscoref.collection.names import join_clusters
 from crosscoref.collection.news import Added, note_news
-from crosscoref.collection.rows import cluster_number
+from crosscoref.collection.rules import hold_splits
 from crosscoref.collection.settling import settle
 from crosscoref.documents.readers import as_documents
+from crosscoref.environment import collecting_seldom
 from crosscoref.errors import CrosscorefError, and_more
-from crosscoref.linking.aliases import names_pass
-from crosscoref.linking.entries import read_entries
+from crosscoref.linking.entries import Entry, read_entries
+from crosscoref.linking.naming import names_pass
 from crosscoref.resolve.model import Model
 from crosscoref.resolve.result import Result
 from crosscoref.resolve.run import Run
@@ -34,10 +36,14 @@ _ONE = {CLUSTERS: "a cluster", STORIES: "a story", DEVELOPMENTS: "a development"
 
 
 class Collection:
-    """Documents and their clusters in one SQLite file, which is made if it is missing.
+    """Documents and their clusters in one file, which you add to as articles arrive.
 
-    model: "accurate", "fast" or an exported model's folder. By default the collection's own, or
-        "accurate" for a new one.
+    Every id lasts, and so do your corrections. Each change takes effect whole or not at all.
+
+    Args:
+        path: The SQLite file, which is made if it is missing.
+        model: `"accurate"`, `"fast"` or the folder of a model that you trained. By default the
+            collection's own, or `"accurate"` for a new one.
     """
 
     def __init__(self, path: str | Path, model: str | Path | None = None) -> None:
@@ -45,6 +51,7 @@ class Collection:
         self._model = None if model is None else Model(model)
         store.create(self.path)
 
+    @collecting_seldom()
     def add(
         self,
         documents: Any,
@@ -65,10 +72,13 @@ class Collection:
     ) -> Added:
         """Put documents into the stories and clusters that there are, or into new ones.
 
-        The arguments are those of `Resolver.resolve`, and the column that holds given groups. If
-        `threshold`, the groups or `link_names` are not given, they are as in the first call.
-        `known` replaces the list of names, for the stored documents too. A killed call changes
-        nothing, and the same call then goes on where it was.
+        It takes the arguments of `Resolver.resolve`, but for `work_dir`. If you leave out
+        `threshold`, the groups or `link_names`, they are as in the first call. A killed call
+        changes nothing, and the same call then goes on where it was.
+
+        Args:
+            known: Replaces the list of names, for the stored documents too. `[]` forgets it.
+            group_column: The field or column that holds each document's story.
         """
         entries = None if known is None else read_entries(known)
         with self._changing() as ledger:
@@ -79,29 +89,17 @@ class Collection:
             column = None if options["groups"] in ("auto", "one") else options["groups"]
             grouping = groups or ("auto" if column else options["groups"])
             run = Run(model, options["threshold"], grouping, workers, scheduler, progress)
-            by_name = options["link_names"] and names_pass(options["threshold"])
             settings.check_model(db, model, self.path)
             columns = NotingColumns(text_column, id_column, column, title_column, date_column)
             incoming = Incoming(db, as_documents(documents, columns, encoding), date_column)
-            spool = run.accept(incoming)
-            report = Added([], [], [], list(incoming.emptied))
+            given, report = run.accept(incoming), Added([], [], [], list(incoming.emptied))
+            is_empty, first_story = db.next_number("documents") == 1, db.next_number("stories")
             with run.step("Comparing with the stored documents"):
-                batch = sort_out(ledger, spool, date_column, report)
-            is_first = bool(batch.documents) and db.next_number("documents") == 1
-            settings.remember(db, options, first=is_first)
-            if entries is not None:
-                known_names.adopt(ledger, run, entries, link_names=by_name)
-                ledger.settle()
-            first_story = db.next_number("stories")
-            if batch.documents or db.one("SELECT 1 FROM documents WHERE unread"):
-                from crosscoref.collection import adding  # loads PyTorch
-
-                adding.add(ledger, run, batch, self._work_dir, link_names=by_name)
+                store_batch(ledger, given, incoming.origins, date_column, report)
+            settings.remember(db, options, first=is_empty and bool(report.added))
+            self._resolve(ledger, run, entries, link_names=options["link_names"])
             with run.step("Finding developments"):
-                found = settle(ledger)
-                note_news(report, db, found, ledger.stories, first_story)
-            origins = ((incoming.origins[id_], id_) for id_ in report.added + report.replaced)
-            db.executemany("UPDATE documents SET origin = ? WHERE id = ?", origins)
+                note_news(report, db, settle(ledger), ledger.stories, first_story)
             if ledger.stories:
                 shutil.rmtree(self._work_dir, ignore_errors=True)
         for message, ids in (
@@ -124,9 +122,9 @@ class Collection:
             )
             texts = db.column(f"SELECT text FROM documents WHERE id {AMONG}", listed)
             for id_ in listed:
-                if not db.has_document(id_):
+                if not (row := db.document(id_)):
                     raise CrosscorefError(f"{self.path}: no document has the id {id_!r}")
-                take_out(ledger, id_)
+                ledger.take_out(row)
             try:
                 settle(ledger)
             except CrosscorefError as error:  # the text must go, though the encoder is not at hand
@@ -134,34 +132,35 @@ class Collection:
                 settle(ledger, encoded=False)
             quotes.forget_displays(db, ledger.stories)
             edits.forget_texts(db, texts)
-            store.ask_for_scrub(db)
+            db.ask_for_scrub()
             shutil.rmtree(self._work_dir, ignore_errors=True)  # a killed `add` may have read them
-            unread = db.one("SELECT 1 FROM documents WHERE unread")
         if copies:
             log.warning("copies of the removed text stay in the collection: %s", _some(copies))
-        if unread:
             try:  # the text is erased by now, whether or not the model is at hand
                 self.add([])
             except CrosscorefError as error:
                 log.warning("the next `add` reads what those copies alone say: %s", error)
 
     def merge(self, *ids: str | Iterable[str]) -> str:
-        """Make one cluster, story or development of several, now and in later additions. Returns
-        its id, the oldest."""
+        """Make one cluster, story or development of several, now and in later additions.
+
+        Returns:
+            Its id, which is the oldest. The others still find it.
+        """
         if len(listed := _listed(ids)) < 2:
             raise CrosscorefError(
                 "merging needs the ids of two clusters or more, or of stories, or of developments"
             )
         with self._changing() as ledger:
             what, numbers = self._named(ledger, listed)
-            with self._blaming(listed), recording(ledger, "merge", what, numbers) as record:
+            with self._blaming(listed):
+                if what == CLUSTERS:
+                    return _settled(ledger, what, corrections.merge(ledger, numbers))
                 if what == STORIES:
                     kept = ledger.join_stories(numbers)
-                elif what == CLUSTERS:
-                    kept = corrections.merge(ledger, numbers)
                 else:
                     kept = edits.kept_in_merge(ledger.db, numbers)
-                record["subject"] = kept
+            history.record(ledger, "merge", what, numbers, kept)
             return f"d{kept}" if what == DEVELOPMENTS else _settled(ledger, what, kept)
 
     def edit(
@@ -173,12 +172,14 @@ class Collection:
         date: str | Date | None = None,
         text: str | None = None,
     ) -> str:
-        """Correct a development, now and in later additions. Returns its id.
+        """Correct a development, now and in later additions, and return its id.
 
-        hide: leave it out of every chronology and export.
-        pin: always show it. So does a `date` or a `text`, unless it is hidden.
-        date: a day, a month or a year, such as "2024-03".
-        text: your own words, as its `display`.
+        Args:
+            id: The development's id.
+            hide: Leave it out of every chronology and export.
+            pin: Always show it. So does a `date` or a `text`, unless it is hidden.
+            date: A day, a month or a year, such as `"2024-03"`.
+            text: Your own words, as its `display`.
         """
         if hide and pin:
             raise CrosscorefError("a development cannot be both hidden and pinned")
@@ -186,20 +187,24 @@ class Collection:
             raise CrosscorefError("editing needs --hide, --pin, a --date or a --text")
         if text is not None and not (text := " ".join(text.split())):
             raise CrosscorefError("the text is empty; to leave a development out, use --hide")
-        asked = {"hide": bool(hide), "pin": bool(pin), "date": checked_date(date, "date")}
+        asked: Any = {"hide": bool(hide), "pin": bool(pin), "date": checked_date(date, "date")}
         with self._changing() as ledger:
             if not (number := edits.number_of(ledger.db, str(id))):
                 advice = "`chronology` lists ids"
                 raise CrosscorefError(f"{self.path}: no development has the id {id!r}; {advice}")
-            with recording(ledger, "edit", DEVELOPMENTS, [number]) as record:
-                record.update(asked, subject=number, label=text)
+            history.record(ledger, "edit", DEVELOPMENTS, [number], number, label=text, **asked)
             return f"d{number}"
 
     def split(
         self, id: str, *wordings: str | Iterable[str], documents: str | Iterable[str] = ()
     ) -> str:
-        """Move a cluster's mentions with these wordings or names, or in these documents, to a new
-        cluster, now and in later additions. Returns its id."""
+        """Move some of a cluster's mentions to a new one, for good, and return the new id.
+
+        Args:
+            id: The cluster's id.
+            wordings: The wordings or names that do not belong in it.
+            documents: The ids of the documents in which it is someone or something else.
+        """
         texts, ids = _listed(wordings), _listed((documents,))
         if not (texts or ids):
             raise CrosscorefError("splitting needs a wording, or documents")
@@ -207,23 +212,19 @@ class Collection:
             what, [cluster] = self._named(ledger, [id])
             if what != CLUSTERS:
                 raise CrosscorefError(f"{self.path}: {id}: {_ONE[what]} cannot be split")
-            with self._blaming([id]), recording(ledger, "split", what, [cluster]) as record:
-                going = corrections.chosen(ledger.db, cluster, texts, ids)
-                keys = corrections.named(going, texts)
-                new = corrections.split(ledger, cluster, going, () if ids else keys)
-                record.update(subject=new, wordings=keys, documents=[hashed([i]) for i in ids])
+            with self._blaming([id]):
+                new = corrections.split(ledger, cluster, texts, ids)
             return _settled(ledger, what, new)
 
     def rename(self, id: str, label: str) -> str:
-        """Give a cluster its label, or a story its title. Returns its id."""
+        """Give a cluster its label, or a story its title, and return its id."""
         if not (label := " ".join(label.split())):
             raise CrosscorefError("renaming needs a label")
         with self._changing() as ledger:
             what, [number] = self._named(ledger, [id])
             if what == DEVELOPMENTS:
                 raise CrosscorefError(f"{self.path}: {id}: reword a development with `edit --text`")
-            with recording(ledger, "rename", what, [number]) as record:
-                record.update(subject=number, label=label)
+            history.record(ledger, "rename", what, [number], number, label=label)
             (ledger.stories if what == STORIES else ledger.clusters).add(number)
             return _settled(ledger, what, number)
 
@@ -231,7 +232,7 @@ class Collection:
         """Take back the last correction, which is returned."""
         with self._changing() as ledger, self._blaming([]):
             undone = history.undo(ledger)
-            settle(ledger, corrected=True)
+            settle(ledger)
             return undone
 
     def corrections(self) -> list[Correction]:
@@ -248,15 +249,15 @@ class Collection:
     def upgrade(self, *, progress: bool | None = None) -> None:
         """Make this model the collection's. Mentions, clusters, ids and corrections stay."""
         with self._changing(thorough=True) as ledger:
-            settings.adopt(ledger, Run(self._opened(ledger.db), progress=progress))
+            settings.adopt_model(ledger.db, Run(self._opened(ledger.db), progress=progress))
 
     def result(self) -> Result:
         """The collection as it is now, with documents in the order in which they were added."""
         with store.transaction(self.path) as db:
-            return reading.everything(db)
+            return results.everything(db)
 
     def close(self) -> None:
-        """Frees the model. The file is open only during a call."""
+        """Free the model. The file is open only during a call."""
         self._model = None
 
     def __enter__(self) -> Self:
@@ -267,6 +268,25 @@ class Collection:
 
     def __repr__(self) -> str:
         return f"Collection({str(self.path)!r})"
+
+    def _resolve(
+        self, ledger: Ledger, run: Run, entries: list[Entry] | None, *, link_names: bool
+    ) -> None:
+        """Takes in the unread documents, and a new list of names if there is one."""
+        together = []
+        if unread := ledger.db.one("SELECT 1 FROM documents WHERE unread"):
+            settings.adopt_model(ledger.db, run)
+        if entries is not None:
+            replace_list(ledger, run, entries)
+        if unread:
+            from crosscoref.collection.adding import read_the_unread  # loads SciPy
+
+            together = read_the_unread(ledger, run, self._work_dir)
+        if ledger.clusters:
+            with run.step("Linking names"):
+                join_clusters(ledger, together, link_names=link_names and names_pass(run.threshold))
+                hold_merges(ledger)
+                hold_splits(ledger)
 
     @property
     def _work_dir(self) -> Path:
@@ -319,6 +339,5 @@ def _some(ids: list[str]) -> str:
 
 
 def _settled(ledger: Ledger, what: str, number: int) -> str:
-    settle(ledger, corrected=True)
-    number = ledger.present(number, what)
+    settle(ledger)
     return ledger.db.one(f"SELECT id FROM {what} WHERE number = ?", number)

@@ -1,9 +1,9 @@
-"""An open collection file, with short ways to query it."""
+"""Wraps an open collection file, with short ways to query it."""
 
 import json
 import re
 import sqlite3
-from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 FORMAT = 3
@@ -31,27 +31,37 @@ class Database(sqlite3.Connection):
     def column(self, sql: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.run(sql, *values)]
 
-    def insert(self, table: str, rows: Iterable[dict[str, Any]], conflict: str = "") -> None:
-        for row in rows:
-            into = f"{table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-            self.run(f"INSERT {conflict} INTO {into}", *row.values())
-
     def add(self, table: str, /, **row: Any) -> int:
         """Returns the new row's number."""
-        self.insert(table, [row])
-        return self.one("SELECT last_insert_rowid()")
+        into = f"{table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        return self.run(f"INSERT INTO {into}", *row.values()).lastrowid or 0
+
+    def run_script(self, name: str) -> None:
+        """Statement by statement, since `executescript` would end the transaction."""
+        for statement in Path(__file__).with_name(name).read_text().split(";\n"):
+            self.run(statement)
+
+    def create_tables(self) -> None:
+        self.run_script("schema.sql")
+        self.run(f"PRAGMA application_id = {APPLICATION}")
+        self.run(f"PRAGMA user_version = {FORMAT}")
 
     def next_number(self, table: str) -> int:
         return (self.one("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0) + 1
 
-    def has_document(self, id_: str) -> bool:
-        return bool(self.one("SELECT 1 FROM documents WHERE id = ?", id_))
+    def document(self, id_: str) -> Any:
+        """Its row, or None."""
+        return self.run("SELECT * FROM documents WHERE id = ?", id_).fetchone()
 
     def setting(self, name: str) -> Any:
         return self.one("SELECT value FROM settings WHERE name = ?", name)
 
     def set_setting(self, name: str, value: Any) -> None:
         self.run("REPLACE INTO settings VALUES (?, ?)", name, value)
+
+    def ask_for_scrub(self) -> None:
+        """Has deleted rows wiped after this transaction or, if it is killed, after the next."""
+        self.set_setting("unscrubbed", 1)
 
 
 def _bound(value: Any) -> Any:

@@ -5,32 +5,32 @@ from dataclasses import replace
 from crosscoref.chronology.developments import new_ids
 from crosscoref.chronology.finding import find_developments
 from crosscoref.chronology.matching import earlier_ids
-from crosscoref.chronology.ranker import Ranker
+from crosscoref.chronology.ranker import shipped_ranker
 from crosscoref.chronology.types import Development, Finding
-from crosscoref.collection import edits, quotes, reading
+from crosscoref.collection import edits, quotes, results
 from crosscoref.collection.database import AMONG, Database
-from crosscoref.collection.vectors import vectors_of
+from crosscoref.collection.readings import vectors_of
 
 _IN_STORIES = f"document IN (SELECT number FROM documents WHERE story {AMONG})"
 
 
-def renew(db: Database, stories: list[int], ranker: Ranker) -> list[Development]:
+def renew(db: Database, stories: list[int], *, encoded: bool = True) -> list[Development]:
     """Returns the developments that got new ids.
 
     One that is not found again keeps its rows, marked as not shown: it may return, and the user
-    may have pinned it.
+    may have pinned it. Unless `encoded`, the ranker goes by words, and needs no sentence encoder.
     """
     if not stories:
         return []
-    findings, temporary_ids = list[Finding](), new_ids()
+    findings, temporary_ids, ranker = list[Finding](), new_ids(), shipped_ranker(encoded=encoded)
     for story in stories:
-        documents = [*reading.resolved(db, story)]
+        documents = [*results.resolved(db, story)]
         with vectors_of(db, story) as vectors:
             findings += find_developments(documents, ranker.remembering(vectors), temporary_ids)
     lasting = _lasting_ids(db, stories, findings)
     db.run(f"UPDATE quotes SET shown = 0 WHERE {_IN_STORIES}", stories)
     db.run(f"DELETE FROM quotes WHERE development {AMONG}", [*lasting.values()])
-    given_out = db.setting("developments")
+    given_out = db.setting("developments") or 0
     new, unused_ids = [], new_ids(given_out + 1)
     for found, evidence in findings:
         development = replace(found, id=lasting.get(found.id) or next(unused_ids))

@@ -4,77 +4,63 @@ A new event joins a merged one if it has one of its wordings, is in one of its s
 named participant, and neither its date nor its participants say that it is another.
 """
 
-import re
 from collections import defaultdict
-from sqlite3 import Row
 from typing import NamedTuple
 
-from crosscoref.collection.database import AMONG, Database
-from crosscoref.collection.hashes import folded, hashed, key
+from crosscoref.collection.database import AMONG
+from crosscoref.collection.hashes import key, stem_key
 from crosscoref.collection.ledger import Ledger
+from crosscoref.collection.rules import Rules
+from crosscoref.reading.found import Found
 
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s)$")
+# The names of a role's filler, where a pronoun or "the firm" stands for the names of its cluster.
+_NAMES = """SELECT named.name, label FROM spans filler JOIN spans named USING (document, cluster)
+    JOIN clusters ON clusters.number = cluster
+    WHERE document = ? AND filler.number = ? AND named.name != ''"""
 
 
 class _Event(NamedTuple):
-    wordings: set[int]  # hashes
-    participants: dict[str, set[int]]  # by role: hashes of the named ones' labels
+    participants: dict[str, set[int]]  # by role: the keys of their names
     dates: set[str]
     stories: set[int]
 
     @property
-    def named(self) -> set[int]:
+    def names(self) -> set[int]:
         return set().union(*self.participants.values())
 
 
-def wording(span: Row) -> int:
-    """The same for "acquires" and "acquired"."""
-    return hashed(["=", *(_ENDING.sub("", word) for word in folded(span["text"]))])
+def cues_of(ledger: Ledger, mentions: list[Found]) -> set[int]:
+    return _wordings(mentions) | _event(ledger, mentions).names
 
 
-def remember(db: Database, cluster: int) -> None:
-    event = _read(db, cluster)
-    cues = ((cue, cluster) for cue in event.wordings | event.named)
-    db.executemany("REPLACE INTO cues VALUES (?, ?)", cues)
-
-
-def hold(ledger: Ledger, parts: list[int]) -> None:
-    db = ledger.db
-    if not db.one("SELECT 1 FROM cues"):
-        return
-    new = f"""SELECT DISTINCT cluster FROM parts p JOIN clusters c ON c.number = cluster
-        WHERE p.number {AMONG} AND kind = 'event' AND label ISNULL"""
-    for cluster in map(ledger.present, db.column(new, parts)):
-        event = _read(db, cluster)
-        alike = f"SELECT DISTINCT cluster FROM cues WHERE key {AMONG} ORDER BY cluster"
-        for merged in db.column(alike, event.wordings):
-            if _fits(db, event, merged) and ledger.unite(merged, cluster):
+def hold_merges(ledger: Ledger) -> None:
+    cues = Rules(ledger).cues
+    new = f"SELECT number FROM clusters WHERE number {AMONG} AND kind = 'event' AND label ISNULL"
+    for cluster in ledger.db.column(new, ledger.clusters - cues.keys()) if cues else ():
+        mentions = ledger.mentions_of(cluster)
+        for merged in sorted(merged for merged in cues if cues[merged] & _wordings(mentions)):
+            event, earlier = _event(ledger, mentions), _event(ledger, ledger.mentions_of(merged))
+            if _is_same(event, earlier, earlier.names | cues[merged]):
+                ledger.unite([merged, cluster])
                 break
 
 
-def _fits(db: Database, event: _Event, cluster: int) -> bool:
-    merged = _read(db, cluster)
-    known = merged.named.union(db.column("SELECT key FROM cues WHERE cluster = ?", cluster))
-    days = [a.startswith(b) or b.startswith(a) for a in event.dates for b in merged.dates]
+def _is_same(event: _Event, merged: _Event, merged_names: set[int]) -> bool:
+    days_agree = [a.startswith(b) or b.startswith(a) for a in event.dates for b in merged.dates]
     roles = event.participants.keys() & merged.participants.keys()
-    others = any(event.participants[role].isdisjoint(known) for role in roles)
-    near = event.stories & merged.stories or event.named & known
-    return bool(near) and not others and (any(days) or not days)
+    has_others = any(event.participants[role].isdisjoint(merged_names) for role in roles)
+    is_near = event.stories & merged.stories or event.names & merged_names
+    return bool(is_near) and not has_others and (any(days_agree) or not days_agree)
 
 
-def _read(db: Database, cluster: int) -> _Event:
-    event = _Event(set(), defaultdict(set), set(), set())
-    spans = "SELECT s.*, story FROM spans s JOIN parts p ON p.number = part WHERE cluster = ?"
-    # A pronoun, or "the firm", stands for the name in its chain.
-    names = """SELECT n.name, c.label FROM spans s JOIN spans n USING (document, part)
-        JOIN parts p ON p.number = part JOIN clusters c ON c.number = p.cluster
-        WHERE document = ? AND s.number = ? AND n.name != ''"""
-    for span in db.run(spans, cluster).fetchall():
-        event.stories.add(span["story"])
-        event.dates.update(filter(None, [span["date"]]))
-        if span["rank"]:
-            event.wordings.add(wording(span))
-        for role in ("arg0", "arg1"):
-            for row in db.run(names, span["document"], span[role]):
-                event.participants[role].update(map(key, filter(None, row)))
-    return event
+def _wordings(mentions: list[Found]) -> set[int]:
+    return {stem_key(mention.text) for mention in mentions if not mention.is_pronoun}
+
+
+def _event(ledger: Ledger, mentions: list[Found]) -> _Event:
+    participants = defaultdict[str, set[int]](set)
+    for mention in mentions:
+        for role, filler in (pair for pair in mention.roles if pair[0] in ("arg0", "arg1")):
+            for names in ledger.db.run(_NAMES, mention.document, filler):
+                participants[role].update(map(key, filter(None, names)))
+    return _Event(participants, {m.date for m in mentions if m.date}, {*ledger.by_story(mentions)})

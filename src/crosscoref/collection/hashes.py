@@ -1,4 +1,4 @@
-"""Hashes that are stored, and so must never change. They stand for words that may be removed."""
+"""Makes the hashes that stand for removable words. They are stored, so they must never change."""
 
 import hashlib
 import json
@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 _IGNORED = re.compile("[\u0300-\u036f\u00ad]")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s)$")
 _WITHIN_WORDS = re.compile(r"(?<=\w)['’‘ʼ`](s\b)?|(?<=\b[a-z])\.(?=[a-z]\b)")
 
 
@@ -21,7 +22,7 @@ def hashed(parts: Sequence[str]) -> int:
 
 
 def folded(wording: str) -> list[str]:
-    """Its words as `find` read them in format 1: without case, accents and apostrophes."""
+    """Its words, without case, accents and apostrophes."""
     plain = _IGNORED.sub("", unicodedata.normalize("NFKD", wording).casefold())
     return re.findall(r"[^\W_]+", _WITHIN_WORDS.sub("", plain))
 
@@ -29,3 +30,8 @@ def folded(wording: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def key(wording: str) -> int:
     return hashed(folded(wording) or [wording])
+
+
+def stem_key(text: str) -> int:
+    """The same for "acquires" and "acquired"."""
+    return hashed(["=", *(_ENDING.sub("", word) for word in folded(text))])

@@ -1,55 +1,53 @@
-"""Converts an older collection to today's format as it is opened. No other module knows of one.
-
-A new collection is made by the same steps, from an empty file, so there is one schema.
-"""
+"""Converts an older collection to today's format as it is opened. No other module knows of one."""
 
 import json
-from pathlib import Path
+from collections.abc import Iterator
+from typing import Any
 
-from crosscoref.chronology.ranker import shipped_ranker
 from crosscoref.collection import developments
-from crosscoref.collection.database import APPLICATION, FORMAT, Database
+from crosscoref.collection.database import AMONG, Database
 from crosscoref.collection.hashes import digest
-from crosscoref.collection.ledger import index_words
+from crosscoref.collection.mentions import index_words, select
+from crosscoref.collection.rules import CLAIM, CUE, PIN, RELEASE, RIVAL
 from crosscoref.collection.settings import store_lexicon
+from crosscoref.documents.types import ROLES
 from crosscoref.lexicon.lists import Lexicon
+
+_RULE_TABLES = {"rivals": RIVAL, "claims": CLAIM, "pins": PIN, "cues": CUE}
+_OLD_TABLES = (  # each comes before those that it refers to
+    *_RULE_TABLES,
+    *("settings", "known", "history", "heirs", "quotes", "words", "names", "keys", "chains"),
+    *("spans", "parts", "former_ids", "clusters", "documents", "stories"),
+)
 
 
 def migrate(db: Database) -> None:
     """Runs within the caller's transaction. It must need no model, since readers do it too."""
-    stored_format = db.one("PRAGMA user_version")
-    for format in range(stored_format + 1, FORMAT + 1):
-        for statement in Path(__file__).with_name(f"schema-{format}.sql").read_text().split(";\n"):
-            db.run(statement)
-    if stored_format < 3:
-        _respell_organization(db)
-    if stored_format == 1:
-        _index_new_spellings(db)
+    if is_format_1 := db.one("PRAGMA user_version") == 1:
+        db.run_script("from-format-1.sql")
         _note_rows_without_ids(db)
+    indexes = f"SELECT name FROM sqlite_master WHERE type = 'index' AND tbl_name {AMONG}"
+    for index in db.column(f"{indexes} AND sql NOTNULL", [*_OLD_TABLES]):
+        db.run(f'DROP INDEX "{index}"')
+    db.run("DROP VIEW mentions")
+    db.run("PRAGMA legacy_alter_table = ON")  # or a view that the user made would follow a table
+    for table in _OLD_TABLES:
+        db.run(f"ALTER TABLE {table} RENAME TO old_{table}")
+    db.create_tables()
+    db.create_function("roles", 5, _roles)
+    db.run_script("from-format-2.sql")
+    _convert_corrections(db)
+    for table in _OLD_TABLES:
+        db.run(f"DROP TABLE old_{table}")
+    db.ask_for_scrub()  # which gives back the room that they took
+    if is_format_1:  # it indexed fewer spellings of words with accents or apostrophes
+        index_words(db, select(db, "wording || s.text || name GLOB '*[^ -&(-_a-~]*'"))
     # Format 1 stored neither of these, and a file that began in it may still lack them.
     if db.setting("lexicon") is None and db.one("SELECT 1 FROM documents"):
         store_lexicon(db, Lexicon.load())
     if db.setting("developments") is None:
-        db.set_setting("developments", 0)
         stories = db.column("SELECT story FROM documents GROUP BY story ORDER BY min(number)")
-        developments.renew(db, stories, shipped_ranker(encoded=False))
-    db.run(f"PRAGMA application_id = {APPLICATION}")
-    db.run(f"PRAGMA user_version = {FORMAT}")
-
-
-def _respell_organization(db: Database) -> None:
-    for table in ("clusters", "spans", "names"):
-        db.run(f"UPDATE {table} SET type = 'organization' WHERE type = 'organisation'")
-    types = """json(replace(json_extract(profile, '$[3]'), 'organisation', 'organization'))"""
-    db.run(f"UPDATE parts SET profile = json_set(profile, '$[3]', {types}) WHERE profile NOTNULL")
-
-
-def _index_new_spellings(db: Database) -> None:
-    """Format 1 indexed words with accents or apostrophes in fewer spellings than `find` seeks."""
-    not_plain = """SELECT DISTINCT part, wording, text, name FROM spans
-        WHERE wording || text || name GLOB '*[^ -&(-_a-~]*'"""
-    for part, *texts in db.run(not_plain).fetchall():
-        index_words(db, part, texts)
+        developments.renew(db, stories, encoded=False)
 
 
 def _note_rows_without_ids(db: Database) -> None:
@@ -58,3 +56,35 @@ def _note_rows_without_ids(db: Database) -> None:
         content = row["text"], row["given_group"]
         if row["id"].startswith(digest(*content, json.loads(row["fields"]))):
             db.run("UPDATE documents SET origin = ? WHERE id = ?", digest(*content), row["id"])
+
+
+def _roles(*columns: Any) -> str:
+    *first_fillers, more = columns
+    roles = [*zip(ROLES, first_fillers, strict=True), *json.loads(more)]
+    return json.dumps([role for role in roles if role[1] is not None])
+
+
+def _convert_corrections(db: Database) -> None:
+    """Format 2 kept the rules in four tables, and each correction listed the rows that it added
+    and removed. Any other row was made in format 1."""
+    oldest, later, added = [], [], set[tuple[str, int, int]]()
+    for number, action, stored in db.run("SELECT number, action, record FROM history").fetchall():
+        record = json.loads(stored)
+        for rule in _rules(record.pop("removed")):
+            if rule not in added:
+                oldest.append((None, *rule))
+            if action == "split" and rule[0] == CLAIM:
+                later.append((number, RELEASE, *rule[1:]))
+        for rule in _rules(record.pop("added")):
+            later.append((number, *rule))
+            added.add(rule)
+        record["spans"] = [[*span[:3], span[-1]] for span in record.get("spans", ())]
+        db.run("UPDATE history SET record = ? WHERE number = ?", json.dumps(record), number)
+    rows = ((table, row) for table in _RULE_TABLES for row in db.run(f"SELECT * FROM old_{table}"))
+    oldest += [(None, *rule) for rule in _rules(rows) if rule not in added]
+    db.executemany("INSERT INTO rules VALUES (NULL, ?, ?, ?, ?)", oldest + later)
+
+
+def _rules(rows: Any) -> Iterator[tuple[str, int, int]]:
+    for table, row in ((table, dict(row)) for table, row in rows if table in _RULE_TABLES):
+        yield _RULE_TABLES[table], row["cluster"], row["rival" if table == "rivals" else "key"]

@@ -1,20 +1,31 @@
-"""What `add` reports: what became of each document, and what is new in the collection."""
+"""Defines what `add` reports: what became of each document, and what is new."""
 
 from crosscoref.chronology.developments import date_order, select
 from crosscoref.chronology.types import Development
-from crosscoref.collection import reading
+from crosscoref.collection import results
 from crosscoref.collection.batch import Outcomes
 from crosscoref.collection.database import AMONG, Database
 from crosscoref.documents.types import Document
 
 
 class Added(Outcomes):
-    """The ids of the documents that were given to `add`; and, outside the tuple, what is new."""
+    """What one `add` did. As a tuple, it is the first four lists.
 
-    developments: list[Development]  # all that these documents are the first to report, by date
+    Attributes:
+        added: The ids of the documents that the collection did not have.
+        replaced: The ids of those that took the place of an earlier version.
+        updated: The ids of those in which only fields of your own had changed.
+        unchanged: The ids of those that it had already.
+        developments: All that these documents are the first to report, by date.
+        new_stories: The ids of the stories that they began.
+        story_titles: The title of each story that changed, by its id.
+        documents: Those of the stories with new developments, without their mentions.
+    """
+
+    developments: list[Development]
     new_stories: list[str]
-    story_titles: dict[str | None, str]  # of the stories that changed
-    documents: list[Document]  # of the stories with such developments, without their mentions
+    story_titles: dict[str | None, str]
+    documents: list[Document]
 
     def weightiest(self, top: int | None = None) -> list[Development]:
         """Of the `developments`, those that `chronology --since` would show; at most `top`."""
@@ -45,4 +56,4 @@ def note_news(
     )
     quoted = [development.document for development in report.developments]
     told = db.column(f"SELECT DISTINCT story FROM documents WHERE id {AMONG}", quoted)
-    report.documents = [*reading.without_mentions(db, told)]
+    report.documents = [*results.without_mentions(db, told)]

@@ -1,33 +1,34 @@
-"""Stores new documents, each in its story or as a copy.
+"""Has `group` decide on the unread documents' stories and originals, and writes the outcome.
 
-`sort_pile` and `is_copy` decide, as in `resolve`. An index of keys finds the few stored documents
-and stories that they need to see. A *strand* is the story that a document was first put in: new
-documents are compared with strands, so that each of two merged stories still draws its sequels.
+An index of keys finds the few stored documents that it must see. A *strand* is the story that a
+document was first put in. New documents are compared with strands, so that each of two merged
+stories still draws its sequels.
 """
 
+import json
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
-from datetime import date
+from collections.abc import Iterable
 from heapq import nlargest
-from typing import Any
 
 import numpy as np
 
-from crosscoref.collection.batch import Batch
 from crosscoref.collection.database import AMONG, STORIES, Database
-from crosscoref.collection.documents import Vacancy
-from crosscoref.collection.ledger import Ledger, first_and_latest
-from crosscoref.collection.rows import as_marked, columns, day_of, document_row
+from crosscoref.collection.documents import as_given, as_marked, day_of, row_of
+from crosscoref.collection.ledger import Ledger
 from crosscoref.documents.fields import news_text
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
+from crosscoref.linking.candidates import FIRST, LATEST
+from crosscoref.reading.marking import mark_documents
+from crosscoref.resolve.grouping import group
 from crosscoref.resolve.model import Model
-from crosscoref.resolve.pile import Sample, sort_pile
-from crosscoref.stories.copies import is_copy, signature
+from crosscoref.resolve.run import Run
+from crosscoref.stories.copies import signature
 from crosscoref.stories.terms import Vocabulary
 from crosscoref.stories.texts import story_text
 
 ONE_STORY = "all"
+_RECENT = 100  # stored documents that help to show which lines an outlet repeats
 _POSTINGS = 50  # the latest documents that are read under one key
 _CANDIDATES = 4  # originals, and stories, that a new document is compared with
 # The documents that stand for a candidate story. A running story is judged by their mean.
@@ -35,118 +36,114 @@ _SAMPLE, _RUNNING_SAMPLE = 4, 16
 _UNWEIGHTED = Vocabulary(np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 
-def place(
-    ledger: Ledger, model: Model, batch: Batch, vacancies: Mapping[str, Vacancy], *, one: bool
-) -> dict[int, list[int]]:
-    """Returns, by story, the documents that must be read. `vacancies` are by replaced id."""
-    db, first = ledger.db, ledger.db.next_number("documents")
-    former_copies = {number for vacancy in vacancies.values() for number in vacancy.promoted}
-    rows = [
-        _as_stored_copy(db, document, day, former_copies if document.id in vacancies else ())
-        for document, day in zip(batch.documents, batch.dates, strict=True)
-    ]
-    # The pile is of those that borrow from no stored document. `rest` gives their batch numbers.
-    rest = [index for index, row in enumerate(rows) if "strand" not in row]
-    unsorted = Spool(batch.documents[index] for index in rest)
-    ungrouped = (document for document in unsorted if document.group is None and not one)
-    earlier = sorted({s for d in ungrouped for s in _sharing_most(db, _terms(model, d), "strand")})
-    samples = [_sample(db, model, strand) for strand in earlier]
-    dates = [batch.dates[index] for index in rest]
-    pile = sort_pile(model, unsorted, dates, one=one, earlier=samples)
-    reused = set[int]()
+def place(ledger: Ledger, run: Run, unread: list[int]) -> dict[int, list[int]]:
+    """Returns, by story, those that must be read. The others borrow their originals' mentions."""
+    db, one = ledger.db, run.groups == "one"
+    db.run(f"DELETE FROM keys WHERE document {AMONG}", unread)
+    _mark(db, unread)
+    keys = {number: _keys(run.model, as_marked(row_of(db, number))) for number in unread}
+    earlier = _candidates(db, run.model, keys.values(), one=one)
+    numbers = [*earlier, *unread]
+    rows = (row_of(db, number) for number in numbers)
+    dates, strands = zip(*((day_of(row), row["strand"]) for row in rows), strict=True)
+    documents = Spool(as_marked(row_of(db, number)) for number in numbers)
+    pile = group(documents, dates, run.model, strands[: len(earlier)], one=one, each=run.map)
+
+    def put(member: int, strand: int, *, borrowed: bool) -> None:
+        original = None if pile.original[member] == member else numbers[pile.original[member]]
+        update = """UPDATE documents SET strand = ?, story = ?, original = ?, borrowed = ?
+            WHERE number = ?"""
+        db.run(update, strand, ledger.present(strand, STORIES), original, borrowed, numbers[member])
+        if not original:
+            _index(db, numbers[member], *keys[numbers[member]])
+
+    read = []
     for name, members in pile.stories.items():
-        if one or name not in pile.continues:
+        new = [member for member in members if member >= len(earlier)]
+        continued = sorted({strands[member] for member in members if member < len(earlier)})
+        had = (*continued, *(strands[member] for member in new))
+        if new and (one or documents[new[0]].group):
             id_ = ONE_STORY if one else name
-            strand = ledger.story_number(id_) or db.add("stories", id=id_)
-        elif continued := [earlier[position] for position in pile.continues[name]]:
-            strand = continued[0]
-            ledger.join_stories(continued)
+            continued, usual = [], ledger.story_number(id_) or db.add("stories", id=id_)
         else:
-            # A story of one document keeps its id when that is replaced.
-            vacated = (
-                vacancies[id_].strand for n in members if (id_ := unsorted[n].id) in vacancies
-            )
-            free = (
-                strand for strand in vacated if strand not in reused and _is_empty(ledger, strand)
-            )
-            reused.add(strand := next(free, None) or _new_story(ledger))
+            usual = next(filter(None, had), None) or _new_story(ledger)
+        if new:
+            ledger.join_stories([usual, *continued])
         for member in members:
-            rows[rest[member]]["borrowed"] = False
-            for number in (member, *pile.borrowers.get(member, ())):
-                rows[rest[number]]["strand"] = strand
-    for number, original in enumerate(pile.original):
-        if original != number:
-            rows[rest[number]]["original"] = first + rest[original]
-    for index, (row, document) in enumerate(zip(rows, batch.documents, strict=True)):
-        row |= columns(document, batch.dates[index], batch.marks[index])
-        db.add(
-            "documents", **row, number=first + index, story=ledger.present(row["strand"], STORIES)
-        )
-        index_document(db, model, first + index)
-    to_read = dict[int, list[int]]()
-    for index in (rest[member] for members in pile.stories.values() for member in members):
-        to_read.setdefault(ledger.present(rows[index]["strand"], STORIES), []).append(first + index)
-    return to_read
+            strand = strands[member]
+            if member >= len(earlier):
+                strand = strand if strand and strand in (continued or [strand]) else usual
+                put(member, strand, borrowed=False)
+                read.append(numbers[member])
+            for copy in pile.borrowers.get(member, ()):
+                put(copy, strand, borrowed=True)
+    stories = defaultdict(list)
+    for number in read:
+        stories[db.one("SELECT story FROM documents WHERE number = ?", number)].append(number)
+    ledger.stories.update(db.column(f"SELECT story FROM documents WHERE number {AMONG}", unread))
+    ledger.stories.update(ledger.present(s, STORIES) for s in strands[len(earlier) :] if s)
+    return stories
 
 
-def index_document(db: Database, model: Model, number: int) -> None:
-    """A copy is indexed too, since it may outlive its original."""
-    document = as_marked(document_row(db, number))
-    keys = set(signature(news_text(document)))
-    if document.group is None:
-        keys.update(_terms(model, document))
-    db.run("DELETE FROM keys WHERE document = ?", number)
-    db.executemany("INSERT INTO keys VALUES (?, ?)", ((key, number) for key in keys))
+def index_again(db: Database, run: Run) -> None:
+    """For other weights, which take other terms for the telling ones."""
+    db.run("DELETE FROM keys")
+    numbers = db.column("SELECT number FROM documents WHERE original ISNULL AND NOT unread")
+    with run.counting(numbers, "Indexing documents for new weights", len(numbers)) as counted:
+        for number in counted:
+            _index(db, number, *_keys(run.model, as_marked(row_of(db, number))))
 
 
-def _terms(model: Model, document: Document) -> list[int]:
-    """Its most telling terms: negative, so that they can share an index with signatures."""
+def _mark(db: Database, unread: list[int]) -> None:
+    recent = "SELECT * FROM documents WHERE original ISNULL AND NOT unread ORDER BY number DESC"
+    earlier = [*map(as_given, db.run(f"{recent} LIMIT ?", _RECENT))]
+    given = Spool(as_given(row_of(db, number)) for number in unread)
+    for before, after in zip(given, mark_documents(given, earlier), strict=True):
+        marks = {name: mark for name, mark in after.extra.items() if name not in before.extra}
+        db.run("UPDATE documents SET marks = ? WHERE id = ?", json.dumps(marks), after.id)
+
+
+def _keys(model: Model, document: Document) -> tuple[list[int], list[int]]:
+    """Those that its copies share, and those that its story does. The second are negative, so
+    that the two can have one index."""
     vocabulary = model.stories.vocabulary if model.stories else _UNWEIGHTED
-    return [-1 - term for term in vocabulary.describe(story_text(document), None).strongest()]
+    terms = [] if document.group else vocabulary.describe(story_text(document), None).strongest()
+    return signature(news_text(document)), [-1 - term for term in terms]
+
+
+def _index(db: Database, number: int, of_copies: list[int], of_story: list[int]) -> None:
+    rows = ((key, number) for key in {*of_copies, *of_story})
+    db.executemany("INSERT INTO keys VALUES (?, ?)", rows)
+
+
+def _candidates(
+    db: Database, model: Model, keys: Iterable[tuple[list[int], list[int]]], *, one: bool
+) -> list[int]:
+    """The stored documents that new ones may copy, and some of each strand that they may join."""
+    originals, strands = set[int](), set[int]()
+    for of_copies, of_story in keys:
+        originals.update(_sharing_most(db, of_copies, "number"))
+        strands.update(() if one else _sharing_most(db, of_story, "strand"))
+    size = _RUNNING_SAMPLE if model.stories and "groups" in model.stories.levels else _SAMPLE
+    members = """SELECT number FROM documents WHERE strand = ? AND original ISNULL AND NOT unread
+        ORDER BY number"""
+    for strand in strands:
+        first = db.column(f"{members} LIMIT {FIRST}", strand)
+        ends = sorted({*first, *db.column(f"{members} DESC LIMIT {LATEST}", strand)})
+        originals.update(ends[int(place)] for place in np.linspace(0, len(ends) - 1, size))
+    return sorted(originals)
 
 
 def _sharing_most(db: Database, keys: Iterable[int], column: str) -> list[int]:
-    """The originals, or their strands, that share the most keys. A rare key counts for more."""
+    """The documents, or their strands, that share the most keys. A rare key counts for more."""
     latest = f"""SELECT d.{column} FROM keys CROSS JOIN documents d ON d.number = document
-        WHERE key = ? AND original ISNULL ORDER BY document DESC LIMIT {_POSTINGS}"""
+        WHERE key = ? ORDER BY document DESC LIMIT {_POSTINGS}"""
     votes = defaultdict[int, float](float)
     for key in keys:
         candidates = dict.fromkeys(db.column(latest, key))
         for candidate in candidates:
             votes[candidate] += 1 / len(candidates)
     return nlargest(_CANDIDATES, votes, key=votes.__getitem__)
-
-
-def _as_stored_copy(
-    db: Database, document: Document, day: date | None, former_copies: Container[int]
-) -> dict[str, Any]:
-    """The start of its row: any stored original, and a strand if it can borrow from that."""
-    row: dict[str, Any] = {"original": None, "borrowed": True}
-    text = news_text(document)
-    for number in _sharing_most(db, signature(text), "number"):
-        stored = document_row(db, number)
-        original = as_marked(stored)
-        if number not in former_copies and is_copy(text, day, news_text(original), day_of(stored)):
-            row["original"] = number
-            # A copy with its own group or mentions must be resolved as it was given.
-            if document.mentions is original.mentions is None and document.group == original.group:
-                row["strand"] = stored["strand"]
-            break
-    return row
-
-
-def _sample(db: Database, model: Model, strand: int) -> Sample:
-    size = _RUNNING_SAMPLE if model.stories and "groups" in model.stories.levels else _SAMPLE
-    members = first_and_latest(db, strand, by="strand")
-    chosen = [members[int(n)] for n in np.linspace(0, len(members) - 1, size)]
-    rows = db.run(f"SELECT * FROM documents WHERE number {AMONG}", chosen)
-    return [(story_text(as_marked(row)), day_of(row)) for row in rows]
-
-
-def _is_empty(ledger: Ledger, strand: int) -> bool:
-    """Whether a story that we named has lost all its documents."""
-    ours = ledger.story_id(strand) == f"story-{strand}"
-    return ours and not first_and_latest(ledger.db, strand, by="strand")
 
 
 def _new_story(ledger: Ledger) -> int:

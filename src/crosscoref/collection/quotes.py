@@ -11,7 +11,7 @@ from sqlite3 import Row
 from crosscoref.answers.evidence import sentences_in
 from crosscoref.chronology.types import Development, Finding, Quote
 from crosscoref.collection.database import AMONG, Database
-from crosscoref.collection.rows import cluster_number
+from crosscoref.collection.mentions import cluster_number
 
 # The fields that are stored, as JSON, in the row of the quoted sentence.
 _ABOUT = ("date", "dated_by", "reported", "events", "score", "display", "background")
@@ -44,24 +44,17 @@ def store(db: Database, development: Development, evidence: Iterable[Quote]) -> 
         _insert(db, development.id, quote, about if quoted else None)
 
 
-def with_texts(db: Database, documents: list[str]) -> list[Row]:
-    """The rows of these documents, for `carry_over` once they are replaced."""
-    rows = "SELECT q.*, id, text FROM quotes q JOIN documents ON number = document"
-    return db.run(f"{rows} WHERE id {AMONG}", documents).fetchall()
-
-
-def carry_over(db: Database, rows: Iterable[Row]) -> None:
-    """Finds each quoted sentence in its document's new text, so that its development's id lasts."""
+def carry_over(db: Database, rows: Iterable[Row], id_: str, old_text: str, text: str) -> None:
+    """Finds a replaced document's sentences in its new text, so that their developments last."""
     for row in rows:
-        text = db.one("SELECT text FROM documents WHERE id = ?", row["id"])
-        quoted, about = row["text"][row["start"] : row["end"]], row["about"]
+        quoted, about = old_text[row["start"] : row["end"]], row["about"]
         if (start := text.find(quoted)) >= 0:
-            _insert(db, row["development"], Quote(row["id"], start, start + len(quoted)), about)
+            _insert(db, row["development"], Quote(id_, start, start + len(quoted)), about)
             continue
         ranges = {text[start:end]: (start, end) for start, end in sentences_in(text)}
         for reworded in get_close_matches(quoted, ranges, 1, 0.75):
             about = db.one("SELECT json_remove(?, '$.display')", about)
-            _insert(db, row["development"], Quote(row["id"], *ranges[reworded]), about)
+            _insert(db, row["development"], Quote(id_, *ranges[reworded]), about)
 
 
 def forget_displays(db: Database, stories: Iterable[int]) -> None:

@@ -1,4 +1,4 @@
-"""What a collection remembers of how it is made: its options, and its model."""
+"""Remembers how a collection is made: its options, and its model."""
 
 import json
 import logging
@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from crosscoref.collection.database import Database
-from crosscoref.collection.ledger import Ledger
 from crosscoref.errors import CrosscorefError
 from crosscoref.lexicon.lists import Lexicon
+from crosscoref.reading.found import READING_FORMAT
 from crosscoref.resolve.model import SHIPPED, Model
 from crosscoref.resolve.run import Run
 
@@ -28,53 +28,35 @@ def remember(db: Database, used: dict[str, Any], *, first: bool) -> None:
         db.set_setting("options", json.dumps(used))
     for name, usual in json.loads(db.setting("options") or "{}").items():
         if used[name] != usual:
-            shown = "the model's own" if usual is None else usual
-            log.warning(
-                "%s is %s for this add only; the collection's is %s", name, used[name], shown
-            )
-
-
-def _differs(db: Database, model: Model) -> bool:
-    return db.setting("fingerprint") not in (None, model.fingerprint)
-
-
-def adopt(ledger: Ledger, run: Run) -> None:
-    """Makes this run's model the collection's."""
-    db, model = ledger.db, run.model
-    if _differs(db, model):
-        _forget_weights(db, run)
-    if db.setting("fingerprint") != model.fingerprint or db.setting("lexicon") is None:
-        store_lexicon(db, model.lexicon)
-    ledger.linked, ledger.lexicon = model.finds_chains, model.lexicon
-    db.set_setting("model", model.name)
-    db.set_setting("fingerprint", model.fingerprint)
-    db.set_setting("linked", ledger.linked)
-
-
-def store_lexicon(db: Database, lexicon: Lexicon) -> None:
-    """Without its senses, which are large and play no part in reading names."""
-    db.set_setting("lexicon", json.dumps(lexicon.stored() | {"senses": {}}))
-
-
-def _forget_weights(db: Database, run: Run) -> None:
-    """Drops what other weights made. A document is read again when its story next grows."""
-    from crosscoref.collection.placing import index_document  # slow to import
-
-    db.run("DELETE FROM chains")
-    db.run("UPDATE documents SET encoded = 0 WHERE encoded")
-    numbers = db.column("SELECT number FROM documents")
-    with run.bar("Indexing documents for new weights", len(numbers)) as bar:
-        for number in numbers:
-            index_document(db, run.model, number)
-            bar.update()
+            message = "%s is %s for this add only; the collection's is %s"
+            log.warning(message, name, used[name], "the model's own" if usual is None else usual)
 
 
 def check_model(db: Database, model: Model, path: Path) -> None:
     """Refuses another model. A shipped model's new weights pass, so that a daily job survives a
     release."""
-    stored = db.setting("model")
-    if _differs(db, model) and not (stored == model.name and stored in SHIPPED):
-        same_name = stored == model.name
-        cause = f"other weights of {stored}" if same_name else f"{stored}, not {model.name}"
+    name, fingerprint = db.setting("model"), db.setting("fingerprint")
+    if fingerprint not in (None, model.fingerprint) and not (name == model.name in SHIPPED):
+        cause = f"other weights of {name}" if name == model.name else f"{name}, not {model.name}"
         advice = "`crosscoref upgrade` changes its model, and keeps its ids"
         raise CrosscorefError(f"{path}: it was made with {cause}; {advice}")
+
+
+def adopt_model(db: Database, run: Run) -> None:
+    """Makes this run's model the collection's, and drops what other weights made. A document is
+    then read again when its story next grows."""
+    model = run.model
+    if (db.setting("fingerprint"), db.setting("readings")) != (model.fingerprint, READING_FORMAT):
+        from crosscoref.collection.placing import index_again  # slow to import
+
+        db.run("DELETE FROM chains")
+        index_again(db, run)
+        store_lexicon(db, model.lexicon)
+    db.set_setting("model", model.name)
+    db.set_setting("fingerprint", model.fingerprint)
+    db.set_setting("readings", READING_FORMAT)
+
+
+def store_lexicon(db: Database, lexicon: Lexicon) -> None:
+    """Without its senses, which are large and play no part in reading names."""
+    db.set_setting("lexicon", json.dumps(lexicon.stored() | {"senses": {}}))

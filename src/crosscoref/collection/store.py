@@ -38,7 +38,7 @@ def create(path: Path) -> None:
             db.run("PRAGMA journal_mode = WAL")  # readers go on while a writer works
             db.run("BEGIN IMMEDIATE")
         if db.in_transaction and _is_blank(db):  # unless another process came first
-            _migrate(db)
+            db.create_tables()
             db.commit()
         _check_format(db, path)
 
@@ -61,25 +61,16 @@ def transaction(path: Path, *, write: bool = False, thorough: bool = False) -> I
             stored, db = db, stack.enter_context(closing(_scratch()))
             stored.backup(db)
             db.run("BEGIN")
-        _migrate(db)
+        if db.one("PRAGMA user_version") < FORMAT:
+            from crosscoref.collection.migration import migrate  # loads NumPy
+
+            migrate(db)
         migrated = db.total_changes
         yield db
         # An older file keeps its format until something in it changes.
         db.run("COMMIT" if db.total_changes > migrated else "ROLLBACK")
         if write and db.setting("unscrubbed"):
             _scrub(db, path)
-
-
-def _migrate(db: Database) -> None:
-    if db.one("PRAGMA user_version") < FORMAT:
-        from crosscoref.collection.migration import migrate  # loads NumPy
-
-        migrate(db)
-
-
-def ask_for_scrub(db: Database) -> None:
-    """Has deleted rows wiped after this transaction or, if it is killed then, after the next."""
-    db.set_setting("unscrubbed", 1)
 
 
 def _scrub(db: Database, path: Path) -> None:

@@ -1,30 +1,38 @@
 """Gives a copy the mentions of its original, wherever the two have the same words."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from crosscoref.documents.fields import news_text
-from crosscoref.documents.types import Document, Mention
+from crosscoref.documents.search import words
+from crosscoref.documents.types import Document
+from crosscoref.reading.found import Found
 
 
-def borrow(copy: Document, original: Document) -> Document:
-    text = news_text(copy)
-    same = text == news_text(original)
-    return replace(copy, mentions=original.mentions if same else [*_moved(text, original)])
+def borrow(copy: Document, original: Document, mentions: Sequence[Found]) -> list[Found]:
+    """The original's `mentions`, with offsets in the copy."""
+    text, original_text = news_text(copy), news_text(original)
+    return [*mentions] if text == original_text else [*_moved(mentions, original_text, text)]
 
 
-def _moved(text: str, original: Document) -> Iterator[Mention]:
-    theirs, mine = (list(re.finditer(r"\w+|\S", each)) for each in (news_text(original), text))
-    matcher = SequenceMatcher(None, [w[0].lower() for w in theirs], [w[0].lower() for w in mine])
-    starts, ends = {}, {}
-    for block in matcher.get_matching_blocks():
-        for a, b in zip(
-            theirs[block.a :][: block.size], mine[block.b :][: block.size], strict=True
-        ):
-            starts[a.start()], ends[a.end()] = (block, b.start()), (block, b.end())
-    for m in original.mentions or ():
-        start, end = starts.get(m.start), ends.get(m.end)
+def _moved(mentions: Sequence[Found], source: str, target: str) -> Iterator[Found]:
+    old, new = ([*re.finditer(r"\w+|\S", text)] for text in (source, target))
+    matcher = SequenceMatcher(None, [t[0].lower() for t in old], [t[0].lower() for t in new])
+    starts, ends = {}, {}  # by an offset in the source: its run of shared words, and its new offset
+    for run in matcher.get_matching_blocks():
+        for step in range(run.size):
+            starts[old[run.a + step].start()] = run, new[run.b + step].start()
+            ends[old[run.a + step].end()] = run, new[run.b + step].end()
+    present = set(words(target))
+    for mention in mentions:
+        start, end = starts.get(mention.start), ends.get(mention.end)
         if start and end and start[0] == end[0]:
-            yield replace(m, start=start[1], end=end[1])
+            text = target[start[1] : end[1]]
+            # A wording or a name can reach beyond its mention, into words that the copy lacks.
+            has_wording = present.issuperset(words(mention.wording))
+            wording = mention.wording if has_wording else " ".join(text.split())
+            name = mention.name if present.issuperset(words(mention.name)) else ""
+            yield mention._replace(
+                start=start[1], end=end[1], text=text, wording=wording, name=name
+            )

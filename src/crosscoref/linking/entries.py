@@ -10,8 +10,15 @@ from crosscoref.documents.delimited import table_rows
 from crosscoref.documents.folders import FORMATS
 from crosscoref.documents.records import plain
 from crosscoref.documents.rows import Rows, frame_rows, json_rows, parquet_rows
+from crosscoref.documents.search import words
+from crosscoref.documents.types import ORGANIZATION
 from crosscoref.errors import CrosscorefError
 
+TYPES = {
+    **dict.fromkeys(("person", "per", "people"), "person"),
+    **dict.fromkeys(("organization", "organisation", "org", "company", "firm"), ORGANIZATION),
+    **dict.fromkeys(("place", "location", "loc", "gpe"), "location"),
+}
 _COLUMNS = ("name", "id", "aliases", "type")
 # Matches a column's name in lower case, without spaces and signs. Aliases may fill several.
 _ALIASES = re.compile(
@@ -22,8 +29,13 @@ _ALIASES = re.compile(
 class Entry(NamedTuple):
     id: str
     name: str
-    aliases: str  # parted by "|"
-    type: str
+    aliases: str  # with "|" between them
+    type: str  # as the user wrote it
+
+    @property
+    def entity_type(self) -> str:
+        """As a mention would have it, or "" if the type is none of ours."""
+        return TYPES.get("".join(words(self.type)), "")
 
 
 def read_entries(source: Any) -> list[Entry]:

@@ -1,4 +1,4 @@
-"""Finished work on disk, named by its content, so that a killed run goes on where it was."""
+"""Keeps finished work on disk, named by its content, so that a killed run goes on where it was."""
 
 import hashlib
 import json
@@ -7,41 +7,46 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from crosscoref.errors import CrosscorefError
 from crosscoref.files import blaming
-from crosscoref.reading.found import Found, Resolved
+from crosscoref.reading.found import READING_FORMAT, Found, Reading
 from crosscoref.reading.table import pack, unpack
-
-FORMAT = 3
 
 
 def work_key(*content: Any) -> str:
-    return hashlib.sha256(json.dumps([FORMAT, *content]).encode()).hexdigest()[:32]
+    described = json.dumps([READING_FORMAT, *content], default=str)
+    return hashlib.sha256(described.encode()).hexdigest()[:32]
 
 
 class Journal:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def put(self, key: str, parts: list[Resolved]) -> None:
-        """In place, since `get` refuses a part of a file, and `atomic` lists the whole folder."""
+    def put(self, key: str, reading: Reading) -> None:
+        """Writes in place, since `get` refuses a part of a file."""
         self.folder.mkdir(parents=True, exist_ok=True)
+        sentences = {sentence: vector.hex() for sentence, vector in reading.sentences.items()}
         with blaming(self.folder / key), zipfile.ZipFile(self.folder / key, "w") as file:
-            file.writestr("parts", json.dumps([(p.mentions, [*p.summaries]) for p in parts]))
-            for number, part in enumerate(parts):
-                for kind, table in part.summaries.items():
-                    file.writestr(f"{number} {kind}", pack(table))
+            file.writestr("reading", json.dumps([reading.mentions, [*reading.chains], sentences]))
+            for kind, table in reading.chains.items():
+                file.writestr(kind, pack(table))
 
-    def get(self, key: str) -> list[Resolved]:
-        """Nothing if it is absent or fails its checksums, so that it is done again."""
+    def get(self, key: str) -> Reading | None:
+        """None if it is absent or fails its checksums, so that it is done again."""
         with suppress(Exception), zipfile.ZipFile(self.folder / key) as file:
-            return [
-                Resolved(
-                    [Found(*row) for row in rows],
-                    {kind: unpack(file.read(f"{number} {kind}")) for kind in kinds},
-                )
-                for number, (rows, kinds) in enumerate(json.loads(file.read("parts")))
-            ]
-        return []
+            rows, kinds, sentences = json.loads(file.read("reading"))
+            return Reading(
+                [Found._make([*row, tuple(map(tuple, roles))]) for *row, roles in rows],
+                {kind: unpack(file.read(kind)) for kind in kinds},
+                {sentence: bytes.fromhex(vector) for sentence, vector in sentences.items()},
+            )
+        return None
 
-    def forget(self, key: str) -> None:
-        (self.folder / key).unlink(missing_ok=True)
+    def __getitem__(self, key: str) -> Reading:
+        if reading := self.get(key):
+            return reading
+        raise CrosscorefError(f"{self.folder}: its files changed during the run; run it again")
+
+    def forget(self, keys: list[str]) -> None:
+        for key in keys:
+            (self.folder / key).unlink(missing_ok=True)

@@ -1,10 +1,10 @@
-"""An exported model: a folder of weights, and the names of the encoders that they need."""
+"""Opens a model: a folder of weights, with the names of the encoders that they need."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -14,10 +14,7 @@ from crosscoref.files import read_json
 from crosscoref.lexicon.lists import Lexicon
 
 if TYPE_CHECKING:
-    from crosscoref.linking.clusters import Joined
-    from crosscoref.reading.found import Resolved
-    from crosscoref.reading.passages import Passage
-    from crosscoref.reading.table import Table
+    from crosscoref.linking.link import System
     from crosscoref.stories.model import StoryModel
 
 T = TypeVar("T")
@@ -36,21 +33,11 @@ class Manifest(BaseModel):
     """The content of `model.json`."""
 
     format: int
-    encoders: list[EncoderSpec] = []  # these two are not a reader's, which names its own
+    encoders: list[EncoderSpec] = []  # these two are for the rules; a reader names its encoder
     word: Literal["spacy", "none"] = "none"
     threshold: dict[str, Any]  # the schedule that it was exported with
-    similarity: float = 0.18  # at which documents form a story; format 1 had no other
+    similarity: float = 0.18  # at which documents form a story, if it has no story model
     sha256: dict[str, str]  # of each file of weights or settings
-
-
-class System(Protocol):
-    """What finds and links a model's mentions."""
-
-    def resolve(
-        self, passages: list["Passage"], thresholds: Sequence[float], alone: bool
-    ) -> list["Resolved"]: ...
-
-    def join(self, kind: str, blocks: list["Table"], threshold: float) -> "Joined": ...
 
 
 def sha256(path: Path) -> str:
@@ -100,24 +87,20 @@ class Model:
     def finds_mentions(self) -> bool:
         return self.has("reader") or self.has("tagger")
 
-    @property
-    def finds_chains(self) -> bool:
-        return self.has("reader") or self.has("linker")
-
     @cached_property
     def lexicon(self) -> Lexicon:
         return self._load(Lexicon.load)
 
     @cached_property
-    def system(self) -> System:
+    def system(self) -> "System":
         """The reader, or else the parts that the research pipeline exported."""
         if self.has("reader"):
             from crosscoref.linking.system import ReaderSystem
 
             return self._load(lambda folder: ReaderSystem(folder, self.lexicon))
-        from crosscoref.research.systems.rules.system import RuleSystem
+        from crosscoref.research.systems.rules.system import load_system
 
-        return self._load(lambda folder: RuleSystem(self))
+        return self._load(lambda folder: load_system(self))
 
     @cached_property
     def stories(self) -> "StoryModel | None":

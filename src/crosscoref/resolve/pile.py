@@ -1,104 +1,156 @@
-"""The first step: which documents are copies, and which tell one story."""
+"""Runs the steps in a row on a pile of documents: group, read, link, identify and chronicle.
 
-import hashlib
+Each story's mentions wait in the journal between the steps, so that few are in memory at once.
+"""
+
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
-from itertools import chain, count
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
-
-from crosscoref.documents.fields import news_text
+from crosscoref.chronology.developments import new_ids, with_developments
+from crosscoref.chronology.finding import find_developments
+from crosscoref.chronology.ranker import shipped_ranker
+from crosscoref.chronology.types import Finding
+from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
+from crosscoref.errors import counted
+from crosscoref.linking.borrowing import borrow
+from crosscoref.linking.entries import Entry
+from crosscoref.linking.identify import Group, Part, SoFar, identify
+from crosscoref.linking.known import Known
+from crosscoref.linking.link import link
+from crosscoref.linking.naming import (
+    PREFIX,
+    Identity,
+    by_cluster,
+    identity_of,
+    names_pass,
+    profile_of,
+)
+from crosscoref.linking.separating import apply_list
+from crosscoref.reading.found import Reading
+from crosscoref.reading.marking import mark_documents
+from crosscoref.resolve.grouping import Pile, Story, group
+from crosscoref.resolve.journal import Journal, work_key
 from crosscoref.resolve.model import Model
-from crosscoref.stories.copies import originals
-from crosscoref.stories.linking import Map
-from crosscoref.stories.texts import story_text
-
-Sample = Sequence[tuple[str, date | None]]  # each `story_text` and date that stands for a story
+from crosscoref.resolve.output import with_mentions
+from crosscoref.resolve.reading import Dated, load_models, read_stories, reading_key
+from crosscoref.resolve.run import Run
 
 
-@dataclass(frozen=True)
-class Pile:
-    """Documents by their numbers in the input."""
+class Clusters(NamedTuple):
+    """All that a story needs to know of its clusters, each by its number in the story."""
 
-    stories: dict[str, list[int]]  # by name; they and their members are ordered by content
-    original: list[int]  # of each document: the one that it copies, or itself
-    borrowers: dict[int, list[int]]  # by original: the copies that are in no story, but take its
-    continues: dict[str, list[int]]  # by story: the earlier ones that it carries on, by position
+    linked: Reading  # of all its documents, with their mentions linked
+    ids: dict[int, str]
+    shared: dict[int, Identity]  # of those that have a name, which other stories may have too
 
 
-def sort_pile(
-    model: Model,
-    documents: Sequence[Document],
+def resolve_pile(
+    run: Run,
+    given: Sequence[Document],
     dates: Sequence[date | None],
+    entries: list[Entry],
+    work_dir: Path,
     *,
-    one: bool,
-    earlier: Sequence[Sample] = (),
-    each: Map = map,
-) -> Pile:
-    """With `one`, everything is one story. Otherwise given groups are kept."""
-    keys = [(_digest(d.text), d.id, d.group, d.mentions is None) for d in documents]
-    order = sorted(range(len(keys)), key=lambda index: keys[index][:2])
-    original, borrowers = list(range(len(keys))), defaultdict(list)
-    if model.manifest.format > 1:
-        texts = (news_text(documents[index]) for index in order)
-        found = originals(texts, (dates[index] for index in order), each)
-        for index, number in zip(order, found, strict=True):
-            source = original[index] = order[number]
-            # A copy with its own group or mentions must be resolved as it was given.
-            if source != index and keys[index][2:] == keys[source][2:] and keys[index][3]:
-                borrowers[source].append(index)
-    copies = {index for own in borrowers.values() for index in own}
-    given = {i: None if one else keys[i][2] for i in order if i not in copies}
-    loose = [index for index, group in given.items() if group is None]
-    # A copy is no further evidence, even one that is resolved: it goes where its original does.
-    voices: dict[int, int] = {}
-    for index in sorted(loose, key=lambda index: original[index] != index):
-        voices.setdefault(original[index], index)
-    numbers = [0] * len(voices)
-    if loose and not one:
-        texts = (story_text(documents[index]) for index in voices.values())
-        numbers = _group(model, texts, [dates[index] for index in voices.values()], earlier, each)
-    number_of, sizes = dict(zip(voices, numbers, strict=False)), Counter(numbers[: len(voices)])
-    unnamed, stories, carried = defaultdict(list), defaultdict(list), defaultdict(list)
-    for index in loose:
-        unnamed[number_of[original[index]]].append(index)
-    for position, number in enumerate(numbers[len(voices) :]):
-        carried[number].append(position)
-    for index, group in given.items():
-        if group is not None:
-            stories[group].append(index)
-    used = {group for _, _, group, _ in keys}
-    names = (name for n in count(1) if (name := f"story-{n}") not in used)
-    ranked = dict(zip(names, sorted(sizes, key=lambda n: -sizes[n]), strict=False))
-    stories |= {name: unnamed[number] for name, number in ranked.items()}
-    continues = {name: carried[number] for name, number in ranked.items()}
-    return Pile(dict(stories), original, dict(borrowers), continues)
+    link_names: bool,
+) -> Spool:
+    load_models(run)
+    journal, known = Journal(work_dir), Known(entries, run.model.lexicon)
+    with run.counting(mark_documents(given), "Finding furniture", len(given)) as marked:
+        documents = Spool(marked)
+    with run.step("Finding copies and stories"):
+        pile = group(documents, dates, run.model, one=run.groups == "one", each=run.map)
+    keys = _read_and_link(run, pile, lambda n: (documents[n], dates[n]), known, journal)
+    with run.step("Linking names"):
+        parts = (part for story in enumerate(keys) for part in _named_parts(journal, *story))
+        by_name = link_names and names_pass(run.threshold)
+        groups = identify(parts, known.lexicon, SoFar(), link_names=by_name)
+    stories = (pile.story(name, documents, dates) for name in pile.stories)
+    clusters = _numbered(map(journal.__getitem__, keys), groups, known)
+    return write_stories(run, zip(stories, clusters, strict=True), len(documents))
 
 
-def _group(
-    model: Model,
-    texts: Iterable[str],
-    dates: list[date | None],
-    earlier: Sequence[Sample],
-    each: Map,
-) -> list[int]:
-    """A story number for each text, and then for each earlier story."""
-    sizes = [1] * len(dates) + [len(sample) for sample in earlier]
-    start = np.repeat(np.arange(len(sizes)), sizes)
-    texts = chain(texts, (text for sample in earlier for text, _ in sample))
-    dates = dates + [day for sample in earlier for _, day in sample]
-    if model.stories:
-        described = model.stories.describe(texts, dates, each)
-        numbers = model.stories.group_described(described, start=start, each=each)
-    else:
-        from crosscoref.research.features.groups import group_documents
+def _read_and_link(
+    run: Run, pile: Pile, dated: Callable[[int], Dated], known: Known, journal: Journal
+) -> list[str]:
+    """Returns each story's key in the journal, where it takes the place of its readings."""
+    keys, unfinished, the_list = [], [], work_key([*known.entries.values()])
+    for members in pile.stories.values():
+        reading_keys = [reading_key(run, dated(number)) for number in members]
+        keys.append(key := work_key(members, reading_keys, the_list))
+        if not journal.get(key):
+            unfinished.append((members, key, reading_keys))
+    stories = [members for members, *_ in unfinished]
+    sizes = f"{counted(len(pile.original), 'document')} in {counted(len(keys), 'story')}"
+    with run.bar(f"Resolving {sizes}", sum(map(len, stories))) as bar:
+        readings = read_stories(run, stories, dated, journal, bar)
+        linked = link(readings, run.model, run.thresholds, run.map)
+        for (_, key, reading_keys), story in zip(unfinished, linked, strict=True):
+            journal.put(key, Reading(apply_list(story.mentions, known), {}, story.sentences))
+            journal.forget(reading_keys)
+    return keys
 
-        numbers = group_documents(texts, model.manifest.similarity, start=start)
-    return numbers[np.cumsum(sizes) - 1].tolist()
+
+def _named_parts(journal: Journal, story: int, key: str) -> Iterator[Part]:
+    for cluster, mentions in by_cluster(journal[key].mentions).items():
+        if any(mention.name or mention.occasion for mention in mentions):
+            yield Part(story, (story, cluster), profile_of(mentions))
 
 
-def _digest(text: str) -> bytes:
-    return hashlib.sha256(" ".join(text.split()).encode("utf-8", "replace")).digest()
+def _numbered(
+    stories: Iterable[Reading], groups: Mapping[Hashable, Group], known: Known
+) -> Iterator[Clusters]:
+    """Gives out ids by story and size. A shared cluster has the one from its first story."""
+    used, identities = Counter[str](), dict[Group, Identity]()
+    for story, linked in enumerate(stories):
+        ids, shared = {}, {}
+        for cluster, (first, *_) in by_cluster(linked.mentions).items():
+            named = groups.get((story, cluster))
+            if named not in identities:
+                used[first.kind] += 1
+                ids[cluster] = f"{PREFIX[first.kind]}{used[first.kind]}"
+            if named and named not in identities:
+                entry = known.entries.get(named.profile.entry or "")
+                identities[named] = identity_of(ids[cluster], named.profile, known.lexicon, entry)
+            if named:
+                shared[cluster] = identities[named]
+        yield Clusters(linked, ids, shared)
+
+
+def write_stories(run: Run, stories: Iterable[tuple[Story, Clusters]], n_documents: int) -> Spool:
+    """The output, with documents in the input's order."""
+    output, ids = Spool(), new_ids()
+    with run.step("Finding developments", f"{{n:,}} of {n_documents:,}, ") as progress:
+        for documents, findings in run.map(partial(_chronicle, run.model), stories):
+            findings = [Finding(replace(found, id=next(ids)), quotes) for found, quotes in findings]
+            written = with_developments(documents.values(), findings)
+            for number, document in zip(documents, written, strict=True):
+                output[number] = document
+            progress.update(len(documents))
+    return output
+
+
+def _chronicle(
+    model: Model, task: tuple[Story, Clusters]
+) -> tuple[dict[int, Document], list[Finding]]:
+    """A story's documents with their mentions, and its developments under provisional ids."""
+    story, (linked, ids, identities) = task
+    for cluster, mentions in by_cluster(linked.mentions).items():
+        if cluster not in identities:
+            identities[cluster] = identity_of(ids[cluster], profile_of(mentions), model.lexicon)
+    by_document = defaultdict(list)
+    for mention in linked.mentions:
+        by_document[mention.document].append(mention)
+    documents = story.documents()
+    for number, member in story.members.items():
+        found = by_document[member.source]
+        if found and member.source != number:
+            found = borrow(member.document, story.members[member.source].document, found)
+        documents[number] = with_mentions(documents[number], found, identities.__getitem__)
+    ranker = shipped_ranker().remembering(dict(linked.sentences))
+    return documents, find_developments([*documents.values()], ranker, new_ids())

@@ -1,9 +1,9 @@
-"""A line on standard error that names the current step. Quick steps show nothing."""
+"""Shows the current step in a line on standard error. Quick steps show nothing."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from threading import Event, Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
@@ -11,32 +11,15 @@ T = TypeVar("T")
 QUIET_SECONDS = 2
 
 
-@contextmanager
-def step(title: str, *, hidden: bool = False, count: str = "") -> Iterator[tqdm]:
+def step(title: str, *, hidden: bool = False, count: str = "") -> AbstractContextManager[tqdm]:
     """Shows the time so far, and `count`, in which `{n}` is the number of updates."""
-    line = tqdm(
-        desc=title,
-        bar_format=f"{{desc}}: {count}{{elapsed}}",
-        delay=QUIET_SECONDS,
-        mininterval=0.5,
-        miniters=0,
-        leave=False,
-        disable=hidden,
-    )
-    finished = Event()
+    return _line(title, f"{count}{{elapsed}}", delay=QUIET_SECONDS, leave=False, disable=hidden)
 
-    def keep_time() -> None:
-        while not finished.wait(1):
-            line.update(0)
 
-    clock = Thread(target=keep_time, daemon=True)
-    clock.start()
-    try:
-        yield line
-    finally:
-        finished.set()
-        clock.join()
-        line.close()
+def bar(title: str, total: int, *, hidden: bool, at_once: bool) -> AbstractContextManager[tqdm]:
+    """Shows how much of `total` the updates add up to. The line stays when it is done."""
+    layout = "{percentage:3.0f}%|{bar}| {elapsed} done, {remaining} left"
+    return _line(title, layout, total=total, delay=0 if at_once else 5, smoothing=0, disable=hidden)
 
 
 @contextmanager
@@ -53,3 +36,25 @@ def counting(
     count = f"{{n:,}} of {total:,}, " if total else "{n:,}, "
     with step(title, hidden=hidden, count=count) as line:
         yield counted_items()
+
+
+@contextmanager
+def _line(title: str, layout: str, **options: Any) -> Iterator[tqdm]:
+    """Its clock goes on while there are no updates."""
+    line = tqdm(
+        desc=title, bar_format=f"{{desc}}: {layout}", mininterval=0.5, miniters=0, **options
+    )
+    finished = Event()
+
+    def keep_time() -> None:
+        while not finished.wait(1):
+            line.update(0)
+
+    clock = Thread(target=keep_time, daemon=True)
+    clock.start()
+    try:
+        yield line
+    finally:
+        finished.set()
+        clock.join()
+        line.close()

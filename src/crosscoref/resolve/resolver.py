@@ -1,4 +1,4 @@
-"""The front door: documents in, clusters out."""
+"""Defines `Resolver`, which takes documents and gives their clusters."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,9 +7,7 @@ from typing import Any, Literal
 from crosscoref.documents.columns import Columns
 from crosscoref.documents.dates import document_dates
 from crosscoref.documents.readers import as_documents
-from crosscoref.documents.spool import Spool
 from crosscoref.environment import collecting_seldom
-from crosscoref.errors import counted
 from crosscoref.linking.entries import read_entries
 from crosscoref.resolve.model import Model
 from crosscoref.resolve.result import Result
@@ -17,12 +15,17 @@ from crosscoref.resolve.run import Run
 
 
 class Resolver:
+    """Finds which mentions, across documents, refer to the same event or entity.
+
+    Make one with `Resolver.load`, and keep it: its model loads once, on first use.
+    """
+
     def __init__(self, model: Model) -> None:
         self.model = model
 
     @classmethod
     def load(cls, model: str | Path = "accurate") -> "Resolver":
-        """ "accurate", "fast", or the folder of an exported model."""
+        """Open a model: `"accurate"`, `"fast"`, or the folder of one that you trained."""
         return cls(Model(model))
 
     @collecting_seldom()
@@ -44,63 +47,36 @@ class Resolver:
         date_column: str = "date",
         encoding: str | None = None,
     ) -> Result:
-        """Cluster the events and entities of strings, spaCy Docs, dictionaries or Documents.
+        """Group documents into stories, cluster their mentions, and find the developments.
 
-        threshold: from 0 to 1; higher merges less. The shipped models use 0.5.
-        groups: "auto" keeps given groups and finds the other documents' stories; "one" treats
-            everything as one story.
-        link_names: make one cluster of a person, organization or place named in several stories.
-        known: your list of names, as a table's path, a DataFrame or records, with `id`, `name`
-            and optionally `aliases` and `type`.
-        workers: the number of processes; by default, as many as the machine and input suit.
-        scheduler: the address of a Dask cluster to run on instead.
-        work_dir: keeps finished work, so that a killed call can be made again and go on.
-        progress: show a progress bar; by default, if the work takes more than a few seconds.
-        text_column, id_column, title_column, date_column: the fields or columns to read.
-        encoding: of files that are not Unicode, such as cp1252.
+        Args:
+            documents: Strings, dictionaries, `Document`s, spaCy `Doc`s, paths or a DataFrame.
+            threshold: From 0 to 1; higher merges less. The shipped models use 0.5.
+            groups: `"auto"` keeps the groups that you give, and finds the other documents'
+                stories. `"one"` treats everything as one story.
+            link_names: Make one cluster of a name that several stories have.
+            known: Your list of names: a table's path, a DataFrame or records, with `id`, `name`
+                and optionally `aliases` and `type`.
+            workers: The number of processes. By default, as many as the machine and input suit.
+            scheduler: The address of a Dask cluster to run on instead.
+            work_dir: A folder for finished work, so that a killed call can go on where it was.
+            progress: Show progress. By default, only if the work takes more than a few seconds.
+            text_column: The field or column that holds the text.
+            id_column: The one that holds the id, if it is not `id`.
+            title_column: One that holds a title, to be put before the text.
+            date_column: The one that holds the day of publication.
+            encoding: That of files that are not Unicode, such as `"cp1252"`.
         """
         run = Run(self.model, threshold, groups, workers, scheduler, progress)
         columns = Columns(text_column, id_column, title=title_column, date=date_column)
         entries = [] if known is None else read_entries(known)
-        spool = run.accept(as_documents(documents, columns, encoding))
+        given = run.accept(as_documents(documents, columns, encoding))
         with run.step("Reading dates"):
-            dates = document_dates(spool, date_column)
+            dates = document_dates(given, date_column)
 
-        # Imported only now, so that bad input is refused before PyTorch loads.
-        from crosscoref.linking.aliases import names_pass
-        from crosscoref.linking.known import Known
-        from crosscoref.reading.marking import mark_documents
-        from crosscoref.reading.passages import blocks_of
-        from crosscoref.resolve.assembly import assemble
-        from crosscoref.resolve.journal import Journal
-        from crosscoref.resolve.pile import sort_pile
+        from crosscoref.resolve.pile import resolve_pile  # after bad input has been refused
 
-        model, output = self.model, Spool()
-        with run.counting(mark_documents(spool), "Finding furniture", len(spool)) as marked:
-            spool = Spool(marked)
-            lengths = [len(document.text) for document in spool]
-        with run.connected(sum(lengths)) as run, TemporaryDirectory() as temporary:
-            with run.step("Finding copies and stories"):
-                pile = sort_pile(model, spool, dates, one=groups == "one", each=run.map)
-            stories = pile.stories.values()
-            journal = Journal(Path(work_dir or temporary))
-            keys = run.work_through(
-                (blocks_of((spool[i], dates[i]) for i in members) for members in stories),
-                journal,
-                f"Resolving {counted(len(spool), 'document')} in {counted(len(stories), 'story')}",
-                sum(lengths[index] for members in stories for index in members),
-            )
-            assembled = assemble(
-                spool,
-                dates,
-                pile,
-                lambda story: journal.get(keys[story])[0].mentions,
-                model,
-                Known(entries, model.lexicon),
-                run.map,
-                link_names=link_names and names_pass(threshold),
-            )
-            with run.counting(assembled, "Finding developments", len(spool)) as finished:
-                for index, document in finished:
-                    output[index] = document
-        return Result(output)
+        characters = sum(len(document.text) for document in given)
+        with run.connected(characters) as run, TemporaryDirectory() as temporary:
+            folder = Path(work_dir or temporary)
+            return Result(resolve_pile(run, given, dates, entries, folder, link_names=link_names))

@@ -1,4 +1,4 @@
-"""What `Resolver.resolve` returns."""
+"""Defines `Result`, which holds resolved documents and answers questions about them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -28,10 +28,16 @@ if TYPE_CHECKING:
 
 
 class Result:
+    """Resolved documents, and the questions that you can ask of them.
+
+    Attributes:
+        documents: In the order given, each with its `group` and its `mentions`.
+    """
+
     def __init__(
         self, documents: Sequence[Document], former: Mapping[str, str] | None = None
     ) -> None:
-        self.documents = documents  # in the order given, each with its group and mentions
+        self.documents = documents
         self._former = former or {}  # a collection's present id for each that was merged away
 
     @classmethod
@@ -41,17 +47,17 @@ class Result:
 
     @property
     def events(self) -> list[Cluster]:
-        """Those in the most documents first."""
+        """The clusters of events. Those in the most documents come first."""
         return [cluster for cluster in self._clusters if cluster.kind == EVENT]
 
     @property
     def entities(self) -> list[Cluster]:
-        """Those in the most documents first."""
+        """The clusters of entities. Those in the most documents come first."""
         return [cluster for cluster in self._clusters if cluster.kind == ENTITY]
 
     @cached_property
     def story_titles(self) -> dict[str | None, str]:
-        """By the story's id. Empty for one that has none."""
+        """Each story's title, by its id. A story without words has an empty one."""
         return {d.group: text_field(d, "story_title") or "" for d in self.documents}
 
     def find(self, query: str) -> list[Cluster]:
@@ -59,16 +65,19 @@ class Result:
         return questions.find(self._clusters, self._present(query))
 
     def entity(self, name_or_id: str) -> Cluster:
-        """The entity that matches best."""
+        """The entity that best matches a name or an id."""
         return questions.entity_named(self._clusters, self._present(name_or_id))
 
     def timeline(
         self, entity: str | Cluster, *, top: int | None = None, since: Day = None, until: Day = None
     ) -> list[Cluster]:
-        """The events in which an entity, or the one of this name or id, has a role; by date.
+        """The events in which an entity has a role, by date.
 
-        top: keep this many, those with the most sources.
-        since, until: the first and last day, month or year of their first report.
+        Args:
+            entity: A cluster, or its name or id.
+            top: Keep this many, those with the most sources.
+            since: Keep those first reported on or after this day, month or year.
+            until: Keep those first reported on or before it.
         """
         chosen = self.entity(entity.id if isinstance(entity, Cluster) else entity)
         return questions.weightiest(questions.timeline(self._clusters, chosen, since, until), top)
@@ -83,9 +92,11 @@ class Result:
     ) -> list[Development]:
         """What happened in a story, to an entity, or in all stories; by date.
 
-        story_or_name: a story's id, an entity or its name or id, or else words of a story's title.
-        top: keep this many, the weightiest. By default, as many as suit each story.
-        since, until: the first and last day, month or year of their first report.
+        Args:
+            story_or_name: A story's id, an entity or its name or id, or words of a story's title.
+            top: Keep this many, the weightiest. By default, as many as suit each story.
+            since: Keep those first reported on or after this day, month or year.
+            until: Keep those first reported on or before it.
         """
         found = [finding.development for finding in self._findings]
         is_query = story_or_name is not None and not isinstance(story_or_name, Cluster)
@@ -120,10 +131,11 @@ class Result:
         return pd.DataFrame(list(rows(table, self.documents)), columns=columns)
 
     def save(self, path: str | Path, table: str | None = None) -> None:
-        """As .jsonl, .csv, .tsv, .parquet, .conll or .graphml, by the name's ending."""
+        """Write it as .jsonl, .csv, .tsv, .parquet, .conll or .graphml, by the name's ending."""
         write_documents(self.documents, checked_path(path), table)
 
     def save_html(self, path: str | Path) -> None:
+        """Write the report: one page, which needs no network, for exploring the clusters."""
         write_report(self.documents, checked_path(path))
 
     def __repr__(self) -> str:

@@ -1,12 +1,12 @@
-"""What `resolve` and a collection's `add` share: their settings, checks and slow work."""
+"""Holds what one call of `resolve` or `add` works with: its options, workers and progress."""
 
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
@@ -15,12 +15,8 @@ from crosscoref.documents.types import Document
 from crosscoref.environment import reporting_full_memory
 from crosscoref.errors import CrosscorefError, counted
 from crosscoref.resolve.model import Model
-from crosscoref.resolve.progress import counting, step
+from crosscoref.resolve.progress import bar, counting, step
 from crosscoref.resolve.workers import Workers
-
-if TYPE_CHECKING:
-    from crosscoref.reading.passages import Passage
-    from crosscoref.resolve.journal import Journal
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -29,7 +25,7 @@ _ENGLISH = frozenset("the of and to that was is for with by from has have it at 
 
 @dataclass(frozen=True)
 class Run:
-    """It has `Resolver.resolve`'s keywords. Only the slow work loads PyTorch."""
+    """Its options are those of `Resolver.resolve`, and are checked before any library loads."""
 
     model: Model
     threshold: float | None = None
@@ -37,7 +33,7 @@ class Run:
     workers: int | None = None
     scheduler: str | None = None
     progress: bool | None = None
-    opened: Workers | None = None  # within `connected`
+    pool: Workers = field(default_factory=Workers)  # this process alone, until `connected`
 
     def __post_init__(self) -> None:
         threshold, workers = self.threshold, self.workers
@@ -60,6 +56,7 @@ class Run:
         return schedule(**values)
 
     def accept(self, documents: Iterable[Document]) -> Spool:
+        """Reads all input, so that a bad document stops the run before any slow work."""
         with self.counting(documents, "Checking") as given:
             spool = Spool(map(self._checked, given))
         with self.counting(spool, "Checking languages", len(spool)) as checked:
@@ -74,62 +71,26 @@ class Run:
         """The same run with its workers open. Their default number depends on `characters`."""
         from crosscoref.resolve.executors import open_workers
 
-        if self.opened:
-            yield self
-            return
         with (
             reporting_full_memory(),
             open_workers(self.workers, self.scheduler, characters) as workers,
         ):
-            yield replace(self, opened=workers)
+            yield replace(self, pool=workers)
 
     def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
         """Like the built-in, on the workers if they are open."""
-        return (self.opened or Workers()).map(function, items)
+        return self.pool.map(function, items)
 
-    def step(self, title: str) -> AbstractContextManager[tqdm]:
-        return step(title, hidden=self.progress is False)
+    def step(self, title: str, count: str = "") -> AbstractContextManager[tqdm]:
+        return step(title, hidden=self.progress is False, count=count)
 
     def counting(
         self, items: Iterable[T], title: str, total: int | None = None
     ) -> AbstractContextManager[Iterator[T]]:
         return counting(items, title, total, hidden=self.progress is False)
 
-    def bar(self, title: str, total: int) -> tqdm:
-        return tqdm(
-            desc=title,
-            total=total,
-            bar_format="{desc}: {percentage:3.0f}%|{bar}| {elapsed} done, {remaining} left",
-            disable=self.progress is False,
-            delay=0 if self.progress else 5,
-            mininterval=1,
-            smoothing=0,
-        )
-
-    def work_through(
-        self,
-        stories: Iterable[Iterable[list["Passage"]]],
-        journal: "Journal",
-        title: str,
-        characters: int,
-        *,
-        whole: bool = True,
-    ) -> list[str]:
-        """Resolves each story's blocks, unless the journal has them. Returns their keys there."""
-        from crosscoref.resolve.scheduling import Schedule
-
-        with self.connected(characters) as run, self.bar(title, characters) as bar:
-            assert run.opened
-
-            def skip(finished_earlier: int) -> None:
-                bar.total -= finished_earlier  # so that it does not count towards the rate
-
-            schedule = Schedule(
-                self.model, self.thresholds, run.opened, journal, whole, bar.update, skip
-            )
-            keys = [schedule.add(list(blocks)) for blocks in stories]
-            run.opened.finish()
-        return keys
+    def bar(self, title: str, total: int) -> AbstractContextManager[tqdm]:
+        return bar(title, total, hidden=self.progress is False, at_once=bool(self.progress))
 
     def _checked(self, document: Document) -> Document:
         if document.mentions is None and not self.model.finds_mentions:

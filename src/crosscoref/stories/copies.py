@@ -23,17 +23,19 @@ _KEYS = 8  # from the whole text, and as many again from its top
 _POSTINGS, _CANDIDATES = 8, 4  # originals kept under a key, and compared with a text
 
 
-def originals(texts: Iterable[str], dates: Iterable[date | None], each: Map = map) -> list[int]:
+def originals(
+    texts: Iterable[str], dates: Iterable[date | None], each: Map = map, n_settled: int = 0
+) -> list[int]:
     """For each document, the number of its original, or its own. The earliest is the original,
-    and of two on one day the longer."""
+    and of two on one day the longer. The first `n_settled` documents go before all others."""
     documents = list(zip(texts, dates, strict=True))
     index: dict[int, tuple[int, ...]] = {}  # the latest originals under each key
     shingles_of: dict[int, np.ndarray] = {}  # for each original
     found = list(range(len(documents)))
 
-    def precedence(number: int) -> tuple[date, int, str]:
+    def precedence(number: int) -> tuple[bool, date, int, str]:
         text, day = documents[number]
-        return day or date.max, -len(text), text
+        return number >= n_settled, day or date.max, -len(text), text
 
     in_order = sorted(found, key=precedence)
     identical = [list(numbers) for _, numbers in groupby(in_order, documents.__getitem__)]

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from math import prod
 
-from crosscoref.documents.types import ORGANIZATION
 from crosscoref.reading.names import read_name
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.phrases import MEASURES, phrases
@@ -37,7 +36,6 @@ NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".
 _CALENDAR = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun)day|(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w*\.?"
 )
-_NAME_AFFIX = re.compile(r"^the |('s|,? (inc|corp|co|ltd|plc|llc)\.?)$")
 
 
 def with_names(parsed: Parsed, spans: list[Span]) -> list[Span]:
@@ -108,16 +106,3 @@ def quantity_of(p: Parsed, span: Span) -> Quantity | None:
         "%" if p.entity[span.head] == "PERCENT" else "",
         not word_lists.ROUGH.isdisjoint((*words, before)),
     )
-
-
-def exact_name(parsed: Parsed, span: Span) -> str:
-    """The key by which a model without a linker joins stories. A lone surname is too ambiguous."""
-    if span.type not in ("person", ORGANIZATION, "location") or parsed.pos[span.head] != "PROPN":
-        return ""
-    first, stop = span.head, span.head + 1
-    while first > span.first and parsed.entity[first - 1] == parsed.entity[span.head]:
-        first -= 1
-    while stop < span.stop and parsed.entity[stop] == parsed.entity[span.head]:
-        stop += 1
-    name = _NAME_AFFIX.sub("", parsed.join(list(range(first, stop)))[0].casefold())
-    return "" if span.type == "person" and " " not in name else name.replace(".", "")

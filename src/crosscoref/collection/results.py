@@ -1,6 +1,5 @@
 """Reads a collection as a `Result`: all of it, or only what one question needs."""
 
-import json
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -11,12 +10,15 @@ from sqlite3 import Row
 from crosscoref.chronology.developments import with_developments
 from crosscoref.collection import edits, quotes
 from crosscoref.collection.database import AMONG, Database
-from crosscoref.collection.rows import SPANS, as_found, as_marked, cluster_number
+from crosscoref.collection.documents import as_marked
+from crosscoref.collection.mentions import cluster_number, in_document, select
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.search import sought
 from crosscoref.documents.spool import Spool
-from crosscoref.documents.types import ENTITY, KINDS, ROLES, Document
-from crosscoref.linking.naming import Identity, finish
+from crosscoref.documents.types import ENTITY, KINDS, Document
+from crosscoref.linking.naming import Identity
+from crosscoref.reading.found import Found
+from crosscoref.resolve.output import with_mentions
 from crosscoref.resolve.result import Result
 
 log = logging.getLogger(__name__)
@@ -27,12 +29,9 @@ _FORMER_STORIES = """SELECT h.id, s.id FROM heirs h JOIN documents d ON d.strand
     JOIN stories s ON s.number = d.story WHERE what = 'stories'"""
 _FORMER_CLUSTERS = "SELECT f.id, c.id FROM former_ids f JOIN clusters c ON c.number = f.cluster"
 # The events in which some entities have a role. Each of their documents is gone through once.
-_EVENTS_OF = f"""WITH fillers AS (SELECT document, number FROM ({SPANS}) WHERE cluster {AMONG})
-    SELECT cluster FROM spans e CROSS JOIN parts p ON p.number = e.part
-    WHERE document IN (SELECT document FROM fillers) AND kind = 'event'
-    AND ({" OR ".join(f"(document, {role}) IN fillers" for role in ROLES)}
-        OR more != '[]' AND EXISTS (SELECT 1 FROM json_each(more)
-            WHERE (document, json_extract(value, '$[1]')) IN fillers))"""
+_EVENTS_OF = f"""WITH fillers AS (SELECT document, number FROM spans WHERE cluster {AMONG})
+    SELECT cluster FROM spans, json_each(roles) WHERE document IN (SELECT document FROM fillers)
+    AND (document, json_extract(value, '$[1]')) IN fillers"""
 
 
 def everything(db: Database) -> Result:
@@ -42,25 +41,23 @@ def everything(db: Database) -> Result:
 
 def resolved(db: Database, story: int | None = None) -> Iterator[Document]:
     """One story's documents, or all, with their mentions but without their developments."""
-    if story is None:
-        rows = db.run(f"{_DOCUMENTS} ORDER BY d.number")
-    else:
-        rows = db.run(f"{_DOCUMENTS} WHERE d.story = ? ORDER BY d.number", story)
-    identity = _identities(db)
-    for row in rows:
-        spans = db.run(f"{SPANS} WHERE document = ?", row["number"]).fetchall()
-        yield _with_mentions(db, row, spans, identity)
+    where, identity = f"WHERE d.story = {story}" if story else "", _identities(db)
+    for row in db.run(f"{_DOCUMENTS} {where} ORDER BY d.number"):
+        yield _as_output(row, in_document(db, row["number"]), identity)
 
 
 def without_mentions(db: Database, stories: Iterable[int]) -> Iterator[Document]:
     """These stories' documents, as far as is needed to weigh the stories and to name sources."""
     for row in db.run(f"{_DOCUMENTS} WHERE d.story {AMONG} ORDER BY d.number", [*stories]):
-        yield _with_mentions(db, row, [], _identities(db))
+        yield _as_output(row, [], _identities(db))
 
 
 def excerpt(db: Database, query: str, *, events: bool, developments: bool = False) -> Result:
-    """Answers `find` for this query as `everything` would; with `events`, `timeline` too; with
-    `developments`, `show`; and with both, `chronology`."""
+    """As much of the collection as one command needs, to answer as it would from `everything`.
+
+    That is `find` by default, `timeline` with `events`, `show` with `developments`, and
+    `chronology` with both.
+    """
     query, former, needed = query.strip(), dict[str, str](), list[int]()
     if developments:
         former = edits.present_ids(db) | dict(db.run(_FORMER_STORIES))
@@ -71,16 +68,16 @@ def excerpt(db: Database, query: str, *, events: bool, developments: bool = Fals
             former[query] = present
             log.info("%s is now part of %s.", query, present)
     clusters = _with_words(db, former.get(query, query), [ENTITY] if events else [*KINDS])
-    clusters.update(db.column("SELECT cluster FROM parts WHERE known = ? AND known != ''", query))
+    clusters.update(db.column("SELECT number FROM clusters WHERE known_id = ?", query))
     clusters |= {number} if number else set()
     if events:
         clusters.update(db.column(_EVENTS_OF, clusters))
-    spans = defaultdict(list, _spans_with_fillers(db, clusters))
-    numbers = {*needed, *spans}
+    mentions = _mentions_with_fillers(db, clusters)
+    numbers = {*needed, *mentions}
     numbers.update(db.column(f"SELECT original FROM documents WHERE number {AMONG}", numbers))
     rows = db.run(f"{_DOCUMENTS} WHERE d.number {AMONG} ORDER BY d.number", numbers)
     identity = _identities(db)
-    documents = (_with_mentions(db, row, spans[row["number"]], identity) for row in rows)
+    documents = (_as_output(row, mentions[row["number"]], identity) for row in rows)
     return Result([*(_with_developments(db, documents) if developments else documents)], former)
 
 
@@ -97,28 +94,22 @@ def _documents_telling(db: Database, id_: str, *, or_all: bool) -> list[int]:
 
 def _with_words(db: Database, query: str, kinds: list[str]) -> set[int]:
     """The clusters in which each word of the query begins some word."""
-    starting = f"""SELECT cluster FROM words CROSS JOIN parts p ON p.number = part
-        CROSS JOIN clusters c ON c.number = cluster
+    starting = f"""SELECT cluster FROM words CROSS JOIN clusters ON number = cluster
         WHERE word >= ?1 AND word < ?1 || char(1114111) AND kind {AMONG}"""
     found = [set(db.column(starting, word, kinds)) for word in set(sought(query))]
     return set.intersection(*found) if found else set()
 
 
-def _spans_with_fillers(db: Database, clusters: set[int]) -> dict[int, list[Row]]:
+def _mentions_with_fillers(db: Database, clusters: set[int]) -> defaultdict[int, list[Found]]:
     """By document: these clusters' mentions, and those that fill their roles."""
     by_document = defaultdict(list)
-    for span in db.run(f"{SPANS} WHERE p.cluster {AMONG}", clusters):
-        by_document[span["document"]].append(span)
-    for document, spans in by_document.items():
-        fillers = {span[role] for span in spans for role in ROLES}
-        fillers.update(filler for span in spans for _, filler in _more_roles(span))
-        if missing := fillers - {None, *(span["number"] for span in spans)}:
-            spans += db.run(f"{SPANS} WHERE document = ? AND s.number {AMONG}", document, missing)
+    for mention in select(db, f"cluster {AMONG}", clusters):
+        by_document[mention.document].append(mention)
+    for document, found in by_document.items():
+        if fillers := {filler for m in found for _, filler in m.roles} - {m.number for m in found}:
+            found += select(db, f"document = ? AND s.number {AMONG}", document, fillers)
+        found.sort()
     return by_document
-
-
-def _more_roles(span: Row) -> list[tuple[str, int]]:
-    return [] if span["more"] == "[]" else json.loads(span["more"])
 
 
 def _identities(db: Database) -> Callable[[int], Identity]:
@@ -126,26 +117,10 @@ def _identities(db: Database) -> Callable[[int], Identity]:
     return cache(lambda cluster: Identity(*db.run(fields, cluster).fetchone()))
 
 
-def _with_mentions(
-    db: Database, row: Row, spans: list[Row], identity: Callable[[int], Identity]
-) -> Document:
-    document, cluster = as_marked(row), {span["number"]: span["cluster"] for span in spans}
-    if row["borrowed"] and spans:  # a copy may have been cut before a role's filler
-        of_original = f"SELECT number, cluster FROM ({SPANS} WHERE document = ?)"
-        cluster = dict(db.run(of_original, row["original"])) | cluster
+def _as_output(row: Row, mentions: list[Found], identity: Callable[[int], Identity]) -> Document:
+    document = with_mentions(as_marked(row), mentions, identity)
     if row["strand"] != row["story"]:  # its own group has been merged into another
         document = replace(document, group=None)
-    if document.mentions:
-        read = {(span["start"], span["end"], span["kind"]) for span in spans}
-        given = [m for m in document.mentions if (m.start, m.end, m.kind) in read]
-        document = replace(document, mentions=given)
-    found = []
-    for span in sorted(spans, key=lambda span: span["number"]):
-        roles = [cluster.get(span[role], -1) for role in ROLES]
-        more = [(role, cluster[filler]) for role, filler in _more_roles(span) if filler in cluster]
-        found.append(as_found(span, span["cluster"], roles, more))
-    identities = {(kind, c): identity(c) for c in set(cluster.values()) for kind in KINDS}
-    document = finish(document, found, identities)
     return in_story(document, row["story_id"], row["title"], row["original_id"], row["date"])
 
 

@@ -15,9 +15,9 @@ from sqlite3 import Row
 from typing import Any
 
 from crosscoref.collection.database import AMONG, Database, storable
+from crosscoref.collection.documents import as_given, as_marked
 from crosscoref.collection.hashes import digest
 from crosscoref.collection.revisions import is_revision
-from crosscoref.collection.rows import as_given, as_marked
 from crosscoref.documents.datelines import dateline
 from crosscoref.documents.dates import date_value
 from crosscoref.documents.days import day_of
@@ -70,7 +70,11 @@ class Incoming:
             if note.get("file"):
                 origin = storable(Path(note["file"]).resolve().as_posix())
                 stored = self._version_among(self._files_like(document, origin), document, blank)
-                names = [document.id, Path(note["file"]).as_posix(), _last_two(origin)]
+                names = [
+                    document.id,
+                    Path(note["file"]).as_posix(),
+                    "/".join(origin.split("/")[-2:]),
+                ]
             elif "file" in note:
                 origin = digest(given.extra.get("input_text", given.text), given.group)
                 stored = self._same_row(document, origin)
@@ -138,11 +142,7 @@ class Incoming:
     def _free_id(self, names: list[str]) -> str:
         """The first of these that no document has; failing that, with -2, -3 and so on."""
         tried = (storable(name) + f"-{n}" * (n > 1) for n in count(1) for name in names)
-        return next(id_ for id_ in tried if not (id_ in self.origins or self.db.has_document(id_)))
-
-
-def _last_two(path: str) -> str:
-    return "/".join(path.split("/")[-2:])
+        return next(id_ for id_ in tried if not (id_ in self.origins or self.db.document(id_)))
 
 
 def _completed(document: Document, stored: Document) -> Document:
