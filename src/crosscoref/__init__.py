@@ -9,26 +9,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from crosscoref.chronology.types import Development
-    from crosscoref.collection.collection import Collection
-    from crosscoref.documents.clusters import Cluster
-    from crosscoref.documents.types import Document, Mention
-    from crosscoref.errors import CrosscorefError
-    from crosscoref.resolve.chronicle import chronicle
-    from crosscoref.resolve.resolver import Resolver
-    from crosscoref.resolve.result import Result
+    from crosscoref.chronology.types import Development as Development
+    from crosscoref.collection.collection import Collection as Collection
+    from crosscoref.documents.clusters import Cluster as Cluster
+    from crosscoref.documents.types import Document as Document
+    from crosscoref.documents.types import Mention as Mention
+    from crosscoref.errors import CrosscorefError as CrosscorefError
+    from crosscoref.resolve.chronicle import chronicle as chronicle
+    from crosscoref.resolve.resolver import Resolver as Resolver
+    from crosscoref.resolve.result import Result as Result
 
-__all__ = [
-    "Cluster",
-    "Collection",
-    "CrosscorefError",
-    "Development",
-    "Document",
-    "Mention",
-    "Resolver",
-    "Result",
-    "chronicle",
-]
 _MODULES = {
     "Cluster": "documents.clusters",
     "Collection": "collection.collection",
@@ -40,6 +30,7 @@ _MODULES = {
     "Result": "resolve.result",
     "chronicle": "resolve.chronicle",
 }
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:

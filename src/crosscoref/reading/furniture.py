@@ -9,13 +9,12 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load_file
 
 from crosscoref.documents.fields import blanked
 from crosscoref.documents.sentences import sentence_ranges
 from crosscoref.documents.sources import source_of
 from crosscoref.documents.types import Document, Range
-from crosscoref.files import atomic
 from crosscoref.reading.line_features import (
     is_sentence,
     placement,
@@ -79,11 +78,6 @@ class FurnitureModel:
         needed = np.r_[_THRESHOLD_FOR_FIRST, np.full(len(lines) - 1, _THRESHOLD)]
         by_wording = scores[:, 0]
         return ((odds > needed) & (by_wording > least)) | (by_wording > _SURE_WORDING)
-
-    def save(self, path: Path) -> None:
-        arrays = {name: np.ascontiguousarray(array, "f2") for name, array in vars(self).items()}
-        with atomic(path) as scratch:
-            scratch.write_bytes(save(arrays))
 
 
 @cache

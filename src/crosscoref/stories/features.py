@@ -61,12 +61,9 @@ class Overlaps:
         def summed(pairs: np.ndarray) -> np.ndarray:
             return members @ (members @ pairs.T).T
 
-        return Overlaps(
-            [summed(cosines) for cosines in self.cosines],
-            summed(self.subjects_named),
-            *(members @ totals for totals in (self.sizes, self.words, self.subjects)),
-            _spans(self.days, labels),
-        )
+        cosines, named = [summed(sums) for sums in self.cosines], summed(self.subjects_named)
+        sizes, words, subjects = (members @ v for v in (self.sizes, self.words, self.subjects))
+        return Overlaps(cosines, named, sizes, words, subjects, _spans(self.days, labels))
 
     def chance(self, coefficients: Mapping[str, float]) -> np.ndarray:
         """A logistic regression over the features that it names: [n, n]."""

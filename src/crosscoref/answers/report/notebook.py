@@ -1,7 +1,6 @@
 """Shows a result at a glance, as plain tables that a notebook draws without running a script."""
 
 from collections.abc import Sequence
-from html import escape
 
 from crosscoref.answers.rows import cluster_values, row_of
 from crosscoref.documents.clusters import Cluster
@@ -21,12 +20,8 @@ def overview(n_documents: int, events: Sequence[Cluster], entities: Sequence[Clu
 
 
 def _table(title: str, clusters: Sequence[Cluster], columns: str) -> str:
+    import pandas as pd
+
     rows = [row_of("clusters", cluster_values(cluster)) for cluster in clusters[:_SHOWN]]
-    names = [name for name in columns.split() if any(row[name] for row in rows)]
-    head = "".join(f"<th>{name}</th>" for name in names)
-    body = "".join(
-        "<tr>" + "".join(f"<td>{escape(str(row[name] or ''))}</td>" for name in names) + "</tr>"
-        for row in rows
-    )
-    caption = f"<caption>The {title} in the most documents</caption>"
-    return f"<table>{caption}<thead><tr>{head}</tr></thead>{body}</table>" if rows else ""
+    frame = pd.DataFrame(rows, columns=columns.split()).dropna(axis=1, how="all").fillna("")
+    return f"<p>The {title} in the most documents</p>{frame.to_html(index=False)}" if rows else ""

@@ -8,11 +8,13 @@ from urllib.parse import urlsplit
 from zlib import crc32
 
 import numpy as np
+from safetensors.numpy import save
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from crosscoref.documents.types import Range
+from crosscoref.files import atomic
 from crosscoref.reading.furniture import SHIPPED, FurnitureModel
 from crosscoref.reading.line_features import (
     BUCKETS,
@@ -214,5 +216,11 @@ def _template_discounts(lines: Iterable[str]) -> np.ndarray:
     return np.array([min(1, (8 / counts[opening]) ** 0.5) for opening in openings])
 
 
+def save_furniture(model: FurnitureModel) -> None:
+    arrays = {name: np.ascontiguousarray(array, "f2") for name, array in vars(model).items()}
+    with atomic(SHIPPED) as scratch:
+        scratch.write_bytes(save(arrays))
+
+
 if __name__ == "__main__":
-    train_furniture(training_pages(), invented_lines()).save(SHIPPED)
+    save_furniture(train_furniture(training_pages(), invented_lines()))
