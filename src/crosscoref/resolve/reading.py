@@ -1,7 +1,6 @@
 """Reads each document by itself, on the workers, into a `Reading`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -12,6 +11,7 @@ from crosscoref.chronology.statements import statements_of
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.types import Document
 from crosscoref.reading.describing import reading_of
+from crosscoref.reading.doubts import doubtful_days
 from crosscoref.reading.found import Reading
 from crosscoref.reading.passages import passages_of
 from crosscoref.resolve.journal import Journal, work_key
@@ -26,12 +26,16 @@ def read(dated: Dated, model: Model, threshold: float) -> Reading:
     document, published = dated
     passages = (model.system.read(p, threshold) for p in passages_of(document, published))
     reading = reading_of(document.text, passages)
+    doubtful = doubtful_days(document, published)
+    mentions = [
+        m._replace(date="", occasion="") if m.date in doubtful else m for m in reading.mentions
+    ]
     # The chronology would encode these itself, but a story at a time, and so on one worker.
     statements = statements_of([in_story(document, "", "", None, str(published or ""))])
     vectors: dict[str, bytes] = {}
     if statements:
         shipped_ranker().remembering(vectors).vectors([s.text for s in statements])
-    return replace(reading, sentences=vectors)
+    return Reading(mentions, reading.chains, vectors)
 
 
 def reader_of(run: Run) -> Callable[[Dated], Reading]:
@@ -44,7 +48,8 @@ def load_models(run: Run) -> None:
 
 
 def reading_key(run: Run, dated: Dated) -> str:
-    return work_key(run.model.fingerprint, run.thresholds, dated[0].id, [*passages_of(*dated)])
+    content = dated[0].id, [*passages_of(*dated)], sorted(doubtful_days(*dated))
+    return work_key(run.model.fingerprint, run.thresholds, *content)
 
 
 def read_stories(
