@@ -28,21 +28,19 @@ def by_tagger(plan: Plan, ids: set[str], folder: Path) -> Mentions:
     events_only = plan.mentions.entities == "parse"
     tagger = train_tagger(train, dev, plan.tagger, Run(plan.seed), events_only=events_only)
     tagger.save(folder)
-    unseen, settings = tagger, plan.tagger
+    in_folds, settings = tagger, plan.tagger
     if settings.folds < plan.unseen:
         settings = settings.model_copy(update={"folds": plan.unseen})
-        unseen = train_tagger(train, dev, settings, Run(plan.seed), events_only=events_only)
+        in_folds = train_tagger(train, dev, settings, Run(plan.seed), events_only=events_only)
     folds, by_member = train.folds(settings.folds), defaultdict(list)
     for article in (*train.articles, *encoded_articles(ids - train.documents.keys())):
         by_member[folds.get(article.id)].append(article)
-    return {
-        article.id: mentions
-        for member, articles in by_member.items()
-        for some in (articles[n : n + CHUNK] for n in range(0, len(articles), CHUNK))
-        for article, mentions in zip(
-            some, steps.detect(some, tagger if member is None else unseen, member), strict=True
-        )
-    }
+    found: Mentions = {}
+    for member, articles in by_member.items():
+        for chunk in (articles[n : n + CHUNK] for n in range(0, len(articles), CHUNK)):
+            mentions = steps.detect(chunk, tagger if member is None else in_folds, member)
+            found |= zip((article.id for article in chunk), mentions, strict=True)
+    return found
 
 
 def by_span_scorer(plan: Plan, held_out: set[str], folder: Path) -> Mentions:

@@ -30,8 +30,8 @@ def main(plan: Plan) -> None:
             start, end = tokens[id_][first][0], tokens[id_][last][1]
             span = place(parsed[id_], Mention(start, end, kind))
             pronoun = parsed[id_].pos[span.head] == "PRON"
-            sides = key.get(mention), response.get(mention)
-            judged.append(Judged(id_, start, end, groups[id_], span.lemma, pronoun, *sides))
+            clusters = key.get(mention), response.get(mention)
+            judged.append(Judged(id_, start, end, groups[id_], span.lemma, pronoun, *clusters))
         errors[kind] = list(link_errors(judged))
     write_errors(errors, documents, DATA / "errors.html")
     write_json(DATA / "reports/errors.json", {kind: tally(found) for kind, found in errors.items()})

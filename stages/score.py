@@ -37,8 +37,8 @@ def main(plan: Plan) -> None:
                 key, response = key_chains(documents, kind), chains(documents, found, kind)
                 if not key:
                     continue  # the corpus does not label this kind
-                for name, side in (("key", key), ("response", response)):
-                    lines = meta_document(stem, documents, side)
+                for name, clusters in (("key", key), ("response", response)):
+                    lines = meta_document(stem, documents, clusters)
                     write_text(folder / f"{stem}.{kind}.{name}.conll", "".join(lines))
                 scores = part[split][kind] = evaluate(key, response)
                 topics[split][kind] = topic_counts(documents, key, response)

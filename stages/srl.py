@@ -34,7 +34,7 @@ def main(plan: Plan) -> None:
         }
 
     def flat(found: dict[str, list[Span]]) -> list[Span]:
-        return [span for own in found.values() for span in own]
+        return [span for listed in found.values() for span in listed]
 
     for name in ("gold", "found"):
         found = each(name, lambda a: steps.label(a, model, swirl.get(a.id, ()) + RULES).spans)

@@ -9,23 +9,24 @@ import yaml
 from pages import DOCS, KINDS, fill, table
 
 
-def current_runs() -> pd.DataFrame:
-    """The newest runs on ECB+. Of a system that has any in float32, only those."""
+def current_runs(corpus: str) -> pd.DataFrame:
+    """The newest runs on a corpus. Of a system that has any in float32, only those."""
     found = pd.read_csv(DOCS.parent / "metrics/results.csv")
-    found = found[found["corpus"] == "ecbplus"].fillna({"overrides": "", "stand_ins": ""})
+    found = found[found["corpus"].isin([corpus, f"{corpus}+accurate"])]
+    found = found.fillna({"overrides": "", "stand_ins": ""})
     system = ["variant", "overrides", "stand_ins"]
     exact = found["precision"] == "float32"
     found = found[exact | ~exact.groupby([found[key] for key in system]).transform("any")]
     return found.drop_duplicates([*system, "seed", "groups", "split", "kind"], keep="last")
 
 
-RUNS = current_runs()
+RUNS = current_runs("ecbplus")
 QUOTED = pd.read_csv(DOCS / "scripts/published.csv", index_col="variant")
 LISTED = list(yaml.safe_load((DOCS.parent / "variants.yaml").read_text())["variants"])
 VARIANTS = [name for name in LISTED if name in set(RUNS[RUNS["overrides"] == ""]["variant"])]
 GOLD = [name for name in VARIANTS if "predicted" not in name]
 PREDICTED = [name for name in VARIANTS if "predicted" in name]
-OURS = ("default", "fast", "best", "cross-encoder")
+OURS = ("default", "fast", "best", "cross-encoder", "reader", "ensemble")
 EXTENSIONS = "thresholds doc-glove doc-doc2vec doc-sbert roles-context roles-sbert".split()
 COMPARED = [
     *(("original", name) for name in EXTENSIONS),
@@ -36,8 +37,8 @@ COMPARED = [
     ("cattan", "default"),
 ]
 SHORT = ["cattan.epochs=2", "cattan.mention_epochs=2"]
-SCORED_ON = ("gvc-dev", "meantime-dev")
-OTHERS = 'corpus.score_on=["gvc-dev","meantime-dev"]'
+SCORED_ON = ("gvc-dev", "meantime-dev", "openings-dev")
+NO_RUNS = "This table has no runs yet."
 
 
 def metric(name: str) -> dict:
@@ -61,9 +62,10 @@ def cell(rows: pd.DataFrame, column: str, kinds: tuple[str, ...] = KINDS, digits
 
 
 def label(variant: str, overrides: str = "") -> str:
-    """The variant's name, with ‡ if its runs were not in float32."""
+    """The variant's name, with ‡ if its runs were not in float32, and § if they used more data."""
     found = RUNS[(RUNS["variant"] == variant) & (RUNS["overrides"] == overrides)]
-    return f"`{variant}`" + "‡" * any(found["precision"] != "float32")
+    marks = "‡" * any(found["precision"] != "float32") + "§" * any(found["corpus"] != "ecbplus")
+    return f"`{variant}`{marks}"
 
 
 def quoted(variant: str, suffix: str = "", kinds: tuple[str, ...] = KINDS) -> str:
@@ -103,7 +105,7 @@ def headline() -> str:
     rows = [
         ["ACCI (Yao et al. 2025), events only, quoted", quoted("acci"), ""],
         ["CDLM (Caciularu et al.), quoted", quoted("cross-encoder"), ""],
-        ["Our variant `best`", *ours("best")],
+        *([f"Our variant `{name}`", *ours(name)] for name in ("ensemble", "best") if name in GOLD),
         ["Our variant `default`", *ours("default")],
         ["Our variant `fast`", *ours("fast")],
         ["Cattan et al., quoted", quoted("cattan"), quoted("cattan-predicted")],
@@ -123,13 +125,13 @@ def findings() -> str:
     rows = []
     for names in COMPARED:
         found = [runs(name) for name in names]
-        means = [side.groupby("kind")["conll_f1"].mean() for side in found]
+        means = [system.groupby("kind")["conll_f1"].mean() for system in found]
         known = names[1] not in ("default", "paraphrase")
         rows.append(
             [
                 *map(label, names),
                 change(*means),
-                " and ".join(str(side["seed"].nunique()) for side in found),
+                " and ".join(str(system["seed"].nunique()) for system in found),
                 change(*(QUOTED.loc[name] for name in names)) if known else "",
             ]
         )
@@ -206,7 +208,8 @@ def reduction() -> str:
 
 
 def ablations() -> str:
-    changes = sorted(set(RUNS[RUNS["variant"] == "default"]["overrides"]) - {OTHERS})
+    changes = sorted(set(RUNS[RUNS["variant"] == "default"]["overrides"]))
+    changes = [overrides for overrides in changes if "corpus.score_on" not in overrides]
     rows = [
         [
             f"`{overrides}`" if overrides else "none",
@@ -220,14 +223,25 @@ def ablations() -> str:
 
 
 def others() -> str:
+    """For each variant, its run that was scored on the most sets."""
+    rows = []
+    for name in VARIANTS:
+        found = RUNS[(RUNS["variant"] == name) & RUNS["split"].isin(SCORED_ON)]
+        if len(found):
+            overrides = found.groupby("overrides")["split"].nunique().idxmax()
+            scores = (cell(runs(name, "predicted", s, overrides), "conll_f1") for s in SCORED_ON)
+            rows.append([label(name, overrides), *scores])
+    return table("Variant | GVC dev, events | MEANTIME dev | The openings' dev", rows)
+
+
+def openings() -> str:
+    found = current_runs("openings")
+    found = found[found["overrides"] == "corpus.name=openings"]
     rows = [
-        [
-            label(name, OTHERS),
-            *(cell(runs(name, "predicted", s, OTHERS), "conll_f1") for s in SCORED_ON),
-        ]
-        for name in ("default", "lemma")
+        [f"`{name}`", *(cell(system[system["split"] == s], "conll_f1") for s in ("dev", "test"))]
+        for name, system in found[found["groups"] == "predicted"].groupby("variant")
     ]
-    return table("Variant | GVC dev, events | MEANTIME dev", rows)
+    return table("Variant | Dev | Test", rows) if rows else NO_RUNS
 
 
 def cattan_ablation() -> str:
@@ -248,7 +262,7 @@ def cattan_ablation() -> str:
 
 def chart() -> None:
     figure, axis = plt.subplots(figsize=(8, 4.8), layout="constrained")
-    for name in (name for name in GOLD if name != "lemma"):
+    for name in (name for name in GOLD if name != "lemma" and "§" not in label(name)):
         point = runs(name)[["train_seconds", "conll_f1"]].mean()
         axis.scatter(*point, color="#1b5fc1" if name in OURS else "#8a919c")
         text = {"thresholds": "Barhom et al. and its extensions"}.get(name, name)
@@ -275,6 +289,6 @@ if __name__ == "__main__":
         ablations,
         cattan_ablation,
     )
-    fill(DOCS / "research/results.md", findings, others, groups, roles)
+    fill(DOCS / "research/results.md", findings, others, openings, groups, roles)
     fill(DOCS.parent / "README.md", headline)
     chart()

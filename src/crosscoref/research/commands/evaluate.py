@@ -149,4 +149,4 @@ def compare(
             verdict = f"{d.low:+.2f} to {d.high:+.2f}  {better}"
         print(f"{kind:<8}{cells[0]:<17}{cells[1]:<17}{d.b - d.a:<+8.2f}{verdict}")
     if any(None in (d.spread_a, d.spread_b) for d in found.values()):
-        print("A side with one run adds no noise from seeds to the interval.")
+        print("A system with one run adds no noise from seeds to the interval.")

@@ -29,7 +29,7 @@ def crossing(documents: list[CorpusDocument], field: str) -> dict[str | None, se
     for document in documents:
         for mention in document.mentions:
             values[mention.cluster].add(getattr(document, field))
-    return {cluster: own for cluster, own in values.items() if len(own) > 1}
+    return {cluster: found for cluster, found in values.items() if len(found) > 1}
 
 
 def with_splits(documents: list[CorpusDocument], source: Path) -> list[CorpusDocument]:
@@ -51,8 +51,8 @@ def with_splits(documents: list[CorpusDocument], source: Path) -> list[CorpusDoc
         log.warning("warning: %d chains of %s cross its splits, and are cut", len(shared), source)
 
     def cut(mention: Mention, split: str) -> Mention:
-        own = f"{split}/{mention.cluster}"
-        return replace(mention, cluster=own) if mention.cluster in shared else mention
+        renamed = f"{split}/{mention.cluster}"
+        return replace(mention, cluster=renamed) if mention.cluster in shared else mention
 
     return [replace(d, mentions=[cut(m, d.split) for m in d.mentions]) for d in documents]
 

@@ -62,12 +62,12 @@ class _Head(nn.Module):
 
     def forward(self, mentions: Tensor, together: Tensor) -> Tensor:
         """[n, dim] and [n, n, 2] to symmetric logits, [n, n]."""
-        prior, point, a, b, own = (self.views(mentions) / 2).split(self.sizes, 1)
+        prior, point, a, b, alone = (self.views(mentions) / 2).split(self.sizes, 1)
         point, parts = normalize(point, dim=1), []
         for rows in (slice(n, n + _ROWS) for n in range(0, len(mentions), _ROWS)):
             cosine = point[rows] @ point.T
             pair = [a[rows, None] * b + b[rows, None] * a, 4 * cosine[..., None], together[rows]]
-            hidden = gelu(self.pair(torch.cat(pair, 2)) + own[rows, None] + own)
+            hidden = gelu(self.pair(torch.cat(pair, 2)) + alone[rows, None] + alone)
             parts.append(8 * self.sharpness * (cosine - 0.5) + self.out(hidden)[..., 0])
         return torch.cat(parts) + (prior + prior.T) / 2
 
@@ -161,11 +161,11 @@ class StoryReader:
         windows = [torch.from_numpy(s).float().to(device) for s in self.frozen.states(pieces)]
         lower = Lower([window.transpose(0, 1) for window in windows], {}, {})
         for kind in (kind for kind in KINDS if mentions_of(story, kind)):
-            own = [texts[n].ranges[kind] + starts[n] for n in np.argsort(order)]
-            document = np.repeat(np.arange(len(story)), [*map(len, own)])
+            ranges = [texts[n].ranges[kind] + starts[n] for n in np.argsort(order)]
+            document = np.repeat(np.arange(len(story)), [*map(len, ranges)])
             sentence = [a.parsed.sentence[span.head] for a, span in mentions_of(story, kind)]
             places = torch.from_numpy(np.stack([document, sentence], 1)).to(device)
-            lower.ranges[kind] = np.concatenate(own)
+            lower.ranges[kind] = np.concatenate(ranges)
             lower.together[kind] = (places[:, None] == places).float().cumprod(2)
         return lower
 

@@ -50,15 +50,15 @@ def _fine_tune(
     optimizer = adam((p for member in members for p in member.heads.parameters()), rates[0], 0.05)
     optimizer.add_param_group({"params": [p for m in members for p in m.layers.parameters()]})
     # A corpus of one document has one member, which must see it.
-    pupils = {e: [m for n, m in enumerate(members) if n != e.fold] or members for e in examples}
-    most = max(sum(_n_parts(e) for e in examples if member in pupils[e]) for member in members)
+    learners = {e: [m for n, m in enumerate(members) if n != e.fold] or members for e in examples}
+    most = max(sum(_n_parts(e) for e in examples if member in learners[e]) for member in members)
 
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         members.train()
         losses = []
         for index in tqdm(rng.permutation(len(examples)), "Fine-tuning", mininterval=2):
             for lower, labels in _parts(reader, examples[index], rng):
-                for member in pupils[examples[index]]:
+                for member in learners[examples[index]]:
                     loss = torch.stack([_loss(x, labels[k]) for k, x in member(lower).items()])
                     loss.sum().backward()
                     torch.nn.utils.clip_grad_norm_(member.parameters(), 1)
@@ -82,7 +82,10 @@ def _parts(
 ) -> Iterator[tuple[Lower, dict[str, np.ndarray]]]:
     """The story's documents in a new order, with their mentions' cluster numbers."""
     story = example.story
-    gold = {k: dict(zip(keys_of(story, k), own, strict=True)) for k, own in example.labels.items()}
+    gold = {
+        kind: dict(zip(keys_of(story, kind), labels, strict=True))
+        for kind, labels in example.labels.items()
+    }
     for numbers in np.array_split(rng.permutation(len(story)), _n_parts(example)):
         if keys_of(part := [story[number] for number in numbers]):
             labels = {kind: np.array([gold[kind][k] for k in keys_of(part, kind)]) for kind in gold}
@@ -93,7 +96,8 @@ def _parts(
 def _standardise(reader: StoryReader, examples: list[Example], rng: np.random.Generator) -> None:
     chosen = (examples[index] for index in rng.permutation(len(examples))[:_SAMPLED])
     lowers = (lower for example in chosen for lower, _ in _parts(reader, example, rng))
-    x = torch.cat([own for lower in lowers for own in reader.members[0].mentions(lower).values()])
+    by_kind = (reader.members[0].mentions(lower) for lower in lowers)
+    x = torch.cat([vectors for found in by_kind for vectors in found.values()])
     deviation = x.std(0, correction=0)
     for member in reader.members:
         member.mean.copy_(x.mean(0))
