@@ -166,6 +166,17 @@ def predicted() -> str:
     return table(f"{header} | Mention recall | Mention precision | Training, s", rows)
 
 
+def reader() -> str:
+    found = RUNS[RUNS["variant"].str.match("reader|ensemble") & (RUNS["groups"] == "published")]
+    rows = []
+    for (name, overrides), system in found.groupby(["variant", "overrides"]):
+        column = "conll_f1" + "_no_singletons" * ("predicted" in name)
+        title = label(name, overrides) + f" with `{overrides}`" * bool(overrides)
+        scores = (cell(system[system["split"] == split], column) for split in ("dev", "test"))
+        rows.append([title, *scores, system["seed"].nunique()])
+    return table("Variant | Dev | Test | Seeds", rows) if rows else NO_RUNS
+
+
 def protocols() -> str:
     rows = []
     for name in ("default", "cattan", "default-predicted", "cattan-predicted"):
@@ -289,6 +300,6 @@ if __name__ == "__main__":
         ablations,
         cattan_ablation,
     )
-    fill(DOCS / "research/results.md", findings, others, openings, groups, roles)
+    fill(DOCS / "research/results.md", reader, findings, others, openings, groups, roles)
     fill(DOCS.parent / "README.md", headline)
     chart()

@@ -56,8 +56,8 @@ def common_kinds(systems: Sequence[list[Run]]) -> list[str]:
 
 
 def difference(a: list[Run], b: list[Run], kind: str, *, singletons: bool) -> Difference:
-    counts = ([run[kind].topics[protocol(singletons)] for run in runs] for runs in (a, b))
-    return paired_bootstrap(*counts)
+    first, second = ([run[kind].topics[protocol(singletons)] for run in runs] for runs in (a, b))
+    return paired_bootstrap(first, second)
 
 
 def read_runs(name: str, split: str, key: Path | None) -> list[Run]:
