@@ -53,7 +53,7 @@ def download(
                     _save(session, url, scratch)
                     wrong_blob = blob and blob_hash(scratch) != blob
                     if wrong_blob or (sha256 and _sha256(scratch) != sha256):
-                        raise OSError("its checksum is not the expected one")
+                        raise OSError("its checksum is not the pinned one")
                 return path
             except requests.exceptions.ChunkedEncodingError:
                 cause = "it was cut off"

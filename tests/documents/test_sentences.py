@@ -32,3 +32,12 @@ def test_every_reader_finds_the_same_sentences(marked):
     assert [text[start:end].strip() for start, end in around] == expected
     parsed = parse_text(text)
     assert [(parsed.start[a], parsed.end[b - 1]) for a, b in parsed.sentences] == ranges
+
+
+@pytest.mark.parametrize(
+    ("after", "n_sentences"),
+    [("Early reports say so.", 2), ("Monday in Leeds.", 1), ("London time on Monday.", 1)],
+)
+def test_a_time_of_day_may_end_a_sentence(after, n_sentences):
+    text = f"The mill burned at 3 p.m. {after}"
+    assert len([*sentence_ranges(text, 0, len(text))]) == n_sentences

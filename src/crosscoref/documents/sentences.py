@@ -14,6 +14,11 @@ _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in ["[A-Zmv]", *_ABBREVI
 _STOP = rf"[.!?]{_NOT_ABBREVIATED}[\"'”’)]*"
 _SPACED_STOP = re.compile(rf"{_STOP}(?=\s+[\"“‘(]?[A-Z0-9])")
 _UNSPACED_STOP = re.compile(rf"{_STOP}(?=[“‘]?[A-Z])")
+# "3 p.m. Early reports say" has a stop, but not "3 p.m. Monday night" or "3 p.m. London time".
+_STOP_AFTER_TIME = re.compile(
+    r"\b[ap]\.m\.(?=\s+(?![A-Z][a-z]+day|Eastern|Central|Mountain|Pacific)"
+    r"[A-Z][a-z]* (?!time)[a-z])"
+)
 _WORD_END = re.compile(r"(?:\w\w|[%)\"”’])\Z")
 # An address, a domain or a file's name.
 _DOTTED_NAME = re.compile(r"@|//|www\.|\.(?i:com|net|org|gov|io|ai|js|pdf|txt|docx?|exe)\b|\w\(")
@@ -48,6 +53,7 @@ def marks_in_names(text: str, start: int, end: int) -> set[int]:
 
 def _stops(text: str, start: int, end: int) -> list[int]:
     spaced = {stop.end() for stop in _SPACED_STOP.finditer(text, start, end)}
+    spaced |= {stop.end() for stop in _STOP_AFTER_TIME.finditer(text, start, end)}
     return sorted({*spaced - marks_in_names(text, start, end), *unspaced_stops(text, start, end)})
 
 
