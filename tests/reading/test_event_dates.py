@@ -19,7 +19,9 @@ CASES = [
     (SATURDAY, "The Sept. 11, 2001 [attacks] destroyed the towers.", {"2001-09-11"}),
     (SATURDAY, "The ferry [sank] on February 20.", {"2026-02-20"}),
     (SATURDAY, "The ferry [sank] on December 20.", {"2025-12-20"}),
+    (SATURDAY, "The ferry [sank] on January 20. The wreck of January 2019 is still there.", {None}),
     # An article that was updated after its date.
+    (SATURDAY, "Updated March 9, 2026\n\nThe mayor [died] on Monday.", {None, "2026-03-09"}),
     (SATURDAY, "The mayor [died] on Sunday.", {None, "2026-03-08"}),
     (SATURDAY, "The mayor was killed in a [strike] on Sunday.", {None, "2026-03-08"}),
     (SATURDAY, "The mayor [died] on March 8.", {None, "2026-03-08"}),
