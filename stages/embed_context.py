@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from tqdm import tqdm
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.reading.syntax.parsed import read_parsed
 from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.parses import read_parsed
 from crosscoref.research.features.store import write_encodings
 from crosscoref.research.features.windows import Encoder, Encoding, encode_documents
 from crosscoref.research.sections import split_revision

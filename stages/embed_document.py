@@ -3,10 +3,11 @@
 import numpy as np
 
 from crosscoref.files import write_json
-from crosscoref.reading.syntax.parsed import Parsed, read_parsed
+from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.research.corpora.store import read_corpus
 from crosscoref.research.experiments.plan import Plan
 from crosscoref.research.features import documents
+from crosscoref.research.features.parses import read_parsed
 from crosscoref.research.features.store import read_vectors, write_vectors
 from crosscoref.research.sections import split_revision
 

@@ -1,7 +1,7 @@
 """Runs the frozen layers of the article reader's encoder over the labelled sentences."""
 
-from crosscoref.reading.syntax.parsed import read_parsed
 from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.parses import read_parsed
 from crosscoref.research.features.store import write_encodings
 from crosscoref.research.sections import split_revision
 from crosscoref.research.systems.article_reader.settings import start_folder

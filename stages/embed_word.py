@@ -1,8 +1,8 @@
 """A static vector for each word of the corpus."""
 
 from crosscoref.errors import CrosscorefError
-from crosscoref.reading.syntax.parsed import read_parsed
 from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.parses import read_parsed
 from crosscoref.research.features.store import write_vectors
 from crosscoref.research.features.words import word_vectors
 

@@ -4,15 +4,15 @@ from collections import Counter
 
 from crosscoref.documents.types import Mention
 from crosscoref.files import write_json
-from crosscoref.reading.syntax.parsed import read_parsed
 from crosscoref.reading.syntax.spans import place
 from crosscoref.research.corpora.store import read_corpus
 from crosscoref.research.evaluation.error_analysis import Judged, link_errors, tally
 from crosscoref.research.evaluation.error_page import write_errors
 from crosscoref.research.evaluation.protocol import annotated_tokens, chains, key_chains
 from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.parses import read_parsed
 from crosscoref.research.systems.detector.store import read_mentions
-from crosscoref.tables import read_rows
+from crosscoref.research.tables import read_rows
 
 from common import DATA, METRICS, SYNTAX, gold_path, write_plot
 

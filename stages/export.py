@@ -7,8 +7,8 @@ from crosscoref.errors import CrosscorefError
 from crosscoref.files import atomic, read_json, write_text
 from crosscoref.research.experiments.export import export_model, model_card, variant_reader_card
 from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.tables import read_about
 from crosscoref.resolve.model import EncoderSpec, Model
-from crosscoref.tables import read_about
 
 from common import DATA, FEATURES, TUNED_READER
 

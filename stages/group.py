@@ -17,7 +17,7 @@ from crosscoref.research.corpora.store import read_corpus
 from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.experiments.plan import Plan
 from crosscoref.research.features.groups import group_documents, kmeans_groups
-from crosscoref.tables import write_rows
+from crosscoref.research.tables import write_rows
 
 from common import DATA, HELD_OUT, gold_path
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from crosscoref.files import atomic, write_json
-from crosscoref.reading.syntax.parsed import read_parsed
-from crosscoref.reading.syntax.spans import Span, place, write_spans
+from crosscoref.reading.syntax.spans import Span, place
 from crosscoref.research.experiments.plan import Plan
 from crosscoref.research.experiments.timing import record_time
+from crosscoref.research.features.parses import read_parsed, write_spans
 from crosscoref.research.systems.detector.store import read_mentions
 
 from common import DATA, SYNTAX, checkpoint_folder, gold_path

@@ -6,11 +6,12 @@ from dataclasses import replace
 from crosscoref.files import read_json, write_json
 from crosscoref.reading.roles.learned import RoleModel
 from crosscoref.reading.roles.rules import RULES, from_parse, label_roles
-from crosscoref.reading.syntax.spans import Span, read_spans, write_spans
+from crosscoref.reading.syntax.spans import Span
 from crosscoref.research.corpora.fetch import unpack
 from crosscoref.research.experiments.plan import Plan
 from crosscoref.research.features.article import Article
 from crosscoref.research.features.cached import encoded_articles
+from crosscoref.research.features.parses import read_spans, write_spans
 from crosscoref.research.features.swirl import agreement, coverage, swirl_labeller
 from crosscoref.research.systems.rules import steps
 

@@ -3,10 +3,10 @@
 from tqdm import tqdm
 
 from crosscoref.lexicon.lists import Lexicon
-from crosscoref.reading.syntax.parsed import write_parsed
 from crosscoref.research.corpora.parsing import parse_corpus_document
 from crosscoref.research.corpora.store import read_corpus
 from crosscoref.research.experiments.plan import Plan
+from crosscoref.research.features.parses import write_parsed
 
 from common import DOCUMENTS, LEXICON, SYNTAX
 

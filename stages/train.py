@@ -23,8 +23,8 @@ from crosscoref.research.systems.network.trainer import train_network
 from crosscoref.research.systems.rules.chain.trainer import train_chain_scorer
 from crosscoref.research.systems.similarity.trainer import train_similarity
 from crosscoref.research.systems.story_reader.trainer import train_story_reader
+from crosscoref.research.tables import read_about
 from crosscoref.research.training.epochs import Run
-from crosscoref.tables import read_about
 
 from common import DATA, FEATURES, checkpoint_folder, write_curves
 

@@ -26,9 +26,9 @@ def main(plan: Plan) -> None:
         write_json(DATA / "reports/reader.json", {})
         return
     from crosscoref.lexicon.lists import Lexicon
-    from crosscoref.reading.syntax.parsed import read_parsed
     from crosscoref.research.corpora.store import read_corpus
     from crosscoref.research.features.frozen_states import read_layout
+    from crosscoref.research.features.parses import read_parsed
     from crosscoref.research.systems.article_reader.trainer import train_article_reader
     from crosscoref.research.training.epochs import Run
 

@@ -7,9 +7,9 @@ import pytest
 
 from crosscoref.documents.types import Mention
 from crosscoref.errors import CrosscorefError
-from crosscoref.reading.syntax.spans import read_spans
 from crosscoref.research.features.article import Article
 from crosscoref.research.features.paraphrases import pair_features, read_chirps, read_rules
+from crosscoref.research.features.parses import read_spans
 from crosscoref.research.systems.barhom.paraphrases import find_rules
 from crosscoref.research.training.data import Labelled
 

@@ -24,9 +24,9 @@ from crosscoref.research.systems.lemma.model import LemmaScorer
 from crosscoref.research.systems.network.model import mention_vectors, network_class
 from crosscoref.research.systems.network.settings import NetworkSettings
 from crosscoref.research.systems.network.trainer import train_network
+from crosscoref.research.tables import read_about
 from crosscoref.research.training import epochs
 from crosscoref.research.training.epochs import Run
-from crosscoref.tables import read_about
 
 from helpers import Pipeline, small
 

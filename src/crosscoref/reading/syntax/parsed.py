@@ -1,26 +1,15 @@
-"""A parsed document as plain columns, and its Parquet form."""
+"""Holds a parsed document as plain columns."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from crosscoref.documents.types import Range
-from crosscoref.lexicon.lists import Lexicon, packaged
-from crosscoref.tables import read_rows, write_rows
+from crosscoref.lexicon.lists import Lexicon
 
 NUMBER_COLUMNS = ("start", "end", "head", "sentence")
 STRING_COLUMNS = ("word", "lemma", "pos", "tag", "dep", "entity")
-_SCHEMA = pa.schema(
-    {
-        "id": pa.string(),
-        **dict.fromkeys(NUMBER_COLUMNS, pa.list_(pa.int32())),
-        **dict.fromkeys(STRING_COLUMNS, pa.list_(pa.string())),
-        "annotated": pa.list_(pa.bool_()),
-    }
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,19 +70,3 @@ class Parsed:
             ranges.append((len(text), len(text) + len(self.word[token])))
             text += self.word[token]
         return text, ranges
-
-
-def write_parsed(path: Path, documents: dict[str, Parsed]) -> None:
-    columns = _SCHEMA.names[1:]
-    rows = ({"id": id_, **{c: getattr(p, c) for c in columns}} for id_, p in documents.items())
-    write_rows(path, _SCHEMA, rows)
-
-
-def read_parsed(path: Path, lexicon: Lexicon | None = None) -> dict[str, Parsed]:
-    documents = {}
-    for row in read_rows(path):
-        id_ = row.pop("id")
-        row |= {name: np.array(row[name], dtype=np.int64) for name in NUMBER_COLUMNS}
-        row["annotated"] = np.array(row["annotated"], dtype=bool)
-        documents[id_] = Parsed(**row, lexicon=lexicon or packaged())
-    return documents

@@ -34,7 +34,7 @@ def load_spacy() -> "Language":
     from thinc.api import use_ops
 
     with use_ops("numpy", use_blis=False):  # NumPy's own products are twice as fast
-        return spacy.load(locate(), exclude=["senter"])
+        return spacy.load(locate(), exclude=["senter", "strings"])  # its word list is slow to load
 
 
 @cache

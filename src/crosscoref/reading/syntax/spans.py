@@ -1,15 +1,10 @@
 """Mentions placed on a parse: their tokens, head, lemma and type."""
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
-
-import pyarrow as pa
 
 from crosscoref.documents.types import EVENT, ORGANIZATION, ROLES, Mention
 from crosscoref.reading.syntax.parsed import Parsed
-from crosscoref.tables import read_rows, write_rows
 
 NO_FILLER = -1
 _FUNCTION_WORDS = ("ADP", "DET", "PUNCT", "PART", "SYM", "CCONJ", "SCONJ")
@@ -76,30 +71,3 @@ def find_head(parsed: Parsed, first: int, stop: int, *, any_head: bool = False) 
                 governed[token] += 1
     # Of unattached words, a verb leads its phrase and a noun ends it.
     return max(governed, key=lambda t: (governed[t], -t if parsed.pos[first] == "VERB" else t))
-
-
-_SCHEMA = pa.schema(
-    {
-        **dict.fromkeys(
-            ("document", "kind", "lemma", "type", "name", "date", "status"), pa.string()
-        ),
-        **dict.fromkeys(("start", "end", "first", "stop", "head", "chain"), pa.int32()),
-        **dict.fromkeys(("score", "link"), pa.float64()),
-        "roles": pa.list_(pa.int32(), len(ROLES)),
-        "more": pa.list_(pa.struct({"role": pa.string(), "filler": pa.int32()})),
-    }
-)
-
-
-def write_spans(path: Path, spans: dict[str, list[Span]]) -> None:
-    rows = ({"document": id_, **vars(span)} for id_, found in spans.items() for span in found)
-    write_rows(path, _SCHEMA, rows)
-
-
-def read_spans(path: Path) -> dict[str, list[Span]]:
-    spans = defaultdict(list)
-    for row in read_rows(path):
-        document, row["roles"] = row.pop("document"), tuple(row["roles"])
-        row["more"] = tuple((own["role"], own["filler"]) for own in row.get("more", ()))
-        spans[document].append(Span(**row))
-    return spans

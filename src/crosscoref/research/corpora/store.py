@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from crosscoref.documents.types import Mention
 from crosscoref.research.corpora.types import CorpusDocument
-from crosscoref.tables import read_rows, write_rows
+from crosscoref.research.tables import read_rows, write_rows
 
 _RANGES = ("tokens", "sentences", "annotated")
 _MENTION = pa.struct(

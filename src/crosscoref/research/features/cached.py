@@ -10,15 +10,15 @@ import numpy as np
 
 from crosscoref.documents.datelines import dateline
 from crosscoref.lexicon.lists import Lexicon
-from crosscoref.reading.syntax.parsed import read_parsed
-from crosscoref.reading.syntax.spans import Span, read_spans
+from crosscoref.reading.syntax.spans import Span
 from crosscoref.research.corpora.corpora import CORPORA, Corpus
 from crosscoref.research.corpora.store import read_corpus
 from crosscoref.research.corpora.types import CorpusDocument
 from crosscoref.research.features.article import Article, Story
+from crosscoref.research.features.parses import read_parsed, read_spans
 from crosscoref.research.features.store import read_encodings, read_vectors
+from crosscoref.research.tables import read_rows
 from crosscoref.research.training.data import Labelled
-from crosscoref.tables import read_rows
 
 DATA = Path("data")  # where the stages write, from the root of a clone
 

@@ -17,7 +17,7 @@ from crosscoref.reading.encoder import Encoder
 from crosscoref.reading.syntax.parsed import NUMBER_COLUMNS, STRING_COLUMNS, Parsed
 from crosscoref.research.features.store import read_encodings, write_encodings
 from crosscoref.research.features.windows import Encoding
-from crosscoref.tables import read_about
+from crosscoref.research.tables import read_about
 
 
 class Layout(NamedTuple):

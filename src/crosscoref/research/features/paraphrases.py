@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.files import open_text
-from crosscoref.tables import read_rows, write_rows
+from crosscoref.research.tables import read_rows, write_rows
 
 COUNTS = ("templates", "instances", "days")
 N_FEATURES = len(COUNTS) + 1

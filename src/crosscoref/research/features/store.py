@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from crosscoref.research.features.windows import Encoding
-from crosscoref.tables import read_about, read_batches, write_batches
+from crosscoref.research.tables import read_about, read_batches
+from crosscoref.tables import write_batches
 
 
 def _column(matrix: np.ndarray) -> pa.Array:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from crosscoref.documents.types import Mention
-from crosscoref.tables import read_rows, write_rows
+from crosscoref.research.tables import read_rows, write_rows
 
 _SCHEMA = pa.schema(
     {
