@@ -48,6 +48,12 @@ def labelled_stories(name: str) -> list[dict[str, Any]]:
         return [*map(json.loads, lines)]
 
 
+def labelled_ids() -> set[str]:
+    """Of the articles that these labels cover, in any split."""
+    stories = labelled_stories("openings") + labelled_stories("articles")
+    return {article["id"] for story in stories for article in story["articles"]}
+
+
 def reserved_ids() -> set[str]:
     """Of the articles in the openings' dev and test splits. Other corpora hold some of them."""
     return set(read_text(_LABELS / "reserved.txt").split())

@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from crosscoref.documents.types import CorpusDocument
 from crosscoref.linking.chances import join_clusters
 from crosscoref.reading.mentions import find_chains
 from crosscoref.reading.network import Described
 from crosscoref.reading.reader import Reader
 from crosscoref.research.corpora.labelled import untokenised
 from crosscoref.research.corpora.piles import Article, training_piles
-from crosscoref.research.training.lessons import AN_EVENT, Lesson
+from crosscoref.research.corpora.types import CorpusDocument
+from crosscoref.research.training.lessons import AN_EVENT, UNKNOWN, Lesson
 from crosscoref.research.training.states import FrozenStates
 
 _ARTICLES, _WORDS = 5, 320  # in one step, and about how many are read of each
@@ -74,6 +74,8 @@ def _answered(teacher: Reader, story: list[Lesson], described: list[Described]) 
         types, statuses = (logits.argmax(1).cpu().numpy() for logits in (seen.types, seen.statuses))
         days = teacher.network.dates(lesson.clues, seen, 0.5)
         dates = [day if type_ == AN_EVENT else None for day, type_ in zip(days, types, strict=True)]
-        labels = {"cluster": clusters[chain], "type": types, "status": statuses, "dates": dates}
-        answered.append(replace(lesson, **labels))
+        status = np.where(types == AN_EVENT, statuses, UNKNOWN)
+        answered.append(
+            replace(lesson, cluster=clusters[chain], type=types, status=status, dates=dates)
+        )
     return answered

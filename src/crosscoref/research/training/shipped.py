@@ -1,15 +1,16 @@
-"""Rebuilds the shipped reader: `python -m crosscoref.research.training.shipped accurate FOLDER`.
+"""Rebuilds the shipped models: `python -m crosscoref.research.training.shipped FOLDER`.
 
-A killed run goes on where it was. docs/how-it-works/reader.md describes the recipes.
+It writes FOLDER/fast and FOLDER/accurate. A killed run goes on where it was, from the cache's
+folder `training`; delete that to train afresh. docs/how-it-works/reader.md has the method.
 """
 
 import hashlib
 import logging
 import shutil
 import sys
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -23,40 +24,53 @@ from crosscoref.reading.reader import Reader, ReaderConfig, save_reader
 from crosscoref.reading.roles.learned import RoleModel
 from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.research.corpora.corpora import load_corpus
-from crosscoref.research.corpora.openings import read_labelled_stories, reserved_ids
+from crosscoref.research.corpora.openings import labelled_ids, read_labelled_stories, reserved_ids
 from crosscoref.research.corpora.propbank import fetch_propbank, read_propbank
+from crosscoref.research.corpora.running import running_stories
 from crosscoref.research.corpora.types import CorpusDocument
+from crosscoref.research.corpora.wordnet import read_aliases, read_wordnet
 from crosscoref.research.experiments.export import export_model, reader_card
 from crosscoref.research.features.windows import Encoding
+from crosscoref.research.training.distilling import taught, unlabelled_news
 from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.lessons import Lesson, lesson_of, only_annotated
+from crosscoref.research.training.lexicon import build_lexicon
+from crosscoref.research.training.major_stories import labelled_piles
 from crosscoref.research.training.reader import train_reader
+from crosscoref.research.training.recipes import RECIPES
 from crosscoref.research.training.roles import Example, example, train_roles
+from crosscoref.research.training.states import FrozenStates
+from crosscoref.research.training.stories import train_stories
+from crosscoref.research.training.twins import with_twins
 from crosscoref.resolve.model import SHIPPED
+from crosscoref.weights import load_weights
 
 _TNE_DOCUMENTS, _PROPBANK_SENTENCES = 600, 9000  # more would take longer than they are worth
 
 
-@dataclass(frozen=True)
-class Recipe:
-    config: ReaderConfig  # its convention, biases and growth were chosen on the dev sets
-    epochs: int
-    rank: int
-    rate: float
-    start: "Recipe | None" = None  # the reader whose network this one starts as
+def build(target: Path, work: Path) -> None:
+    shared = fit_shared_parts(work / "shared")
+    lexicon = Lexicon.load(shared)
+    documents = training_documents() + unlabelled_news(labelled_ids() | reserved_ids())
+    parsed = (lesson_of(d, parse_text(d.text, lexicon)) for d in tqdm(documents, "Parsing"))
+    lessons = [lesson for lesson in parsed if lesson]
+    for name in SHIPPED:
+        trained = fit_reader(name, lessons, work)
+        if not (trained / "roles.json").exists():
+            fit_roles(Reader.load(trained).encoder, work / f"{name}-checkpoints").save(trained)
+        with atomic(target / name) as folder:
+            pack(folder, RECIPES[name].config, trained, shared)
 
 
-_MINILM = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-_ROBERTA = "FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-_TUNING: dict[str, Any] = {
-    "convention": [0, 0.5, 0.25, 0.25, 0, 0],
-    "antecedent_biases": [0.1, 0.6, 1.6, -2.9, -8],
-    "chain_biases": [0.5, 0.5, 1.6, 1.2, -8],
-    "growth": 0.25,
-}
-_SMALL = Recipe(ReaderConfig(*_MINILM, depth=6, tuned=4, **_TUNING), epochs=2, rank=32, rate=1e-3)
-_LARGE = Recipe(ReaderConfig(*_ROBERTA, depth=9, tuned=3, **_TUNING), 1, 16, 6e-4, start=_SMALL)
-RECIPES = {"small": _SMALL, "accurate": _LARGE}
+def fit_shared_parts(folder: Path) -> Path:
+    """The word lists and the story model, of which each shipped model has a copy."""
+    if not folder.exists():
+        with atomic(folder) as scratch:
+            news = [document.text for document in load_corpus("tne", "train")]
+            build_lexicon(news, read_wordnet(), read_aliases()).save(scratch)
+            events = load_corpus("ecbplus", "train")
+            train_stories(events, running_stories(), Run(1), labelled_piles()).save(scratch)
+    return folder
 
 
 def training_documents() -> list[CorpusDocument]:
@@ -65,7 +79,7 @@ def training_documents() -> list[CorpusDocument]:
         for name in ("openings", "articles")
         for document in read_labelled_stories(name, "train")
     ]
-    taken = reserved_ids() | {document.id for document in documents}
+    taken = reserved_ids() | labelled_ids()
     tne = [document for document in load_corpus("tne", "train") if document.id not in taken]
     tne.sort(key=lambda document: hashlib.sha256(document.id.encode()).digest())
     others = [d for name in ("gum", "meantime", "ecbplus") for d in load_corpus(name, "train")]
@@ -73,26 +87,42 @@ def training_documents() -> list[CorpusDocument]:
     return documents + [document for document in cropped if document.mentions]
 
 
-def work_folder(recipe: Recipe) -> Path:
-    return environment.cache() / "training" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
-
-
-def fit_reader(recipe: Recipe, lessons: list[Lesson], folder: Path) -> None:
-    config, work, start = recipe.config, work_folder(recipe), None
-    if recipe.start:
-        fit_reader(recipe.start, lessons, work / "start")
-        start = Reader.load(work / "start")
+def fit_reader(name: str, lessons: Sequence[Lesson], work: Path) -> Path:
+    """Trains a recipe, after those that it builds on. Returns the reader's folder."""
+    recipe, folder = RECIPES[name], work / name
+    if folder.exists():
+        return folder
+    start = fit_reader(recipe.start, lessons, work) if recipe.start else None
+    if recipe.teacher:
+        teacher = Reader.load(fit_reader(recipe.teacher, lessons, work))
+        states = FrozenStates(teacher.encoder, _states_folder(teacher.config, work))
+        lessons = taught(teacher, states, lessons)
+    else:
+        lessons = [lesson for lesson in lessons if lesson.corpus != "distilled"]
+    config = recipe.config
     trained = train_reader(
         Encoder(config.encoder, config.revision, config.depth, config.tuned),
-        lessons,
-        Run(0, work),
-        work / "states",
+        with_twins(lessons, np.random.default_rng(0)),
+        Run(recipe.seed, work / f"{name}-checkpoints"),
+        _states_folder(config, work),
         epochs=recipe.epochs,
         rank=recipe.rank,
         rate=recipe.rate,
         start=start,
     )
-    save_reader(folder, config, trained.state_dict())
+    with atomic(folder) as scratch:
+        save_reader(scratch, config, trained.state_dict())
+    return folder
+
+
+def _states_folder(config: ReaderConfig, work: Path) -> Path:
+    return work / "states" / f"{Path(config.encoder).name}-{config.depth - config.tuned}"
+
+
+def fit_roles(encoder: Encoder, checkpoints: Path) -> RoleModel:
+    train = role_examples(encoder, "train", _PROPBANK_SENTENCES)
+    dev = role_examples(encoder, "dev", 600)
+    return train_roles(train, dev, Run(0, checkpoints), epochs=6, hidden=160)
 
 
 @torch.inference_mode()
@@ -105,32 +135,16 @@ def role_examples(encoder: Encoder, split: str, limit: int | None = None) -> lis
     return examples
 
 
-def fit_roles(encoder: Encoder, work: Path) -> RoleModel:
-    train = role_examples(encoder, "train", _PROPBANK_SENTENCES)
-    return train_roles(
-        train, role_examples(encoder, "dev", 600), Run(0, work), epochs=8, hidden=160
-    )
-
-
-def pack(folder: Path, config: ReaderConfig) -> None:
-    """Writes the manifest and the card of the parts that are in the folder."""
-    parts = [path for path in folder.iterdir() if path.name not in ("model.json", "README.md")]
-    export_model(folder, parts, threshold={"start": 0.5, "stop": 0.5, "min_rounds": 1})
+def pack(folder: Path, config: ReaderConfig, trained: Path, shared: Path) -> None:
+    """Makes a model folder. `config` may hold newer biases than the trained reader's."""
+    save_reader(folder, config, load_weights(trained / "reader")[1])
+    for part in (*trained.glob("roles.*"), *shared.iterdir()):
+        shutil.copyfile(part, folder / part.name)
+    threshold = {"start": 0.5, "stop": 0.5, "min_rounds": 1}
+    export_model(folder, [*folder.iterdir()], threshold=threshold)
     write_text(folder / "README.md", reader_card(config.encoder, config.revision))
-
-
-def build(recipe: Recipe, target: Path) -> None:
-    """The word lists and the story model are those of `fast`, which the pipeline trains."""
-    lexicon, documents = Lexicon.load(), tqdm(training_documents(), "Parsing")
-    lessons = [*filter(None, (lesson_of(d, parse_text(d.text, lexicon)) for d in documents))]
-    with atomic(target) as folder:
-        fit_reader(recipe, lessons, folder)
-        fit_roles(Reader.load(folder).encoder, work_folder(recipe)).save(folder)
-        for name in ("lexicon.json", "stories.json", "stories.safetensors"):
-            shutil.copyfile(SHIPPED["fast"] / name, folder / name)
-        pack(folder, recipe.config)
 
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    build(RECIPES[sys.argv[1]], Path(sys.argv[2]))
+    build(Path(sys.argv[1]), environment.cache() / "training")
