@@ -117,8 +117,9 @@ if __name__ == "__main__":
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES, help="each at least 250")
     parser.add_argument("--source")
     given = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = "1"  # these are for the processes that this one starts
     if given.source:
-        os.environ["PYTHONPATH"] = given.source  # for the processes that this one starts
+        os.environ["PYTHONPATH"] = given.source
     with tempfile.TemporaryDirectory() as scratch:
         if given.part == "batches":
             found = batches(given.model, Path(scratch))

@@ -21,7 +21,7 @@ def build(model: str, folder: Path, *sizes: int) -> None:
     )
     ends = sorted({*sizes, *range(BATCH, max(sizes), BATCH)})
     for start, end in zip([0, *ends], ends, strict=False):
-        news.add(articles[start:end], progress=False, workers=1)
+        news.add(articles[start:end], progress=False)
         if end in sizes:
             shutil.copy(news.path, folder / f"{end}.db")
 
@@ -33,7 +33,7 @@ def add(model: str, folder: Path, size: int) -> None:
     for batch in [articles[:1], *[articles] * REPEATS]:
         shutil.copy(folder / f"{size}.db", news.path)
         wall, cpu = time.perf_counter(), time.process_time()
-        news.add(batch, progress=False, workers=1)
+        news.add(batch, progress=False)
         times.append((time.perf_counter() - wall, time.process_time() - cpu))
     # The peak of `getrusage` would be the parent's, from before this program began.
     peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
