@@ -10,7 +10,7 @@ from marked import marked
 
 from crosscoref import CrosscorefError, Document
 from crosscoref.chronology.developments import findings_of, new_ids, with_developments
-from crosscoref.chronology.finding import find_developments
+from crosscoref.chronology.finding import find_developments, vectors_ahead
 from crosscoref.chronology.matching import earlier_ids
 from crosscoref.chronology.ranker import Ranker, shipped_ranker
 from crosscoref.documents.records import from_record, to_line
@@ -49,7 +49,7 @@ def test_a_development_appears_once_with_all_who_report_or_recall_it(encoded):
     fire = about("destroyed", encoded=encoded)
     assert (fire.date, fire.dated_by, fire.reported) == ("2019-04-02", "text", "2019-04-02")
     assert fire.documents == ["a", "b", "d"] and set(fire.events) == {"v1", "v2"}
-    assert fire.score > about("built", encoded=encoded).score
+    assert fire.score > about("shares", encoded=encoded).score
 
 
 def test_mentions_change_no_row():
@@ -66,6 +66,48 @@ def test_a_stated_day_beats_the_day_of_the_report():
     arrest = about("arrested")
     assert (arrest.date, arrest.dated_by, arrest.reported) == ("2019-04-08", "text", "2019-04-10")
     assert (about("convicted").date, about("convicted").dated_by) == ("2019-05-20", "report")
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "The board of the Acme mill urged its shareholders to reject the hostile bid made April 2.",
+        "Acme shares fell sharply after a fire destroyed its mill on April 2.",
+        "Acme admitted to lying on April 2.",
+        "Hoteliers fear for Acme's summer season. The dockers walked out on Friday.",
+    ],
+)
+def test_a_day_that_is_only_recalled_does_not_date_a_lead(lead):
+    found = about("Acme", [article("a", "2019-04-15", lead)])
+    assert (found.date, found.dated_by) == ("2019-04-15", "report")
+
+
+@pytest.mark.parametrize(
+    "rival",
+    [
+        f"Photos: {FIRE}",
+        f"CLOSE {FIRE}",
+        "Two men are suspects in the Acme mill fire on April 2.",
+        "It destroyed the mill in Leeds on Tuesday.",
+        "Why did a fire destroy the Acme mill in Leeds on Tuesday?",
+    ],
+)
+def test_the_plain_report_is_quoted(rival):
+    documents = [article("a", "2019-04-03", rival), article("b", "2019-04-03", FIRE)]
+    assert find(documents)[0].development.sentence == FIRE
+
+
+def test_a_forecast_is_no_source():
+    documents = [
+        article("a", "2019-04-01", "The Leeds council will vote on Friday to close the Acme mill."),
+        article("b", "2019-04-05", "The Leeds council voted on Friday to close the Acme mill."),
+        article("c", "2019-04-06", "On Friday, Leeds council voted to close Acme's mill."),
+    ]
+    assert about("voted", documents).sources == ["b", "c"]
+
+
+def test_what_follows_an_event_does_not_take_its_day():
+    assert (about("shares").date, about("shares").dated_by) == ("2019-04-03", "report")
 
 
 def test_sources_outvote_one_that_is_a_day_off():
@@ -85,7 +127,8 @@ def test_sources_outvote_one_that_is_a_day_off():
 
 
 def test_background_is_marked():
-    assert (about("built").date, about("built").background) == ("1987", True)
+    built = about("built", [*STORY, article("f", "2019-04-04", "Acme built the mill in 1987.")])
+    assert (built.date, built.background) == ("1987", True)
     assert not about("destroyed").background
 
 
@@ -193,6 +236,14 @@ def test_remembered_sentences_are_not_encoded_again(monkeypatch):
     first = find_developments(STORY, ranker, new_ids())
     monkeypatch.setattr("crosscoref.chronology.ranker.encode", None)
     assert find_developments(STORY, ranker, new_ids()) == first
+
+
+def test_what_could_never_be_quoted_is_not_encoded():
+    comment = "That may not be the end of it."
+    report = article("a", "2019-04-02", f"{FIRE} {comment} Who could have known?")
+    opinion = article("b", "2019-04-02", "Acme sacked its guards on Monday.", opinion=True)
+    find_developments([report, opinion], shipped_ranker().remembering(used := {}), new_ids())
+    assert list(used) == [FIRE] and vectors_ahead(report) == used and not vectors_ahead(opinion)
 
 
 def test_a_ranker_is_saved_and_loaded(tmp_path):

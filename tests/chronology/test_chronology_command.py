@@ -93,9 +93,3 @@ def test_an_output_is_known_though_another_program_rewrote_or_piped_it(tmp_path)
     expected = run("chronology", stored, "--json")
     assert json.loads(expected)
     assert run("chronology", rewritten, "--json") == run("chronology", pipe, "--json") == expected
-
-
-@pytest.mark.parametrize("option", ["--known=firms.csv", "--threshold=0.7", "--no-link-names"])
-def test_options_that_would_change_nothing_are_refused(option):
-    with pytest.raises(CrosscorefError, match="give them to resolve or add"):
-        run("chronology", STRIKE, option)

@@ -7,7 +7,7 @@ from datetime import date
 from types import SimpleNamespace
 
 import pytest
-from test_chronology import STORY, find
+from test_chronology import FIRE, STORY, find
 
 from crosscoref import CrosscorefError, Resolver, Result
 from crosscoref.chronology.developments import new_ids
@@ -17,11 +17,13 @@ from crosscoref.research.corpora.chronologies import (
     LABELS,
     Labelled,
     MainDevelopment,
+    RowLabels,
     main_developments,
     read_chronologies,
+    sentence_key,
 )
 from crosscoref.research.evaluation.chronologies import Row, score_story, score_told
-from crosscoref.research.training.ranker import labelled_pile, train_ranker
+from crosscoref.research.training.ranker import Pile, train_ranker
 
 
 def words(word, ids):
@@ -70,8 +72,14 @@ def test_against_the_reference_scorer(beside_mirror):
 def test_training_follows_the_labels():
     """Even those of an editor who lists only share prices."""
     label = MainDevelopment(date(2019, 4, 3), "Acme's shares fall.", ["shares"])
-    pile = labelled_pile(STORY, [label], {}, encoded=False)
-    best, *_ = find_developments(STORY, train_ranker([pile], encoded=False), new_ids())
+    pile = Pile(STORY, [label])
+    keys = {s.text: sentence_key(s.text) for s in pile.statements}
+    labels = RowLabels(
+        clarity={key: 1 if "shares" in text else 0.5 for text, key in keys.items()},
+        sources={(keys[FIRE], key): "destroyed" in text for text, key in keys.items()},
+    )
+    ranker = train_ranker([pile], labels, {}, encoded=False)
+    best, *_ = find_developments(STORY, ranker, new_ids())
     assert best.development.document == "c" != find(STORY, encoded=False)[0].development.document
 
 

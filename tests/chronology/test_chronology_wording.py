@@ -24,6 +24,11 @@ def read(text, day=SATURDAY):
         ("The general was killed in a strike on Sunday.", "2026-03-01"),  # an updated article
         ("The mill burned on Tuesday of last week.", "2026-02-17"),
         ("The mill burned last night.", "2026-02-27"),
+        ("The mill burned over the weekend.", "2026-02-21"),
+        ("Leeds marked the anniversary of the fire on February 3.", None),
+        ("Two men are suspects in the fire on February 3.", None),
+        ("The mill will shut over the weekend.", None),
+        ("Bell was fined for lying on February 3.", None),
         ("The mill burned on Dec. 30.", "2025-12-30"),
         ("The mill burned on 3 June 2019.", "2019-06-03"),
         ("The fair was held on February 3-5.", "2026-02-03"),
@@ -83,6 +88,13 @@ TAIL = "the jobs of more than four hundred people in one of the poorest towns of
     [
         ("But the mill\nburned.", "The mill burned."),
         ("The mill, however, burned.", "The mill burned."),
+        ("• The mill burned.", "The mill burned."),
+        ("Updated 10:50 a.m. ET: The mill burned.", "The mill burned."),
+        (
+            f"In the wake of a fire that destroyed {TAIL}, a crowd demanded {TAIL}.",
+            None,
+        ),
+        (f"{LEAD} and to delay, by one year, a plan for {TAIL}.", None),
         ("Anderson left, ending the row.", None),
         (f"{LEAD}, ending {TAIL}.", f"{LEAD}."),
         (f"{LEAD} — a blow to {TAIL}.", f"{LEAD}."),

@@ -1,55 +1,62 @@
 """Chooses what happened, and then the sentence that tells it."""
 
+import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from crosscoref.chronology.display import trimmed
-from crosscoref.chronology.story import Story
+from crosscoref.chronology.likeness import SAME, Neighbours
+from crosscoref.chronology.story import RECALLED
 
-_SAME = 0.5  # the chance from which a neighbour belongs to a statement's group
-_SAME_DAY, _NEXT_DAY = 0.6, 0.9  # what is left of a score for each row of its day, or beside it
-_SURELY_SAME = 0.6  # the chance from which a statement outside the group only repeats its row
-_LONG, _PER_WORD = 36, 0.98  # what is left of a quotation's merit for each further word
-# What is left of it if the sentence leans on the text around it.
-_LEANING = {"asks": 0.0, "pronoun": 0.4, "quotes": 0.6, "follows": 0.6, "speaks": 0.7}
-
-
-class Group(NamedTuple):
-    """Statements, by their numbers, that tell one development."""
-
-    quoted: int
-    others: dict[int, float]  # each with the chance that it tells what the quoted one does
-    score: float
+_SAME_DAY = 0.8  # what is left of a score for each row of its day
+_RECALLED = 0.5  # what is left of it if its day is that of something which it only recalls
+_PRONOUN_FIRST = 0.5  # the same, if it opens with a pronoun
+_OTHER_DAY = 0.5  # how far a like statement of another day counts as a repeat
+_LEAD = 1.5  # how much an article's lead is preferred as the quotation
+_PRONOUN = re.compile(r"(?:He|She|It|They|His|Her|Its|Their)\b")
+# What a page has run into a sentence: a gallery's label, a credit, or a button's "CLOSE".
+_PAGE_LABEL = re.compile(
+    r"\b(?:Photos?|Pictures?|Video|Watch|Read more|Related):| \| |Hide Caption|Getty Images"
+    r"|^[A-Z]{4,} (?:A|An|The|On|In|As|After|Even|When|While)\b(?![\w.])|\w MORE\b"
+)
 
 
-def groups_of(
-    story: Story, same: np.ndarray, days: np.ndarray, importance: np.ndarray
-) -> Iterator[Group]:
-    """The best first. Each lowers the scores of its day, and of the statements that are like it.
+def chosen_rows(
+    neighbours: Neighbours,
+    same: np.ndarray,
+    days: np.ndarray,
+    importance: np.ndarray,
+    cited: np.ndarray,
+) -> Iterator[tuple[int, float]]:
+    """The number of each statement to quote, and its score, with the best first.
 
-    same: [n_statements, n_neighbours]. days and importance: [n_statements].
+    same, and whether a neighbour would be cited: [n_statements, n_neighbours].
+    days and importance: [n_statements].
     """
-    alone = _standing_alone(story) * story.quotable
-    score, merit = importance * np.sqrt(alone), importance * alone
-    while score[leader := int(score.argmax())] > 0:
-        neighbours, gap = story.neighbours[leader], np.abs(days - days[leader])
-        members = [leader, *neighbours[(same[leader] > _SAME) & (gap[neighbours] == 0)]]
-        quoted = int(members[merit[members].argmax()])
-        others = dict(zip(story.neighbours[quoted].tolist(), same[quoted].tolist(), strict=True))
-        yield Group(quoted, others, float(score[leader]))
+    story, numbers = neighbours.story, neighbours.numbers
+    clear = np.exp(story.clarity.clip(0, 1) - 1)
+    scores = importance * clear * story.quotable
+    scores[story.day_from == RECALLED] *= _RECALLED
+    scores[[bool(_PRONOUN.match(s.shown)) for s in story.statements]] *= _PRONOUN_FIRST
+    scores[[bool(_PAGE_LABEL.search(s.shown)) for s in story.statements]] = 0
+    # Within a group, wording matters more than importance does.
+    preference = clear**2 * np.where(story.depth == 1, _LEAD, 1)
+    while scores.any():
+        leader = int(scores.argmax())
+        on_day = days == days[leader]
+        group = [leader, *numbers[leader][(same[leader] > SAME) & on_day[numbers[leader]]]]
+        quoted = int(group[(scores[group] * preference[group]).argmax()])
+        yield quoted, float(scores[leader])
 
-        if days[leader]:
-            score *= np.select([gap == 0, gap == 1], [_SAME_DAY, _NEXT_DAY], 1)
-        score[neighbours] *= 1 - same[leader]
-        score[story.neighbours[quoted][same[quoted] > _SURELY_SAME]] = 0
-        repeats = ((story.neighbours == quoted) & (same > _SURELY_SAME)).any(1) & (gap == 0)
-        score[members] = merit[members] = score[repeats] = 0
+        scores *= 1 - _repeating(quoted, numbers, same) * np.where(on_day, 1, _OTHER_DAY)
+        scores[on_day & (days > 0)] *= _SAME_DAY
+        scores[[leader, quoted, *numbers[quoted][cited[quoted]]]] = 0
 
 
-def _standing_alone(story: Story) -> np.ndarray:
-    """From 0 to 1, for each statement."""
-    lengths = np.array([len(trimmed(statement.text).split()) for statement in story.statements])
-    factors = [np.where(story.wording[name], left, 1) for name, left in _LEANING.items()]
-    return np.prod(factors, 0) * _PER_WORD ** (lengths - _LONG).clip(0)
+def _repeating(quoted: int, numbers: np.ndarray, same: np.ndarray) -> np.ndarray:
+    """The chance that each statement repeats the quoted one, by the view of either: [n]."""
+    chances = np.zeros(len(numbers))
+    chances[numbers[quoted]] = same[quoted]
+    rows, places = np.nonzero(numbers == quoted)
+    chances[rows] = np.maximum(chances[rows], same[rows, places])
+    return chances

@@ -1,4 +1,4 @@
-"""The dates that a sentence states, read against the day on which its article was written.
+"""Reads the dates that a sentence states, against the day on which its article was written.
 
 Days are ordinals, as `date.toordinal` gives them, and 0 is an unknown day.
 """
@@ -24,6 +24,7 @@ _DATE = re.compile(
         (?:,?\s(?:of\s)?(?:(?P<of_year>{_YEAR})|(?P<which_year>last|this|next)\syear))?
     | (?:(?P<which_weekday>(?i:last|next))\s)?(?P<weekday>{_WEEKDAY})
         (?:\s(?:of\s)?(?P<which_week>last|next)\sweek)?
+    | (?P<weekend>(?i:over\sthe|last)\sweekend)
     | (?P<near>(?i:yesterday|last\snight|today|tonight|tomorrow
         |this\s(?:morning|afternoon|evening)))
     | (?<=[Ii]n\s)(?P<year>{_YEAR})
@@ -45,11 +46,17 @@ _BOUND = re.compile(  # the thing happened on one side of the date, not on it
 )
 _NAMING = re.compile(r"\b(?:the|an?|his|her|its|their|that|every)\s$", re.IGNORECASE)
 _SUBCLAUSE = re.compile(
-    r"(?:,\s|\(|[—–]\s?)(?:who|which|whose|where)\b[^,]*$|\([^)]*$|(?<!the)\sfollowing\s[^,]*$"
+    r"(?:,\s|\(|[—–]\s?)(?:who|which|whose|where)\b[^,]*$|\([^)]*$"
+    r"|(?<!the)\s(?:following|after|since|despite)\s(?:[^,\s]+\s){2,}$"
+    r"|(?<!the)\sfollowing\s[^,]*$"
 )
+# After this, an old day is that of an earlier act: "admitted to lying", "is a suspect in the fire".
+_NESTED = re.compile(r"\b(?:(?:for|to|of|with)\s\w+ing|that\s(?:\w+ed|began|took)|is|are)\b[^,;]*$")
 _WITHIN = re.compile(r"\b(?:in|during|early|late|mid)[\s-]$", re.IGNORECASE)
 _NAME_BEFORE = re.compile(r"(?:USA|NBC['’]s|Super|Black|Good|Bloody|News|Mail on|the [\"“])\s?$")
 _NAME_AFTER = re.compile(r"[\"”]?\s(?:[Ss]how|Times|Telegraph|Night\s[A-Z])\b")
+FRESH = 2  # days for which an event is an article's news
+_MAIN_CLAUSE = 10  # words
 _RECENT = 45  # days within which "the April 15 attack" is taken to be this year's
 
 
@@ -58,6 +65,7 @@ class Stated(NamedTuple):
     ahead: bool  # it is foretold
     aside: bool  # it dates something other than the sentence's news: "after Monday's vote"
     weekday: bool  # it was given as a weekday, which may be of another week
+    late: bool  # it stands far into the sentence, where it may date something else
 
     @property
     def day(self) -> int:
@@ -75,13 +83,18 @@ def iso_day(day: int) -> str:
     return date.fromordinal(day).isoformat()
 
 
+def countable(day: int) -> bool:
+    """Whether it is known, and the calendar has room to count a year either way from it."""
+    return 400 < day < date.max.toordinal() - 400
+
+
 def stated_dates(sentence: str, written: int) -> Iterator[Stated]:
     """In the order of the text. A date that the words leave open is left out.
 
     A past event on the day after `written` keeps that day: articles get updated after their date.
     """
     sentence = " ".join(sentence.split())
-    written = written if 400 < written < date.max.toordinal() - 400 else 0  # room to count from
+    written = written if countable(written) else 0
     for found in _DATE.finditer(sentence):
         before, after = sentence[: found.start()], sentence[found.end() :]
         if _NAME_BEFORE.search(before[-12:]) or _NAME_AFTER.match(after):
@@ -96,10 +109,12 @@ def stated_dates(sentence: str, written: int) -> Iterator[Stated]:
         if when:
             aside = bool(_BOUND.search(before[-20:]) or _SUBCLAUSE.search(before))
             aside = aside or (naming and len(before) > len("The "))  # the subject's is no aside
+            aside = aside or (0 < ordinal(when) < written - FRESH and bool(_NESTED.search(before)))
+            late = len(before.split()) > _MAIN_CLAUSE
             if written:
                 updated = not ahead and not found["near"]
                 ahead = when > iso_day(written + updated) or (ahead and when == iso_day(written))
-            yield Stated(when, ahead, bool(aside), bool(found["weekday"]))
+            yield Stated(when, ahead, aside, bool(found["weekday"]), late)
 
 
 def _resolve(
@@ -119,6 +134,8 @@ def _resolve(
         if _NAMING.search(before[-8:]):  # "the last year" is a stretch of time
             return None
         return iso_day(written - today.day)[:7] if found["last"] == "month" else f"{today.year - 1}"
+    if found["weekend"]:  # its Saturday, which sources that say Sunday can outvote
+        return None if ahead else iso_day(written - ((today.weekday() - 5) % 7 or 7))
     offset = _WEEKDAYS.index(found["weekday"]) - today.weekday()
     if found["which_week"]:
         return iso_day(written + offset + 7 * _SHIFTS[found["which_week"]])

@@ -1,4 +1,4 @@
-"""Developments as resolved documents hold them, and the choice of those to show."""
+"""Stores developments in documents, reads them back, and selects those to show."""
 
 import math
 import re
@@ -17,7 +17,7 @@ from crosscoref.errors import CrosscorefError, checked_top
 FIELDS = ("developments", "crosscoref_developments")  # the second, if a user has taken the first
 _QUOTED = ("date", "dated_by", "reported", "events", "score")  # stored with the quotation alone
 _OPTIONAL = ("display", "background", "edited")  # the same, but earlier releases wrote none
-_WORTH_SHOWING = 0.12
+_WORTH_SHOWING = 0.15  # the least score of a row that is shown without `top`
 
 
 def new_ids(first: int = 1) -> Iterator[str]:
@@ -57,9 +57,9 @@ def findings_of(documents: Iterable[Document]) -> list[Finding]:
                 quoted[key] = fields | {"sentence": document.text[slice(*_span(entry))]}
     findings, original = [], originals(copied)
     for key, fields in quoted.items():
-        own = [quote.document for quote in quotes[key]]
-        sources = list(dict.fromkeys(original[id_] for id_ in own))
-        development = Development(story=key[0], documents=own, sources=sources, **fields)
+        telling = [quote.document for quote in quotes[key]]
+        sources = list(dict.fromkeys(original[id_] for id_ in telling))
+        development = Development(story=key[0], documents=telling, sources=sources, **fields)
         findings.append(Finding(development, quotes[key]))
     if not quotes and not any(d.extra.get(name) == [] for d in documents for name in FIELDS):
         findings = _found_anew(documents)

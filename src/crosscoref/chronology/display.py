@@ -1,4 +1,4 @@
-"""A quotation as its row shows it: trimmed, and with a name in brackets for an opening pronoun."""
+"""Words a quotation for its row: trimmed, and with a name in brackets for an opening pronoun."""
 
 import re
 
@@ -7,6 +7,10 @@ from crosscoref.documents.types import ENTITY, Document, Range
 
 _LONG, _SHORTEST = 30, 14  # words of a sentence that is trimmed, and that must remain
 _LOOKBACK = 300  # characters before a pronoun in which no other person may be mentioned
+# A bullet, or a live page's "Updated 10:50 a.m. ET:".
+_STAMP = re.compile(
+    r"^(?:[•*-] )?(?:(?:Updated?,? (?:at )?)?[\d:]+ [ap]\.?m\.?(?: [A-Z]{2,3})?: )?"
+)
 _CONNECTIVE = re.compile(
     r"^(?:(?:But|And|Yet),?|Also(?= on )|(?:So|Still|However|Meanwhile|Then|Instead|Also|Now|"
     r"Separately|Moreover|Indeed|Nevertheless|Nonetheless|In addition|In the meantime),) "
@@ -19,8 +23,16 @@ _ADDITION = re.compile(
     r"as(?! well)|in (?:a|an|what|the latest)|an?|the (?:latest|first)|with)"
     r"|;| ?[—–]| --) ?(?<=[ —–])(?=\S)"
 )
-_ATTRIBUTION = re.compile(
-    r"\b(?:said|says?|told|according|report(?:s|ed)|claim(?:s|ed)|alleg\w+)\b"
+# An addition stays if the main clause may go on in it, or if it says who claims all this.
+_GOES_ON = re.compile(
+    r",[\"”]? (?![A-Z])|[—–]|--|\b(?:but|said|says?|told|according|report(?:s|ed)|claim(?:s|ed)|"
+    r"alleg\w+)\b"
+)
+_DASH = re.compile(r"[—–]|--")
+_INSERTION = re.compile(r", (?:\d+|(?:by|for|in|at|on)(?: \S+){1,3})$")  # a comma must close it
+_SUBCLAUSE = re.compile(
+    r"^(?:As|When|While|After|Before|Although|If|Even|Since|Despite|Following|Amid|With|In)\b[^,]*"
+    r"|, wh\w+ [^,]*"
 )
 _VERB = re.compile(
     r"(?<!\bthe )(?<!\ba )\b(?:[a-z]{2,}ed|was|were|has|have|said|took|won|lost|began|met|struck|"
@@ -31,7 +43,7 @@ _PRONOUN = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]is)\b(?!['’])")
 
 def trimmed(sentence: str) -> str:
     """Without an opening "But", and, if it is long, without the clauses that trail its news."""
-    text = _CONNECTIVE.sub("", " ".join(sentence.split()))
+    text = _CONNECTIVE.sub("", _STAMP.sub("", " ".join(sentence.split())))
     if not sentence.startswith(text[:1]):
         text = text[:1].upper() + text[1:]
     while len(text.split()) > _LONG and (shorter := _without_last_addition(text)):
@@ -42,18 +54,20 @@ def trimmed(sentence: str) -> str:
 def _without_last_addition(text: str) -> str | None:
     for found in reversed([*_ADDITION.finditer(text)]):
         kept, rest = text[: found.start()], text[found.end() :]
-        # After a further comma or dash, the main clause may go on.
-        resumes = re.search(r",[\"”]? (?![A-Z])|[—–]|--", rest)
-        if resumes or _ATTRIBUTION.search(rest) or re.search(r"\bbut\b", rest):
+        if _GOES_ON.search(rest):
             return None
-        unclosed = kept.count('"') % 2 or kept.count("“") != kept.count("”")
-        unclosed = unclosed or kept.count("(") != kept.count(")")
-        paired = found[0].strip() in ("—", "–", "--") and re.search(r"[—–]|--", kept)
-        main = re.sub(r"^(?:As|When|While|After|Although|If)\b[^,]*|, wh\w+ [^,]*", "", kept)
-        unclosed = unclosed or bool(re.search(r", \d+$", kept))  # an age, which a comma closes
-        if len(kept.split()) >= _SHORTEST and _VERB.search(main) and not (unclosed or paired):
+        closes_dashes = _DASH.search(found[0]) and _DASH.search(kept)
+        if _is_whole(kept) and not closes_dashes:
             return kept.rstrip(" ,.") + "."
     return None
+
+
+def _is_whole(text: str) -> bool:
+    """Whether the start of a sentence can stand as one."""
+    in_quotes = text.count('"') % 2 or text.count("“") != text.count("”")
+    interrupted = in_quotes or text.count("(") != text.count(")") or _INSERTION.search(text)
+    has_main_verb = _VERB.search(_SUBCLAUSE.sub("", text))
+    return len(text.split()) >= _SHORTEST and bool(has_main_verb) and not interrupted
 
 
 def displayed(document: Document, span: Range) -> str:

@@ -3,26 +3,29 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import compress, islice
 
-from crosscoref.chronology.choosing import Group, groups_of
+import numpy as np
+
+from crosscoref.chronology.choosing import chosen_rows
 from crosscoref.chronology.dating import voted_days
 from crosscoref.chronology.days import iso_day
 from crosscoref.chronology.display import displayed
+from crosscoref.chronology.likeness import Neighbours
 from crosscoref.chronology.ranker import Ranker, shipped_ranker
 from crosscoref.chronology.signals import statement_features
 from crosscoref.chronology.statements import Statement, sentences_of, statements_of
-from crosscoref.chronology.story import PUBLISHED, STATED, Story
+from crosscoref.chronology.story import PUBLISHED, STATED, Story, worth_encoding
 from crosscoref.chronology.types import Development, Finding, Quote
 from crosscoref.chronology.words import stems
-from crosscoref.documents.fields import cluster_id, originals, text_field
+from crosscoref.documents.fields import cluster_id, originals_of, text_field
 from crosscoref.documents.types import EVENT, Document, Range
+from crosscoref.lexicon.words import only_reports_speech
 
 _SPARE = 5  # developments kept beyond one an article
-_SOURCE = 0.65  # the chance from which a sentence counts as telling a development
+_SOURCE = 0.78  # the chance from which a sentence is cited for a development
 _LATE = 3  # days by which a report may follow an event that nobody dates
 _BEFORE_STORY = 7  # days before a story's first article from which an event is background
-_SAYING = re.compile(r"(?i)say(?:s|ing)?|said|tell(?:s|ing)?|told|added|according")
 _RECALLING = re.compile(r"\b(?:after|following|since|despite|because|amid|which|who|whose)\b")
 
 
@@ -34,27 +37,34 @@ def find_developments(
     Mentions are not needed. Where there are some, they give `events`, and names for pronouns.
     """
     ranker = ranker or shipped_ranker(encoded=False)
-    original = originals({d.id: text_field(d, "duplicate_of") for d in documents})
-    statements = statements_of([d for d in documents if original[d.id] == d.id])
-    if not any(statement.quotable for statement in statements):
+    original = originals_of(documents)
+    articles = [document for document in documents if original[document.id] == document.id]
+    story = Story(statements_of(articles), ranker.clarity, ranker.vectors)
+    if not story.quotable.any():
         return []
-    story = Story(statements, ranker.vectors([statement.text for statement in statements]))
-    same = story.sameness(ranker.sameness)
-    days = voted_days(story, same)
-    importance = ranker.importance.chances(statement_features(story, same, days), story.centred)
+    neighbours = Neighbours(story)
+    same = neighbours.sameness(ranker.sameness)
+    days = voted_days(neighbours, same)
+    importance = ranker.importance.chances(
+        statement_features(neighbours, same, days), story.centred
+    )
+    citable = ranker.source.chances(neighbours.source_features(same, days)) * (same > 0)
 
     copies = defaultdict(list)  # each original is among its own
     for place, document in enumerate(documents):
         copies[original[document.id]].append((place, document))
-    began = min(filter(None, story.published.tolist()), default=0)
+    began = min((s.published for s in story.all_statements if s.published), default=0)
+    background_before = iso_day(max(began - _BEFORE_STORY, 1))
     findings = []
-    for group in islice(groups_of(story, same, days, importance), story.n_articles + _SPARE):
-        quoted = statements[group.quoted]
-        when, dated_by, telling = _dated(story, group, int(days[group.quoted]))
-        found = sorted((*copy, s) for s in telling for copy in copies[s.document.id])
-        evidence = [quote for _, copy, s in found if (quote := _in_copy(s, copy))]
-        reports = (text_field(copy, "document_date") for _, copy, _ in found)
-        limit = iso_day(max(began - _BEFORE_STORY, 1))
+    rows = chosen_rows(neighbours, same, days, importance, citable > _SOURCE)
+    for number, score in islice(rows, story.n_articles + _SPARE):
+        quoted = story.statements[number]
+        surest = np.argsort(-citable[number])[: (citable[number] > _SOURCE).sum()]
+        group = [number, *neighbours.numbers[number, surest]]
+        when, dated_by, sources = _date_and_sources(story, group, int(days[number]))
+        cited = sorted((*copy, source) for source in sources for copy in copies[source.document.id])
+        evidence = [quote for _, copy, source in cited if (quote := _in_copy(source, copy))]
+        reports = (text_field(copy, "document_date") for _, copy, _ in cited)
         development = Development(
             id=next(ids),
             story=quoted.document.group,
@@ -68,29 +78,43 @@ def find_developments(
             documents=[quote.document for quote in evidence],
             sources=list(dict.fromkeys(original[quote.document] for quote in evidence)),
             events=_events(quoted.document, quoted.span),
-            score=round(group.score, 4),
+            score=round(score, 4),
             display=displayed(quoted.document, quoted.span),
-            background=bool(when and when < limit[: len(when)]),
+            background=bool(when and when < background_before[: len(when)]),
         )
         findings.append(Finding(development, evidence))
     return findings
 
 
-def _dated(story: Story, group: Group, day: int) -> tuple[str | None, str, list[Statement]]:
-    """A group's date, what it is dated by, and the surest sentence of each of its sources."""
-    quoted, published = story.statements[group.quoted], story.published
-    sure = [n for n, chance in group.others.items() if chance > _SOURCE and story.quotable[n]]
-    sure = [n for n in sure if story.day_from[n] != STATED or story.day[n] == day]
-    members = [group.quoted, *sorted(sure, key=group.others.__getitem__, reverse=True)]
+def vectors_ahead(document: Document) -> dict[str, bytes]:
+    """Encodes one article's sentences before its story is known, for `Ranker.remembering`."""
+    vectors: dict[str, bytes] = {}
+    ranker, statements = shipped_ranker().remembering(vectors), statements_of([document])
+    kept = worth_encoding(statements, ranker.clarity.from_wording(statements))
+    ranker.vectors([statement.text for statement in compress(statements, kept)])
+    return vectors
+
+
+def _date_and_sources(
+    story: Story, group: list[int], day: int
+) -> tuple[str | None, str, list[Statement]]:
+    """A row's date, what it is dated by, and one sentence of each article that reports it.
+
+    group: the number of the quoted statement, and then those of its like, with the surest first.
+    """
+    quoted = story.statements[group[0]]
+    of_other_day = (story.day_from == STATED) & (story.day != day)
+    others = [number for number in group[1:] if story.quotable[number] and not of_other_day[number]]
     by_text = day != quoted.published or any(
-        story.day[n] == day and story.day_from[n] != PUBLISHED for n in members
+        story.day[number] == day and story.day_from[number] != PUBLISHED
+        for number in (group[0], *others)
     )
     # An earlier article can only have foretold it, unless it was updated or nobody dates it.
     earliest = day if by_text else day - _LATE
-    by_article: dict[int, Statement] = {}
-    for n in members:
-        if n == group.quoted or not 0 < published[n] < earliest or story.day[n] == day:
-            by_article.setdefault(story.statements[n].article, story.statements[n])
+    by_article = {quoted.article: quoted}
+    for number in others:
+        if not 0 < story.published[number] < earliest or story.day[number] == day:
+            by_article.setdefault(story.statements[number].article, story.statements[number])
     sources = list(by_article.values())
     if quoted.stated and not day:  # a month or a year, which a source must give too
         when = quoted.stated.date
@@ -110,7 +134,7 @@ def _events(document: Document, span: Range) -> list[str]:
         if mention.kind == EVENT
         and start <= mention.start < end
         and text_field(mention, "status") in (None, "stated")
-        and not _SAYING.fullmatch(document.text, mention.start, mention.end)
+        and not only_reports_speech(document.text[mention.start : mention.end])
     ]
     news = [
         mention

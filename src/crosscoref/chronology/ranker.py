@@ -1,6 +1,6 @@
-"""What is learned: whether two statements tell one thing, and whether that is a development."""
+"""Holds what is learned about developments, and saves and loads it."""
 
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -9,15 +9,16 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
+from crosscoref.chronology.clarity import Clarity
 from crosscoref.chronology.words import hashed_stems
 from crosscoref.errors import CrosscorefError, first_line
 from crosscoref.files import atomic, read_json, write_json
 
-FORMAT = 2
+FORMAT = 3
 DIM = 384  # of a sentence's vector
 SHIPPED = Path(__file__).parents[1] / "models" / "ranker"
-Features = Mapping[str, np.ndarray]  # all of one shape
-_NETWORKS = ("sameness", "importance")
+Features = dict[str, np.ndarray]  # all of one shape
+_NETWORKS = ("sameness", "source", "importance")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class Network:
 
 @dataclass(frozen=True)
 class Ranker:
+    clarity: Clarity  # how plainly a sentence says that something happened
     sameness: Network  # the chance that a neighbour tells the same thing as a statement
+    source: Network  # the chance that it could be cited for the statement
     importance: Network  # the chance that a statement tells a main development, on its day
     encoded: bool  # whether it reads the sentence encoder's vectors, or only words
     remembered: MutableMapping[str, bytes] | None = field(default=None, compare=False)
@@ -54,31 +57,31 @@ class Ranker:
         return sentence_vectors(sentences, self.remembered, encoded=self.encoded)
 
     def save(self, folder: Path) -> None:
-        stem, networks = _stem(folder, self.encoded), {n: getattr(self, n) for n in _NETWORKS}
         tensors = {
-            f"{name}.{part}": values
-            for name, network in networks.items()
-            for part, values in network.weights.items()
+            f"{part}.{name}": values
+            for part in ("clarity", *_NETWORKS)
+            for name, values in getattr(self, part).weights.items()
         }
-        with atomic(stem.with_suffix(".safetensors")) as scratch:
+        path = _weights_path(folder, self.encoded)
+        with atomic(path) as scratch:
             scratch.write_bytes(save(tensors))
-        features = {name: network.features for name, network in networks.items()}
-        write_json(stem.with_suffix(".json"), {"format": FORMAT, **features})
+        features = {part: getattr(self, part).features for part in _NETWORKS}
+        write_json(path.with_suffix(".json"), {"format": FORMAT, **features})
 
     @classmethod
     def load(cls, folder: Path, *, encoded: bool) -> "Ranker":
-        stem = _stem(folder, encoded)
-        settings = read_json(stem.with_suffix(".json"))
+        path = _weights_path(folder, encoded)
+        features = read_json(path.with_suffix(".json"))
         try:
-            tensors = load_file(stem.with_suffix(".safetensors"))
+            tensors = load_file(path)
         except (OSError, SafetensorError) as error:
-            raise CrosscorefError(f"{stem}.safetensors: damaged: {first_line(error)}") from None
+            raise CrosscorefError(f"{path}: damaged: {first_line(error)}") from None
 
-        def network(name: str) -> Network:
-            parts = {key.split(".")[1]: t for key, t in tensors.items() if key.startswith(name)}
-            return Network(settings[name], parts)
+        def weights(part: str) -> dict[str, np.ndarray]:
+            return {name.split(".")[1]: t for name, t in tensors.items() if name.startswith(part)}
 
-        return cls(network("sameness"), network("importance"), encoded)
+        sameness, source, importance = (Network(features[p], weights(p)) for p in _NETWORKS)
+        return cls(Clarity(weights("clarity")), sameness, source, importance, encoded)
 
 
 @cache
@@ -97,7 +100,7 @@ def sentence_vectors(
     if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in known]:
         known.update(zip(new, encode(new), strict=True))
     packed = b"".join(known[sentence] for sentence in sentences)
-    return np.frombuffer(packed, "<f2").reshape(len(sentences), -1).astype(np.float32)
+    return np.frombuffer(packed, "<f2").reshape(-1, DIM).astype(np.float32)
 
 
 def encode(sentences: Sequence[str]) -> list[bytes]:
@@ -111,5 +114,5 @@ def stacked(features: Features, names: Sequence[str]) -> np.ndarray:
     return np.stack([features[name] for name in names], -1, dtype=np.float32)
 
 
-def _stem(folder: Path, encoded: bool) -> Path:
-    return folder / ("sentences" if encoded else "words")
+def _weights_path(folder: Path, encoded: bool) -> Path:
+    return folder / ("sentences.safetensors" if encoded else "words.safetensors")

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
-from crosscoref.chronology.days import Stated, ordinal, stated_dates
+from crosscoref.chronology.days import FRESH, Stated, countable, ordinal, stated_dates
+from crosscoref.chronology.display import trimmed
 from crosscoref.documents.fields import furniture_of, is_opinion, text_field
 from crosscoref.documents.sentences import sentence_ranges
 from crosscoref.documents.sources import source_of
 from crosscoref.documents.types import Document, Range
+from crosscoref.reading.doubts import doubtful_days
 from crosscoref.reading.syntax.segments import paragraphs
 
-_OPENING = 3  # sentences at the top of every article
-_LONG_OPENING, _FEW = 6, 25  # the same in a story of few articles, and how few that is
+_OPENING = 6  # sentences at the top of every article
 _FEWEST_WORDS, _MOST_WORDS = 3, 100
 _LONGEST_HEADLINE = 200  # characters
 _ENDED = re.compile(r"(?P<initial>\.[A-Z])?[.!?][\"'”’)]*$")
+_QUESTION = re.compile(r"\?\W*$")
 # "LEEDS, May 3 (Wire) - ", "Leeds, England (Wire) " or "(Wire) -- "
 _DATELINE = re.compile(
     r"(?:[A-Z][A-Z .'/-]{2,30}(?:, [\w., ]{2,30})?\s?(?:\(.{2,30}?\)\s?)?(?:[—–―]+|--|-\s)"
@@ -32,14 +35,26 @@ class Statement:
     published: int  # that document's day, or 0
     span: Range  # empty for a title that is not part of the text
     text: str  # on one line
+    shown: str  # as a row would show it
     depth: int  # 0 for a headline; sentences count from 1
     dates: tuple[Stated, ...]
     quotable: bool
 
     @property
+    def states_a_day(self) -> bool:
+        """A day that has come, whatever happened on it."""
+        return any(said.day and not said.ahead for said in self.dates)
+
+    @property
     def stated(self) -> Stated | None:
-        """The date that it gives to its own news."""
-        return next((date for date in self.dates if not (date.ahead or date.aside)), None)
+        """The date that it gives to its own news. A lead's news is fresh, so an old day far into
+        it dates something that it recalls: "The board rejected the offer made on March 18."
+        """
+        for said in self.dates:
+            recalled = self.depth == 1 and said.late and 0 < said.day < self.published - FRESH
+            if not (said.ahead or said.aside or recalled):
+                return said
+        return None
 
 
 def statements_of(articles: Sequence[Document]) -> list[Statement]:
@@ -48,12 +63,11 @@ def statements_of(articles: Sequence[Document]) -> list[Statement]:
     The order of `articles` changes nothing.
     """
     ordered = sorted(articles, key=lambda d: (text_field(d, "document_date") or "~", d.text, d.id))
-    opening = _LONG_OPENING if len(ordered) <= _FEW else _OPENING
     seen: set[str] = set()
     return [
         statement
         for number, document in enumerate(ordered)
-        for statement in _of_article(document, number, opening, seen)
+        for statement in _of_article(document, number, seen)
     ]
 
 
@@ -68,16 +82,20 @@ def sentences_of(document: Document) -> Iterator[Range]:
             yield dateline.end() if dateline else start, end
 
 
-def _of_article(
-    document: Document, number: int, opening: int, seen: set[str]
-) -> Iterator[Statement]:
+def _of_article(document: Document, number: int, seen: set[str]) -> Iterator[Statement]:
     """Sentences that were `seen` in earlier articles do not use up the opening, so that what a
     revised article adds at its end is read."""
-    published, news = ordinal(text_field(document, "document_date")), not is_opinion(document)
+    published = ordinal(text_field(document, "document_date"))
+    doubtful = doubtful_days(
+        document, date.fromordinal(published) if countable(published) else None
+    )
 
     def statement(span: Range, text: str, depth: int, *, quotable: bool) -> Statement:
-        dates = tuple(stated_dates(text, published))
-        return Statement(document, number, published, span, text, depth, dates, quotable and news)
+        dates = tuple(said for said in stated_dates(text, published) if said.date not in doubtful)
+        quotable = quotable and not is_opinion(document) and not _QUESTION.search(text[-4:])
+        return Statement(
+            document, number, published, span, text, trimmed(text), depth, dates, quotable
+        )
 
     lines = {span: " ".join(document.text[slice(*span)].split()) for span in sentences_of(document)}
     title = source_of(document).title
@@ -94,13 +112,14 @@ def _of_article(
     elif title:
         yield statement((0, 0), title, 0, quotable=False)
     first = {text: span for span, text in reversed(body.items())}
+    opening_left = _OPENING
     for depth, (span, text) in enumerate(body.items(), 1):
         if first[text] != span:  # the article repeats itself
             continue
         found = statement(span, text, depth, quotable=True)
-        if opening > 0 or any(date.day and not date.ahead for date in found.dates):
+        if opening_left > 0 or found.states_a_day:
             yield found
-        opening -= text not in seen
+        opening_left -= text not in seen
         seen.add(text)
 
 

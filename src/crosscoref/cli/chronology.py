@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -34,11 +35,12 @@ Arguments = Annotated[
     ),
 ]
 Brief = Annotated[
-    Path | None, Option("--output", "-o", help="Write a brief: .html, .md, .docx or .csv.")
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Write a brief: .html, .md, .docx or .csv."),
 ]
 
 
-@with_options
+@partial(with_options, without=("threshold", "link_names", "known"))
 def chronology(
     arguments: Arguments,
     options: Options,
@@ -51,11 +53,6 @@ def chronology(
     """List what happened, in order, with its sources."""
     checked_top(top)
     since, until = checked_date(since, "since"), checked_date(until, "until")
-    if options.known or options.threshold is not None or not options.link_names:
-        raise CrosscorefError(
-            "--known, --threshold and --no-link-names shape clusters, which chronology does not "
-            "make; give them to resolve or add"
-        )
     if arguments[0] == "-" or "-" not in arguments:
         arguments = [_rewindable(arguments[0]), *arguments[1:]]
     resolved = _is_resolved(Path(arguments[0]))
@@ -86,11 +83,10 @@ def chronology(
         log.info("No development%s.", period or " was found")
     elif not output:
         by_id = {document.id: document for document in result.documents}
-        for number, (heading, own) in enumerate(arranged):
-            print_lines(
-                [*["", ""] * (number > 0), f"{heading}: {counted(len(own), 'development')}"]
-            )
-            print_lines(development_lines(own, by_id))
+        for number, (heading, rows) in enumerate(arranged):
+            gap = ["", ""] if number else []
+            print_lines([*gap, f"{heading}: {counted(len(rows), 'development')}"])
+            print_lines(development_lines(rows, by_id))
 
 
 def _is_resolved(path: Path) -> bool:

@@ -6,8 +6,7 @@ from functools import partial
 
 from tqdm import tqdm
 
-from crosscoref.chronology.ranker import shipped_ranker
-from crosscoref.chronology.statements import statements_of
+from crosscoref.chronology.finding import vectors_ahead
 from crosscoref.documents.fields import in_story
 from crosscoref.documents.types import Document
 from crosscoref.reading.describing import reading_of
@@ -31,10 +30,7 @@ def read(dated: Dated, model: Model, threshold: float) -> Reading:
         m._replace(date="", occasion="") if m.date in doubtful else m for m in reading.mentions
     ]
     # The chronology would encode these itself, but a story at a time, and so on one worker.
-    statements = statements_of([in_story(document, "", "", None, str(published or ""))])
-    vectors: dict[str, bytes] = {}
-    if statements:
-        shipped_ranker().remembering(vectors).vectors([s.text for s in statements])
+    vectors = vectors_ahead(in_story(document, "", "", None, str(published or "")))
     return Reading(mentions, reading.chains, vectors)
 
 

@@ -1,7 +1,9 @@
 """Running stories whose developments are labelled."""
 
 import json
+import math
 import re
+import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -26,7 +28,24 @@ class MainDevelopment:
     needs: list[str]  # patterns, which are labels and never features
 
     def told_by(self, sentence: str) -> bool:
-        return all(re.search(pattern, sentence[:400], re.IGNORECASE) for pattern in self.needs)
+        return self.words_to_tell(sentence) < math.inf
+
+    def words_to_tell(self, sentence: str) -> float:
+        """How many words come before the last of its needs is met. Infinite if one never is."""
+        place = 0
+        for pattern in self.needs:
+            if not (found := re.search(pattern, sentence[:400], re.IGNORECASE)):
+                return math.inf
+            place = max(place, found.start())
+        return len(sentence[:place].split())
+
+
+@dataclass(frozen=True)
+class RowLabels:
+    """Model-labelled sentences of the training piles, by `sentence_key`. See labels/rows.md."""
+
+    clarity: dict[str, float]  # how plainly it says that something happened: 0, 0.5 or 1
+    sources: dict[tuple[str, str], bool]  # whether the second tells the development of the first
 
 
 @dataclass(frozen=True)
@@ -63,6 +82,22 @@ def main_developments(path: Path = LABELS) -> dict[str, list[MainDevelopment]]:
         day = date.fromisoformat(record["date"])
         stories[record["story"]].append(MainDevelopment(day, record["text"], record["needs"]))
     return dict(stories)
+
+
+def row_labels() -> RowLabels:
+    clarity, sources = (
+        map(str.split, read_text(LABELS.with_name(name)).splitlines())
+        for name in ("clarity.tsv", "sources.tsv")
+    )
+    return RowLabels(
+        {sentence: int(grade) / 2 for sentence, grade in clarity},
+        {(row, source): truth == "1" for row, source, truth in sources},
+    )
+
+
+def sentence_key(sentence: str) -> str:
+    """Stands for a sentence in labels, which may hold no text."""
+    return f"{zlib.crc32(sentence.encode()):08x}"
 
 
 def texts_of(corpus: str) -> dict[str, str]:
