@@ -45,9 +45,8 @@ def find_developments(
     neighbours = Neighbours(story)
     same = neighbours.sameness(ranker.sameness)
     days = voted_days(neighbours, same)
-    importance = ranker.importance.chances(
-        statement_features(neighbours, same, days), story.centred
-    )
+    features = statement_features(neighbours, same, days)
+    importance = ranker.importance.chances(features, story.centred)
     citable = ranker.source.chances(neighbours.source_features(same, days)) * (same > 0)
 
     copies = defaultdict(list)  # each original is among its own
@@ -56,7 +55,9 @@ def find_developments(
     began = min((s.published for s in story.all_statements if s.published), default=0)
     background_before = iso_day(max(began - _BEFORE_STORY, 1))
     findings = []
-    rows = chosen_rows(neighbours, same, days, importance, citable > _SOURCE)
+    rows = chosen_rows(
+        neighbours, same, days, importance, features["day_recalled"], cited=citable > _SOURCE
+    )
     for number, score in islice(rows, story.n_articles + _SPARE):
         quoted = story.statements[number]
         surest = np.argsort(-citable[number])[: (citable[number] > _SOURCE).sum()]
