@@ -39,8 +39,9 @@ def reader_of(run: Run) -> Callable[[Dated], Reading]:
 
 
 def load_models(run: Run) -> None:
-    """Has the workers load all that reading needs, while this process does the steps before it."""
-    run.pool.warm_up(reader_of(run), (Document("", "The workers are ready."), None))
+    """Has a local pool load all that reading needs, while this process does the steps before it."""
+    if not run.scheduler:
+        run.pool.warm_up(reader_of(run), (Document("", "The workers are ready."), None))
 
 
 def reading_key(run: Run, dated: Dated) -> str:
