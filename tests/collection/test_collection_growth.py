@@ -208,6 +208,8 @@ def test_format_2_is_read_without_a_write_and_takes_edits_once_converted(tmp_pat
     news.edit("d3", text="The vote")
     assert query(news, "PRAGMA user_version") == [(3,)] and told(news)["d3"].display == "The vote"
     news.undo()
+    news.merge("e34", "e2")  # needs the word lists, of which format 2 stored fewer
+    news.undo()
     assert run("export", news.path) == before
     schema = "SELECT name, sql FROM sqlite_master ORDER BY name"
     assert query(news, schema) == query(Collection(tmp_path / "new.db"), schema)

@@ -42,9 +42,9 @@ def migrate(db: Database) -> None:
     db.ask_for_scrub()  # which gives back the room that they took
     if is_format_1:  # it indexed fewer spellings of words with accents or apostrophes
         index_words(db, select(db, "wording || s.text || name GLOB '*[^ -&(-_a-~]*'"))
-    # Format 1 stored neither of these, and a file that began in it may still lack them.
-    if db.setting("lexicon") is None and db.one("SELECT 1 FROM documents"):
-        store_lexicon(db, Lexicon.load())
+    # Format 1 stored no word lists and no developments, and format 2 fewer lists than today's.
+    lists = Lexicon.load().stored() | json.loads(db.setting("lexicon") or "{}")
+    store_lexicon(db, Lexicon.of(lists))
     if db.setting("developments") is None:
         stories = db.column("SELECT story FROM documents GROUP BY story ORDER BY min(number)")
         developments.renew(db, stories, encoded=False)
