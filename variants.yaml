@@ -32,7 +32,7 @@ variants:
     tagger.epochs: 12
     tagger.word_dropout: 0.0
     chain.repeats: 2  # MEANTIME has two stories, and ECB+ fifty
-  news-fast:  # the same on MiniLM
+  news-fast:  # the same on MiniLM; it ships as the model `fast`
     like: news
     features.context: sentence-transformers/all-MiniLM-L6-v2
     features.sentence: none

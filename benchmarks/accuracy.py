@@ -8,9 +8,9 @@ import sys
 from functools import partial
 from unittest.mock import patch
 
+from crosscoref.linking.clusters import AT_ONCE, join_chains
 from crosscoref.linking.link import BLOCK_CHAINS
 from crosscoref.research.experiments.articles import score_articles
-from crosscoref.research.systems.rules.chain.joining import AT_ONCE, join_chains
 
 from common import MODELS, NATIVE, save
 
@@ -38,15 +38,11 @@ def blocks() -> list[dict[str, object]]:
             # A worker process would not see the patched limit.
             patch("crosscoref.resolve.executors.default_count", return_value=1),
             patch("crosscoref.linking.link.BLOCK_CHAINS", block),
-            patch(
-                "crosscoref.research.systems.rules.chain.model.join_chains",
-                partial(join_chains, limit=chains),
-            ),
+            patch("crosscoref.linking.chances.join_chains", partial(join_chains, limit=chains)),
         ):
             return {"block": block, "chains": chains} | f1("fast", "ecbplus-test")
 
-    small = BLOCK_CHAINS // 6
-    return [at(BLOCK_CHAINS, AT_ONCE), at(small, AT_ONCE), at(small, AT_ONCE // 6)]
+    return [at(BLOCK_CHAINS, AT_ONCE), at(BLOCK_CHAINS // 6, AT_ONCE // 6)]
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
 """Raw text to clusters on ECB+'s 206 test articles, beside a plain roberta-large pass."""
 
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
 from statistics import median
-from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -15,18 +13,14 @@ import transformers
 from torch import nn
 
 from crosscoref import Resolver
-from crosscoref.linking.system import ReaderSystem
-from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.research.features.pretrained import load_tokenizer, pretrained
-from crosscoref.research.features.windows import encode_documents
 from crosscoref.research.systems.barhom.model import KindScorer, Layout, Phase
 from crosscoref.research.systems.barhom.trainer import train_pairs
 from crosscoref.research.training.epochs import adam, descend
-from crosscoref.resolve.model import Model
 
-from common import MODELS, NATIVE, RESULTS, ecbplus, save
+from common import MODELS, RESULTS, ecbplus, save
 
-SAMPLED = 16  # bare encoders read one document in this many
+SAMPLED = 16  # roberta-large reads one document in this many
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -61,26 +55,11 @@ def roberta_large(texts: list[str]) -> dict[str, float]:
 
 
 def ours(name: str, texts: list[str], baseline: float) -> dict[str, float]:
-    """The second process starts, and loads its own copy of the model, within the timed call."""
+    """Workers start, and load their own copies of the model, within the timed call."""
     resolver = Resolver.load(name)
     resolver.resolve(texts[:1], progress=False)  # loads the weights
     whole = seconds(lambda: resolver.resolve(texts))
     return {"seconds": round(whole, 1), "times_faster": round(baseline / whole, 1)}
-
-
-def encoders(name: str, precision: str, texts: list[str]) -> float:
-    """Seconds in a model's encoders alone: the better of two passes, scaled from the sample."""
-    with patch.dict(os.environ, CROSSCOREF_PRECISION=precision):
-        system = Model(name).system
-    sample = [*map(parse_text, texts[::SAMPLED])]
-
-    def encode() -> object:
-        if isinstance(system, ReaderSystem):
-            return [*map(system.reader.encoder, sample)]
-        return [encode_documents(encoder, sample, window) for encoder, window in system.encoders]
-
-    share = len("".join(texts[::SAMPLED])) / len("".join(texts))
-    return round(min(seconds(encode), seconds(encode)) / share, 1)
 
 
 def first_result(name: str) -> float:
@@ -133,8 +112,7 @@ def main() -> None:
     save("speed", {"words": sum(len(text.split()) for text in texts), "roberta_large": baseline})
     for name in MODELS:
         figures = ours(name, texts, baseline["seconds"]) | {"first_result": first_result(name)}
-        alone = {precision: encoders(name, precision, texts) for precision in NATIVE}
-        save("speed", {name: figures | {"encoders_alone": alone}})
+        save("speed", {name: figures})
     save("speed", {"barhom_pairs_a_second": barhom()})
 
 

@@ -6,9 +6,9 @@ from crosscoref.files import read_json
 
 from pages import DOCS, KINDS, fill, table
 
-SPEED, WIRE, SCALE, ACCURACY, COLLECTION = (
+SPEED, PACE, SCALE, ACCURACY, COLLECTION = (
     read_json(DOCS.parent / f"benchmarks/results/{name}.json")
-    for name in ("speed", "wire", "scale", "accuracy", "collection")
+    for name in ("speed", "pace", "scale", "accuracy", "collection")
 )
 MODELS = ("accurate", "fast")
 
@@ -19,8 +19,7 @@ def words_a_second(name: str) -> str:
 
 def speed() -> str:
     peer = SPEED["roberta_large"]["seconds"], words_a_second("roberta_large")
-    rows = [["roberta-large in float32, encoding alone", *peer, 1, "", ""]]
-    arithmetic = SPEED["machine"]["precision"].removeprefix("torch.")
+    rows = [["roberta-large in float32, encoding alone", *peer, 1, ""]]
     for name in filter(SPEED.__contains__, MODELS):
         found = SPEED[name]
         rows.append(
@@ -30,11 +29,10 @@ def speed() -> str:
                 words_a_second(name),
                 found["times_faster"],
                 found["first_result"],
-                found["encoders_alone"][arithmetic],
             ]
         )
     header = "Work | Seconds | Words a second | Times faster | Three short articles, s"
-    return table(f"{header} | Encoders alone, s", rows)
+    return table(header, rows)
 
 
 def pace() -> str:
@@ -66,7 +64,7 @@ def precision() -> str:
 
 def blocks() -> str:
     rows = [[f"{value:,}" for value in row.values()] for row in ACCURACY["blocks"]]
-    return table("Characters a block | Chains joined at once | Entities | Events", rows)
+    return table("Chains a block | Chains joined at once | Entities | Events", rows)
 
 
 def scale() -> str:
@@ -79,23 +77,18 @@ def scale() -> str:
     return table("Case | Documents | Words | Stories found | Seconds | Peak memory, GB", rows)
 
 
-def wire() -> str:
-    days = WIRE["daily"]
-    added = {key: sum(day[key] for day in days) for key in ("documents", "seconds")}
-    runs = [
-        ("`resolve`", WIRE["whole"]),
-        (f"{len(days)} daily `add`s", added | {"peak_gb": max(day["peak_gb"] for day in days)}),
-    ]
-    rows = [
-        [
-            label,
-            f"{run['documents']:,}",
-            round(run["documents"] / run["seconds"], 1),
-            run["peak_gb"],
-        ]
-        for label, run in runs
-    ]
-    return table("Command | Wires | Wires a second | Peak memory, GB", rows)
+def real_articles() -> str:
+    def pace_of(run: dict[str, float]) -> str:
+        return f"{PACE['words'] / run['cpu_seconds']:,.0f}"
+
+    rows = []
+    for model in MODELS:
+        before, one, two = (PACE[model + run] for run in (" before, 1", ", 1", ", 2"))
+        gain = before["cpu_seconds"] / one["cpu_seconds"]
+        times = one["seconds"], two["seconds"], one["peak_gb"]
+        rows.append([f"`{model}`", pace_of(one), pace_of(before), f"{gain:.1f}", *times])
+    paces = "Model | Words a processor second | The same at 2bab442 | Times faster"
+    return table(f"{paces} | One core, s | Two cores, s | Largest process, GB", rows)
 
 
 def batches() -> str:
@@ -123,6 +116,6 @@ def growth() -> str:
 
 
 if __name__ == "__main__":
-    fill(DOCS / "results/speed.md", speed, wire, training, precision, blocks, scale)
+    fill(DOCS / "results/speed.md", real_articles, speed, training, precision, blocks, scale)
     fill(DOCS / "results/speed.md", batches, growth)
     fill(DOCS.parent / "README.md", pace)

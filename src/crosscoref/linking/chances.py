@@ -10,13 +10,19 @@ from crosscoref import hardware
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.linking.clusters import Joined, join_chains
 from crosscoref.linking.pairs import score_chains
-from crosscoref.reading.names import DIFFERENT
+from crosscoref.reading.candidates import FORMS
+from crosscoref.reading.conflicts import conflicts
+from crosscoref.reading.kinship import kinship
+from crosscoref.reading.names import ACRONYM, DIFFERENT
 from crosscoref.reading.reader import Reader
+from crosscoref.reading.scorer import Comparison
 from crosscoref.reading.table import Table
 
+_HOPELESS = -4.0  # a rough logit; nearly all pairs under it are scored as apart
+_BY_WORDING = 0.7  # the least chance of an acronym and its name, or of two equal amounts
 _ALIAS = 0.5  # the chance from which two different names may have one bearer
-# Scores of other different names. No mean passes a threshold with the first among its terms, which
-# is for people. Firms and places have more aliases, so many links may outvote the second.
+# Scores of chains that are ruled out. No mean passes a threshold with the first among its terms,
+# which is for people. Firms and places have more aliases, so many links may outvote the second.
 _NEVER, _OUTVOTED = -1e9, -0.5
 
 
@@ -31,20 +37,36 @@ def join_clusters(
 
 @torch.inference_mode()
 def chances_of(reader: Reader, lexicon: Lexicon, table: Table) -> np.ndarray:
-    """The chance that two chains corefer, or less than 0 if they bear two names: [n, n].
+    """The chance that two chains corefer, or less than 0 if their names or facts differ: [n, n].
 
     In a long story, "the officer" and "he" would otherwise lead from one name to another.
     """
     network, config = reader.network, reader.config
     vectors = network.tensor(table["vector/chain"]).float()
-    scored = score_chains(network.scorer, table, vectors, lexicon, reader.convention)
-    bias = network.tensor(np.array(config.chain_biases, "f4")[scored.kinship])
+    scored = score_chains(network.scorer, table, vectors, lexicon, reader.convention, _HOPELESS)
+    pairs, comparison = scored.pairs, scored.comparison
+    bias = network.tensor(np.array(config.chain_biases, "f4")[kinship(table, pairs)])
+    found = hardware.to_numpy((scored.second + bias).sigmoid())  # [n_pairs]
     chances = np.zeros((len(vectors), len(vectors)), np.float32)
-    chances[scored.left, scored.right] = hardware.to_numpy((scored.second + bias).sigmoid())
+    chances[pairs.left, pairs.right] = np.where(conflicts(table, pairs), _OUTVOTED, found)
     chances += chances.T
+    agree = _surely_alike(table, comparison) & (chances >= 0)
+    chances[agree] = np.maximum(chances[agree], _BY_WORDING)
+    apart = comparison.rivals | ((comparison.names == DIFFERENT) & (chances < _ALIAS))
     person = table["text/type"] == "person"
-    against = np.where(person[:, None] & person, _NEVER, _OUTVOTED).astype(np.float32)
-    return np.where((scored.names == DIFFERENT) & (chances < _ALIAS), against, chances)
+    chances[apart] = _OUTVOTED
+    chances[apart & person[:, None] & person] = _NEVER
+    return chances
+
+
+def _surely_alike(table: Table, comparison: Comparison) -> np.ndarray:
+    """Acronyms and amounts are too rare in the labels for the scorer to learn them: [n, n]."""
+    alike = comparison.names == ACRONYM
+    amounts = np.flatnonzero(table["number/form"] == FORMS.index("amount"))
+    figures = table["bag/numbers"][amounts]
+    several_words = np.diff(figures.indptr) > 1  # "40 million", where "5%" could be anything
+    alike[np.ix_(amounts, amounts)] = ((figures @ figures.T).toarray() > 0.99) & several_words
+    return alike
 
 
 def _with_cluster_names(table: Table, clusters: list[np.ndarray]) -> Table:

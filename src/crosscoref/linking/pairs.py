@@ -10,45 +10,47 @@ from torch import Tensor
 from crosscoref import hardware
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.codes import codes_of
-from crosscoref.reading.kinship import kinship
 from crosscoref.reading.scorer import Comparison, Pairs, PairScorer
 from crosscoref.reading.table import Table
 
-_HOPELESS = -5.0  # a rough logit under which a pair is not scored closely
 _MOST_PAIRS = 40  # scored closely, for each chain on average
 _DAYS_APART = (1, 2, 4, 8, 31, 200)  # bounds of buckets
 
 
 class Scored(NamedTuple):
     rough: Tensor  # [n_chains, n_chains], logits
-    left: np.ndarray  # [n_pairs], of the pairs that were scored closely; left < right
-    right: np.ndarray
+    pairs: Pairs  # those that were scored closely; left < right
     first: Tensor  # [n_pairs], logits of each pair by itself
     second: Tensor  # [n_pairs], and then given the other pairs' scores
-    kinship: np.ndarray  # [n_pairs], places in KINSHIPS
-    names: np.ndarray  # [n_chains, n_chains], how their names are related
+    comparison: Comparison
 
 
 def score_chains(
-    scorer: PairScorer, table: Table, vectors: Tensor, lexicon: Lexicon, convention: Tensor
+    scorer: PairScorer,
+    table: Table,
+    vectors: Tensor,
+    lexicon: Lexicon,
+    convention: Tensor,
+    hopeless: float = -5.0,
 ) -> Scored:
-    """vectors: [n_chains, N_VIEWS, VIEW]. The table has an `id/passage` too."""
+    """vectors: [n_chains, N_VIEWS, VIEW]. The table has an `id/passage` too.
+
+    A pair whose rough logit is no more than `hopeless` is not scored closely.
+    """
     comparison = Comparison(table, lexicon)
     rough = scorer.rough(vectors, comparison, across=1)
-    left, right = _hopeful(hardware.to_numpy(rough))
-    pairs = Pairs(left, right, _codes(comparison, left, right))
-    closer, hidden = scorer(vectors, comparison, pairs, 1, convention)
+    left, right = _hopeful(hardware.to_numpy(rough), hopeless)
+    pairs = comparison.pairs(left, right)
+    closer, hidden = scorer(vectors, pairs, _codes(comparison, left, right), 1, convention)
     first = rough[left, right] + closer
     standing = _standing(hardware.to_numpy(first.sigmoid()), left, right, table["id/passage"])
     known = torch.cat([hidden, torch.as_tensor(standing, device=hidden.device) * 3], 1)
     second = first + scorer.rescore(known)[:, 0] * 2
-    return Scored(
-        rough, left, right, first, second, kinship(comparison, left, right), comparison.names
-    )
+    return Scored(rough, pairs, first, second, comparison)
 
 
-def _hopeful(rough: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    left, right = np.nonzero(np.triu(rough > _HOPELESS, 1))
+def _hopeful(rough: np.ndarray, hopeless: float) -> tuple[np.ndarray, np.ndarray]:
+    left, right = np.nonzero(np.triu(rough > hopeless, 1))
     best = np.sort(np.argsort(-rough[left, right], kind="stable")[: _MOST_PAIRS * len(rough)])
     return left[best], right[best]
 

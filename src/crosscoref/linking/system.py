@@ -30,4 +30,5 @@ class ReaderSystem:
         return {kind: self.join(kind, [table], thresholds[-1]) for kind, table in block.items()}
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
-        return join_clusters(self.reader, self.lexicon, blocks, threshold)
+        labels, strength = join_clusters(self.reader, self.lexicon, blocks, threshold)
+        return Joined(labels, self.reader.calibrated(kind, strength))

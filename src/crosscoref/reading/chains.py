@@ -13,11 +13,12 @@ from crosscoref.documents.fields import STATUSES
 from crosscoref.reading.candidates import FORMS
 from crosscoref.reading.clues import NEIGHBOURS, Clues
 from crosscoref.reading.codes import codes_of
+from crosscoref.reading.conflicts import conflicts
 from crosscoref.reading.dates import days_of
 from crosscoref.reading.kinship import kinship
 from crosscoref.reading.names import DIFFERENT
 from crosscoref.reading.network import TYPES, Described, Network
-from crosscoref.reading.scorer import BAGS, Comparison, Pairs
+from crosscoref.reading.scorer import BAGS, Comparison
 from crosscoref.reading.table import Table, weighted
 
 _ANTECEDENTS = 16  # scored closely, of each candidate
@@ -30,12 +31,18 @@ class Antecedents(NamedTuple):
     chosen: np.ndarray  # [n, k], the likeliest of each candidate
     logits: Tensor  # [n, k], of those, or -inf where there are fewer than k
     kinship: np.ndarray  # [n, k], places in KINSHIPS
-    rivals: np.ndarray  # [n, n], whether two name different people
+    rivals: np.ndarray  # [n, n], whether two cannot be in one chain
 
 
 def antecedents_of(
-    network: Network, clues: Clues, described: Described, dates: list[str], convention: Tensor
+    network: Network,
+    clues: Clues,
+    described: Described,
+    dates: list[str],
+    convention: Tensor,
+    hopeless: float = -torch.inf,
 ) -> Antecedents:
+    """An antecedent whose rough logit is no more than `hopeless` is not scored closely."""
     alone = np.arange(len(clues.head))
     vectors = network.chain_vectors(clues, described, alone)
     comparison = Comparison(
@@ -48,15 +55,18 @@ def antecedents_of(
     rough = rough - decay[:, None] * (distance.clamp(min=0) / 4).log1p()
     rough = rough.masked_fill(distance < 1, -torch.inf)
     best, chosen = rough.topk(min(_ANTECEDENTS, len(alone)))
-    later, earlier = np.repeat(alone, chosen.shape[1]), chosen.cpu().numpy().ravel()
-    pairs = Pairs(later, earlier, _codes(clues, comparison, later, earlier))
-    closer, _ = network.scorer(vectors, comparison, pairs, 0, convention)
-    sorts = kinship(comparison, later, earlier).reshape(chosen.shape)
+    later, rank = np.nonzero((best > hopeless).cpu().numpy())
+    earlier = chosen.cpu().numpy()[later, rank]
+    pairs = comparison.pairs(later, earlier)
+    codes = _codes(clues, comparison, later, earlier)
+    closer, _ = network.scorer(vectors, pairs, codes, 0, convention)
+    logits, sorts = torch.full_like(best, -torch.inf), np.zeros(best.shape, int)
+    logits[later, rank] = best[later, rank] + closer
+    sorts[later, rank] = kinship(comparison.table, pairs)
     person = comparison.table["text/type"] == "person"
-    rivals = (comparison.names == DIFFERENT) & person[:, None] & person
-    return Antecedents(
-        rough, earlier.reshape(chosen.shape), best + closer.view_as(best), sorts, rivals
-    )
+    rivals = comparison.rivals | ((comparison.names == DIFFERENT) & person[:, None] & person)
+    rivals[later, earlier] |= conflicts(comparison.table, pairs)
+    return Antecedents(rough, chosen.cpu().numpy(), logits, sorts, rivals)
 
 
 def _codes(
@@ -122,6 +132,9 @@ def chain_table(
     bags = {name: pool @ bag for name, bag in clues.bags.items()}
     for sort in NEIGHBOURS:
         bags[sort] = pool @ clues.neighbours[sort] @ pool.T @ bags["words"]
+    dependents = pool @ sum(clues.neighbours[sort] for sort in NEIGHBOURS[:-1])
+    bags["time"] = bags["time"] + dependents @ clues.bags["time"]
+    bags["named dependents"] = dependents @ pool.T @ bags["name"]
     rarity = hardware.to_numpy(network.rarity)
     everything = sparse.csr_matrix(np.ones((1, n), "f4")) @ clues.bags["words"]
     bags["document"] = _weightiest(everything, rarity, _DOCUMENT_TERMS)[[0] * pool.shape[0]]

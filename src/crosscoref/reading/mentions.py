@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import date
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,6 +15,7 @@ from crosscoref.reading.candidates import FORMS, Candidate, candidates_of, given
 from crosscoref.reading.chains import antecedents_of, chain_table, decode
 from crosscoref.reading.clues import Clues, clues_of
 from crosscoref.reading.dates import is_safe
+from crosscoref.reading.describing import ReadPassage
 from crosscoref.reading.network import Described
 from crosscoref.reading.reader import Reader
 from crosscoref.reading.roles.completing import complete_roles
@@ -26,13 +26,8 @@ from crosscoref.reading.syntax.phrases import MEASURES
 from crosscoref.reading.syntax.spans import Span
 from crosscoref.reading.table import Table, take
 
+_HOPELESS = -5.0  # a rough logit; an antecedent under it is almost never chosen
 _SURE_DATE = 0.7  # no date is better than a wrong one
-
-
-class Reading(NamedTuple):
-    parsed: Parsed
-    spans: list[Span]  # `chain` is a row of the table of its kind
-    chains: dict[str, Table]  # by kind, if it has any
 
 
 @torch.inference_mode()
@@ -43,11 +38,11 @@ def read_parsed(
     published: date | None,
     given: list[Span] | None,
     threshold: float,
-) -> Reading:
+) -> ReadPassage:
     """Mentions that are `given` keep their extent and their kind, and no others are sought."""
     candidates = candidates_of(parsed) if given is None else given_candidates(parsed, given)
     if not candidates:
-        return Reading(parsed, [], {})
+        return parsed, [], {}
     network, clues = reader.network, clues_of(parsed, candidates, published)
     vectors = reader.encoder(parsed)  # [n_tokens, N_LAYERS, dim]
     described = network.describe(clues, vectors)
@@ -63,12 +58,13 @@ def read_parsed(
     chances = hardware.to_numpy(described.types.softmax(1))
     statuses = described.statuses.argmax(1).tolist()
     dates = network.dates(clues, described, _SURE_DATE)
+    links = {kind: reader.calibrated(kind, link) for kind in KINDS}
     spans = []
     for number, row in enumerate(chain.tolist()):
         if not (kind := str(kinds[row])):
             continue
         span = given[number] if given else _span(parsed, candidates[number], kind, chances[number])
-        span = replace(span, chain=place[row], link=float(link[number]))
+        span = replace(span, chain=place[row], link=float(links[kind][number]))
         if kind == EVENT:
             status = STATUSES[statuses[number]]
             day = dates[number] if is_safe(dates[number], status, clues.dates, published) else ""
@@ -77,7 +73,7 @@ def read_parsed(
             type_ = _entity_type(table, row)
             spans.append(replace(span, type=type_, name=_name(clues, number, type_)))
     chains = {kind: take(table, own) for kind, own in rows.items()}
-    return Reading(parsed, _with_roles(roles, parsed, vectors, spans), chains)
+    return parsed, _with_roles(roles, parsed, vectors, spans), chains
 
 
 def find_chains(
@@ -93,10 +89,11 @@ def find_chains(
     """
     network = reader.network
     dates = network.dates(clues, described, 0.5)
-    antecedents = antecedents_of(network, clues, described, dates, reader.convention)
+    antecedents = antecedents_of(network, clues, described, dates, reader.convention, _HOPELESS)
     bias = network.tensor(np.array(reader.config.antecedent_biases, "f4")[antecedents.kinship])
-    biased = antecedents._replace(logits=antecedents.logits + bias)
-    chain, link = decode(biased, threshold, part_rivals=True)
+    ruled_out = network.tensor(np.take_along_axis(antecedents.rivals, antecedents.chosen, 1))
+    logits = (antecedents.logits + bias).masked_fill(ruled_out, -torch.inf)
+    chain, link = decode(antecedents._replace(logits=logits), threshold, part_rivals=True)
     if is_event is not None:
         chain = renumber(2 * chain + is_event)
     vectors = network.chain_vectors(clues, described, chain).half().cpu().numpy()

@@ -1,9 +1,11 @@
 """The trained reader: an encoder with its adapters merged in, and the network above it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import numpy as np
 import torch
+from scipy.special import expit, logit
 from torch import Tensor, nn
 
 from crosscoref import hardware
@@ -23,6 +25,8 @@ class ReaderConfig:
     antecedent_biases: list[float]  # within a document
     chain_biases: list[float]  # across documents
     growth: float  # how much more readily a large cluster takes a chain
+    # By kind, the slope and intercept that turn a link's logit into its chance of being right.
+    calibration: dict[str, list[float]] = field(default_factory=dict)
 
 
 class Reader:
@@ -42,6 +46,10 @@ class Reader:
         self.network.load_state_dict(own)
         self.network.to(device).eval()
         self.convention: Tensor = torch.tensor(config.convention, device=device)
+
+    def calibrated(self, kind: str, links: np.ndarray) -> np.ndarray:
+        slope, intercept = self.config.calibration.get(kind, (1, 0))
+        return expit(slope * logit(links.clip(0.005, 0.995)) + intercept)
 
     @classmethod
     def load(cls, folder: Path) -> "Reader":

@@ -15,17 +15,25 @@ from torch import Tensor, nn
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.codes import N_CODES
 from crosscoref.reading.names import DIFFERENT, SAME, UNNAMED, Name, read_name, related
-from crosscoref.reading.table import Table
+from crosscoref.reading.table import BUCKETS, Table, bags
 
 VIEW, N_OWN_VIEWS, N_VIEWS = 32, 4, 9
 # The bags of terms that a chain has. The first three also choose the pairs that are worth scoring.
 BAGS = (
     *("head", "name", "family", "meanings", "modifiers", "numbers"),
     *("subject", "object", "other dependent", "governor", "sentence", "document"),
+    *("time", "named dependents", "sentence names"),
 )
 N_STANDING_FEATURES = 5
 _HIDDEN, _CODE_WIDTH, _ROUGH_WIDTH = 128, 48, 64
 _AT_ONCE = 1024  # pairs; their states fit the processor's cache
+
+
+class Pairs(NamedTuple):
+    left: np.ndarray  # [n_pairs]; within a document, the later one
+    right: np.ndarray
+    cosines: np.ndarray  # [n_pairs, len(BAGS)]
+    differ: np.ndarray  # [n_pairs, len(BAGS)]: both have terms in that bag, and share none
 
 
 class Comparison:
@@ -33,22 +41,17 @@ class Comparison:
 
     def __init__(self, table: Table, lexicon: Lexicon) -> None:
         self.table = table
-        self.overlaps = [_cosines(table[f"bag/{name}"]) for name in BAGS]  # each [n, n]
-        self.names = _name_relations(table, lexicon)  # [n, n]
+        self.rough_cosines = [_products(table[f"bag/{name}"]) for name in BAGS[:3]]  # each [n, n]
+        self.names, self.rivals = _name_relations(table, lexicon)  # each [n, n]
 
-    def numbers(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """For each bag: its cosine, whether that is over 0, and if not, whether both have terms."""
-        flat = left * len(self.names) + right
-        cosines = np.stack([overlap.ravel()[flat] for overlap in self.overlaps], 1)
-        filled = np.stack([np.diff(self.table[f"bag/{name}"].indptr) > 0 for name in BAGS], 1)
-        differ = filled[left] & filled[right] & (cosines == 0)
-        return np.concatenate([np.sqrt(cosines), cosines > 0, differ], 1, dtype=np.float32)
-
-
-class Pairs(NamedTuple):
-    left: np.ndarray  # [n_pairs]; within a document, the later one
-    right: np.ndarray
-    codes: np.ndarray  # [n_pairs, n_features]
+    def pairs(self, left: np.ndarray, right: np.ndarray) -> Pairs:
+        own_bags = [self.table[f"bag/{name}"] for name in BAGS]
+        terms = sparse.hstack(own_bags, "csr").sorted_indices()  # [n, len(BAGS) * BUCKETS]
+        shared = terms[left].multiply(terms[right])
+        by_bag = shared.data, shared.indices // BUCKETS, shared.indptr
+        cosines = sparse.csr_matrix(by_bag, shape=(len(left), len(BAGS))).toarray()
+        filled = np.stack([np.diff(bag.indptr) > 0 for bag in own_bags], 1)
+        return Pairs(left, right, cosines, filled[left] & filled[right] & (cosines == 0))
 
 
 class PairScorer(nn.Module):
@@ -79,29 +82,31 @@ class PairScorer(nn.Module):
         later, earlier, either = self.queries(vectors.flatten(1)).chunk(3, 1)
         products = either @ either.T if across else later @ earlier.T
         logits = products / _ROUGH_WIDTH**0.5 + self.rough_bias[across]
-        for weight, overlap in zip(self.rough_words[across], comparison.overlaps, strict=False):
-            logits = logits + weight * torch.as_tensor(overlap, device=vectors.device)
+        for weight, cosines in zip(self.rough_words[across], comparison.rough_cosines, strict=True):
+            logits += weight * torch.as_tensor(cosines, device=vectors.device)
         return logits
 
     def forward(
-        self, vectors: Tensor, comparison: Comparison, pairs: Pairs, across: int, convention: Tensor
+        self, vectors: Tensor, pairs: Pairs, codes: np.ndarray, across: int, convention: Tensor
     ) -> tuple[Tensor, Tensor]:
         """What to add to the pairs' rough logits, [n_pairs], and their hidden states.
 
-        convention: [n_conventions], how far each corpus's idea of coreference is to hold.
+        codes: [n_pairs, n_features]. convention: [n_conventions], how far each corpus's idea of
+        coreference is to hold.
         """
         device = vectors.device
         later, earlier, either = self.sides(vectors.flatten(1)).chunk(3, 1)
         as_left, as_right = (either, either) if across else (later, earlier)
         units = nn.functional.normalize(vectors, dim=2)
-        numbers = comparison.numbers(pairs.left, pairs.right)
+        likeness = np.hstack([np.sqrt(pairs.cosines), pairs.cosines > 0, pairs.differ], dtype="f4")
         columns = (
-            torch.as_tensor(part, device=device).split(_AT_ONCE) for part in (*pairs, numbers)
+            torch.as_tensor(column, device=device).split(_AT_ONCE)
+            for column in (pairs.left, pairs.right, codes, likeness)
         )
         batches = []
-        for left, right, codes, overlaps in zip(*columns, strict=True):
+        for left, right, pair_codes, overlaps in zip(*columns, strict=True):
             product = units.index_select(0, left) * units.index_select(0, right)
-            features = torch.cat([product.sum(2), overlaps, self.codes(codes)], 1)
+            features = torch.cat([product.sum(2), overlaps, self.codes(pair_codes)], 1)
             summed = (
                 as_left.index_select(0, left)
                 + as_right.index_select(0, right)
@@ -114,15 +119,16 @@ class PairScorer(nn.Module):
         return self.score(hidden)[:, across] * 2, hidden
 
 
-def _cosines(bag: sparse.csr_matrix) -> np.ndarray:
-    """Of unit rows: [n, n]. Most of a bag's columns are empty, and would slow its transposing."""
+def _products(bag: sparse.csr_matrix) -> np.ndarray:
+    """Of each two rows: [n, n]. A bag's many empty columns would slow its transposing."""
     used, columns = np.unique(bag.indices, return_inverse=True)
     narrow = sparse.csr_matrix((bag.data, columns, bag.indptr), (bag.shape[0], len(used) + 1))
     return (narrow @ narrow.T).toarray()
 
 
-def _name_relations(table: Table, lexicon: Lexicon) -> np.ndarray:
-    """Whether two names are the same, variants, an acronym, a short form or different: [n, n]."""
+def _name_relations(table: Table, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
+    """Whether two names are the same, variants, an acronym, a short form or different, and whether
+    they are rivals: each [n, n]."""
     bearers: dict[Name, list[int]] = defaultdict(list)
     texts, types = table["text/name"].tolist(), table["text/type"].tolist()
     for row, (text, type_) in enumerate(zip(texts, types, strict=True)):
@@ -134,7 +140,17 @@ def _name_relations(table: Table, lexicon: Lexicon) -> np.ndarray:
     relations[0] = relations[:, 0] = UNNAMED
     for one, other, relation in related(bearers):
         relations[number[one], number[other]] = relation
-    own = np.zeros(len(texts), np.int64)
+    rivals = (relations == DIFFERENT) & np.pad(_cannot_be_aliases([*bearers], lexicon), (1, 0))
+    place = np.zeros(len(texts), np.int64)
     for name, rows in bearers.items():
-        own[rows] = number[name]
-    return relations[own][:, own]
+        place[rows] = number[name]
+    return relations[place][:, place], rivals[place][:, place]
+
+
+def _cannot_be_aliases(names: list[Name], lexicon: Lexicon) -> np.ndarray:
+    """Two people's full names, or names that differ in a part, as two firms called "Motors" do."""
+    words = bags([word for word in name.words if word not in lexicon.linking] for name in names)
+    n_words, shared = np.diff(words.indptr), _products(words)
+    in_part = (shared > 0) & (shared < n_words) & (shared < n_words[:, None])
+    full_name = np.array([name.type == "person" for name in names], bool) & (n_words > 1)
+    return in_part | (full_name & full_name[:, None])

@@ -1,6 +1,5 @@
 """Mentions as columns, one row each: all that is kept of them once their text has been read."""
 
-import io
 import zlib
 from collections.abc import Iterable
 from functools import lru_cache
@@ -72,10 +71,7 @@ def pack(table: Table) -> bytes:
 
 
 def unpack(data: bytes) -> Table:
-    if data.startswith(b"PK\x03\x04"):  # collections hold NumPy's archives too, which are slow
-        arrays = dict(np.load(io.BytesIO(data), allow_pickle=False))
-    else:
-        arrays = {key[4:]: array for key, array in sorted(load(data).items())}
+    arrays = {key[4:]: array for key, array in sorted(load(data).items())}
     table = {}
     for key, array in arrays.items():
         name, _, part = key.rpartition(":")

@@ -126,6 +126,6 @@ def _story_losses(
 
     return {
         "rough pair": loss(scored.rough),
-        "first pair": loss(scored.first, scored.left, scored.right),
-        "pair": loss(scored.second, scored.left, scored.right),
+        "first pair": loss(scored.first, scored.pairs.left, scored.pairs.right),
+        "pair": loss(scored.second, scored.pairs.left, scored.pairs.right),
     }

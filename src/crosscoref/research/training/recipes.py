@@ -1,4 +1,4 @@
-"""How the shipped readers, and the two that lead up to them, are trained and tuned."""
+"""Says how each reader is trained and tuned. `small` and `large` lead up to the other two."""
 
 from dataclasses import dataclass, replace
 
@@ -7,7 +7,7 @@ from crosscoref.reading.reader import ReaderConfig
 
 @dataclass(frozen=True)
 class Recipe:
-    config: ReaderConfig  # its convention, biases and growth are chosen on the dev sets
+    config: ReaderConfig  # its convention, biases, growth and calibration are fitted on dev
     rank: int  # of the adapters
     epochs: int
     rate: float
@@ -22,8 +22,8 @@ _SMALL = ReaderConfig(
     depth=6,
     tuned=4,
     convention=[0, 0.5, 0.25, 0.25, 0, 0],
-    antecedent_biases=[0.1, 0.6, 1.6, -2.9, -8],
-    chain_biases=[0.5, 0.5, 1.6, 1.2, -8],
+    antecedent_biases=[0.1, 0.6, 1.6, -2.9],
+    chain_biases=[0.5, 0.5, 1.6, 1.2],
     growth=0.25,
 )
 _LARGE = replace(
@@ -33,11 +33,17 @@ _LARGE = replace(
     depth=9,
     tuned=3,
 )
-_ACCURATE = _LARGE
-_FAST = _SMALL
+_ACCURATE = replace(
+    _LARGE,
+    antecedent_biases=[0.2, 0.6, 1.1, -1.5],
+    chain_biases=[0.5, 0.5, 1.4, 1.1],
+    calibration={"entity": [1.14, -0.73], "event": [0.55, 0.53]},
+)
 RECIPES = {
     "small": Recipe(_SMALL, rank=32, epochs=2, rate=1e-3, seed=0),
     "large": Recipe(_LARGE, rank=16, epochs=1, rate=6e-4, seed=0, start="small"),
     "accurate": Recipe(_ACCURATE, rank=16, epochs=1, rate=5e-4, seed=1, start="large"),
-    "fast": Recipe(_FAST, rank=32, epochs=2, rate=8e-4, seed=1, start="small", teacher="large"),
+    "distilled": Recipe(
+        _SMALL, rank=32, epochs=2, rate=8e-4, seed=1, start="small", teacher="large"
+    ),
 }

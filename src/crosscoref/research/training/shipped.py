@@ -1,7 +1,7 @@
-"""Rebuilds the shipped models: `python -m crosscoref.research.training.shipped FOLDER`.
+"""Trains a reader by its recipe: `python -m crosscoref.research.training.shipped accurate FOLDER`.
 
-It writes FOLDER/fast and FOLDER/accurate. A killed run goes on where it was, from the cache's
-folder `training`; delete that to train afresh. docs/how-it-works/reader.md has the method.
+A killed run goes on where it was, from the cache's folder `training`; delete that to train afresh.
+docs/how-it-works/reader.md has the method.
 """
 
 import hashlib
@@ -26,21 +26,16 @@ from crosscoref.reading.syntax.parser import parse_text
 from crosscoref.research.corpora.corpora import load_corpus
 from crosscoref.research.corpora.openings import labelled_ids, read_labelled_stories, reserved_ids
 from crosscoref.research.corpora.propbank import fetch_propbank, read_propbank
-from crosscoref.research.corpora.running import running_stories
 from crosscoref.research.corpora.types import CorpusDocument
-from crosscoref.research.corpora.wordnet import read_aliases, read_wordnet
 from crosscoref.research.experiments.export import export_model, reader_card
 from crosscoref.research.features.windows import Encoding
 from crosscoref.research.training.distilling import taught, unlabelled_news
 from crosscoref.research.training.epochs import Run
 from crosscoref.research.training.lessons import Lesson, lesson_of, only_annotated
-from crosscoref.research.training.lexicon import build_lexicon
-from crosscoref.research.training.major_stories import labelled_piles
 from crosscoref.research.training.reader import train_reader
 from crosscoref.research.training.recipes import RECIPES
 from crosscoref.research.training.roles import Example, example, train_roles
 from crosscoref.research.training.states import FrozenStates
-from crosscoref.research.training.stories import train_stories
 from crosscoref.research.training.twins import with_twins
 from crosscoref.resolve.model import SHIPPED
 from crosscoref.weights import load_weights
@@ -48,29 +43,17 @@ from crosscoref.weights import load_weights
 _TNE_DOCUMENTS, _PROPBANK_SENTENCES = 600, 9000  # more would take longer than they are worth
 
 
-def build(target: Path, work: Path) -> None:
-    shared = fit_shared_parts(work / "shared")
-    lexicon = Lexicon.load(shared)
-    documents = training_documents() + unlabelled_news(labelled_ids() | reserved_ids())
+def build(name: str, target: Path, work: Path) -> None:
+    lexicon = Lexicon.load(SHIPPED["fast"])
+    documents = training_documents()
+    if RECIPES[name].teacher:
+        documents += unlabelled_news(labelled_ids() | reserved_ids())
     parsed = (lesson_of(d, parse_text(d.text, lexicon)) for d in tqdm(documents, "Parsing"))
-    lessons = [lesson for lesson in parsed if lesson]
-    for name in SHIPPED:
-        trained = fit_reader(name, lessons, work)
-        if not (trained / "roles.json").exists():
-            fit_roles(Reader.load(trained).encoder, work / f"{name}-checkpoints").save(trained)
-        with atomic(target / name) as folder:
-            pack(folder, RECIPES[name].config, trained, shared)
-
-
-def fit_shared_parts(folder: Path) -> Path:
-    """The word lists and the story model, of which each shipped model has a copy."""
-    if not folder.exists():
-        with atomic(folder) as scratch:
-            news = [document.text for document in load_corpus("tne", "train")]
-            build_lexicon(news, read_wordnet(), read_aliases()).save(scratch)
-            events = load_corpus("ecbplus", "train")
-            train_stories(events, running_stories(), Run(1), labelled_piles()).save(scratch)
-    return folder
+    trained = fit_reader(name, [lesson for lesson in parsed if lesson], work)
+    if not (trained / "roles.json").exists():
+        fit_roles(Reader.load(trained).encoder, work / f"{name}-checkpoints").save(trained)
+    with atomic(target) as folder:
+        pack(folder, RECIPES[name].config, trained)
 
 
 def training_documents() -> list[CorpusDocument]:
@@ -135,10 +118,12 @@ def role_examples(encoder: Encoder, split: str, limit: int | None = None) -> lis
     return examples
 
 
-def pack(folder: Path, config: ReaderConfig, trained: Path, shared: Path) -> None:
+def pack(folder: Path, config: ReaderConfig, trained: Path) -> None:
     """Makes a model folder. `config` may hold newer biases than the trained reader's."""
     save_reader(folder, config, load_weights(trained / "reader")[1])
-    for part in (*trained.glob("roles.*"), *shared.iterdir()):
+    # The word lists and the story model are those of `fast`, which the pipeline trains.
+    shared = (SHIPPED["fast"] / "lexicon.json", *SHIPPED["fast"].glob("stories.*"))
+    for part in (*trained.glob("roles.*"), *shared):
         shutil.copyfile(part, folder / part.name)
     threshold = {"start": 0.5, "stop": 0.5, "min_rounds": 1}
     export_model(folder, [*folder.iterdir()], threshold=threshold)
@@ -147,4 +132,4 @@ def pack(folder: Path, config: ReaderConfig, trained: Path, shared: Path) -> Non
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    build(Path(sys.argv[1]), environment.cache() / "training")
+    build(sys.argv[1], Path(sys.argv[2]), environment.cache() / "training")

@@ -17,6 +17,7 @@ from crosscoref.reading.table import digest
 from crosscoref.research.training.lessons import (
     CONVENTIONS,
     ORGANIZATION,
+    OTHER,
     PERSON,
     PLACE,
     UNKNOWN,
@@ -25,10 +26,12 @@ from crosscoref.research.training.lessons import (
 
 _RENAMED = 0.6  # the share of names that change; the most mentioned one always does
 _RELATIVE = 0.3  # the share of renamed people who keep their surname
+_NAMESAKE = 0.15  # the share of other things that take the name of a person in their article
 _SAME_DAY = 0.5  # the share of twins that come out on their article's day
 _FEWEST_ARTICLES = 3  # in a story, so that two true ones remain
 _WEEKDAYS = list(calendar.day_name)
 Names = dict[int, list[list[str]]]  # by type, each as its words
+Things = dict[int, tuple[int, list[str]]]  # by cluster, its type and its name's words
 
 
 def with_twins(lessons: Sequence[Lesson], rng: np.random.Generator) -> list[Lesson]:
@@ -51,16 +54,8 @@ def with_twins(lessons: Sequence[Lesson], rng: np.random.Generator) -> list[Less
 def twin_of(lesson: Lesson, names: Names, rng: np.random.Generator) -> Lesson | None:
     if not (things := _named_things(lesson)):
         return None
-    new_words, renamed = dict[str, str](), []
-    for rank, (cluster, (type_, words)) in enumerate(things.items()):
-        if rank == 0 or rng.random() < _RENAMED:
-            is_relative = type_ == PERSON and len(words) > 1 and rng.random() < _RELATIVE
-            donor = names[type_][rng.integers(len(names[type_]))]
-            changes = [(words[0], donor[0])] if is_relative else _paired(words, donor, type_)
-            if any(old != new and old not in new_words for old, new in changes):
-                new_words = dict(changes) | new_words
-                renamed.append(cluster)
     clues, parsed = lesson.clues, lesson.clues.parsed
+    new_words, renamed = _new_names(things, names, rng)
     days_later = 0 if rng.random() < _SAME_DAY else int(rng.integers(1, 400))
     for number, weekday in enumerate(_WEEKDAYS):
         new_words[weekday] = _WEEKDAYS[(number + days_later) % 7]
@@ -78,26 +73,44 @@ def twin_of(lesson: Lesson, names: Names, rng: np.random.Generator) -> Lesson | 
         clues=clues_of(replace(parsed, word=words, lemma=lemmas), clues.candidates, published),
         cluster=_twin_clusters(lesson, renamed, [c for c in things if c not in renamed], new_words),
         dates=[None] * len(lesson.dates),
+        teacher_states=None,
     )
 
 
-def _named_things(lesson: Lesson) -> dict[int, tuple[int, list[str]]]:
+def _new_names(
+    things: Things, names: Names, rng: np.random.Generator
+) -> tuple[dict[str, str], list[int]]:
+    """What each word of a name becomes, and the clusters that are thus renamed."""
+    new_words, renamed = dict[str, str](), []
+    person: list[str] = []  # the most mentioned one so far, as the twin names them
+    for rank, (cluster, (type_, words)) in enumerate(things.items()):
+        donor, changes = names[type_][rng.integers(len(names[type_]))], []
+        can_be_namesake = person and type_ != PERSON and len(words) in (1, len(person))
+        if can_be_namesake and rng.random() < _NAMESAKE:
+            changes = list(zip(words[::-1], person[::-1], strict=False))
+        elif rank == 0 or rng.random() < _RENAMED:
+            # "Acme Corp" changes only its first word, as does a person who becomes a relative.
+            changes = [(words[0], donor[0])]
+            if type_ == PERSON and (len(words) == 1 or rng.random() >= _RELATIVE):
+                changes = list(zip(words[::-1], donor[::-1], strict=False))
+        if any(old != new and old not in new_words for old, new in changes):
+            new_words = dict(changes) | new_words
+            renamed.append(cluster)
+        if type_ == PERSON and not person:
+            person = [new_words.get(word, word) for word in words]
+    return new_words, renamed
+
+
+def _named_things(lesson: Lesson) -> Things:
     """The type and fullest name of each named cluster, the most mentioned first."""
-    found: dict[int, tuple[int, list[str]]] = {}
+    found: Things = {}
     for cluster, type_, name in zip(lesson.cluster, lesson.type, lesson.clues.names, strict=True):
         words = [word for word in name.split() if word[0].isupper()]
-        if words and cluster != UNKNOWN and type_ in (PERSON, ORGANIZATION, PLACE):
+        if words and cluster != UNKNOWN and type_ in (PERSON, ORGANIZATION, PLACE, OTHER):
             fullest = max(found.get(cluster, (type_, []))[1], words, key=len)
             found[cluster] = type_, fullest
     mentions = Counter(lesson.cluster)
     return dict(sorted(found.items(), key=lambda item: -mentions[item[0]]))
-
-
-def _paired(words: list[str], donor: list[str], type_: int) -> list[tuple[str, str]]:
-    """A person's words pair up from the surname. "Acme Corp" changes only its first word."""
-    if type_ == PERSON:
-        return list(zip(words[::-1], donor[::-1], strict=False))
-    return [(words[0], donor[0])]
 
 
 def _twin_clusters(
