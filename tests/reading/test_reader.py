@@ -12,6 +12,7 @@ from crosscoref.reading import passages
 from crosscoref.reading.candidates import candidates_of
 from crosscoref.reading.chains import Antecedents, decode
 from crosscoref.reading.clues import clues_of
+from crosscoref.reading.comparison import BAGS, Comparison
 from crosscoref.reading.dates import date_options
 from crosscoref.reading.encoder import Encoder
 from crosscoref.reading.syntax.parser import parse_text
@@ -108,3 +109,31 @@ def test_no_chain_of_likenesses_joins_two_people_with_different_names(accurate):
     ]
     result = accurate.resolve(texts, groups="one", threshold=0.01)
     assert result.entity("Dale Harmon").id != result.entity("Paul Denholm").id
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Corvane Motors] said that sales fell. [Pellam Motors] said that sales fell.",
+        "[Bill Corwin] said that he would run. [Hillary Corwin] said that she would run.",
+        "The fund lost [$40 million] in May. The fund lost [$900 million] in May.",
+        "The plant [closed] on Monday, police said. The plant [closed] on Thursday, police said.",
+        "The riots spread through [St. Louis] and all of [St. Louis County] on Monday.",
+    ],
+)
+def test_conflicting_facts_keep_look_alikes_apart_even_at_a_low_threshold(accurate, text):
+    plain = text.replace("[", "").replace("]", "")
+    ends = text.index("]") - 2, text.rindex("]") - 4
+    mentions = accurate.resolve([plain], threshold=0.3).documents[0].mentions
+    assert len({m.cluster for m in mentions for at in ends if m.start <= at < m.end}) == 2
+
+
+def test_the_cosines_of_chosen_pairs_are_those_of_dense_vectors(accurate):
+    system = accurate.model.system
+    table = read((Document("", NEWS["flood-1.txt"]), None), accurate.model, 0.5).chains["entity"]
+    left, right = np.random.default_rng(0).integers(0, len(table["text/name"]), (2, 200))
+    pairs = Comparison(table, system.lexicon).pairs(left, right)
+    for column, name in enumerate(BAGS):
+        bag = table[f"bag/{name}"]
+        dense = bag[:, np.unique(bag.indices)].toarray()
+        assert np.allclose(pairs.cosines[:, column], (dense[left] * dense[right]).sum(1), atol=1e-6)

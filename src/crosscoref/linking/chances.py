@@ -11,11 +11,11 @@ from crosscoref.lexicon.lists import Lexicon
 from crosscoref.linking.clusters import Joined, join_chains
 from crosscoref.linking.pairs import score_chains
 from crosscoref.reading.candidates import FORMS
+from crosscoref.reading.comparison import Comparison
 from crosscoref.reading.conflicts import conflicts
 from crosscoref.reading.kinship import kinship
 from crosscoref.reading.names import ACRONYM, DIFFERENT
 from crosscoref.reading.reader import Reader
-from crosscoref.reading.scorer import Comparison
 from crosscoref.reading.table import Table
 
 _HOPELESS = -4.0  # a rough logit; nearly all pairs under it are scored as apart

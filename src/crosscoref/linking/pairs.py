@@ -10,7 +10,8 @@ from torch import Tensor
 from crosscoref import hardware
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.reading.codes import codes_of
-from crosscoref.reading.scorer import Comparison, Pairs, PairScorer
+from crosscoref.reading.comparison import Comparison, Pairs
+from crosscoref.reading.scorer import PairScorer
 from crosscoref.reading.table import Table
 
 _MOST_PAIRS = 40  # scored closely, for each chain on average

@@ -13,12 +13,12 @@ from crosscoref.documents.fields import STATUSES
 from crosscoref.reading.candidates import FORMS
 from crosscoref.reading.clues import NEIGHBOURS, Clues
 from crosscoref.reading.codes import codes_of
+from crosscoref.reading.comparison import BAGS, Comparison
 from crosscoref.reading.conflicts import conflicts
 from crosscoref.reading.dates import days_of
 from crosscoref.reading.kinship import kinship
 from crosscoref.reading.names import DIFFERENT
 from crosscoref.reading.network import TYPES, Described, Network
-from crosscoref.reading.scorer import BAGS, Comparison
 from crosscoref.reading.table import Table, weighted
 
 _ANTECEDENTS = 16  # scored closely, of each candidate

@@ -7,8 +7,8 @@ outweigh them. It would take "Flight 214" for "Flight 241", which no user would 
 import numpy as np
 
 from crosscoref.reading.candidates import FORMS
+from crosscoref.reading.comparison import BAGS, Pairs
 from crosscoref.reading.kinship import is_worded_event
-from crosscoref.reading.scorer import BAGS, Pairs
 from crosscoref.reading.table import Table, bags
 from crosscoref.reading.times import WEEKDAYS
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from crosscoref.documents.types import EVENT
 from crosscoref.reading.candidates import FORMS
-from crosscoref.reading.scorer import BAGS, Pairs
+from crosscoref.reading.comparison import BAGS, Pairs
 from crosscoref.reading.syntax.phrases import MEASURES
 from crosscoref.reading.table import Table
 
