@@ -56,7 +56,9 @@ def main() -> None:
         for name, workers, environment in runs:
             output = options.outputs / f"{name} {workers}.jsonl"
             output.unlink(missing_ok=True)
-            arguments = [options.pile, "--model", model, "--workers", workers, "-o", output]
+            arguments = [options.pile, "--model", model, "-o", output]
+            # With one thread, every version works in its own process unless it is told otherwise.
+            arguments += ["--workers", workers] if workers > 1 else []
             one_thread_each = environment | {"OMP_NUM_THREADS": "1"}
             save("pace", {f"{name}, {workers}": measured(arguments, one_thread_each)})
 

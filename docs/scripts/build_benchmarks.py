@@ -85,10 +85,10 @@ def real_articles() -> str:
     for model in MODELS:
         before, one, two = (PACE[model + run] for run in (" before, 1", ", 1", ", 2"))
         gain = before["cpu_seconds"] / one["cpu_seconds"]
-        times = one["seconds"], two["seconds"], one["peak_gb"]
+        times = one["cpu_seconds"], two["seconds"], two["peak_gb"]
         rows.append([f"`{model}`", pace_of(one), pace_of(before), f"{gain:.1f}", *times])
     paces = "Model | Words a processor second | The same at 2bab442 | Times faster"
-    return table(f"{paces} | One core, s | Two cores, s | Largest process, GB", rows)
+    return table(f"{paces} | Processor seconds | Seconds on two cores | Largest process, GB", rows)
 
 
 def batches() -> str:
