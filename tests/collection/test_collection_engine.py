@@ -153,8 +153,10 @@ def test_a_collection_of_the_rules_goes_on_once_its_models_name_means_a_reader(
     assert all(result.find(id_)[0].id == now[mention] for mention, id_ in before.items())
     assert developments.keys() & told(news).keys() and apart(news, *parted)
     old_documents = {document for document, *_ in before}
-    for clusters in (result.events, result.entities):
-        assert any(
-            old_documents & {*c.documents} and {*c.documents} - old_documents for c in clusters
-        )
+    spans_both = [
+        cluster
+        for cluster in result.events + result.entities
+        if old_documents & {*cluster.documents} and {*cluster.documents} - old_documents
+    ]
+    assert len(spans_both) >= 3
     assert [news.undo().action for _ in news.corrections()] == undoable

@@ -219,6 +219,7 @@ def test_no_sentence_is_encoded_twice_and_its_vector_goes_with_it(news, monkeypa
     def stored():
         return {vector for [vector] in query(news, "SELECT vector FROM sentences")}
 
+    monkeypatch.setattr("collecting._readings", {})  # another test may have read this article
     before, sentences, encode = stored(), [], ranker.encode
     monkeypatch.setattr(ranker, "encode", lambda new: sentences.extend(new) or encode(new))
     news.add(articles("merger-3"))

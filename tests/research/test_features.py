@@ -136,7 +136,7 @@ def test_vectors_are_the_encoders_own(encoder, tmp_path, monkeypatch, kind, prec
 def test_the_shipped_encoders_give_what_transformers_does(spec, monkeypatch):
     parses = [parse_text("Zoë's café  isn't <s> [SEP] 😀 open. " + NEWS["flood-1.txt"])]
     ours = TransformerEncoder(spec.name, spec.layers, spec.revision)
-    monkeypatch.setattr(transformer, "_plain", lambda *_: None)
+    monkeypatch.setattr(transformer, "_load_bert", lambda *_: None)
     theirs = TransformerEncoder(spec.name, spec.layers, spec.revision)
     [a], [b] = (encode_documents(own, parses, spec.window) for own in (ours, theirs))
     assert np.array_equal(a.token, b.token) and np.allclose(a.vectors, b.vectors, atol=0.02)

@@ -52,17 +52,14 @@ def cases(kind):
         yield name, documents, marks
 
 
-NAMESAKES = {"two institutions of one name", "a ship and the person she is named for"}
 KNOWN_FAILURES = {
     "fast": {
-        *NAMESAKES,
+        *("two institutions of one name", "a ship and the person she is named for"),
         *("a person and a town of one name", "a town with a surname's name", "a bare noun"),
     },
     "accurate": {
-        *NAMESAKES,
-        *("names that differ in a number", "a ticker"),
-        *("speakers in a dialogue", "who speaks in a dialogue"),
-        *("dates in the text", "one day, two towns", "consecutive years", "two firms fail"),
+        *("two institutions of one name", "names that differ in a number", "a ticker"),
+        *("speakers in a dialogue", "one day, two towns", "two firms fail"),
     },
 }
 CASES = {

@@ -61,7 +61,10 @@ class Clarity:
 
 def clue_table(statements: Sequence[Statement]) -> csr_array:
     """[n_statements, N_CLUES], with 1 for each clue that a statement has."""
-    rows = [sorted({zlib.crc32(clue.encode()) % N_CLUES for clue in _clues(s)}) for s in statements]
+    rows = [
+        sorted({zlib.crc32(clue.encode(errors="replace")) % N_CLUES for clue in _clues(s)})
+        for s in statements
+    ]
     columns = np.array([column for row in rows for column in row], np.int32)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), N_CLUES))

@@ -27,7 +27,7 @@ from crosscoref.reading.syntax.spans import Span
 from crosscoref.reading.table import Table, take
 
 _HOPELESS = -5.0  # a rough logit; an antecedent under it is almost never chosen
-_SURE_DATE = 0.7  # no date is better than a wrong one
+_SURE_DATE = 0.55  # no date is better than a wrong one
 
 
 @torch.inference_mode()

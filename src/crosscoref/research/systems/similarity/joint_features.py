@@ -7,7 +7,6 @@ from itertools import chain
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from crosscoref.clustering.linkage import LARGE, average_linkage
 from crosscoref.documents.types import ROLES
@@ -162,6 +161,8 @@ def _pooled(s: Surroundings) -> Columns:
     matches = _averaging(sparse.csr_matrix(s.own.scores**3 * (s.own.scores > 0.2)))
     table, views = s.pairs.table, ("vector/whitened", "vector/window")
     vectors = (_unit(matches @ table[n][:, -1].astype("f4")) for n in table if n.startswith(views))
+    from sklearn.preprocessing import normalize  # slow to import, and `fast` never needs it
+
     bags = (normalize(matches @ table[f"bag/{n}"]) for n in ("tokens", "phrase", "window"))
     cosines = chain((gram(v, v) for v in vectors), ((b @ b.T).toarray() for b in bags))
     return list(map(s.pairs.of, cosines))

@@ -14,7 +14,7 @@ from crosscoref.clustering.linkage import growing_linkage
 from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.lexicon.model_formats import upgraded
-from crosscoref.linking.clusters import Joined, join_chains
+from crosscoref.linking.clusters import AT_ONCE, Joined, join_chains
 from crosscoref.reading.table import BUCKETS, Table, weighted
 from crosscoref.research.features.article import Story
 from crosscoref.research.systems.joint import Clusters, Task
@@ -144,8 +144,10 @@ class ChainScorer(nn.Module):
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
         scores = partial(self.scores, kind)
+        # Every pair of a part is scored, so smaller parts make a long story much quicker.
+        limit = AT_ONCE if len(blocks) == 1 else AT_ONCE // 2
         return join_chains(
-            blocks, scores, threshold, self.growth, generalise=with_cluster_facts, heads="bag/heads"
+            blocks, scores, threshold, self.growth, limit, with_cluster_facts, heads="bag/heads"
         )
 
     def save(self, folder: Path) -> None:
