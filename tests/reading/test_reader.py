@@ -137,3 +137,14 @@ def test_the_cosines_of_chosen_pairs_are_those_of_dense_vectors(accurate):
         bag = table[f"bag/{name}"]
         dense = bag[:, np.unique(bag.indices)].toarray()
         assert np.allclose(pairs.cosines[:, column], (dense[left] * dense[right]).sum(1), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_denied"),
+    [
+        ("The bank denied on Friday that it had sold the firm.", True),
+        ("The bank did not deny that it had sold the firm.", False),
+    ],
+)
+def test_what_someone_denies_is_not_stated(accurate, text, is_denied):
+    assert (accurate.resolve([text]).find("sold")[0].status == "negated") == is_denied

@@ -21,12 +21,14 @@ from crosscoref.reading.reader import Reader
 from crosscoref.reading.roles.completing import complete_roles
 from crosscoref.reading.roles.learned import RoleModel
 from crosscoref.reading.roles.rules import label_roles
+from crosscoref.reading.syntax.clauses import dependents
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.phrases import MEASURES
 from crosscoref.reading.syntax.spans import Span
 from crosscoref.reading.table import Table, take
 
 _HOPELESS = -5.0  # a rough logit; an antecedent under it is almost never chosen
+_DENYING = ("deny", "refuse", "decline", "fail", "unable")
 _SURE_DATE = 0.55  # no date is better than a wrong one
 
 
@@ -66,7 +68,7 @@ def read_parsed(
         span = given[number] if given else _span(parsed, candidates[number], kind, chances[number])
         span = replace(span, chain=place[row], link=float(links[kind][number]))
         if kind == EVENT:
-            status = STATUSES[statuses[number]]
+            status = "negated" if _is_denied(parsed, span.head) else STATUSES[statuses[number]]
             day = dates[number] if is_safe(dates[number], status, clues.dates, published) else ""
             spans.append(replace(span, date=day, status=status))
         else:
@@ -115,6 +117,14 @@ def _span(parsed: Parsed, candidate: Candidate, kind: str, type_chances: np.ndar
     score = round(is_event if kind == EVENT else 1 - is_event, 3)
     start, end = int(parsed.start[first]), int(parsed.end[stop - 1])
     return Span(start, end, kind, score, first, stop, head, parsed.lemma[head], "")
+
+
+def _is_denied(parsed: Parsed, token: int) -> bool:
+    """As in "denied that it had sold". The labels agree five times in six, but are too few."""
+    governor = int(parsed.head[token])
+    follows = parsed.dep[token] in ("ccomp", "xcomp") and governor < token
+    denies = parsed.lemma[governor] in _DENYING and not dependents(parsed, governor, "neg")
+    return follows and denies
 
 
 def _entity_type(table: Table, row: int) -> str:
