@@ -63,8 +63,10 @@ def antecedents_of(
     logits, sorts = torch.full_like(best, -torch.inf), np.zeros(best.shape, int)
     logits[later, rank] = best[later, rank] + closer
     sorts[later, rank] = kinship(comparison.table, pairs)
-    person = comparison.table["text/type"] == "person"
-    rivals = comparison.rivals | ((comparison.names == DIFFERENT) & person[:, None] & person)
+    # "He" or "the country" would otherwise lead from one name to another.
+    rivals, types = comparison.rivals.copy(), comparison.table["text/type"]
+    for alike in (types == "person", types == "location"):
+        rivals |= (comparison.names == DIFFERENT) & alike[:, None] & alike
     rivals[later, earlier] |= conflicts(comparison.table, pairs)
     return Antecedents(rough, chosen.cpu().numpy(), logits, sorts, rivals)
 
@@ -108,7 +110,7 @@ def decode(
     for number, hopeful in enumerate((chances.sum(1) > threshold).tolist()):
         if hopeful:
             votes = np.bincount(chain[antecedents.chosen[number]], chances[number], n_chains)
-            if part_rivals:  # or a pronoun would lead from one person to the other
+            if part_rivals:
                 votes[chain[:number][antecedents.rivals[number, :number]]] = 0
             if min(votes.max(), 1) > threshold:
                 chain[number], link[number] = votes.argmax(), min(votes.max(), 1)
