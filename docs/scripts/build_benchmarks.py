@@ -36,12 +36,12 @@ def speed() -> str:
 
 
 def pace() -> str:
-    paces = ", and ".join(
-        f"`{name}` reads {words_a_second(name)} words a second, which is "
-        f"{SPEED[name]['times_faster']} times the pace of roberta-large"
-        for name in filter(SPEED.__contains__, MODELS)
+    accurate, fast = (PACE["words"] / PACE[f"{model}, 1"]["cpu_seconds"] for model in MODELS)
+    text = (
+        f"**Speed.** On whole articles and one core, `accurate` reads about {accurate:.0f} words a "
+        f"second, and `fast` about {fast:.0f}."
     )
-    return textwrap.fill(f"**Speed.** From text to clusters, {paces}.", 100, break_on_hyphens=False)
+    return textwrap.fill(text, 100, break_on_hyphens=False)
 
 
 def training() -> str:
@@ -62,11 +62,6 @@ def precision() -> str:
     return table("Model | Precision | GUM | MEANTIME entities | MEANTIME events", rows)
 
 
-def blocks() -> str:
-    rows = [[f"{value:,}" for value in row.values()] for row in ACCURACY["blocks"]]
-    return table("Chains a block | Chains joined at once | Entities | Events", rows)
-
-
 def scale() -> str:
     columns = ("documents", "words", "stories", "seconds", "peak_gb")
     rows = [
@@ -83,12 +78,10 @@ def real_articles() -> str:
 
     rows = []
     for model in MODELS:
-        before, one, two = (PACE[model + run] for run in (" before, 1", ", 1", ", 2"))
-        gain = before["cpu_seconds"] / one["cpu_seconds"]
-        times = one["cpu_seconds"], two["seconds"], two["peak_gb"]
-        rows.append([f"`{model}`", pace_of(one), pace_of(before), f"{gain:.1f}", *times])
-    paces = "Model | Words a processor second | The same at 2bab442 | Times faster"
-    return table(f"{paces} | Processor seconds | Seconds on two cores | Largest process, GB", rows)
+        before, now = PACE[f"{model} before, 1"], PACE[f"{model}, 1"]
+        gain = before["cpu_seconds"] / now["cpu_seconds"]
+        rows.append([f"`{model}`", pace_of(now), pace_of(before), f"{gain:.2f}"])
+    return table("Model | Words a processor second | The same at 2bab442 | Ratio", rows)
 
 
 def batches() -> str:
@@ -116,6 +109,6 @@ def growth() -> str:
 
 
 if __name__ == "__main__":
-    fill(DOCS / "results/speed.md", real_articles, speed, training, precision, blocks, scale)
+    fill(DOCS / "results/speed.md", real_articles, speed, training, precision, scale)
     fill(DOCS / "results/speed.md", batches, growth)
     fill(DOCS.parent / "README.md", pace)

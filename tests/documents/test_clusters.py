@@ -129,3 +129,8 @@ def test_an_endless_sentence_is_cut_between_words():
     text = "seventeen " * 500
     start, end = sentence_range(text, 2500, 2509)
     assert set(text[start:end].split()) == {"seventeen"} and end - start < 1000
+
+
+def test_a_denial_wins_a_tie_and_a_plan_does_not():
+    assert event_of("status=stated", "status=negated").status == "negated"
+    assert event_of("status=stated", "status=possible").status == "stated"

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable
 
-from crosscoref.documents.fields import STATUSES, fillers_of, is_weak, text_field
+from crosscoref.documents.fields import fillers_of, is_weak, text_field
 from crosscoref.documents.types import ALL_ROLES, ARGUMENTS, Mention
 
 
@@ -29,8 +29,9 @@ def agreed_date(dates: Iterable[str]) -> str | None:
 
 
 def voted_status(mentions: list[Mention]) -> str | None:
+    """A denial wins a tie, since to state what was denied is the worse mistake."""
     statuses = field_values(mentions, "status")
-    return max(STATUSES, key=statuses.count) if statuses else None
+    return max(("negated", "stated", "possible"), key=statuses.count) if statuses else None
 
 
 def voted_roles(
