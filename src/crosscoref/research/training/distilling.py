@@ -12,6 +12,7 @@ from crosscoref.linking.chances import join_clusters
 from crosscoref.reading.mentions import find_chains
 from crosscoref.reading.network import Described
 from crosscoref.reading.reader import Reader
+from crosscoref.reading.table import Table
 from crosscoref.research.corpora.labelled import untokenised
 from crosscoref.research.corpora.piles import Article, training_piles
 from crosscoref.research.corpora.types import CorpusDocument
@@ -62,7 +63,7 @@ def taught(teacher: Reader, states: FrozenStates, lessons: Sequence[Lesson]) -> 
 
 
 def _answered(teacher: Reader, story: list[Lesson], described: list[Described]) -> list[Lesson]:
-    chains, tables = [], []
+    chains, tables = list[np.ndarray](), list[Table]()
     for number, (lesson, seen) in enumerate(zip(story, described, strict=True)):
         chain, _, table = find_chains(teacher, lesson.clues, seen, 0.5)
         rows = np.arange(chain.max() + 1)
