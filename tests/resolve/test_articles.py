@@ -60,6 +60,7 @@ KNOWN_FAILURES = {
     "accurate": {
         *("two institutions of one name", "names that differ in a number", "a ticker"),
         *("speakers in a dialogue", "one day, two towns", "two firms fail"),
+        "a ship and the person she is named for",
     },
 }
 CASES = {

@@ -79,21 +79,13 @@ def by_alias(
 
     meanings = {words: meaning_of(name) for words, name in names.items() if words}
 
-    bearers = {
-        (story, n.words, n.type == "person") for story, n in zip(stories, usual, strict=True)
-    }
-
-    def key(name: Name, profile: Profile, story: int) -> Words | None:
-        is_person = profile.type == "person"
-        is_surname = is_person and len(name.words) == 1
-        # A story may have both a ship and the person after whom she is named.
-        is_namesake = (story, name.words, not is_person) in bearers and profile.types.total() > 1
-        is_rarer = is_person != (names[name.words].type == "person")
-        if is_surname or (is_namesake and is_rarer) or not (meaning := meanings.get(name.words)):
+    def key(name: Name, profile: Profile) -> Words | None:
+        is_surname = len(name.words) == 1 and profile.type == "person"
+        if is_surname or not (meaning := meanings.get(name.words)):
             return None
         return (*(meanings[meaning] or meaning), *name.suffix.split())  # a son is not his father
 
-    return [*map(key, usual, profiles, stories)]
+    return [*map(key, usual, profiles)]
 
 
 def _fuller_names(
