@@ -24,6 +24,6 @@ def main(plan: Plan) -> None:
     scorer = load_system(stories.values())
     for group, story in tqdm(stories.items(), desc="Clustering", mininterval=2):
         scores = {article.key(span): span.score for article, span in mentions_of(story)}
-        for key, (kind, number) in merging.cluster(scorer, story, thresholds).numbers.items():
+        for key, (kind, number) in merging.cluster(scorer, story, thresholds).items():
             mentions[key[0]].append(Mention(*key[1:], f"{group}/{kind}/{number}", scores.get(key)))
     write_mentions(DATA / "clusters.parquet", mentions)

@@ -142,10 +142,10 @@ def test_an_unknown_ending_is_refused(tmp_path):
         write_brief(tmp_path / "b.pdf", SECTIONS, DOCUMENTS)
 
 
-@pytest.mark.parametrize("ending", [".html", ".md"])
+@pytest.mark.parametrize("ending", [".html", ".md", ".csv"])
 def test_a_brief_that_was_edited_by_hand_is_not_replaced(tmp_path, ending):
     write_brief(path := tmp_path / f"b{ending}", [("Sale", [BY_ID["d2"]])], DOCUMENTS)
-    path.write_bytes(edited := path.read_bytes().replace(b"Sale", b"My own heading"))
+    path.write_bytes(edited := path.read_bytes().replace(b"Wire", b"My own note"))
     with pytest.raises(CrosscorefError, match="someone has edited"):
         write_brief(path, [], DOCUMENTS)
     assert path.read_bytes() == edited

@@ -293,7 +293,7 @@ def test_a_mention_shows_its_coreferents_in_every_story_and_an_event_its_roles(s
     click(page.locator(".mention", has_text="bought"))
     assert texts(page, ".role") == ["whoAcme Corp", "what, or whomBolt", "whereLeeds"]
     click(page.locator(".role a").first)
-    assert sorted(texts(page, "#sources mark")) == [*["Acme"] * 3, "Acme Corp", "the firm"]
+    assert texts(page, "#sources mark") == ["Acme", "Acme", "Acme Corp", "the firm", "Acme"]
     click(page.locator("#sources .quote", has_text="lent"))
     assert texts(page, "h1, .coreferent, nav [aria-current] a") == ["Flood in Leeds", "c", "Acme"]
 

@@ -128,19 +128,20 @@ def test_the_reader_gives_the_same_in_one_add_and_nearly_in_three(accurate, tmp_
 
 
 @pytest.mark.parametrize(
-    ("format", "later", "parted", "undoable"),
+    ("format", "later", "parted", "undoable", "continued"),
     [
-        (1, articles("merger-2", "merger-3"), (NORTHWIND, "Northwind"), []),
+        (1, articles("merger-2", "merger-3"), (NORTHWIND, "Northwind"), [], {"entity"}),
         (
             2,
             [d | {"group": "story-1"} for d in days("03-18")],
             ("company", "union"),
             ["rename", "split"],
+            {"entity", "event"},
         ),
     ],
 )
 def test_a_collection_of_the_rules_goes_on_once_its_models_name_means_a_reader(
-    tmp_path, monkeypatch, format, later, parted, undoable
+    tmp_path, monkeypatch, format, later, parted, undoable, continued
 ):
     reader = copy(open_model("accurate"))
     reader.name = "fast"
@@ -158,5 +159,5 @@ def test_a_collection_of_the_rules_goes_on_once_its_models_name_means_a_reader(
         for cluster in result.events + result.entities
         if old_documents & {*cluster.documents} and {*cluster.documents} - old_documents
     ]
-    assert len(spans_both) >= 3
+    assert len(spans_both) >= 3 and continued <= {cluster.kind for cluster in spans_both}
     assert [news.undo().action for _ in news.corrections()] == undoable

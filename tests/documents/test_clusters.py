@@ -134,3 +134,10 @@ def test_an_endless_sentence_is_cut_between_words():
 def test_a_denial_wins_a_tie_and_a_plan_does_not():
     assert event_of("status=stated", "status=negated").status == "negated"
     assert event_of("status=stated", "status=possible").status == "stated"
+
+
+def test_a_denied_event_is_stated_only_if_most_mentions_state_it():
+    rumour = "status=stated", "status=stated", "status=negated", "status=possible"
+    assert event_of(*rumour).status == "negated"
+    assert event_of(*rumour, "status=possible").status == "possible"
+    assert event_of(*rumour, "status=stated").status == "stated"

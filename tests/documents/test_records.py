@@ -108,6 +108,7 @@ OURS = {
     "duplicate_of": "b",
     "document_date": "2019-01-02",
     "furniture": [[0, 3]],
+    "crosscoref_opinion": True,
     "developments": [{"id": "d1", "start": 0, "end": 8, "score": 1.0}],
 }
 EVENT = {"cluster_label": "won", "roles": {}, "more_roles": {"arg0": ["e7"]}, "status": "negated"}

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from crosscoref.documents.fields import blanked, furniture_of, is_opinion, news_text
+from crosscoref.documents.fields import blanked, furniture_of, is_opinion, news_text, with_marks
 from crosscoref.documents.types import Document, Mention
 from crosscoref.linking.borrowing import borrow
 from crosscoref.reading.found import Found
 from crosscoref.reading.line_features import wording
 from crosscoref.reading.lines import line_ranges
-from crosscoref.reading.marking import mark_documents
+from crosscoref.reading.marking import mark_documents, marks_of
 from crosscoref.reading.passages import passages_of
 from crosscoref.research.training.furniture import Page, common_words, train_furniture
 from crosscoref.resolve.resolver import Resolver
@@ -147,7 +147,8 @@ def test_what_an_outlet_repeats_whatever_the_subject_is_furniture():
     documents = pile(motto, ["Courier"] * 4 + ["Post"])
     assert [*map(removed, mark_documents(documents))] == [[motto]] * 4 + [[]]
     assert [*map(removed, mark_documents(documents[:1]))] == [[]]
-    assert [*map(removed, mark_documents(documents[:1], documents[1:]))] == [[motto]]
+    [marks] = marks_of(documents[:1], earlier=documents[1:])
+    assert removed(with_marks(documents[0], marks)) == [motto]
 
 
 def test_what_wires_repeat_of_a_story_is_news():
@@ -163,10 +164,12 @@ def test_what_wires_repeat_of_a_story_is_news():
     assert not any(map(furniture_of, mark_documents(wires + versions)))
 
 
-def test_a_users_own_fields_stay():
+def test_a_users_own_fields_stay_and_overrule_ours_only_if_they_have_the_same_form():
     document = marked(*BODY, FURNITURE[4], furniture="oak", opinion="mixed", section="Opinion")
     assert (document.extra["furniture"], document.extra["opinion"]) == ("oak", "mixed")
-    assert furniture_of(document) == [] and not is_opinion(document)
+    assert removed(document) == [FURNITURE[4]] and is_opinion(document)
+    assert not is_opinion(marked(*BODY, opinion=False, section="Opinion"))
+    assert removed(marked(*BODY, FURNITURE[4], furniture=[])) == []
     assert removed(marked(*BODY, FURNITURE[4], furniture=[[0, 3]])) == ["Two"]
 
 

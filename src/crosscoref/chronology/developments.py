@@ -10,11 +10,11 @@ from itertools import count
 from typing import Any
 
 from crosscoref.chronology.types import Development, Finding, Quote
-from crosscoref.documents.fields import originals, text_field
+from crosscoref.documents.fields import field_names, originals, text_field
 from crosscoref.documents.types import Document
 from crosscoref.errors import CrosscorefError, checked_top
 
-FIELDS = ("developments", "crosscoref_developments")  # the second, if a user has taken the first
+FIELDS = field_names("developments")
 _QUOTED = ("date", "dated_by", "reported", "events", "score")  # stored with the quotation alone
 _OPTIONAL = ("display", "background", "edited")  # the same, but earlier releases wrote none
 _WORTH_SHOWING = 0.15  # the least score of a row that is shown without `top`

@@ -74,10 +74,11 @@ class Neighbours:
             "acts": self._products(acts, acts),
         }
 
-    def _products(self, own: csr_array, other: csr_array) -> np.ndarray:
-        """Of each statement's row of `own` with each neighbour's row of `other`."""
+    def _products(self, first: csr_array, second: csr_array) -> np.ndarray:
+        """Of each statement's row of `first` with each neighbour's row of `second`."""
         rows = np.indices(self.numbers.shape)[0].ravel()
-        return own[rows].multiply(other[self.numbers.ravel()]).sum(1).reshape(self.numbers.shape)
+        products = first[rows].multiply(second[self.numbers.ravel()])
+        return products.sum(1).reshape(self.numbers.shape)
 
     def _pair_features(self, likeness: Features) -> Features:
         story, other = self.story, self.numbers

@@ -1,12 +1,12 @@
 """Turns a stored row into a document, and back."""
 
 import json
-from dataclasses import replace
 from datetime import date
 from sqlite3 import Row
 from typing import Any
 
 from crosscoref.collection.database import Database
+from crosscoref.documents.fields import with_marks
 from crosscoref.documents.types import Document, Mention
 
 
@@ -31,9 +31,7 @@ def as_given(row: Row) -> Document:
 
 def as_marked(row: Row) -> Document:
     """The same, with the `furniture` and `opinion` that we found."""
-    document = as_given(row)
-    marks = {k: value for k, value in json.loads(row["marks"]).items() if k not in document.extra}
-    return replace(document, extra=document.extra | marks)
+    return with_marks(as_given(row), json.loads(row["marks"]))
 
 
 def day_of(row: Row) -> date | None:

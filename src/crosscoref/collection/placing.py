@@ -19,7 +19,7 @@ from crosscoref.documents.fields import news_text
 from crosscoref.documents.spool import Spool
 from crosscoref.documents.types import Document
 from crosscoref.linking.candidates import FIRST, LATEST
-from crosscoref.reading.marking import mark_documents
+from crosscoref.reading.marking import marks_of
 from crosscoref.resolve.grouping import group
 from crosscoref.resolve.model import Model
 from crosscoref.resolve.run import Run
@@ -98,9 +98,8 @@ def _mark(db: Database, unread: list[int]) -> None:
     recent = "SELECT * FROM documents WHERE original ISNULL AND NOT unread ORDER BY number DESC"
     earlier = [*map(as_given, db.run(f"{recent} LIMIT ?", _RECENT))]
     given = Spool(as_given(row_of(db, number)) for number in unread)
-    for before, after in zip(given, mark_documents(given, earlier), strict=True):
-        marks = {name: mark for name, mark in after.extra.items() if name not in before.extra}
-        db.run("UPDATE documents SET marks = ? WHERE id = ?", json.dumps(marks), after.id)
+    for number, marks in zip(unread, marks_of(given, earlier), strict=True):
+        db.run("UPDATE documents SET marks = ? WHERE number = ?", json.dumps(marks), number)
 
 
 def _keys(model: Model, document: Document) -> tuple[list[int], list[int]]:

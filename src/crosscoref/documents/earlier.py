@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from crosscoref.documents.fields import furniture_of, is_opinion, link_score, text_field
+from crosscoref.documents.fields import field_names, is_mark, link_score, text_field
 from crosscoref.documents.types import ENTITY, Document, Mention
 from crosscoref.errors import CrosscorefError
 
-_DEVELOPMENTS = ("developments", "crosscoref_developments")
+_DEVELOPMENTS = field_names("developments")
 
 
 def is_resolved(document: Document) -> bool:
@@ -30,8 +30,8 @@ def without_results(document: Document, *, keep_group: bool, keep_date: bool) ->
         "story_title": text_field(document, "story_title"),
         "duplicate_of": text_field(document, "duplicate_of"),
         "document_date": text_field(document, "document_date") and not keep_date,
-        "furniture": furniture_of(document),
-        "opinion": is_opinion(document),
+        **{name: _is_ours(document, name, "furniture") for name in field_names("furniture")},
+        **{name: _is_ours(document, name, "opinion") for name in field_names("opinion")},
         **{name: _developments(document.extra.get(name)) for name in _DEVELOPMENTS},
     }
     story_is_ours = not keep_group and re.fullmatch(r"story-\d+", document.group or "")
@@ -41,6 +41,12 @@ def without_results(document: Document, *, keep_group: bool, keep_date: bool) ->
         mentions=document.mentions and [_bare(m, document.text) for m in document.mentions],
         extra={name: value for name, value in document.extra.items() if not is_ours.get(name)},
     )
+
+
+def _is_ours(document: Document, name: str, mark: str) -> bool:
+    """We write no empty mark, so one that is empty or false is the user's."""
+    value = document.extra.get(name)
+    return bool(value) and is_mark(mark, value, document)
 
 
 def _bare(mention: Mention, text: str) -> Mention:

@@ -6,6 +6,7 @@ Any of them may be absent, or hold a user's own value, so each is used only if i
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from crosscoref.documents.types import ALL_ROLES, Document, Mention, Range
 
@@ -29,12 +30,38 @@ def text_field(item: Document | Mention, name: str) -> str | None:
     return value if name not in _FORMS or _FORMS[name].fullmatch(value) else None
 
 
+def field_names(name: str) -> tuple[str, str]:
+    """Where one of our fields may be. It has the second name if the user has taken the first."""
+    return name, f"crosscoref_{name}"
+
+
 def furniture_of(document: Document) -> list[Range]:
     """The ranges of the text that are not news, in order."""
-    value = document.extra.get("furniture")
-    if not isinstance(value, list) or not all(_is_range(item, document.text) for item in value):
-        return []
-    return sorted((start, end) for start, end in value)
+    values = map(document.extra.get, field_names("furniture"))
+    ranges: Any = next((value for value in values if is_mark("furniture", value, document)), [])
+    return sorted((start, end) for start, end in ranges)
+
+
+def is_opinion(document: Document) -> bool:
+    return any(document.extra.get(name) is True for name in field_names("opinion"))
+
+
+def is_mark(name: str, value: object, document: Document) -> bool:
+    """Whether a value has the form of our `furniture` or `opinion`."""
+    if name == "opinion":
+        return isinstance(value, bool)
+    return isinstance(value, list) and all(_is_range(item, document.text) for item in value)
+
+
+def with_marks(document: Document, marks: Mapping[str, Any]) -> Document:
+    """Adds the `furniture` and `opinion` that we found. A user's value of the same form overrules
+    ours, and one of another form, such as "oak", stays beside it."""
+    extra = dict(document.extra)
+    for name, mark in marks.items():
+        if mark and not is_mark(name, extra.get(name), document):
+            usual, spare = field_names(name)
+            extra.setdefault(spare if usual in extra else usual, mark)
+    return replace(document, extra=extra)
 
 
 def _is_range(value: object, text: str) -> bool:
@@ -57,10 +84,6 @@ def blanked(text: str, ranges: Iterable[Range]) -> str:
             parts += [text[done:start], " " * (end - max(start, done))]
             done = end
     return "".join([*parts, text[done:]])
-
-
-def is_opinion(document: Document) -> bool:
-    return document.extra.get("opinion") is True
 
 
 def link_score(mention: Mention) -> float | None:

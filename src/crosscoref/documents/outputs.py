@@ -94,10 +94,21 @@ def output_kind(path: Path) -> str | None:
             head += file.readline(_LONGEST_LINE)
     text = head.decode("utf-8-sig", "replace")
     kind = next((kind for kind, start in _BEGINNINGS.items() if re.match(start, text)), None)
-    if kind == BRIEF and text.startswith("<"):
-        content = path.read_bytes()
-        return BRIEF if content == with_checksum(content.rpartition(b"<!--")[0]) else _REWORKED
-    return kind
+    return _REWORKED if kind == BRIEF and _is_edited(path.read_bytes()) else kind
+
+
+def _is_edited(brief: bytes) -> bool:
+    if brief.startswith(b"<"):
+        return brief != with_checksum(brief.rpartition(b"<!--")[0])
+    return brief != with_checksum_cell(re.sub(rb"#[0-9a-f]{8}\r\n\Z", b"\r\n", brief))
+
+
+def with_checksum_cell(table: bytes) -> bytes:
+    """Fills a CSV's last cell, which is empty, with a code that will show whether someone has
+    edited the file. A table without rows has no such cell."""
+    if table.count(b"\n") == 1:
+        return table
+    return table.removesuffix(b"\r\n") + b"#%08x\r\n" % zlib.crc32(table)
 
 
 def with_checksum(page: bytes) -> bytes:

@@ -29,9 +29,12 @@ def agreed_date(dates: Iterable[str]) -> str | None:
 
 
 def voted_status(mentions: list[Mention]) -> str | None:
-    """A denial wins a tie, since to state what was denied is the worse mistake."""
+    """To state what was denied is the worst mistake. So an event that someone denies is stated
+    only if more than half of its mentions state it."""
     statuses = field_values(mentions, "status")
-    return max(("negated", "stated", "possible"), key=statuses.count) if statuses else None
+    is_disputed = "negated" in statuses and 2 * statuses.count("stated") <= len(statuses)
+    allowed = ("negated", "possible") if is_disputed else ("stated", "possible")
+    return max(allowed, key=statuses.count) if statuses else None
 
 
 def voted_roles(

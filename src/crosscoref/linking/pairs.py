@@ -40,7 +40,8 @@ def score_chains(
     """
     comparison = Comparison(table, lexicon)
     rough = scorer.rough(vectors, comparison, across=1)
-    left, right = _hopeful(hardware.to_numpy(rough), hopeless)
+    rough_logits = hardware.to_numpy(rough)
+    left, right = likeliest_pairs(rough_logits, *np.nonzero(np.triu(rough_logits > hopeless, 1)))
     pairs = comparison.pairs(left, right)
     closer, hidden = scorer(vectors, pairs, _codes(comparison, left, right), 1, convention)
     first = rough[left, right] + closer
@@ -50,8 +51,10 @@ def score_chains(
     return Scored(rough, pairs, first, second, comparison)
 
 
-def _hopeful(rough: np.ndarray, hopeless: float) -> tuple[np.ndarray, np.ndarray]:
-    left, right = np.nonzero(np.triu(rough > hopeless, 1))
+def likeliest_pairs(
+    rough: np.ndarray, left: np.ndarray, right: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Of these pairs, as many as are worth scoring closely. rough: [n_chains, n_chains]."""
     best = np.sort(np.argsort(-rough[left, right], kind="stable")[: _MOST_PAIRS * len(rough)])
     return left[best], right[best]
 
@@ -103,8 +106,9 @@ def _standing(
     graph = sparse.csr_matrix((chance[likely], (left[likely], right[likely])), (n, n))
     graph = graph + graph.T
     shared = (graph @ graph).toarray()
-    own = [shared[side, side] - chance**2 * likely for side in (left, right)]
-    smaller, larger = np.minimum(*own).clip(min=0), np.maximum(*own).clip(min=0)
+    other_partners = [shared[side, side] - chance**2 * likely for side in (left, right)]
+    smaller = np.minimum(*other_partners).clip(min=0)
+    larger = np.maximum(*other_partners).clip(min=0)
     common = shared[left, right]
     columns = (
         np.minimum(*rivals),

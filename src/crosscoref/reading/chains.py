@@ -163,9 +163,9 @@ def chain_table(
 def _weightiest(counts: sparse.csr_matrix, rarity: np.ndarray, most: int) -> sparse.csr_matrix:
     kept = counts.sorted_indices()
     for row in np.flatnonzero(np.diff(kept.indptr) > most):
-        own = slice(kept.indptr[row], kept.indptr[row + 1])
-        weights = kept.data[own] * rarity[kept.indices[own]]
-        kept.data[own][np.argsort(-weights, kind="stable")[most:]] = 0
+        entries = slice(kept.indptr[row], kept.indptr[row + 1])
+        weights = kept.data[entries] * rarity[kept.indices[entries]]
+        kept.data[entries][np.argsort(-weights, kind="stable")[most:]] = 0
     kept.eliminate_zeros()
     return kept
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from crosscoref.reading.found import Found, Reading
 from crosscoref.reading.names import read_name
-from crosscoref.reading.syntax.clauses import dependents
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import Span
 from crosscoref.reading.table import Table, concatenate
@@ -74,7 +73,7 @@ def _occasion(parsed: Parsed, spans: list[Span], event: Span) -> str:
         return ""
     names, nouns = set[str](), set[str]()
     for filler in (spans[number] for number in event.roles[:2] if number >= 0):
-        modifiers = dependents(parsed, filler.head, "compound", "poss")
+        modifiers = parsed.dependents(filler.head, "compound", "poss")
         tokens = (token for modifier in modifiers for token in parsed.subtree(modifier))
         name = filler.name or " ".join(parsed.word[t] for t in tokens if parsed.pos[t] == "PROPN")
         names.update(read_name(name, filler.type, lexicon).words)

@@ -21,7 +21,6 @@ from crosscoref.reading.reader import Reader
 from crosscoref.reading.roles.completing import complete_roles
 from crosscoref.reading.roles.learned import RoleModel
 from crosscoref.reading.roles.rules import label_roles
-from crosscoref.reading.syntax.clauses import dependents
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.phrases import MEASURES
 from crosscoref.reading.syntax.spans import Span
@@ -56,7 +55,7 @@ def read_parsed(
         alone = table["number/size"] == 1
         kinds[alone & (table["number/form"] == FORMS.index("pronoun"))] = ""
     rows = {kind: np.flatnonzero(kinds == kind) for kind in KINDS if kind in kinds}
-    place = {int(row): place for own in rows.values() for place, row in enumerate(own)}
+    place = {int(row): place for of_kind in rows.values() for place, row in enumerate(of_kind)}
     chances = hardware.to_numpy(described.types.softmax(1))
     statuses = described.statuses.argmax(1).tolist()
     dates = network.dates(clues, described, _SURE_DATE)
@@ -74,7 +73,7 @@ def read_parsed(
         else:
             type_ = _entity_type(table, row)
             spans.append(replace(span, type=type_, name=_name(clues, number, type_)))
-    chains = {kind: take(table, own) for kind, own in rows.items()}
+    chains = {kind: take(table, of_kind) for kind, of_kind in rows.items()}
     return parsed, _with_roles(roles, parsed, vectors, spans), chains
 
 
@@ -123,7 +122,7 @@ def _is_denied(parsed: Parsed, token: int) -> bool:
     """As in "denied that it had sold". The labels agree five times in six, but are too few."""
     governor = int(parsed.head[token])
     follows = parsed.dep[token] in ("ccomp", "xcomp") and governor < token
-    denies = parsed.lemma[governor] in _DENYING and not dependents(parsed, governor, "neg")
+    denies = parsed.lemma[governor] in _DENYING and not parsed.dependents(governor, "neg")
     return follows and denies
 
 

@@ -41,9 +41,9 @@ class Reader:
         if hardware.prefers_int8(device):
             self.encoder.use_8_bits()
         self.network = Network(self.encoder.dim, len(config.convention))
-        prefix = "network."
-        own = {name.removeprefix(prefix): t for name, t in state.items() if name.startswith(prefix)}
-        self.network.load_state_dict(own)
+        nn.ModuleDict({"network": self.network}).load_state_dict(
+            {name: weight for name, weight in state.items() if name.startswith("network.")}
+        )
         self.network.to(device).eval()
         self.convention: Tensor = torch.tensor(config.convention, device=device)
 

@@ -26,7 +26,8 @@ class PairScorer(nn.Module):
         self.queries = nn.Linear(size, 3 * _ROUGH_WIDTH)  # as the later, the earlier, or either
         self.rough_words = nn.Parameter(torch.tensor([[3.0, 3.0, 2.0]] * 2))
         self.rough_bias = nn.Parameter(torch.tensor([-4.0, -6.0]))
-        self.sides = nn.Linear(size, 3 * _HIDDEN)  # likewise
+        # What a chain adds to a pair's hidden state, on either side of it, in those three forms.
+        self.sides = nn.Linear(size, 3 * _HIDDEN)
         self.product = nn.Linear(size, _HIDDEN)
         self.codes = nn.EmbeddingBag(N_CODES, _CODE_WIDTH, mode="sum")
         self.features = nn.Linear(N_VIEWS + 3 * len(BAGS) + _CODE_WIDTH, _HIDDEN)

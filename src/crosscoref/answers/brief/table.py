@@ -5,11 +5,12 @@ import io
 
 from crosscoref.answers.brief.content import Brief, Row, one_line
 from crosscoref.answers.writers import inert
+from crosscoref.documents.outputs import with_checksum_cell
 from crosscoref.documents.sources import count_sources
 
 _HEADER = (
     "story,date,dated_by,text,outlet,headline,published,link,"
-    "sources,other_sources,other_links,background,edited,development"
+    "sources,other_sources,other_links,background,edited,development,checksum"
 )
 
 
@@ -20,7 +21,7 @@ def render(brief: Brief) -> bytes:
     for section in brief.sections:
         writer.writerows(map(inert, _cells(row)) for row in section.rows)
     # Excel needs the byte order mark to read UTF-8.
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    return with_checksum_cell(text.getvalue().encode("utf-8-sig", errors="replace"))
 
 
 def _cells(row: Row) -> list[object]:
@@ -40,4 +41,5 @@ def _cells(row: Row) -> list[object]:
         development.background,
         development.edited,
         development.id,
+        "",
     ]

@@ -76,10 +76,11 @@ def _usual(name: str, model_type: str) -> str:
 
 def _linear(state: State, *names: str) -> nn.Linear:
     """Several layers of one input as one."""
-    own = {part: torch.cat([state[f"{n}.{part}"] for n in names]) for part in ("weight", "bias")}
-    n_out, n_in = own["weight"].shape
+    weight = torch.cat([state[f"{name}.weight"] for name in names])
+    bias = torch.cat([state[f"{name}.bias"] for name in names])
+    n_out, n_in = weight.shape
     layer = nn.Linear(n_in, n_out, device="meta")
-    layer.load_state_dict(own, assign=True)
+    layer.load_state_dict({"weight": weight, "bias": bias}, assign=True)
     return layer
 
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from crosscoref.documents.types import ENTITY, EVENT, ROLES
-from crosscoref.reading.syntax.clauses import dependents
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import NO_FILLER, Span
 
@@ -24,7 +23,7 @@ def complete_roles(p: Parsed, spans: list[Span]) -> list[Span]:
     def conjuncts(filler: int) -> list[int]:
         tokens = [spans[filler].head]
         for token in tokens:
-            tokens += dependents(p, token, "conj")
+            tokens += p.dependents(token, "conj")
         found = dict.fromkeys(at[token] for token in tokens if token in at)
         return [n for n in found if n != filler and spans[n].kind == ENTITY]
 

@@ -67,8 +67,9 @@ class RoleModel(nn.Module):
         n_roles = len(self.roles)
         none, predicates = predicates[:, :n_roles], predicates[:, n_roles:]
         added, gate = predicates.index_select(0, index["row"]).chunk(2, 1)  # [n_pairs, hidden]
-        own, gated = self.argument(states).index_select(0, index["token"]).chunk(2, 1)
-        scores = self.score(added + own + gate * gated + self.path(self.paths(index["features"])))
+        argument, gated = self.argument(states).index_select(0, index["token"]).chunk(2, 1)
+        path = self.path(self.paths(index["features"]))
+        scores = self.score(added + argument + gate * gated + path)
         logits = none.new_full((len(none), 2 + pairs.column.max(initial=0), n_roles), -torch.inf)
         logits[:, 0] = none
         logits[index["row"], 1 + index["column"]] = scores

@@ -33,10 +33,10 @@ def pairs_of(parsed: Parsed, predicates: list[int]) -> Pairs:
     # The parser's slips make a few of these tokens heads, but too few to pay for the rest.
     keep = ~np.isin(parsed.dep, _NEVER_HEADS)[first[row] + column]
     row, column = row[keep], column[keep]
-    token, own = first[row] + column, np.arange(len(parsed))
+    token, tokens = first[row] + column, np.arange(len(parsed))
     tag, dep, entity = (_codes(column) for column in (parsed.tag, parsed.dep, parsed.entity))
     marker = _codes([_marker(parsed, token) for token in range(len(parsed))])
-    before, after = np.maximum(own - 1, bounds[:, 0]), np.minimum(own + 1, bounds[:, 1] - 1)
+    before, after = np.maximum(tokens - 1, bounds[:, 0]), np.minimum(tokens + 1, bounds[:, 1] - 1)
     return Pairs(
         heads,
         row,
@@ -87,8 +87,7 @@ def _marker(parsed: Parsed, token: int) -> str:
     """The preposition or conjunction that brings a word in."""
     if parsed.dep[token] in ("pobj", "pcomp"):
         return parsed.lemma[parsed.head[token]]
-    marks = (child for child in parsed.children[token] if parsed.dep[child] == "mark")
-    return next((parsed.lemma[child] for child in marks), "")
+    return next((parsed.lemma[mark] for mark in parsed.dependents(token, "mark")), "")
 
 
 def _codes(strings: list[str]) -> np.ndarray:

@@ -78,9 +78,9 @@ def _nearest_first(event: Span, entities: Entities) -> list[tuple[int, Span]]:
 
 def _dependents(parsed: Parsed, token: int, *labels: str) -> list[int]:
     """Children with these labels, then their conjuncts and appositions."""
-    found = [child for child in parsed.children[token] if parsed.dep[child] in labels]
+    found = parsed.dependents(token, *labels)
     for child in found:
-        found.extend(c for c in parsed.children[child] if parsed.dep[c] in ("conj", "appos"))
+        found.extend(parsed.dependents(child, "conj", "appos"))
     return found
 
 

@@ -50,6 +50,9 @@ class Parsed:
                 children[head].append(token)
         return children
 
+    def dependents(self, token: int, *labels: str) -> list[int]:
+        return [child for child in self.children[token] if self.dep[child] in labels]
+
     def subtree(self, token: int) -> list[int]:
         tokens = [token]
         for parent in tokens:

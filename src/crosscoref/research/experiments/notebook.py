@@ -56,7 +56,7 @@ def cluster_split(
     return {
         mention: (number, cluster)
         for number, group in enumerate(split.groups)
-        for mention, cluster in merging.cluster(scorer, group, thresholds).numbers.items()
+        for mention, cluster in merging.cluster(scorer, group, thresholds).items()
     }
 
 

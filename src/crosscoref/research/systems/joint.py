@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
@@ -23,10 +22,8 @@ class Task:
     merge: Merge
     start: Clusters = field(default_factory=dict)  # singletons unless given
     keep: Keep | None = None  # which mentions to report once they are clustered; all unless given
-    # Of a kind and its final clusters: how surely each mention belongs to its own, [n_mentions],
+    # Of a kind and its final clusters: how surely each mention belongs to its own, [n_mentions].
     strength: Callable[[str, np.ndarray], np.ndarray] | None = None
-    # and the table by which its scorer can join them to those of other blocks (-1: not kept).
-    summary: Callable[[str, np.ndarray], dict[str, Any] | None] | None = None
 
 
 def by_average_linkage(scores: Callable[[str, Clusters], np.ndarray]) -> Merge:

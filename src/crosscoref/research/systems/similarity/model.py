@@ -13,7 +13,7 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from crosscoref import hardware
-from crosscoref.clustering.linkage import larger_size
+from crosscoref.clustering.linkage import larger_size, members_of
 from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.files import read_json
 from crosscoref.linking.clusters import Joined
@@ -21,7 +21,6 @@ from crosscoref.reading.table import Table
 from crosscoref.research.corpora.types import OTHER_KIND, MentionKey
 from crosscoref.research.features.article import Story, keys_of, mentions_of, role_links
 from crosscoref.research.systems.joint import Clusters, Task, by_average_linkage
-from crosscoref.research.systems.merging import cohesion
 from crosscoref.research.systems.networks import Metric, PairNetwork
 from crosscoref.research.systems.pairs import Pairs, stack
 from crosscoref.research.systems.similarity.describe import describe
@@ -33,7 +32,7 @@ from crosscoref.research.systems.similarity.joint_features import (
     same_clusters,
 )
 from crosscoref.research.systems.similarity.normalizer import Normalizer
-from crosscoref.research.systems.similarity.representatives import merge_blocks, representatives
+from crosscoref.research.systems.similarity.representatives import merge_blocks
 from crosscoref.research.systems.votes import Votes
 from crosscoref.weights import load_weights, save_weights
 
@@ -218,17 +217,21 @@ class Reading:
             own = support(sure, last.get(kind, np.ones((1, 1))), labels)
             return (sure == 1) | (own >= self.scorer.least_support[kind])  # given ones score 1
 
-        def summary(kind: str, labels: np.ndarray) -> Table | None:
-            first = self.first.get(kind)
-            return representatives(first.pairs.table, labels) if first else None
-
         return Task(
             {kind: keys_of(self.story, kind) for kind in KINDS},
             by_average_linkage(scores),
             keep=keep if self.scorer.least_support else None,
             strength=lambda kind, labels: cohesion(last.get(kind, np.ones((1, 1))), labels),
-            summary=summary,
         )
+
+
+def cohesion(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each item's mean score with the rest of its cluster, or NaN if it is alone: [n]."""
+    means = np.full(len(labels), np.nan)
+    for rows in (rows for rows in members_of(labels) if len(rows) > 1):
+        inner = scores[np.ix_(rows, rows)]
+        means[rows] = (inner.sum(1) - inner.diagonal()) / (len(rows) - 1)
+    return means
 
 
 def support(sure: np.ndarray, links: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -132,7 +132,7 @@ class Chain:
         return terms(self.p, (token for span in self.read for token in tokens(span)))
 
     def dependents(self, span: Span, *relations: str) -> list[int]:
-        return [child for child in self.p.children[span.head] if self.p.dep[child] in relations]
+        return self.p.dependents(span.head, *relations)
 
     def sentence(self, span: Span) -> range:
         return range(*self.p.sentences[self.p.sentence[span.head]])

@@ -15,10 +15,10 @@ from crosscoref.documents.types import ENTITY, EVENT, KINDS
 from crosscoref.lexicon.lists import Lexicon
 from crosscoref.lexicon.model_formats import upgraded
 from crosscoref.linking.clusters import AT_ONCE, Joined, join_chains
+from crosscoref.linking.pairs import likeliest_pairs
 from crosscoref.reading.table import BUCKETS, Table, weighted
 from crosscoref.research.features.article import Story
 from crosscoref.research.systems.joint import Clusters, Task
-from crosscoref.research.systems.merging import cohesion
 from crosscoref.research.systems.networks import PairNetwork
 from crosscoref.research.systems.pairs import Columns, gram, stack
 from crosscoref.research.systems.rules.chain.describe import Chain, chains_of, describe
@@ -75,8 +75,13 @@ class ChainScorer(nn.Module):
         rarity = idf[raw["id/lemma"] % BUCKETS]
         return table | {"vector/chain": vectors.half().cpu().numpy(), "number/rarity": rarity}
 
-    def open_pairs(self, kind: str, table: Table) -> tuple[np.ndarray, ChainPairs]:
-        """The scores that rules give, [n_chains, n_chains], and the pairs left to the network."""
+    def open_pairs(
+        self, kind: str, table: Table, *, every: bool = False
+    ) -> tuple[np.ndarray, ChainPairs]:
+        """The scores that rules give, [n_chains, n_chains], and the pairs left to the network.
+
+        Those are only the likeliest, unless training asks for `every` one that is at all alike.
+        """
         block = Block(table, self.lexicon)
         sure = block.same("id/chain")  # parted by a block's edge
         never = np.zeros_like(sure)
@@ -85,10 +90,16 @@ class ChainScorer(nn.Module):
         if kind == ENTITY:
             sure |= block.by_name[0]
         vectors, worded = table["vector/chain"], table["number/pronoun"] == 0
-        alike = block.overlap("words") > 0
+        words = block.overlap("words")
+        alike, likeness = words > 0, words / 2
         for view in vectors.swapaxes(0, 1):
-            alike |= gram(view, view) > ALIKE
-        left, right = np.nonzero(np.triu(alike & ~sure & ~never & worded & worded[:, None], 1))
+            cosines = gram(view, view)
+            alike |= cosines > ALIKE
+            likeness += cosines / vectors.shape[1]
+        undecided = alike & ~sure & ~never & worded & worded[:, None]
+        left, right = np.nonzero(np.triu(undecided, 1))
+        if not every:
+            left, right = likeliest_pairs(likeness, left, right)
         scores = np.where(never, OUTVOTED if kind == EVENT else NEVER, SURE * sure).astype("f4")
         return scores, ChainPairs(table, left, right, block)
 
@@ -122,25 +133,16 @@ class ChainScorer(nn.Module):
             keys[kind] = [article.key(span) for _, article, span in mentions]
             rows[kind] = np.array([row for row, _, _ in mentions], dtype=np.int64)
             links[kind] = np.array([span.link for _, _, span in mentions])
-        merged = {kind: np.arange(len(table["id/chain"])) for kind, table in tables.items()}
 
         @cache  # no round changes a score
         def linked(kind: str, threshold: float) -> np.ndarray:
             return growing_linkage(scores[kind], threshold, self.growth)
 
         def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
-            merged[kind] = linked(kind, threshold)
-            labels, weak = merged[kind][rows[kind]], links[kind] <= threshold
-            return np.where(weak, len(merged[kind]) + np.arange(len(weak)), labels)
+            labels, weak = linked(kind, threshold), links[kind] <= threshold
+            return np.where(weak, len(labels) + np.arange(len(weak)), labels[rows[kind]])
 
-        def strength(kind: str, labels: np.ndarray) -> np.ndarray:
-            together = np.fmin(links[kind], cohesion(scores[kind], merged[kind])[rows[kind]])
-            return np.where(np.bincount(labels)[labels] > 1, together, np.nan)
-
-        def summary(kind: str, labels: np.ndarray) -> Table:
-            return tables[kind] | {"cluster": merged[kind]}
-
-        return Task(keys, merge, strength=strength, summary=summary)
+        return Task(keys, merge)
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
         scores = partial(self.scores, kind)

@@ -111,7 +111,7 @@ def _examples(scorer: ChainScorer, split: Labelled) -> dict[str, list[Example]]:
             chains = [[c for c in own if c.first.kind == kind] for own in labelled]
             votes = [own[c] for own, chosen in zip(labelled, chains, strict=True) for c in chosen]
             if len(votes) > 1:
-                ruled, pairs = scorer.open_pairs(kind, scorer.table(chains))
+                ruled, pairs = scorer.open_pairs(kind, scorer.table(chains), every=True)
                 labels = np.array([Counter(own).most_common(1)[0][0] for own in votes])
                 mentions = [(row, label) for row, own in enumerate(votes) for label in own]
                 example = Example(first.topic, bool(first.corpus), labels, ruled, pairs, mentions)

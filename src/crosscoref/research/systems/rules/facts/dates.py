@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from crosscoref.reading.syntax.clauses import carrier, dependents, first_conjunct, is_verb, lemmas
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.times import EXPRESSION, FUTURE, PAST, UNKNOWN, Time, read_time
 from crosscoref.research.systems import word_lists
+from crosscoref.research.systems.rules.facts.clauses import carrier, first_conjunct, is_verb, lemmas
 
 _WITHIN = ("in", "on", "at", "during")
 _INSIDE = ("compound", "nmod", "nummod", "npadvmod", "appos", "advmod", "amod", "poss")
@@ -78,7 +78,7 @@ def _time_of(parsed: Parsed, head: int) -> tuple[_Found, int] | None:
     only_before = len(parsed)
     while times and token is not None:
         # In "shot and killed on Monday", the parser gives the time to one of the verbs.
-        twins = [c for c in dependents(parsed, token, "conj") if _are_twins(parsed, token, c)]
+        twins = [c for c in parsed.dependents(token, "conj") if _are_twins(parsed, token, c)]
         if attached := [t for t in times if t.first < only_before and t.owners & {token, *twins}]:
             exact = [found for found in attached if found.time.day] or attached
             return (exact[0], token) if len({found.time for found in exact}) == 1 else None
@@ -145,7 +145,7 @@ def _owners(parsed: Parsed, token: int, time: Time) -> list[int]:
         modifiers = lemmas(parsed, token, "det", "amod", "advmod", "compound", "prep", "cc")
         if governor == token or modifiers & {*word_lists.ELSEWHEN, "or", "to", "through"}:
             return []
-        if any(parsed.entity[c] == "DATE" for c in dependents(parsed, token, "conj")):
+        if any(parsed.entity[c] == "DATE" for c in parsed.dependents(token, "conj")):
             return []
         above = int(parsed.head[governor])
         if relation in _INSIDE and _is_part(parsed, governor):
@@ -161,7 +161,7 @@ def _owners(parsed: Parsed, token: int, time: Time) -> list[int]:
             return _with_clause(parsed, governor, token)
         else:
             # "Monday's eruption" and "the 2009 bankruptcy", but not "2000 arrests".
-            counts = relation == "nummod" and not dependents(parsed, governor, "det", "poss")
+            counts = relation == "nummod" and not parsed.dependents(governor, "det", "poss")
             modifies = relation in _INSIDE and token < governor and not is_verb(parsed, governor)
             return [governor] if modifies and not counts else []
 
@@ -177,7 +177,7 @@ def _with_clause(parsed: Parsed, owner: int, time: int) -> list[int]:
     if parsed.dep[owner] == "nsubj" and parsed.tag[owner] != "NN" and verb == time + 1:
         return [owner, verb]  # "Police on Monday said"
     while token < time and not is_verb(parsed, token):
-        thing = parsed.pos[token] == "PROPN" or dependents(parsed, token, "nummod")
+        thing = parsed.pos[token] == "PROPN" or parsed.dependents(token, "nummod")
         if not ((thing and parsed.dep[token] in ("dobj", "pobj")) or parsed.dep[token] == "prep"):
             return [owner]
         token = int(parsed.head[token])
@@ -195,7 +195,7 @@ def _tense(parsed: Parsed, token: int) -> int:
         ):
             return PAST if found[1] else FUTURE
     while True:
-        auxiliaries = dependents(parsed, token, "aux", "auxpass")
+        auxiliaries = parsed.dependents(token, "aux", "auxpass")
         words = {parsed.word[child].lower() for child in auxiliaries}
         tags = {parsed.tag[child] for child in auxiliaries}
         if words & {"will", "'ll", "wo", "shall"}:
@@ -206,7 +206,7 @@ def _tense(parsed: Parsed, token: int) -> int:
             return UNKNOWN if "could" in words else ahead
         if "TO" in tags and carrier(parsed, token) is None:
             governor = int(parsed.head[token])
-            verbs = (governor, *dependents(parsed, governor, "aux", "auxpass"))
+            verbs = (governor, *parsed.dependents(governor, "aux", "auxpass"))
             present = governor == token or any(parsed.tag[v] in ("VBZ", "VBP") for v in verbs)
             planned = parsed.lemma[governor] in word_lists.AHEAD
             return ahead if present or planned else UNKNOWN

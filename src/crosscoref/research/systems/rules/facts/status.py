@@ -2,16 +2,15 @@
 
 from typing import Literal
 
-from crosscoref.reading.syntax.clauses import (
+from crosscoref.reading.syntax.parsed import Parsed
+from crosscoref.research.systems import word_lists
+from crosscoref.research.systems.rules.facts.clauses import (
     SUBJECTS,
     carrier,
-    dependents,
     first_conjunct,
     is_verb,
     lemmas,
 )
-from crosscoref.reading.syntax.parsed import Parsed
-from crosscoref.research.systems import word_lists
 
 Status = Literal["stated", "negated", "possible"]
 
@@ -44,14 +43,14 @@ def _negated(parsed: Parsed, token: int) -> bool:
     if _has_negation(parsed, token) or _is_nothing(parsed, token):
         return True
     if is_verb(parsed, token):
-        parties = dependents(parsed, token, *SUBJECTS, "dobj")
+        parties = parsed.dependents(token, *SUBJECTS, "dobj")
         if any(_is_nothing(parsed, party) for party in parties):
             return True
     if relation in ("pcomp", "pobj"):
         stopped = parsed.lemma[parsed.head[governor]] in word_lists.PREVENTS and relation == "pcomp"
         return above == "without" or (above == "from" and stopped)
     if relation == "dobj":  # "denied any wrongdoing", but "the charges" were really made
-        definite = lemmas(parsed, token, "det") - {"any"} or dependents(parsed, token, "poss")
+        definite = lemmas(parsed, token, "det") - {"any"} or parsed.dependents(token, "poss")
         denied = above in ("deny", "avoid") and not definite and parsed.tag[token] == "NN"
     else:
         complement = relation in ("xcomp", "acl") or (relation == "ccomp" and above == "deny")
@@ -81,7 +80,7 @@ def _is_nothing(parsed: Parsed, token: int) -> bool:
 
 def _possible(parsed: Parsed, token: int) -> bool:
     governor, relation = int(parsed.head[token]), parsed.dep[token]
-    auxiliaries = {parsed.tag[child] for child in dependents(parsed, token, "aux")}
+    auxiliaries = {parsed.tag[child] for child in parsed.dependents(token, "aux")}
     if "MD" in auxiliaries or lemmas(parsed, token, "mark") & word_lists.CONDITIONS:
         return True
     if "TO" in auxiliaries:
@@ -93,5 +92,5 @@ def _possible(parsed: Parsed, token: int) -> bool:
     if foreseen and relation in ("xcomp", "ccomp", "dobj", "nsubjpass"):
         return parsed.tag[token] != "VBD"
     return any(
-        parsed.word[c].lower() in word_lists.FORESEEN for c in dependents(parsed, token, "amod")
+        parsed.word[c].lower() in word_lists.FORESEEN for c in parsed.dependents(token, "amod")
     )

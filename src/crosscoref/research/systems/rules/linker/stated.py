@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from crosscoref.reading.syntax.clauses import dependents
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import Span
 from crosscoref.research.systems import word_lists
@@ -48,11 +47,11 @@ def forward(p: Parsed, span: Span, at: Mapping[int, int]) -> Iterator[int]:
     while p.head[p.head[top]] != p.head[top]:
         top = int(p.head[top])
     if p.dep[top] in ("advcl", "prep") and p.dep[span.head] in ("nsubj", "nsubjpass", "poss"):
-        subjects = dependents(p, int(p.head[top]), "nsubj", "nsubjpass")
+        subjects = p.dependents(int(p.head[top]), "nsubj", "nsubjpass")
         yield from (at[token] for token in subjects if token > span.head and token in at)
 
 
 def addressee(p: Parsed, speaker: Span, at: Mapping[int, int]) -> int | None:
     """Whom a speaker told or asked."""
     verb = int(p.head[speaker.head])
-    return next((at[t] for t in dependents(p, verb, "dobj", "dative") if t in at), None)
+    return next((at[t] for t in p.dependents(verb, "dobj", "dative") if t in at), None)

@@ -5,12 +5,8 @@ from crosscoref.reading.syntax.parsed import Parsed
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 
 
-def dependents(parsed: Parsed, token: int, *labels: str) -> list[int]:
-    return [child for child in parsed.children[token] if parsed.dep[child] in labels]
-
-
 def lemmas(parsed: Parsed, token: int, *labels: str) -> set[str]:
-    return {parsed.lemma[child] for child in dependents(parsed, token, *labels)}
+    return {parsed.lemma[child] for child in parsed.dependents(token, *labels)}
 
 
 def is_verb(parsed: Parsed, token: int) -> bool:
@@ -37,4 +33,4 @@ def first_conjunct(parsed: Parsed, token: int) -> int | None:
     """The verb before this one, if the two share their subject and auxiliaries."""
     governor = int(parsed.head[token])
     joined = parsed.dep[token] == "conj" and is_verb(parsed, token) and is_verb(parsed, governor)
-    return governor if joined and not dependents(parsed, token, *SUBJECTS, "aux") else None
+    return governor if joined and not parsed.dependents(token, *SUBJECTS, "aux") else None
