@@ -1,6 +1,5 @@
 """Turns sentences into vectors, with a small frozen sentence encoder."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -18,7 +17,7 @@ from crosscoref.reading.encoders.quantized import SAMPLE, quantize
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _LONGEST = 64  # subwords; a sentence has told its news by then
-_PAD_TO, _BATCH = 8, 2048  # subwords
+_BATCH = 16  # sentences; their states fit the processor's cache
 
 
 class SentenceEncoder:
@@ -34,8 +33,7 @@ class SentenceEncoder:
         except Exception as error:  # tokenizers raises a bare one
             raise hub.unloadable(NAME, error) from None
         self.tokenizer.enable_truncation(_LONGEST)
-        # Padding depends on a sentence's own length alone, so no batch changes its rounding errors.
-        self.tokenizer.enable_padding(pad_to_multiple_of=_PAD_TO)
+        self.tokenizer.no_padding()
         self.device = hardware.device()
         self.network.to(self.device, hardware.precision(self.device))
         if hardware.prefers_int8(self.device):
@@ -43,24 +41,17 @@ class SentenceEncoder:
 
     def encode(self, sentences: Sequence[str]) -> list[bytes]:
         """Each sentence's vector, of length 1, as 16-bit floats."""
-        by_width = defaultdict(list)
-        for number, sentence in enumerate(sentences):
-            subwords = self.tokenizer.encode(sentence)
-            by_width[len(subwords)].append((number, subwords.ids, subwords.attention_mask))
-        vectors: dict[int, bytes] = {}
-        for width, rows in by_width.items():
-            size = _BATCH // width
-            for start in range(0, len(rows), size):
-                numbers, ids, mask = zip(*rows[start : start + size], strict=True)
-                batch = self._vectors(torch.tensor(ids), torch.tensor(mask)).numpy().astype("<f2")
-                vectors.update(zip(numbers, map(bytes, batch), strict=True))
-        return [vectors[number] for number in range(len(sentences))]
+        batches = (sentences[start : start + _BATCH] for start in range(0, len(sentences), _BATCH))
+        vectors = (self._vectors(batch).numpy().astype("<f2") for batch in batches)
+        return [bytes(vector) for batch in vectors for vector in batch]
 
     @torch.inference_mode()
-    def _vectors(self, ids: Tensor, mask: Tensor) -> Tensor:
-        """From [n_sentences, width] to [n_sentences, dim]."""
-        states = self.network(ids.to(self.device), mask.to(self.device))[-1].float().cpu()
-        return torch.nn.functional.normalize((states * mask[..., None]).sum(1))
+    def _vectors(self, sentences: Sequence[str]) -> Tensor:
+        """[n_sentences, dim]"""
+        subwords = (self.tokenizer.encode(sentence).ids for sentence in sentences)
+        states = self.network.unpadded([torch.tensor(ids, device=self.device) for ids in subwords])
+        sums = torch.stack([sentence.float().sum(0) for sentence in states])
+        return torch.nn.functional.normalize(sums.cpu())
 
 
 @cache

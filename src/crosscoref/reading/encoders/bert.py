@@ -40,10 +40,25 @@ class Bert(nn.Module):
     def forward(self, ids: Tensor, mask: Tensor) -> list[Tensor]:
         """Both [n, width], padded at the end. Returns each layer's states, [n, width, dim]."""
         positions = self.positions.weight[self.first : self.first + ids.shape[1]]
-        states = [self.norm(self.words(ids) + self.types.weight[0] + positions)]
+        states = [self._embed(ids, positions)]
         for layer in self.layers:
             states.append(layer(states[-1], mask[:, None, None].bool()))
         return states
+
+    def unpadded(self, texts: list[Tensor]) -> tuple[Tensor, ...]:
+        """From each text's ids, [n_subwords], to its top layer's states, [n_subwords, dim].
+
+        The texts pass through the layers together, so that short ones share each large product.
+        """
+        sizes = [*map(len, texts)]
+        positions = [self.positions.weight[self.first : self.first + size] for size in sizes]
+        states = self._embed(torch.cat(texts)[None], torch.cat(positions))
+        for layer in self.layers:
+            states = layer(states, None, sizes)
+        return states[0].split(sizes)
+
+    def _embed(self, ids: Tensor, positions: Tensor) -> Tensor:
+        return self.norm(self.words(ids) + self.types.weight[0] + positions)
 
 
 class _Layer(nn.Module):
@@ -60,12 +75,22 @@ class _Layer(nn.Module):
         self.attended = _norm(state, f"{at}.attention.output", config)
         self.done = _norm(state, f"{at}.output", config)
 
-    def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        # Each [n, n_heads, width, dim / n_heads].
-        query, key, value = self.views(x).unflatten(2, (3, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
-        seen = functional.scaled_dot_product_attention(query, key, value, mask)
-        x = self.attended(self.mix(seen.transpose(1, 2).flatten(2)).add_(x))
+    def forward(self, x: Tensor, mask: Tensor | None, sizes: list[int] | None = None) -> Tensor:
+        """x: [n, width, dim]. With `sizes`, a row holds several texts, which attend apart."""
+        views = self.views(x)
+        if sizes:
+            seen = torch.cat([self._attend(text, None) for text in views.split(sizes, 1)], 1)
+        else:
+            seen = self._attend(views, mask)
+        x = self.attended(self.mix(seen).add_(x))
         return self.done(self.narrow(functional.gelu(self.widen(x))).add_(x))
+
+    def _attend(self, views: Tensor, mask: Tensor | None) -> Tensor:
+        """From [n, width, 3 * dim] to [n, width, dim]."""
+        # Each [n, n_heads, width, dim / n_heads].
+        query, key, value = views.unflatten(2, (3, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
+        seen = functional.scaled_dot_product_attention(query, key, value, mask)
+        return seen.transpose(1, 2).flatten(2)
 
 
 def _usual(name: str, model_type: str) -> str:
