@@ -102,24 +102,28 @@ def _explain(error: ValidationError) -> str:
     return f"{key}: {fault['msg'].removeprefix('Input ')}, not {fault['input']!r}"
 
 
-def _conflict(s: Settings) -> str | None:
+def _conflict(settings: Settings) -> str | None:
     """The message of the first rule that these settings break."""
-    kind, features = s.scorer.kind, s.features
+    kind, features = settings.scorer.kind, settings.features
     on_similarity = kind in ("similarity", "cross-encoder", "reader")
-    predicted = s.mentions.source == "predicted"
+    predicted = settings.mentions.source == "predicted"
     conflicts = {
-        "threshold.start must not be below threshold.stop": s.threshold.start < s.threshold.stop,
-        "corpus.score_on: write a path as ./test or ./dev, and name each corpus once": (
-            len({*s.corpus.score_on} - {"train", "dev", "test"}) < len(s.corpus.score_on)
+        "threshold.start must not be below threshold.stop": (
+            settings.threshold.start < settings.threshold.stop
         ),
-        "corpus.also must not repeat corpus.name": s.corpus.name in s.corpus.also,
+        "corpus.score_on: write a path as ./test or ./dev, and name each corpus once": (
+            len({*settings.corpus.score_on} - {"train", "dev", "test"})
+            < len(settings.corpus.score_on)
+        ),
+        "corpus.also must not repeat corpus.name": settings.corpus.name in settings.corpus.also,
         "roles.source=swirl needs syntax.tokens=corpus and corpus.name=ecbplus": (
-            s.roles.source == "swirl" and (s.syntax.tokens, s.corpus.name) != ("corpus", "ecbplus")
+            settings.roles.source == "swirl"
+            and (settings.syntax.tokens, settings.corpus.name) != ("corpus", "ecbplus")
         ),
         "groups.method=published needs corpus.name=ecbplus": (
-            s.groups.method == "published" and s.corpus.name != "ecbplus"
+            settings.groups.method == "published" and settings.corpus.name != "ecbplus"
         ),
-        f"scorer.kind={kind} with {s.mentions.source} mentions needs features.context": (
+        f"scorer.kind={kind} with {settings.mentions.source} mentions needs features.context": (
             features.context == "none"
             and (on_similarity or predicted or kind in ("barhom", "cattan"))
         ),
@@ -127,35 +131,36 @@ def _conflict(s: Settings) -> str | None:
             features.word == "none" and (kind == "barhom" or features.document == "average")
         ),
         "reduce.method and features.document need scorer.kind=barhom, as in the variant original": (
-            kind != "barhom" and (s.reduce.method, features.document) != ("none", "none")
+            kind != "barhom" and (settings.reduce.method, features.document) != ("none", "none")
         ),
         "scorer.kind=chain needs mentions.chains=learned and features.word": (
-            kind == "chain" and (s.mentions.chains == "none" or features.word == "none")
+            kind == "chain" and (settings.mentions.chains == "none" or features.word == "none")
         ),
         "mentions.chains=learned and roles.source=learned need features.context": (
-            features.context == "none" and "learned" in (s.mentions.chains, s.roles.source)
+            features.context == "none"
+            and "learned" in (settings.mentions.chains, settings.roles.source)
         ),
         "scorer.kind=network needs features.word, features.context or features.sentence": (
             kind == "network" and {features.word, features.context, features.sentence} == {"none"}
         ),
         "barhom.roles_document needs features.document": (
-            kind == "barhom" and s.barhom.roles_document and features.document == "none"
+            kind == "barhom" and settings.barhom.roles_document and features.document == "none"
         ),
-        "reader.layers must rise": s.reader.layers[0] > s.reader.layers[1],
+        "reader.layers must rise": settings.reader.layers[0] > settings.reader.layers[1],
         "scorer.ensemble needs scorer.kind=similarity or reader": (
-            s.scorer.ensemble and kind not in ("similarity", "reader")
+            settings.scorer.ensemble and kind not in ("similarity", "reader")
         ),
         "article_reader.tuned must not exceed article_reader.depth": (
-            s.article_reader.tuned > s.article_reader.depth
+            settings.article_reader.tuned > settings.article_reader.depth
         ),
         "a shipped reader has trained on the test split of corpus.name=openings; start from none": (
-            s.corpus.name == "openings" and s.article_reader.start in SHIPPED
+            settings.corpus.name == "openings" and settings.article_reader.start in SHIPPED
         ),
         "cattan.together needs both of cattan.kinds": (
-            s.cattan.together and len(set(s.cattan.kinds)) < 2
+            settings.cattan.together and len(set(settings.cattan.kinds)) < 2
         ),
         "similarity.without must leave a family besides learned and joint": (
-            {*s.similarity.without, "learned", "joint", "static"} == set(get_args(Family))
+            {*settings.similarity.without, "learned", "joint", "static"} == set(get_args(Family))
         ),
     }
     return next((message for message, found in conflicts.items() if found), None)

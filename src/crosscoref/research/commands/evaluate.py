@@ -134,19 +134,32 @@ def compare(
         return
     found = differences(systems[0], systems[1], split, key, singletons=singletons)
     if as_json:
-        print(json.dumps({kind: vars(d) | {"difference": d.b - d.a} for kind, d in found.items()}))
+        print(
+            json.dumps(
+                {
+                    kind: vars(result) | {"difference": result.b - result.a}
+                    for kind, result in found.items()
+                }
+            )
+        )
         return
     protocol = "with" if singletons else "without"
     print(f"CoNLL F1 {protocol} singletons, chains cut at topics; sd is over seeds")
     print(f"{'':<8}{'A':<17}{'B':<17}{'B - A':<8}95% interval")
-    for kind, d in found.items():
-        means = ((d.a, d.spread_a), (d.b, d.spread_b))
+    for kind, result in found.items():
+        means = ((result.a, result.spread_a), (result.b, result.spread_b))
         cells = [f"{mean:.2f}" + ("" if sd is None else f" (sd {sd:.2f})") for mean, sd in means]
-        if d.low is None or d.high is None:
-            verdict = f"none: it needs {MIN_TOPICS} topics, and there are {d.topics}"
+        if result.low is None or result.high is None:
+            verdict = f"none: it needs {MIN_TOPICS} topics, and there are {result.topics}"
         else:
-            better = "B is better" if d.low > 0 else "A is better" if d.high < 0 else "within noise"
-            verdict = f"{d.low:+.2f} to {d.high:+.2f}  {better}"
-        print(f"{kind:<8}{cells[0]:<17}{cells[1]:<17}{d.b - d.a:<+8.2f}{verdict}")
-    if any(None in (d.spread_a, d.spread_b) for d in found.values()):
+            better = (
+                "B is better"
+                if result.low > 0
+                else "A is better"
+                if result.high < 0
+                else "within noise"
+            )
+            verdict = f"{result.low:+.2f} to {result.high:+.2f}  {better}"
+        print(f"{kind:<8}{cells[0]:<17}{cells[1]:<17}{result.b - result.a:<+8.2f}{verdict}")
+    if any(None in (result.spread_a, result.spread_b) for result in found.values()):
         print("A system with one run adds no noise from seeds to the interval.")

@@ -25,13 +25,13 @@ class MainDevelopment:
 
     date: date
     text: str  # in the label's own words
-    needs: list[str]  # patterns, which are labels and never features
+    needs: list[str]  # patterns that a sentence must all match to tell it; never features
 
     def told_by(self, sentence: str) -> bool:
         return self.words_to_tell(sentence) < math.inf
 
     def words_to_tell(self, sentence: str) -> float:
-        """How many words come before the last of its needs is met. Infinite if one never is."""
+        """The number of words before the last of `needs` matches. Infinite if one never does."""
         place = 0
         for pattern in self.needs:
             if not (found := re.search(pattern, sentence[:400], re.IGNORECASE)):
@@ -62,7 +62,7 @@ class LabelledStory:
 
 
 def read_chronologies(path: Path) -> list[LabelledStory]:
-    """A story a line, with its texts."""
+    """Reads a JSON Lines file that has one labelled story, with its texts, on each line."""
     stories = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         try:
@@ -76,7 +76,7 @@ def read_chronologies(path: Path) -> list[LabelledStory]:
 
 
 def main_developments(path: Path = LABELS) -> dict[str, list[MainDevelopment]]:
-    """By story. Our own labels are for the stories of `training_piles`."""
+    """Each story's labelled developments. The default file covers those of `training_piles`."""
     stories = defaultdict(list)
     for record in map(json.loads, read_text(path).splitlines()):
         day = date.fromisoformat(record["date"])
@@ -96,7 +96,7 @@ def row_labels() -> RowLabels:
 
 
 def sentence_key(sentence: str) -> str:
-    """Stands for a sentence in labels, which may hold no text."""
+    """A checksum that names a sentence in the label files, which must not hold its text."""
     return f"{zlib.crc32(sentence.encode()):08x}"
 
 
@@ -114,15 +114,15 @@ def _story(record: dict[str, Any]) -> LabelledStory:
         for d in map(dict, record["documents"])
     ]
     sizes, developments = {d["id"]: len(d["text"]) for d in documents}, []
-    for own in record["developments"]:
-        words = [(str(id_), start, end) for id_, start, end in own["words"]]
+    for development in record["developments"]:
+        words = [(str(id_), start, end) for id_, start, end in development["words"]]
         for id_, start, end in words:
             if not 0 <= start < end <= sizes.get(id_, 0):
                 raise ValueError(f"offsets {start} to {end} are not in a document {id_!r}")
-        if not re.fullmatch(r"\d{4}(-\d\d){0,2}", own["date"]):
-            raise ValueError(f"{own['date']!r} is not an ISO date")
-        date.fromisoformat(f"{own['date']}-01-01"[:10])
-        developments.append(Labelled(own["date"], words))
+        if not re.fullmatch(r"\d{4}(-\d\d){0,2}", development["date"]):
+            raise ValueError(f"{development['date']!r} is not an ISO date")
+        date.fromisoformat(f"{development['date']}-01-01"[:10])
+        developments.append(Labelled(development["date"], words))
     if not developments:
         raise ValueError("it has no developments")
     return LabelledStory(str(record["story"]), documents, developments)

@@ -75,8 +75,8 @@ def read_conll(path: Path) -> dict[str, ConllDocument]:
     documents: dict[str, ConllDocument] = {}
     current = None
     with open_text(path) as file:
-        for number, whole in enumerate(file, 1):
-            line = whole.strip()
+        for number, raw_line in enumerate(file, 1):
+            line = raw_line.strip()
             if begin := _BEGIN.match(line):
                 name = " ".join(begin[1].split())
                 if name in documents:
@@ -89,7 +89,7 @@ def read_conll(path: Path) -> dict[str, ConllDocument]:
                     raise CrosscorefError(f"{path}:{number}: expected '#begin document' first")
                 row = line.split("\t") if "\t" in line else line.split()
                 row[-1] = row[-1].split()[-1]
-                blank = whole.rstrip("\r\n").endswith("\t") and not _BRACKET.search(row[-1])
+                blank = raw_line.rstrip("\r\n").endswith("\t") and not _BRACKET.search(row[-1])
                 current.rows.append(row + ["-"] * (blank and row[-1] != "-"))
                 current.lines.append(number)
     return documents
@@ -109,13 +109,16 @@ def read_pair(key_path: Path, response_path: Path) -> list[dict[object, object]]
 
 
 def _check_tokens(key: ConllDocument, response: ConllDocument, path: Path) -> None:
-    """The two are aligned by position, which a few other spellings, such as -LRB-, do not upset."""
+    """Rejects a response whose words do not line up with the key's. A few other spellings, such as
+    -LRB-, only cause a warning."""
     counts = len(response.rows), len(key.rows)
     words = list(zip(response.lines, response.words(), key.words(), strict=False))
-    if other := [(line, word, wanted) for line, word, wanted in words if word != wanted]:
-        line, word, wanted = other[0]
-        message = f"{path}:{line}: {word!r} where the key has {wanted!r}; {len(other)} words differ"
-        if 2 * len(other) > len(words) or counts[0] != counts[1]:
+    if differing := [(line, word, wanted) for line, word, wanted in words if word != wanted]:
+        line, word, wanted = differing[0]
+        message = (
+            f"{path}:{line}: {word!r} where the key has {wanted!r}; {len(differing)} words differ"
+        )
+        if 2 * len(differing) > len(words) or counts[0] != counts[1]:
             raise CrosscorefError(message)
         log.warning("%s", message)
     elif 0 != counts[0] != counts[1]:
@@ -125,8 +128,8 @@ def _check_tokens(key: ConllDocument, response: ConllDocument, path: Path) -> No
 
 def _clustering(documents: dict[str, ConllDocument], path: Path) -> dict[object, object]:
     found = {name: document.mentions(path) for name, document in documents.items()}
-    before = {row[-2] for d in documents.values() for row in d.rows if len(row) > 1}
-    if all(map(_NUMBERED.fullmatch, before)) and "(" in "".join(before):
+    previous_column = {row[-2] for d in documents.values() for row in d.rows if len(row) > 1}
+    if all(map(_NUMBERED.fullmatch, previous_column)) and "(" in "".join(previous_column):
         message = f"{path}: only the last column is read, but the one before it has brackets"
         if not any(found.values()):
             raise CrosscorefError(message)

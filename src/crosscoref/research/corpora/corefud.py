@@ -30,7 +30,7 @@ class _Draft:
 
 
 def read_corefud(path: Path) -> list[CorpusDocument]:
-    """Each mention's `extra` has its head's offset and lemma. A document is its own story."""
+    """Reads each document as a story of its own. A mention's `extra` has its head and lemma."""
     drafts: list[_Draft] = []
     fields, gap = ["eid", "etype"], ""
     for comments, rows in _sentences(path):
@@ -70,7 +70,7 @@ def _sentences(path: Path) -> Iterator[tuple[dict[str, str], dict[int, list[str]
 
 
 def _add_words(draft: _Draft, rows: dict[int, list[str]]) -> str:
-    """Returns what follows the sentence's last word."""
+    """Appends a sentence's words to the draft. Returns the space, if any, after the last."""
     start, gap, fused, fused_gap = len(draft.text), "", range(0), ""
     for row in rows.values():
         after = "" if "SpaceAfter=No" in row[9] else " "

@@ -39,7 +39,7 @@ class Corpus:
 
 
 def _file(corpus: str, origin: str, name: str, blob: str | None = None) -> Path:
-    """From the mirror, else downloaded once."""
+    """The path of a corpus's file in the mirror, or else in the cache, downloaded if missing."""
     path = environment.mirrored(f"{corpus}/{name}") or environment.cache() / corpus / name
     try:
         return path if path.exists() else download(f"{GITHUB}/{origin}/{name}", path, blob=blob)
@@ -64,7 +64,7 @@ def _gum(split: str) -> Documents:
 
 
 def _tne(split: str) -> Documents:
-    """Without the Wikinews articles on which the other corpora evaluate."""
+    """TNE's documents, without the Wikinews articles on which the other corpora evaluate."""
 
     def headline(document: CorpusDocument) -> str:
         return re.sub(r"\W", "", document.text.partition("\n")[0]).lower()

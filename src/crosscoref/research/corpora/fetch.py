@@ -52,7 +52,7 @@ def fetch_ecbplus(archive: Path, url: str = ECB_URL, blobs: dict[str, str] = ECB
 
 
 def fetch_swirl(archive: Path, documents: list[str], url: str = SWIRL_URL) -> None:
-    """From the mirror, or from one archive of Barhom et al.'s repository."""
+    """Packs SwiRL's output for `documents`, from the mirror or Barhom et al.'s repository."""
     if source := mirrored("swirl"):
         found = {path.name: path.read_bytes() for path in source.glob("SWIRL_OUTPUT.*")}
     else:
@@ -65,7 +65,7 @@ def fetch_swirl(archive: Path, documents: list[str], url: str = SWIRL_URL) -> No
 
 
 def pack(archive: Path, files: dict[str, bytes]) -> None:
-    """Sorted, undated and uncompressed, so that every platform writes the same bytes."""
+    """Writes a sorted, undated and uncompressed zip, which has the same bytes on every platform."""
     with atomic(archive) as scratch, zipfile.ZipFile(scratch, "w") as packed:
         for name in sorted(files):
             entry = zipfile.ZipInfo(name)

@@ -10,7 +10,7 @@ _LABELS = Path(__file__).parent / "labels"
 
 
 def line_labels(path: Path = _LABELS / "furniture.tsv") -> dict[str, dict[Range, str]]:
-    """By article and line: "furniture", "news" or "unsure"."""
+    """Each line's label, by article and character range: "furniture", "news" or "unsure"."""
     labels: dict[str, dict[Range, str]] = defaultdict(dict)
     for row in read_text(path).splitlines():
         id_, start, end, label = row.split("\t")
@@ -19,6 +19,6 @@ def line_labels(path: Path = _LABELS / "furniture.tsv") -> dict[str, dict[Range,
 
 
 def invented_lines() -> dict[str, str]:
-    """Each with its label."""
+    """Maps each invented line to its label."""
     rows = read_text(_LABELS / "furniture-invented.tsv").splitlines()
     return {line: label for label, line in (row.split("\t") for row in rows)}

@@ -25,7 +25,8 @@ def untokenised(id_: str, text: str, mentions: list[Mention], **about: str) -> C
 
 
 def read_labelled(path: Path) -> list[CorpusDocument]:
-    """A file or a folder. Parts named train, dev (or val) and test give the splits."""
+    """Reads a file or a folder. Files and folders named train, dev (or val) and test give the
+    splits."""
     documents: dict[str, CorpusDocument] = {}
     for source in _sources(path) if path.is_dir() else [path]:
         # CorefUD's files are named like en_gum-corefud-train.conllu.
@@ -75,7 +76,8 @@ def _sources(folder: Path) -> list[Path]:
 
 
 def _read_conllu(path: Path) -> list[CorpusDocument]:
-    """Cluster ids hold within a file. If any crosses documents, their stories are yet to find."""
+    """Reads CorefUD, with cluster ids made unique to the file. If a cluster crosses documents,
+    stories are left blank, to be found later."""
     documents = [
         replace(d, mentions=[replace(m, cluster=f"{path.stem}/{m.cluster}") for m in d.mentions])
         for d in read_corefud(path)
@@ -87,20 +89,26 @@ def _read_conllu(path: Path) -> list[CorpusDocument]:
 def _read_json(path: Path) -> list[CorpusDocument]:
     documents = []
     for number, (place, record) in enumerate(json_rows(path, str(path)), 1):
-        d = from_record(record, place, f"{path.name}:{number}")
-        if d.mentions is None:
+        document = from_record(record, place, f"{path.name}:{number}")
+        if document.mentions is None:
             raise CrosscorefError(f"{place}: a labelled document needs 'mentions', even if empty")
-        if (split := d.extra.get("split") or "") not in ("", *SPLITS):
+        if (split := document.extra.get("split") or "") not in ("", *SPLITS):
             raise CrosscorefError(f"{place}: split must be train, dev or test, not {split!r}")
         try:
-            ranges = d.extra.get("annotated", [(0, len(d.text))])
+            ranges = document.extra.get("annotated", [(0, len(document.text))])
             annotated = sorted((int(start), int(end)) for start, end in ranges)
         except (TypeError, ValueError):
             raise CrosscorefError(f"{place}: 'annotated' must list [start, end] pairs") from None
         mentions = distinct(
-            Mention(m.start, m.end, m.kind, m.cluster or f"{d.id}/{m.start}-{m.end}")
-            for m in d.mentions
+            Mention(m.start, m.end, m.kind, m.cluster or f"{document.id}/{m.start}-{m.end}")
+            for m in document.mentions
         )
-        about = {"split": split, "topic": str(d.extra.get("topic", "")), "group": d.group or ""}
-        documents.append(replace(untokenised(d.id, d.text, mentions, **about), annotated=annotated))
+        about = {
+            "split": split,
+            "topic": str(document.extra.get("topic", "")),
+            "group": document.group or "",
+        }
+        documents.append(
+            replace(untokenised(document.id, document.text, mentions, **about), annotated=annotated)
+        )
     return documents

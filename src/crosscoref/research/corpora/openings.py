@@ -33,7 +33,7 @@ def read_openings(split: str) -> Iterator[CorpusDocument]:
 
 
 def read_labelled_stories(name: str, split: str) -> Iterator[CorpusDocument]:
-    """`name` is "openings" or "articles"."""
+    """The documents of one split of the labels `name`, which is "openings" or "articles"."""
     stories = [story for story in labelled_stories(name) if story["split"] == split]
     for story in tqdm(stories, f"Fetching the texts of {name}", delay=5):
         for article in story["articles"]:
@@ -49,13 +49,13 @@ def labelled_stories(name: str) -> list[dict[str, Any]]:
 
 
 def labelled_ids() -> set[str]:
-    """Of the articles that these labels cover, in any split."""
+    """The ids of the articles that these labels cover, in any split."""
     stories = labelled_stories("openings") + labelled_stories("articles")
     return {article["id"] for story in stories for article in story["articles"]}
 
 
 def reserved_ids() -> set[str]:
-    """Of the articles in the openings' dev and test splits. Other corpora hold some of them."""
+    """The ids of the openings' dev and test articles, some of which are in other corpora too."""
     return set(read_text(_LABELS / "reserved.txt").split())
 
 

@@ -23,7 +23,8 @@ Article = dict[str, Any]
 
 
 def training_piles() -> dict[str, list[Article]]:
-    """Each article has `id`, `date`, `title`, `outlet`, `url`, `text` and `off_topic`."""
+    """The articles of each pile, with `id`, `date`, `title`, `outlet`, `url`, `text` and
+    `off_topic`."""
     piles = defaultdict(list)
     for line in tqdm(read_text(_LISTING).splitlines(), "Fetching articles", delay=5):
         pile, id_, day, topic = line.split("\t")

@@ -58,16 +58,16 @@ def with_splits(documents: list[CorpusDocument], source: Path) -> list[CorpusDoc
 
 
 def _units(documents: list[CorpusDocument], needed: int) -> dict[str, str]:
-    """By document, the largest unit of which there are enough: topics that chains join, else
-    topics, groups or documents."""
-    joined = DisjointSet(document.topic for document in documents)
+    """Maps each document to the unit that is dealt out whole: the coarsest of which there are
+    `needed`, among topics joined by chains, topics, groups and documents."""
+    connected_topics = DisjointSet(document.topic for document in documents)
     for first, *rest in crossing(documents, "topic").values():
         for topic in rest:
-            joined.merge(first, topic)
-    name = {topic: min(subset) for subset in joined.subsets() for topic in subset}
+            connected_topics.merge(first, topic)
+    name = {topic: min(subset) for subset in connected_topics.subsets() for topic in subset}
     choices = [{d.id: name[d.topic] for d in documents}]
     # One name that runs through most topics must not make a single unit of them.
-    if max(map(len, joined.subsets()), default=0) > max(len(name) / 3, 1):
+    if max(map(len, connected_topics.subsets()), default=0) > max(len(name) / 3, 1):
         choices.clear()
     choices += [{d.id: getattr(d, by) for d in documents} for by in ("topic", "group", "id")]
     return next((unit for unit in choices if len(set(unit.values())) >= needed), choices[-1])

@@ -39,11 +39,11 @@ def links(documents: list[CorpusDocument]) -> tuple[int, int, int]:
 def summary(documents: list[CorpusDocument]) -> str:
     """A line for each split."""
     lines = []
-    for split, own in by_split(documents).items():
-        within, across, beyond = links(own)
+    for split, docs in by_split(documents).items():
+        within, across, beyond = links(docs)
         lines.append(
-            f"{split}: {len(own):,} documents in {len({d.group for d in own}):,} groups, "
-            f"{sum(len(d.mentions) for d in own):,} mentions; {within:,} links within documents, "
+            f"{split}: {len(docs):,} documents in {len({d.group for d in docs}):,} groups, "
+            f"{sum(len(d.mentions) for d in docs):,} mentions; {within:,} links within documents, "
             f"{across:,} across those of a group, {beyond:,} across groups"
         )
         if split == "train" and beyond and not across:

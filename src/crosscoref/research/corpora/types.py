@@ -29,7 +29,7 @@ class CorpusDocument:
 
 
 def distinct(mentions: Iterable[Mention]) -> list[Mention]:
-    """In text order. A repeated mention keeps its first cluster."""
+    """The mentions in text order, without repeats. A repeated one keeps its first cluster."""
     first = {(m.start, m.end, m.kind): m for m in reversed(list(mentions))}
     return [first[key] for key in sorted(first)]
 

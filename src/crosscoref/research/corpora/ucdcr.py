@@ -78,7 +78,8 @@ def _fields_of(key: str, source: Path) -> Iterator[None]:
 
 
 def _ends_are_inclusive(listed: dict[str, Records]) -> bool:
-    """NewsWCL50 names a sentence's last token, and the others the next. The full stops tell."""
+    """Whether a sentence's end is its last token, as in NewsWCL50, or the token after that. It is
+    judged by where the full stops are."""
     votes = 0
     for key, records in listed.items():
         for source, _, record in records:
@@ -90,9 +91,9 @@ def _ends_are_inclusive(listed: dict[str, Records]) -> bool:
 
 
 def _from_contexts(key: str, records: Records, inclusive: bool) -> Words:
-    """Lays the contexts over each other, and renumbers the records to match."""
+    """Rebuilds a document from its mentions' contexts, and renumbers the records to match."""
     words: dict[int, str] = {}
-    cuts, inside = set(), set()
+    cuts, inside_mentions = set(), set()
     for source, _, record in records:
         with _fields_of(key, source):
             base, context = record["context_start_end_global_id"][0], record["mention_context"]
@@ -103,8 +104,8 @@ def _from_contexts(key: str, records: Records, inclusive: bool) -> Words:
             record["mention_head_id"] = -1 if head is None else base + head
             start, end = record.get("mention_sentence_start_end") or (0, len(context) - inclusive)
             cuts |= {base + edge for edge in (0, start, end + inclusive, len(context))}
-            inside |= {*range(min(numbers) + 1, max(numbers) + 1)}
-    starts = sorted(cuts - inside)
+            inside_mentions |= {*range(min(numbers) + 1, max(numbers) + 1)}
+    starts = sorted(cuts - inside_mentions)
     for _, _, record in records:
         record["sent_id"] = bisect_right(starts, record["tokens_number"][0])
     return {(str(bisect_right(starts, n)), n): words[n] for n in sorted(words)}
@@ -125,10 +126,14 @@ def _documents(
     documents = []
     # A subtopic of one document, as in MEANTIME, is no story: its chains hold across the topic.
     depth = 1 if len({key.rpartition("/")[0] for key in words}) == len(words) else None
-    for key, found in words.items():
-        text, ranges = detokenize(_sentences(found))
+    for key, document_words in words.items():
+        text, ranges = detokenize(_sentences(document_words))
         tokens = [token for sentence in ranges for token in sentence]
-        range_of = dict(zip((t for t in found if found[t] != _LINE_BREAK), tokens, strict=True))
+        range_of = dict(
+            zip(
+                (t for t in document_words if document_words[t] != _LINE_BREAK), tokens, strict=True
+            )
+        )
         *path_to, name = key.split("/")
         mentions = []
         for source, kind, record in listed.pop(key, None) or listed.pop(name, []):

@@ -27,7 +27,9 @@ def read_wordnet() -> WordNet:
     for name, data in _files(*WORDNET, r"((?:entries-|noun\.|verb\.)\w+)\.yaml"):
         for key, entry in yaml.load(data, yaml.CBaseLoader).items():
             if name.startswith("entries"):
-                net.senses[key] = {pos[0]: own["sense"] for pos, own in reversed(entry.items())}
+                net.senses[key] = {
+                    pos[0]: lexeme["sense"] for pos, lexeme in reversed(entry.items())
+                }
             else:
                 net.synsets[key] = entry | {"file": name}
     return net

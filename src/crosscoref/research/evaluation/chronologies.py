@@ -35,8 +35,8 @@ Method = Callable[[Sequence[Document], int], Sequence[Row | Development]]
 def score_story(gold: Sequence[Labelled], rows: Sequence[Row | Development]) -> dict[str, float]:
     """A row pairs with one development that its quotation names. `found` and `dated` are shares
     of the developments, and `sources` is the pairs' mean F1 of documents."""
-    table = [[_compare(own, row) for row in rows[: len(gold)]] for own in gold]
-    worth = [[100 * found + 10 * dated + f1 for found, dated, f1 in own] for own in table]
+    table = [[_compare(development, row) for row in rows[: len(gold)]] for development in gold]
+    worth = [[100 * found + 10 * dated + f1 for found, dated, f1 in line] for line in table]
     pairs = [table[g][r] for g, r in zip(*linear_sum_assignment(worth, maximize=True), strict=True)]
     found, dated, f1 = (sum(pair[n] for pair in pairs) for n in range(3))
     return {"found": found / len(gold), "dated": dated / len(gold), "sources": f1 / (found or 1)}
@@ -62,12 +62,13 @@ def score_told(gold: Sequence[MainDevelopment], rows: Sequence[Development]) -> 
 def score_method(
     method: Method, stories: Sequence[LabelledStory], resolved: Sequence[Sequence[Document]]
 ) -> dict[str, float]:
-    """In percent, as means over the stories. Each gets as many rows as it has developments."""
-    each = [
+    """A method's mean scores over the stories, in percent. It may give each story as many rows as
+    that has developments."""
+    by_story = [
         score_story(story.developments, method(documents, len(story.developments)))
         for story, documents in zip(stories, resolved, strict=True)
     ]
-    return {name: round(100 * mean(own[name] for own in each), 1) for name in MEASURES}
+    return {name: round(100 * mean(scores[name] for scores in by_story), 1) for name in MEASURES}
 
 
 def quotes(gold: Labelled, document: str, start: int, end: int) -> bool:
@@ -79,8 +80,8 @@ def _compare(gold: Labelled, row: Row | Development) -> tuple[bool, bool, float]
         return False, False, 0.0
     when = row.date or ""
     near = len(when) == len(gold.date) == 10 and abs(ordinal(when) - ordinal(gold.date)) <= 1
-    ours, theirs = set(row.documents), {id_ for id_, _, _ in gold.words}
-    sources = 2 * len(ours & theirs) / (len(ours) + len(theirs))
+    cited, gold_documents = set(row.documents), {id_ for id_, _, _ in gold.words}
+    sources = 2 * len(cited & gold_documents) / (len(cited) + len(gold_documents))
     return True, near or when.startswith(gold.date), sources
 
 

@@ -20,12 +20,12 @@ def read_with_topics(key: Path, response: Path) -> tuple[Chains, Chains, dict[st
     A token's document is the key's first column. The topics are those of TOPICS_FILE beside the
     key, if it has them all. Otherwise a topic is a set of documents that the key's chains connect.
     """
-    sides: Any = read_pair(key, response)
+    clusterings: Any = read_pair(key, response)
     names = {
         part: [row[0] if len(row) > 1 else part for row in document.rows]
         for part, document in read_conll(key).items()
     }
-    if any(last >= len(names[part]) for part, (_, last) in sides[1]):
+    if any(last >= len(names[part]) for part, (_, last) in clusterings[1]):
         raise CrosscorefError(f"{response}: it has a mention past the last token of {key}")
 
     def document(part: str, token: int) -> str:
@@ -34,9 +34,9 @@ def read_with_topics(key: Path, response: Path) -> tuple[Chains, Chains, dict[st
     truth, found = (
         {
             (document(part, first), first, last): str(cluster)
-            for (part, (first, last)), cluster in side.items()
+            for (part, (first, last)), cluster in clustering.items()
         }
-        for side in sides
+        for clustering in clusterings
     )
     documents = {document(part, token) for part in names for token in range(len(names[part]))}
     listed = read_json(path) if (path := key.with_name(TOPICS_FILE)).exists() else {}
@@ -47,7 +47,7 @@ def read_with_topics(key: Path, response: Path) -> tuple[Chains, Chains, dict[st
 
 
 def _connected(documents: set[str], key: Chains) -> dict[str, str]:
-    """Each set of connected documents is named after the first of them in the alphabet."""
+    """Maps each document to the alphabetically first of those that chains connect it with."""
     topics, first_seen = DisjointSet(documents), dict[str, str]()
     for (document, _, _), cluster in key.items():
         topics.merge(document, first_seen.setdefault(cluster, document))

@@ -42,14 +42,14 @@ def link_errors(mentions: list[Judged]) -> Iterator[LinkError]:
 
     Counting pieces, not mention pairs, keeps one slip in a long chain from counting hundreds.
     """
-    for error, whole, piece in ((WRONG, "found", "gold"), (MISSED, "gold", "found")):
+    for error, cluster_field, piece_field in ((WRONG, "found", "gold"), (MISSED, "gold", "found")):
         clusters: dict[str, dict[object, list[Judged]]] = defaultdict(lambda: defaultdict(list))
         for mention in mentions:
-            if (cluster := getattr(mention, whole)) is not None:
-                clusters[cluster][getattr(mention, piece) or mention].append(mention)
+            if (cluster := getattr(mention, cluster_field)) is not None:
+                clusters[cluster][getattr(mention, piece_field) or mention].append(mention)
         for pieces in clusters.values():
             largest, *others = sorted(
-                pieces.values(), key=lambda p: (-len(p), not getattr(p[0], piece))
+                pieces.values(), key=lambda p: (-len(p), not getattr(p[0], piece_field))
             )
             for other in others:
                 a, b = max(((a, b) for a in largest for b in other), key=_closeness)

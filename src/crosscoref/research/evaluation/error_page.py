@@ -63,7 +63,7 @@ def _topic_names(documents: Documents) -> dict[str, str]:
 
 
 def _counts(errors: Errors) -> Iterator[str]:
-    """Each count is a link to its errors."""
+    """The HTML of the counts by cause, each a link to its errors."""
     yield '<div class="counts">'
     for kind, found in errors.items():
         for error in (WRONG, MISSED):
@@ -104,7 +104,7 @@ def _error(kind: str, error: LinkError, documents: Documents, topics: Mapping[st
 def _piece(
     lead: str, mentions: Sequence[Judged], example: Judged, kind: str, documents: Documents
 ) -> str:
-    """Its size, its commonest wordings with pronouns last, and one mention in context."""
+    """The HTML of a piece: its size, its commonest wordings, and one mention in context."""
     counts = Counter((m.pronoun, documents[m.document].text[m.start : m.end]) for m in mentions)
     ranked = sorted(counts, key=lambda key: (key[0], -counts[key], key[1]))
     wordings = ", ".join(wording for _, wording in ranked[:_NAMED])

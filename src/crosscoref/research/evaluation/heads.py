@@ -29,8 +29,8 @@ def aligned(
         for number, mention in enumerate(document.mentions):
             if kind in (mention.kind, "all"):
                 head = head_of(mention)
-                over = (m for m in found.get(document.id, ()) if m.start <= head < m.end)
-                best = min(over, key=lambda m: (m.kind != kind, m.end - m.start), default=None)
+                covering = (m for m in found.get(document.id, ()) if m.start <= head < m.end)
+                best = min(covering, key=lambda m: (m.kind != kind, m.end - m.start), default=None)
                 yield (document.id, number), mention, best
 
 
@@ -44,7 +44,8 @@ def head_chains(
 
 
 def score_heads(gold: Sequence[CorpusDocument], found: Found, kind: str) -> dict[str, float]:
-    """In percent. The baselines join equal head lemmas, given gold mentions and gold stories."""
+    """Scores in percent, beside baselines that join equal head lemmas, given gold mentions and gold
+    stories."""
     key, response = head_chains(gold, found, kind)
     pairs, story = list(aligned(gold, found, kind)), {d.id: d.group for d in gold}
 

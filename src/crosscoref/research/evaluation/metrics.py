@@ -36,12 +36,19 @@ def count(key: Clustering, response: Clustering, *, singletons: bool = True) -> 
         rows, columns, 2 * shared / (key_sizes[rows] + response_sizes[columns])
     )
 
-    def side(sizes: np.ndarray, own: np.ndarray, other: np.ndarray) -> list[tuple[float, float]]:
+    def side(
+        sizes: np.ndarray, cluster_size: np.ndarray, other_size: np.ndarray
+    ) -> list[tuple[float, float]]:
+        """`cluster_size` and `other_size` have an entry for each overlap of two clusters."""
         # In LEA a singleton has one link, to itself.
-        links = np.where(own == 1, other == 1, shared * (shared - 1) / np.maximum(own - 1, 1))
+        links = np.where(
+            cluster_size == 1,
+            other_size == 1,
+            shared * (shared - 1) / np.maximum(cluster_size - 1, 1),
+        )
         return [
             ((shared - 1).sum(), (sizes - 1).sum()),
-            ((shared**2 / own).sum(), sizes.sum()),
+            ((shared**2 / cluster_size).sum(), sizes.sum()),
             (aligned, len(sizes)),
             (links.sum(), sizes.sum()),
         ]

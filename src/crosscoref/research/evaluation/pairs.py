@@ -42,7 +42,7 @@ def read_sides(key: Path, response: Path, kind: str | None, *, heads: bool) -> S
 
 
 def read_response(path: Path, gold: Sequence[CorpusDocument]) -> dict[str, list[Mention]]:
-    """Its mentions by the key's documents, with offsets into the key's text."""
+    """The response's mentions by the key's documents, with offsets into the key's text."""
     documents = read_corefud(path) if _is_corefud(path) else read_documents([path])
     response = {document.id: document for document in documents}
     found = {}
@@ -52,13 +52,15 @@ def read_response(path: Path, gold: Sequence[CorpusDocument]) -> dict[str, list[
             raise CrosscorefError(f"{path}: the key's document {wanted.id} is missing")
         if "".join(document.text.split()) != "".join(wanted.text.split()):
             raise CrosscorefError(f"{path}: document {wanted.id} has other text than in the key")
-        # CoNLL-U does not keep white space, so offsets are matched by what is not.
-        ours, theirs = ([c.start() for c in re.finditer(r"\S", d.text)] for d in (wanted, document))
+        # CoNLL-U does not keep white space, so offsets are matched by the other characters.
+        in_key, in_response = (
+            [c.start() for c in re.finditer(r"\S", d.text)] for d in (wanted, document)
+        )
         found[wanted.id] = [
             replace(
                 m,
-                start=ours[bisect_left(theirs, m.start)],
-                end=ours[bisect_left(theirs, m.end) - 1] + 1,
+                start=in_key[bisect_left(in_response, m.start)],
+                end=in_key[bisect_left(in_response, m.end) - 1] + 1,
                 cluster=m.cluster or f"{wanted.id}/{m.start}-{m.end}",
             )
             for m in document.mentions or ()

@@ -105,7 +105,7 @@ def _markdown(table: Table) -> str:
 
 
 def _latex(table: Table) -> str:
-    """It needs the packages booktabs and graphicx."""
+    """The table in LaTeX, which needs the packages booktabs and graphicx."""
 
     def escaped(text: str) -> str:
         return text.translate(str.maketrans(_LATEX))

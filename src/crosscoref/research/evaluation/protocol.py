@@ -16,7 +16,7 @@ Chains = dict[TokenMention, str]
 
 
 def annotated_tokens(document: CorpusDocument) -> list[tuple[int, int, int]]:
-    """(start, end, number of the annotated stretch)"""
+    """Each annotated token's start and end, and the number of its annotated stretch."""
     starts = [start for start, _ in document.tokens]
     return [
         (*token, number)
@@ -50,10 +50,10 @@ def evaluate(key: Chains, response: Chains) -> dict[str, Any]:
     scopes: dict[str, Any] = {"cross_document": (key, response), "within_document": within}
     report: dict[str, Any] = {
         scope: {
-            "with_singletons": metrics.score(*sides),
-            "without_singletons": metrics.score(*sides, singletons=False),
+            "with_singletons": metrics.score(*clusterings),
+            "without_singletons": metrics.score(*clusterings, singletons=False),
         }
-        for scope, sides in scopes.items()
+        for scope, clusterings in scopes.items()
     }
     right = 100 * len(key.keys() & response.keys())
     report["mentions"] = {
@@ -96,8 +96,8 @@ def counts_by_topic(topic_of: Mapping[str, str], key: Chains, response: Chains) 
             topics[topic_of[mention[0]]][number][mention] = cluster
     return {
         name: {
-            topic: metrics.count(*sides, singletons=singletons).ravel().round(3).tolist()
-            for topic, sides in topics.items()
+            topic: metrics.count(*clusterings, singletons=singletons).ravel().round(3).tolist()
+            for topic, clusterings in topics.items()
         }
         for name, singletons in (("with_singletons", True), ("without_singletons", False))
     }

@@ -28,7 +28,8 @@ class Difference:
 def paired_bootstrap(
     a: Sequence[TopicCounts], b: Sequence[TopicCounts], samples: int = 10_000
 ) -> Difference:
-    """A side lists its runs, one a seed. Each sample draws topics for both, and runs for each."""
+    """Compares two systems, given each one's runs. A sample draws the same topics for both, and
+    runs for each apart."""
     topics = sorted(a[0])
     if any(sorted(run) != topics for run in (*a, *b)):
         raise CrosscorefError("the systems were not scored on the same topics")
@@ -36,7 +37,7 @@ def paired_bootstrap(
     rng = np.random.default_rng(0)
 
     def draw(n: int) -> np.ndarray:
-        """How often each is drawn, [1 + samples, n]. The first row is the real one."""
+        """How often each of n items is drawn: [1 + samples, n]. The first row is the real data."""
         return np.vstack([np.ones(n), rng.multinomial(n, np.full(n, 1 / n), samples)])
 
     drawn, means, spreads = draw(len(topics)), [], []

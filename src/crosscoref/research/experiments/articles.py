@@ -26,7 +26,10 @@ def score_articles(model: str, sets: Sequence[str]) -> Iterator[dict[str, str]]:
         corpus, split = SETS[name]
         gold = [*map(_with_heads, load_corpus(corpus, split))]
         result = resolver.resolve([document.text for document in gold])
-        found = {d.id: ours.mentions or [] for d, ours in zip(gold, result.documents, strict=True)}
+        found = {
+            d.id: resolved.mentions or []
+            for d, resolved in zip(gold, result.documents, strict=True)
+        }
         labelled = [kind for kind in KINDS if any(m.kind == kind for d in gold for m in d.mentions)]
         for kind in ["all"] if CORPORA[corpus].every_phrase else labelled:
             figures = score_heads(gold, found, kind) | right_by_link_score(gold, found, kind)

@@ -36,7 +36,7 @@ Run = dict[str, Result]  # by kind
 def compare(
     a: str, b: str, split: str, key: Path | None, *, singletons: bool
 ) -> dict[str, Difference]:
-    """By kind."""
+    """The difference between systems `a` and `b`, for each kind of mention that both have."""
     systems = [read_runs(name, split, key) for name in (a, b)]
     return {
         kind: difference(systems[0], systems[1], kind, singletons=singletons)

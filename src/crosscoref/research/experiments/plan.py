@@ -20,19 +20,19 @@ class Plan(Settings):
     needs: list[str]  # what would have to change for the model to read raw text
 
 
-def used(s: Plan) -> dict[str, list[str]]:
-    """By stage: the names of whole sections, and of single values."""
-    features, kind, method = s.features, s.scorer.kind, s.groups.method
+def used(settings: Plan) -> dict[str, list[str]]:
+    """The parameters that each stage uses, as names of whole sections or of single values."""
+    features, kind, method = settings.features, settings.scorer.kind, settings.groups.method
 
     def when(condition: bool, *names: str) -> list[str]:
         return list(names) if condition else []
 
     reading = "features.layers", "features.scope", "precision"
     # A reader that starts as another takes that one's encoder and the shape of its adapters.
-    from_scratch = s.uses_article_reader and s.article_reader.start == "none"
+    from_scratch = settings.uses_article_reader and settings.article_reader.start == "none"
     article_reader = [
         "uses_article_reader",
-        *when(s.uses_article_reader, "article_reader.start", "precision"),
+        *when(settings.uses_article_reader, "article_reader.start", "precision"),
     ]
     return {
         "fetch": ["corpus.name", "roles.source"],
@@ -40,8 +40,8 @@ def used(s: Plan) -> dict[str, list[str]]:
             "corpus.name",
             "corpus.also",
             "corpus.score_on",
-            *when(bool(s.corpus.also), "corpus.limit"),
-            *when(s.corpus.name == "custom", "corpus.path"),
+            *when(bool(settings.corpus.also), "corpus.limit"),
+            *when(settings.corpus.name == "custom", "corpus.path"),
         ],
         "lexicon": ["features.lexicon"],
         "syntax": ["syntax"],
@@ -71,24 +71,28 @@ def used(s: Plan) -> dict[str, list[str]]:
         "train_reader": [
             *article_reader,
             *when(from_scratch, "article_reader.rank"),
-            *when(s.uses_article_reader, "article_reader.epochs", "article_reader.learning_rate"),
-            *when(s.uses_article_reader, "corpus.name", "seed"),
+            *when(
+                settings.uses_article_reader,
+                "article_reader.epochs",
+                "article_reader.learning_rate",
+            ),
+            *when(settings.uses_article_reader, "corpus.name", "seed"),
         ],
         "detect": [
             "detector",
-            *when(s.detector == "tagger", "tagger", "seed", "mentions.entities", "unseen"),
-            *when(s.detector == "spans", "cattan", "seed", "precision"),
+            *when(settings.detector == "tagger", "tagger", "seed", "mentions.entities", "unseen"),
+            *when(settings.detector == "spans", "cattan", "seed", "precision"),
         ],
         "link": [
             "roles.types",
             "roles.heads",
             "mentions.chains",
-            *when(s.mentions.chains == "learned", "linker", "detector", "seed", "unseen"),
+            *when(settings.mentions.chains == "learned", "linker", "detector", "seed", "unseen"),
         ],
         "propbank": [
             "roles.source",
             *when(
-                s.roles.source == "learned",
+                settings.roles.source == "learned",
                 "roles.sentences",
                 "features.context",
                 "features.window",
@@ -99,8 +103,8 @@ def used(s: Plan) -> dict[str, list[str]]:
         "srl": ["roles.source"],
         "reduce": [
             "reduce.method",
-            *when(s.reduce.method != "none", "reduce", "probes", "seed"),
-            *when(s.reduce.method == "autoencoder", "autoencoder", "precision"),
+            *when(settings.reduce.method != "none", "reduce", "probes", "seed"),
+            *when(settings.reduce.method == "autoencoder", "autoencoder", "precision"),
         ],
         "train": [
             "scorer.kind",
@@ -113,7 +117,7 @@ def used(s: Plan) -> dict[str, list[str]]:
         ],
         "tune_reader": [
             "uses_article_reader",
-            *when(s.uses_article_reader, "scorer.ensemble", "mentions.source", "precision"),
+            *when(settings.uses_article_reader, "scorer.ensemble", "mentions.source", "precision"),
         ],
         "cluster": ["threshold", "precision"],
         "thresholds": ["threshold", "precision", "mentions.source", "scored"],
@@ -130,55 +134,55 @@ def used(s: Plan) -> dict[str, list[str]]:
     }
 
 
-def plan(s: Settings) -> dict[str, dict[str, Any]]:
+def plan(settings: Settings) -> dict[str, dict[str, Any]]:
     """The values that each stage uses."""
-    cattan = s.scorer.kind == "cattan"
-    kinds: list[str] = ["all"] if s.cattan.together else [*s.cattan.kinds]
-    whole = Plan(
-        **dict(s),
-        detector="gold" if s.mentions.source == "gold" else "spans" if cattan else "tagger",
-        uses_article_reader=_uses_article_reader(s),
-        unseen=s.chain.folds if s.scorer.kind == "chain" else 1,
+    cattan = settings.scorer.kind == "cattan"
+    kinds: list[str] = ["all"] if settings.cattan.together else [*settings.cattan.kinds]
+    full_plan = Plan(
+        **dict(settings),
+        detector="gold" if settings.mentions.source == "gold" else "spans" if cattan else "tagger",
+        uses_article_reader=_uses_article_reader(settings),
+        unseen=settings.chain.folds if settings.scorer.kind == "chain" else 1,
         scored=kinds if cattan else ["event", "entity"],
-        taught=_training_data(s),
-        needs=_needed_for_raw_text(s),
+        taught=_training_data(settings),
+        needs=_needed_for_raw_text(settings),
     )
-    values = flatten(whole.model_dump())
+    values = flatten(full_plan.model_dump())
     return {
         stage: nest({k: v for k, v in values.items() if k in names or k.split(".")[0] in names})
-        for stage, names in used(whole).items()
+        for stage, names in used(full_plan).items()
     }
 
 
-def _uses_article_reader(s: Settings) -> bool:
-    return s.scorer.kind == "article-reader" or s.scorer.ensemble
+def _uses_article_reader(settings: Settings) -> bool:
+    return settings.scorer.kind == "article-reader" or settings.scorer.ensemble
 
 
-def _training_data(s: Settings) -> list[str]:
-    names: list[str] = [s.corpus.name, *s.corpus.also]
-    if s.groups.method == "learned":
-        names += ["tne", "piles"] if s.groups.piles else ["tne"]
-    if s.roles.source == "learned":
+def _training_data(settings: Settings) -> list[str]:
+    names: list[str] = [settings.corpus.name, *settings.corpus.also]
+    if settings.groups.method == "learned":
+        names += ["tne", "piles"] if settings.groups.piles else ["tne"]
+    if settings.roles.source == "learned":
         names.append("propbank")
-    if s.features.lexicon == "open":
+    if settings.features.lexicon == "open":
         names += ["tne", "lexicon"]
-    if _uses_article_reader(s) and s.article_reader.start != "none":
+    if _uses_article_reader(settings) and settings.article_reader.start != "none":
         names.append("start")
     return list(dict.fromkeys(names))
 
 
-def _needed_for_raw_text(s: Settings) -> list[str]:
+def _needed_for_raw_text(settings: Settings) -> list[str]:
     """The conditions for exporting a model that these settings do not meet."""
-    features = s.features
+    features = settings.features
     encoders = {name.partition(":")[0] for name in (features.context, features.sentence)}
     conditions = {
-        "syntax.tokens=spacy": s.syntax.tokens == "spacy",
-        "scorer.ensemble=false": not s.scorer.ensemble,
+        "syntax.tokens=spacy": settings.syntax.tokens == "spacy",
+        "scorer.ensemble=false": not settings.scorer.ensemble,
     }
-    if s.scorer.kind != "article-reader":  # which uses none of these features
+    if settings.scorer.kind != "article-reader":  # which uses none of these features
         conditions |= {
-            "roles.types=predicted": s.roles.types == "predicted",
-            "roles.heads=content": s.roles.heads == "content",
+            "roles.types=predicted": settings.roles.types == "predicted",
+            "roles.heads=content": settings.roles.heads == "content",
             "features.scope=document": features.scope == "document",
             "features.word=spacy or none": features.word in ("spacy", "none"),
             "features.context or features.sentence": encoders != {"none"},
@@ -187,11 +191,11 @@ def _needed_for_raw_text(s: Settings) -> list[str]:
     return [condition for condition, met in conditions.items() if not met]
 
 
-def ignored(s: Settings) -> list[str]:
+def ignored(settings: Settings) -> list[str]:
     """The parameters that reach no stage."""
-    reached = {key for values in plan(s).values() for key in flatten(values)}
+    reached = {key for values in plan(settings).values() for key in flatten(values)}
     reached |= {"variant", "stand_ins"}
-    return [key for key in flatten(s.model_dump()) if key not in reached]
+    return [key for key in flatten(settings.model_dump()) if key not in reached]
 
 
 def typed(values: dict[str, Any], section: Any = Plan) -> Plan:

@@ -22,7 +22,7 @@ _FOLDS, _ROWS = 3, 15
 
 
 def as_story(articles: Sequence[Article]) -> list[Document]:
-    """With the fields that the ranker reads, as `resolve` would give them."""
+    """The articles as one story's documents, with the fields that the ranker reads."""
     documents = []
     for article in articles:
         fields = {name: article[name] for name in ("title", "outlet", "url")}

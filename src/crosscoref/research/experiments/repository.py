@@ -24,7 +24,8 @@ def git(*arguments: str) -> str:
 
 
 def dvc(*arguments: str) -> bool:
-    """Stages call `python`, which must be this one even if its environment is not activated."""
+    """Runs DVC, and returns whether it succeeded. Stages get this `python`, even if its environment
+    is not activated."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     command = [sys.executable, "-m", "dvc", *arguments]
     done = subprocess.run(command, env=os.environ | {"PATH": path}, stdout=sys.stderr)
@@ -99,7 +100,7 @@ def dependencies() -> dict[str, list[str]]:
 
 
 def digest_files(names: Iterable[str | Path]) -> str:
-    """Of the content of these files and folders, and of the names within a folder."""
+    """A digest of the content of these files and folders, and of the names within a folder."""
     digest = hashlib.sha256()
     for root in map(Path, names):
         for path in sorted(root.rglob("*")) or [root]:

@@ -61,7 +61,7 @@ def record(path: Path, rows: list[Row], run: Names = RUN, first: Names = COLUMNS
 
 
 def rows_of(commit: str, run: dict[str, Any]) -> list[Row]:
-    """From the metrics of a finished experiment."""
+    """The table's rows for a finished experiment, from the metrics in its commit."""
     names = "report", "reduce", "detect", "link", "train", "reader"
     reports = (json_at(commit, f"metrics/{name}.json") for name in names)
     report, reduced, detect, link, train, reader = reports

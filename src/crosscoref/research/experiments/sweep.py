@@ -51,7 +51,7 @@ def plan_experiments(
     groups: Sequence[str] = (),
     use_stand_ins: bool = False,
 ) -> list[Experiment]:
-    """All are checked before any runs."""
+    """One experiment for each variant, seed and grouping. All are checked before any runs."""
     # The committed defaults, since a plain `dvc exp run -S` leaves its values in params.yaml.
     committed, table = repository.committed_params(), read_yaml("variants.yaml")
     if "variant" in overrides:
@@ -131,7 +131,7 @@ def export(experiment: Experiment, folder: Path) -> None:
 
 
 def parameter_flags(experiment: Experiment) -> list[str]:
-    """For `dvc exp run`, which starts from the workspace."""
+    """The -S flags by which `dvc exp run` turns the workspace's values into the experiment's."""
     workspace, flags = flatten(read_yaml("params.yaml")), []
     for key, value in experiment.params.items():
         if workspace.get(key) != value:
@@ -165,7 +165,7 @@ def _corpus(values: Flat) -> str:
 
 
 def _parameters_digest(values: Flat) -> str:
-    """Of the values that reach a stage, but for the seed, and of the files that they name."""
+    """A digest of the values that reach a stage, but for the seed, and of the files they name."""
     left_out = {"seed", *ignored(validate(nest(values), values["variant"]))}
     used = {key: value for key, value in values.items() if key not in left_out}
     files = repository.digest_files(own_files(used))
@@ -173,6 +173,6 @@ def _parameters_digest(values: Flat) -> str:
 
 
 def _code_digest(values: Flat) -> str:
-    """Of the source of every stage."""
+    """A digest of the source of every stage."""
     stages = plan(validate(nest(values), values["variant"]))
     return "".join(map(Sources(Path.cwd(), values["scorer.kind"]).digest, stages))

@@ -38,7 +38,8 @@ def static_blocks(mentions: list[Found]) -> dict[str, Tensor]:
 
 def spellings(mentions: list[Found]) -> list[bytes]:
     return [
-        " ".join(a.parsed.word[t] for t in _tokens(s)).encode()[-_LONGEST:] for a, s in mentions
+        " ".join(article.parsed.word[t] for t in _tokens(span)).encode()[-_LONGEST:]
+        for article, span in mentions
     ]
 
 

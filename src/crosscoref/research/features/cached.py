@@ -60,15 +60,15 @@ def articles(
     codes = read_vectors(data / "reduced/mentions.parquet") if reduced else {}
     return [
         replace(
-            a,
-            spans=spans.get(a.id, []),
+            article,
+            spans=spans.get(article.id, []),
             words=words,
-            vector=vectors.get(a.id),
-            reduced=np.array([codes[f"{a.id}#{n}"] for n in range(len(spans[a.id]))])
+            vector=vectors.get(article.id),
+            reduced=np.array([codes[f"{article.id}#{n}"] for n in range(len(spans[article.id]))])
             if codes
             else None,
         )
-        for a in encoded_articles(ids, data=data)
+        for article in encoded_articles(ids, data=data)
     ]
 
 
@@ -84,8 +84,8 @@ def held_out_stories(ids: Collection[str] | None = None, data: Path = DATA) -> d
 def train_and_dev(
     load: str = "reduced", teaches: Callable[[Corpus], bool] = lambda corpus: corpus.across
 ) -> tuple[Labelled, Labelled]:
-    """`load` names the last stage whose output is wanted: "embed", "srl" or "reduced". Of the
-    corpora in `corpus.also`, only those count that `teaches` admits."""
+    """`load` names the last stage whose output is wanted: "embed", "srl" or "reduced". A
+    corpus in `corpus.also` is trained on only if `teaches` is true of it."""
     train, dev = (
         {d.id: d for d in read_corpus(DATA / f"corpus/gold.{split}.parquet")}
         for split in ("train", "dev")

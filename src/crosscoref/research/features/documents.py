@@ -16,7 +16,7 @@ def tokens_in_scope(parsed: Parsed, scope: str) -> list[int]:
 
 
 def average_vectors(documents: list[list[str]], words: Mapping[str, np.ndarray]) -> np.ndarray:
-    """[n_documents, dim]"""
+    """Each document's mean word vector: [n_documents, dim]."""
     zeros = np.zeros_like(next(iter(words.values())))
     return np.array([sum((words[w] for w in d), zeros) / max(len(d), 1) for d in documents])
 
@@ -36,9 +36,13 @@ def doc2vec_vectors(
         # gensim's infer_vector seeds itself from Python's salted hash, so it is not repeatable.
         model.random = np.random.RandomState(zlib.crc32(" ".join(words).encode(), seed))
         vector = ((model.random.rand(1, model.vector_size) - 0.5) / model.vector_size).astype("f4")
-        only_it = {"learn_words": False, "learn_hidden": False, "doctags_lockf": np.ones(1, "f4")}
+        frozen_model = {
+            "learn_words": False,
+            "learn_hidden": False,
+            "doctags_lockf": np.ones(1, "f4"),
+        }
         for rate in np.linspace(model.alpha, model.min_alpha, model.epochs):
-            step(model, words, [0], rate, doctag_vectors=vector, **only_it)
+            step(model, words, [0], rate, doctag_vectors=vector, **frozen_model)
         return vector[0]
 
     return np.array([infer([word.lower() for word in words]) for words in documents])

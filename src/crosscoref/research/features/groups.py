@@ -41,13 +41,14 @@ def group_documents(
 
 
 def with_groups(documents: list[CorpusDocument]) -> list[CorpusDocument]:
-    """Find the stories of documents that name none. Lone topics are no topics."""
-    loose = [document for document in documents if not (document.group or document.topic)]
-    numbers = group_documents(document.text for document in loose).tolist() if loose else []
-    found = {d.id: f"story-{number}" for d, number in zip(loose, numbers, strict=True)}
+    """Finds the stories of documents that name none. If there are too few topics to fill the
+    splits, each story is its own topic."""
+    ungrouped = [document for document in documents if not (document.group or document.topic)]
+    numbers = group_documents(document.text for document in ungrouped).tolist() if ungrouped else []
+    found = {d.id: f"story-{number}" for d, number in zip(ungrouped, numbers, strict=True)}
     documents = [replace(d, group=d.group or d.topic or found[d.id]) for d in documents]
-    several = len({document.topic for document in documents}) >= len(SPLITS)
-    return [replace(d, topic=d.topic if several and d.topic else d.group) for d in documents]
+    enough_topics = len({document.topic for document in documents}) >= len(SPLITS)
+    return [replace(d, topic=d.topic if enough_topics and d.topic else d.group) for d in documents]
 
 
 def tfidf(texts: Iterable[str]) -> sparse.csr_matrix:
@@ -82,7 +83,7 @@ def tfidf(texts: Iterable[str]) -> sparse.csr_matrix:
 
 
 def _compact(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
-    """Without its empty columns."""
+    """The matrix without its empty columns."""
     used = np.zeros(matrix.shape[1], dtype=bool)
     used[matrix.indices] = True
     columns = (np.cumsum(used, dtype=np.int32) - 1)[matrix.indices]

@@ -58,6 +58,8 @@ def read_spans(path: Path) -> dict[str, list[Span]]:
     spans = defaultdict(list)
     for row in read_rows(path):
         document, row["roles"] = row.pop("document"), tuple(row["roles"])
-        row["more"] = tuple((own["role"], own["filler"]) for own in row.get("more", ()))
+        row["more"] = tuple(
+            (argument["role"], argument["filler"]) for argument in row.get("more", ())
+        )
         spans[document].append(Span(**row))
     return spans

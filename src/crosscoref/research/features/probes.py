@@ -36,7 +36,7 @@ def probe(vectors: np.ndarray, labels: list[str], folds: int) -> dict[str, float
 
 
 def _top_three(model: SGDClassifier | ExtraTreesClassifier, vectors: np.ndarray) -> np.ndarray:
-    """[n_items, at most 3]"""
+    """Each item's three likeliest classes: [n_items, at most 3]."""
     if len(model.classes_) <= 3:
         return model.classes_[None]
     rank = model.decision_function if isinstance(model, SGDClassifier) else model.predict_proba

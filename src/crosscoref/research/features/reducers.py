@@ -19,7 +19,7 @@ from crosscoref.weights import save_weights
 
 
 class Pca(nn.Module):
-    """Of the frozen blocks only; the scorer appends its own character vector."""
+    """Compresses the frozen blocks only; the scorer appends its own character vector."""
 
     components: Tensor
 
@@ -37,7 +37,7 @@ class Pca(nn.Module):
 
 
 class Autoencoder(nn.Module):
-    """Of the frozen blocks and a character LSTM that is trained with it."""
+    """Compresses the frozen blocks, and the output of a character LSTM that is trained with it."""
 
     def __init__(self, dim: int, size: int, hidden: int) -> None:
         super().__init__()

@@ -47,10 +47,15 @@ def write_encodings(
     )
     batches = (
         pa.record_batch(
-            [[id_] * len(e.token), e.token, _column(e.vectors.reshape(-1, size))], schema
+            [
+                [id_] * len(encoding.token),
+                encoding.token,
+                _column(encoding.vectors.reshape(-1, size)),
+            ],
+            schema,
         )
-        for id_, e in encodings
-        if len(e.token)
+        for id_, encoding in encodings
+        if len(encoding.token)
     )
     write_batches(path, schema, batches, shape=shape, **about)
 

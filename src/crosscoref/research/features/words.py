@@ -61,13 +61,13 @@ def read_word_vectors(path: Path, wanted: set[str]) -> tuple[dict[str, np.ndarra
         fields = line.removeprefix(b"\xef\xbb\xbf").split()
         if not fields or (not dim and len(fields) == 2 and all(map(bytes.isdigit, fields))):
             continue
-        first, dim = not dim, dim or len(fields) - 1
+        is_first, dim = not dim, dim or len(fields) - 1
         # Some published words contain spaces, so the numbers are counted from the end.
         word = b" ".join(fields[: -dim or None]).decode("utf-8", "replace")
         try:
             if not dim or not word:
                 raise ValueError
-            if first or word in wanted:
+            if is_first or word in wanted:
                 vector = np.array(fields[-dim:], dtype=np.float32)
                 if not np.isfinite(vector).all():
                     raise ValueError

@@ -59,14 +59,17 @@ def by_head(parsed: Parsed, spans: list[Span], document: CorpusDocument) -> list
     for mention in sorted(document.mentions, key=lambda m: m.start - m.end):
         shortest[find_head(parsed, *parsed.tokens_over(mention.start, mention.end))] = mention
     tokens = ((span.head, *range(span.first, span.stop)[::-1]) for span in spans)
-    return [next((shortest[t] for t in own if t in shortest), None) for own in tokens]
+    return [
+        next((shortest[t] for t in tokens_of_span if t in shortest), None)
+        for tokens_of_span in tokens
+    ]
 
 
 def head_labels(
     article: Article, spans: list[Span], document: CorpusDocument, numbers: dict[object, int]
 ) -> list[int]:
     """Cluster numbers, continuing `numbers`. A span that the corpus leaves out is UNLABELLED,
-    unless the corpus labels all of its like: then it is alone."""
+    unless it is a noun or pronoun and the corpus labels every phrase: then it is alone."""
     corpus = CORPORA.get(document.corpus, CORPORA["ecbplus"])
 
     def label(span: Span, gold: Mention | None) -> int:

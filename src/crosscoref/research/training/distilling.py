@@ -52,28 +52,32 @@ def taught(teacher: Reader, states: FrozenStates, lessons: Sequence[Lesson]) -> 
         stories[lesson.corpus, lesson.topic].append(lesson)
     found = []
     for (corpus, _), story in tqdm(stories.items(), "Teaching", delay=5, mininterval=30):
-        described = [teacher.network.describe(x.clues, states.token_vectors(x)) for x in story]
+        described = [
+            teacher.network.describe(lesson.clues, states.token_vectors(lesson)) for lesson in story
+        ]
         if corpus == "distilled":
             story = _answered(teacher, story, described)
         found += [
-            replace(lesson, teacher_states=seen.states.half().cpu().numpy())
-            for lesson, seen in zip(story, described, strict=True)
+            replace(lesson, teacher_states=description.states.half().cpu().numpy())
+            for lesson, description in zip(story, described, strict=True)
         ]
     return found
 
 
 def _answered(teacher: Reader, story: list[Lesson], described: list[Described]) -> list[Lesson]:
     chains, tables = list[np.ndarray](), list[Table]()
-    for number, (lesson, seen) in enumerate(zip(story, described, strict=True)):
-        chain, _, table = find_chains(teacher, lesson.clues, seen, 0.5)
+    for number, (lesson, description) in enumerate(zip(story, described, strict=True)):
+        chain, _, table = find_chains(teacher, lesson.clues, description, 0.5)
         rows = np.arange(chain.max() + 1)
         chains.append(chain + sum(len(earlier["cluster"]) for earlier in tables))
         tables.append(table | {"cluster": rows, "id/passage": np.full(len(rows), number)})
     clusters = join_clusters(teacher, story[0].clues.parsed.lexicon, tables, 0.5).labels
     answered = []
-    for lesson, seen, chain in zip(story, described, chains, strict=True):
-        types, statuses = (logits.argmax(1).cpu().numpy() for logits in (seen.types, seen.statuses))
-        days = teacher.network.dates(lesson.clues, seen, 0.5)
+    for lesson, description, chain in zip(story, described, chains, strict=True):
+        types, statuses = (
+            logits.argmax(1).cpu().numpy() for logits in (description.types, description.statuses)
+        )
+        days = teacher.network.dates(lesson.clues, description, 0.5)
         dates = [day if type_ == AN_EVENT else None for day, type_ in zip(days, types, strict=True)]
         status = np.where(types == AN_EVENT, statuses, UNKNOWN)
         answered.append(

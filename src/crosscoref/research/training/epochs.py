@@ -65,7 +65,7 @@ def descend(optimizer: torch.optim.Optimizer, loss: torch.Tensor) -> float:
 def descend_on_truth(
     optimizer: torch.optim.Optimizer, logits: torch.Tensor, truth: np.ndarray, batch_size: int
 ) -> float:
-    """A short last batch counts for less."""
+    """One step on the binary cross-entropy, scaled so that a short last batch counts for less."""
     target = torch.tensor(truth, dtype=torch.float32, device=logits.device)
     loss = nn.functional.binary_cross_entropy_with_logits(logits, target, reduction="sum")
     return descend(optimizer, loss / batch_size)

@@ -29,7 +29,7 @@ from crosscoref.research.corpora.corpora import load_corpus
 from crosscoref.research.corpora.furniture import invented_lines, line_labels
 from crosscoref.research.corpora.piles import Article, training_piles
 
-# A line that was not read is almost surely news if it is a sentence, and probably so if not.
+# An unlabelled line is almost surely news if it is a sentence, and probably so if not.
 _WEIGHTS = {"furniture": 1.0, "news": 1.0, "sentence": 1.0, "fragment": 0.3, "unsure": 0.0}
 _INVENTED_WEIGHT, _N_RENAMINGS = 2.0, 4
 _INVENTED_NAME = re.compile(
@@ -91,8 +91,8 @@ def _renamed(
 
 
 def _with_new_head(article: Page, names: list[str], rng: np.random.Generator) -> Page:
-    """Its opening under lines that few of the outlets have, and that look alike: a headline of a
-    few words, a summary with no full stop, and a byline that is only names."""
+    """A page's opening, under look-alike lines that few of the outlets have: a headline of a few
+    words, a summary with no full stop, and a byline that is only names."""
     headline, *body = article.lines[: rng.integers(2, 8)]
     head = {}
     if rng.random() < 0.4:
@@ -109,8 +109,8 @@ def _with_new_head(article: Page, names: list[str], rng: np.random.Generator) ->
 
 
 def _notice(article: Page, rng: np.random.Generator) -> Page:
-    """Its headline over a table of its words and random figures. The articles have few tables, and
-    a run of short lines would otherwise always be furniture."""
+    """A page's headline over a table of its words and random figures. The articles have few tables,
+    and a run of short lines would otherwise always be furniture."""
     words = re.findall(r"\b[a-z]{2,8}\b", " ".join(article.lines))
 
     def row() -> str:
@@ -132,8 +132,10 @@ def _notice(article: Page, rng: np.random.Generator) -> Page:
 
 def _page(site: str, text: str, labels: dict[Range, str]) -> Page:
     lines = {(start, end): text[start:end] for start, end in line_ranges(text)}
-    unread = {span: "sentence" if is_sentence(line) else "fragment" for span, line in lines.items()}
-    return Page(site, [*lines.values()], [labels.get(span, unread[span]) for span in lines])
+    default_labels = {
+        span: "sentence" if is_sentence(line) else "fragment" for span, line in lines.items()
+    }
+    return Page(site, [*lines.values()], [labels.get(span, default_labels[span]) for span in lines])
 
 
 def train_furniture(pages: list[Page], invented: dict[str, str]) -> FurnitureModel:

@@ -69,7 +69,7 @@ class Lesson:
 
 
 def only_annotated(document: CorpusDocument) -> CorpusDocument:
-    """Without the sentences that the corpus leaves unlabelled, which would only cost time."""
+    """The document without the sentences that its corpus leaves unlabelled, to save time."""
     if document.annotated == [(0, len(document.text))] or not document.sentences:
         return document
     text, mentions, previous = "", [], 0
@@ -77,10 +77,19 @@ def only_annotated(document: CorpusDocument) -> CorpusDocument:
         text += (document.text[previous:start] if start - previous < 3 else "\n\n") * bool(text)
         shift, previous = len(text) - start, end
         text += document.text[start:end]
-        for m in (m for m in document.mentions if start <= m.start and m.end <= end):
-            head = {"head": m.extra["head"] + shift} if "head" in m.extra else {}
+        for mention in (
+            mention
+            for mention in document.mentions
+            if start <= mention.start and mention.end <= end
+        ):
+            head = {"head": mention.extra["head"] + shift} if "head" in mention.extra else {}
             mentions.append(
-                replace(m, start=m.start + shift, end=m.end + shift, extra=m.extra | head)
+                replace(
+                    mention,
+                    start=mention.start + shift,
+                    end=mention.end + shift,
+                    extra=mention.extra | head,
+                )
             )
     return replace(document, text=text, mentions=mentions, annotated=[(0, len(text))])
 
@@ -125,26 +134,30 @@ def _day_named(clues: Clues, time: Candidate) -> str | None:
 def _aligned(
     parsed: Parsed, candidates: list[Candidate], mentions: list[Mention]
 ) -> Iterator[Mention | None]:
-    """For each candidate, the mention that best fits it among those that it holds the head of."""
-    headed = defaultdict(list)
-    for m in mentions:
-        first, stop = parsed.tokens_over(m.start, m.end)
-        at = m.extra.get("head")
-        head = find_head(parsed, first, stop) if at is None else parsed.tokens_over(at, at + 1)[0]
-        headed[head].append((first, stop, m))
-    for c in candidates:
+    """For each candidate, the best-fitting gold mention among those whose head it contains."""
+    by_head = defaultdict(list)
+    for mention in mentions:
+        first, stop = parsed.tokens_over(mention.start, mention.end)
+        head_offset = mention.extra.get("head")
+        head = (
+            find_head(parsed, first, stop)
+            if head_offset is None
+            else parsed.tokens_over(head_offset, head_offset + 1)[0]
+        )
+        by_head[head].append((first, stop, mention))
+    for candidate in candidates:
         options = [
             (
                 (
-                    not m.extra.get("alone"),
-                    first <= c.first and c.stop <= stop,
-                    head == c.head,
+                    not mention.extra.get("alone"),
+                    first <= candidate.first and candidate.stop <= stop,
+                    head == candidate.head,
                     first - stop,
                 ),
-                m,
+                mention,
             )
-            for head in range(c.first, c.stop)
-            for first, stop, m in headed[head]
+            for head in range(candidate.first, candidate.stop)
+            for first, stop, mention in by_head[head]
         ]
         yield max(options, key=lambda option: option[0])[1] if options else None
 
@@ -156,7 +169,7 @@ def _type(mention: Mention, candidate: Candidate) -> int:
 
 
 def steps_of(lessons: Sequence[Lesson], rng: np.random.Generator) -> list[list[Lesson]]:
-    """One pass over these, shuffled: for each step, the documents that are linked together."""
+    """One shuffled epoch: for each training step, the documents that are linked together."""
     pools = defaultdict(list)
     for lesson in lessons:
         pools[lesson.corpus, CONVENTIONS[lesson.corpus].across and lesson.topic].append(lesson)

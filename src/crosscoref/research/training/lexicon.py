@@ -18,16 +18,16 @@ _EVENTFUL = "act event process communication state possession cognition".split()
 
 def build_lexicon(news: list[str], net: WordNet, aliases: dict[str, set[str]]) -> Lexicon:
     """`news` shows which words are common; `aliases` has each predicate's verbs."""
-    own, common, places = packaged(), _common(news), _places(news)
+    base, common, places = packaged(), _common(news), _places(news)
     bearers = _organizations(net)
     forms = {term.replace(".", "") for terms in terms_by_country.values() for term in terms}
     legal = {
-        f for f in forms - common - places - {*own.usual, *bearers} if re.fullmatch("[a-z]+", f)
+        f for f in forms - common - places - {*base.usual, *bearers} if re.fullmatch("[a-z]+", f)
     }
     nicknames = NickNamer().canonical_lookup
     return replace(
-        own,
-        legal=own.legal | legal,
+        base,
+        legal=base.legal | legal,
         common=common,
         places=places,
         bearers=bearers,
@@ -37,7 +37,7 @@ def build_lexicon(news: list[str], net: WordNet, aliases: dict[str, set[str]]) -
 
 
 def _common(news: Iterable[str]) -> Words:
-    """Inside a sentence, where a capital means something."""
+    """The words that are more often in lower case than capitalised, inside a sentence."""
     inside = re.compile(r"(?<=[a-z,] )[A-Za-z][a-z]*\b")
     uses = Counter(word for text in news for word in inside.findall(text.partition("\n")[2]))
     return frozenset(word for word in uses if word.islower() and uses[word] > uses[word.title()])
@@ -48,24 +48,34 @@ def _places(news: Iterable[str]) -> Words:
         r"(?<=[a-z,])( in(?: the)?)? ((?:[A-Z][a-z]+ )*[A-Z][a-z]+)\b(?!['’ -]\w*[A-Z]|['’])"
     )
     found = [
-        (own.lower().replace(" ", "_"), bool(within))
-        for t in news
-        for within, own in name.findall(t)
+        (place.lower().replace(" ", "_"), bool(after_in))
+        for text in news
+        for after_in, place in name.findall(text)
     ]
-    uses, inside = Counter(own for own, _ in found), Counter(own for own, within in found if within)
-    return Words(own for own in inside if inside[own] >= max(2, _OFTEN * uses[own]))
+    uses, after_ins = Counter(p for p, _ in found), Counter(p for p, after_in in found if after_in)
+    return Words(place for place in after_ins if after_ins[place] >= max(2, _OFTEN * uses[place]))
 
 
 def _organizations(net: WordNet) -> Entries:
-    """Those of several names, without the names that two of them have."""
+    """Maps each name of a WordNet group that has several to one of them. Names that two groups
+    share are left out."""
     groups = (s["members"] for s in net.synsets.values() if s["file"] == "noun.group")
     names = [
-        {"_".join(re.findall(r"\w+", re.sub("[.']", "", n).lower())) for n in own if n[0].isupper()}
-        for own in groups
+        {
+            "_".join(re.findall(r"\w+", re.sub("[.']", "", n).lower()))
+            for n in synonyms
+            if n[0].isupper()
+        }
+        for synonyms in groups
     ]
-    uses = Counter(name for own in names for name in own)
-    clear = ({name for name in own if uses[name] == 1} for own in names)
-    return {name: min(own) for own in clear if len(own) > 1 for name in sorted(own)}
+    uses = Counter(name for synonyms in names for name in synonyms)
+    unambiguous = ({name for name in synonyms if uses[name] == 1} for synonyms in names)
+    return {
+        name: min(synonyms)
+        for synonyms in unambiguous
+        if len(synonyms) > 1
+        for name in sorted(synonyms)
+    }
 
 
 def _senses(net: WordNet, aliases: dict[str, set[str]], common: Words) -> Entries:

@@ -25,7 +25,7 @@ _UNDATED = 0.3  # the share of steps that hide the days of publication from the 
 def losses_of(
     network: Network, lessons: Sequence[Lesson], vectors: Sequence[Tensor], convention: Tensor
 ) -> dict[str, Tensor]:
-    """vectors: each lesson's tokens', [n_tokens, N_LAYERS, dim].
+    """One step's losses by name. `vectors` has each lesson's [n_tokens, N_LAYERS, dim].
 
     Documents are linked by the chains that the network itself finds, as they will be in use.
     """
@@ -62,7 +62,8 @@ def _class_loss(logits: Tensor, labels: Tensor) -> Tensor:
 
 
 def _any_of(logits: Tensor, right: Tensor) -> Tensor:
-    """Both [n, n_choices]. Any right choice will do, and a row without one is left out."""
+    """The loss when any right choice will do. Both are [n, n_choices], and a row with no right
+    choice is left out."""
     rows = right.any(1)
     chances = logits[rows].log_softmax(1)
     return -chances.masked_fill(~right[rows], -torch.inf).logsumexp(1).sum()
@@ -101,7 +102,8 @@ def _story_losses(
     vectors: Tensor,
     convention: Tensor,
 ) -> dict[str, Tensor]:
-    """A pair of chains is as right as the share of its labelled mention pairs that corefer."""
+    """The losses on pairs of chains. A pair's target is the share of its labelled mention pairs
+    that corefer."""
     bases = np.cumsum([0, *(chain.max() + 1 for chain in chains)])
     row = np.concatenate([chain + base for chain, base in zip(chains, bases, strict=False)])
     cluster = np.concatenate([lesson.cluster for lesson in lessons])

@@ -66,7 +66,8 @@ def fit_major(
     look_alikes: list[CorpusDocument],
     rng: np.random.Generator,
 ) -> dict[str, float]:
-    """`look_alikes` are reports of single events, which must stay apart."""
+    """Fits the last level's weights. `look_alikes` are reports of single events, which must
+    stay apart."""
     describe = model.vocabulary.describe
     # An article that is in two piles is in neither.
     n_piles_with = Counter(article.text for pile in piles for article in pile)
@@ -107,7 +108,8 @@ def _mixtures(piles: list[Mixture], rng: np.random.Generator) -> Iterator[Mixtur
 
 
 def _pairs(model: StoryModel, mixture: Mixture, rng: np.random.Generator) -> Iterator[_Pairs]:
-    """Of the groups that the model finds, and again once half of those have joined their story."""
+    """Training pairs of the groups that the model finds, and again once half of those groups have
+    joined their story."""
     documents = [document for document, _ in mixture]
     stories = np.unique([story for _, story in mixture], return_inverse=True)[1]
     groups = model.group_described(documents)

@@ -41,7 +41,8 @@ class Pile:
 
     @cached_property
     def samples(self) -> list["Pile"]:
-        """A few articles each. Without them, all of a small story would seem to tell one thing."""
+        """Piles of a few articles each. Without them, all of a small story would seem to tell one
+        thing."""
         shuffled = random.Random(self.documents[0].id).sample(self.documents, len(self.documents))
         parts = (shuffled[start:end] for start, end in _SAMPLES)
         return [Pile(part, self.developments) for part in parts if part]
@@ -79,13 +80,13 @@ def train_ranker(
 ) -> Ranker:
     vectors_of = partial(sentence_vectors, remembered=remembered, encoded=encoded)
     clarity = _fit_clarity([s for pile in piles for s in pile.statements], labels, vectors_of)
-    whole = [_Labelled(pile, clarity, vectors_of) for pile in piles]
+    full_piles = [_Labelled(pile, clarity, vectors_of) for pile in piles]
     samples = [_Labelled(sample, clarity, vectors_of) for pile in piles for sample in pile.samples]
-    pairs = [_pair_examples(pile) for pile in (*whole, *samples)]
+    pairs = [_pair_examples(pile) for pile in (*full_piles, *samples)]
     sameness = _fit(pairs, noise=0, decay=2e-4, most=_MOST_PAIRS)
-    cited = [_source_examples(pile, sameness, labels) for pile in (*whole, *samples)]
+    cited = [_source_examples(pile, sameness, labels) for pile in (*full_piles, *samples)]
     source = _fit(cited, noise=0.2, decay=1e-2)
-    rows = [_row_examples(pile, sameness) for pile in whole]
+    rows = [_row_examples(pile, sameness) for pile in full_piles]
     importance = _averaged([_fit(rows, noise=0.5, decay=1e-3, seed=seed) for seed in range(_SEEDS)])
     return Ranker(clarity, sameness, source, importance, encoded)
 
@@ -169,7 +170,7 @@ def _fit(
     most: int | None = None,
     seed: int = 0,
 ) -> Network:
-    """By full batches. `noise` on the features keeps the network from leaning on any one."""
+    """Trains a network by full batches. `noise` keeps it from leaning on any one feature."""
     names, generator = list(parts[0].features), np.random.default_rng(seed)
     table = np.concatenate([stacked(part.features, names) for part in parts])
     chosen = generator.permutation(len(table))[:most]
@@ -197,9 +198,9 @@ def _fit(
     optimizer = torch.optim.Adam(learned.values(), _LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: min(1, 2 - 2 * n / _STEPS))
     for step in range(_STEPS):
-        seen = inputs + jitter[step : step + len(inputs)]
-        hidden = torch.relu(seen @ learned["hidden"] + learned["hidden_bias"])
-        logits = hidden @ learned["output"] + seen @ learned["direct"] + learned["bias"]
+        noisy = inputs + jitter[step : step + len(inputs)]
+        hidden = torch.relu(noisy @ learned["hidden"] + learned["hidden_bias"])
+        logits = hidden @ learned["output"] + noisy @ learned["direct"] + learned["bias"]
         logits = logits + vectors @ learned["vector"]
         loss = binary_cross_entropy_with_logits(logits, labels, weights / weights.mean())
         optimizer.zero_grad()

@@ -77,8 +77,8 @@ def train_reader(
         title = f"Training from step {done} of {len(steps)}"
         for step in tqdm(steps[done : done + _STEPS_A_ROUND], title, delay=5, mininterval=30):
             anneal(optimizer, len(steps), rate, rate * _CODE_HASTE, _ADAPTER_RATE)
-            told = 0 if rng.random() < _UNTOLD else CONVENTIONS[step[0].corpus].number
-            convention = torch.eye(N_CONVENTIONS, device=device)[told]
+            convention_number = 0 if rng.random() < _UNTOLD else CONVENTIONS[step[0].corpus].number
+            convention = torch.eye(N_CONVENTIONS, device=device)[convention_number]
             losses = losses_of(network, step, [*map(states.token_vectors, step)], convention)
             optimizer.zero_grad()
             weighted = torch.stack([_WEIGHTS[name] * loss for name, loss in losses.items()])
@@ -121,25 +121,32 @@ def _imitate(
 ) -> None:
     """Copies a network that was trained on another encoder. The layers that read the encoder are
     fitted by ridge regression to give what the other's give."""
-    seen: dict[nn.Module, list[Tensor]] = defaultdict(list)  # our inputs, and the other's outputs
+    # The inputs of our layers, and the outputs of the other's.
+    captured: dict[nn.Module, list[Tensor]] = defaultdict(list)
     names = ("words", "sentence", "date_word")
     pairs = [(getattr(network, name), getattr(other.network, name)) for name in names]
     hooks = []
-    for ours, theirs in pairs:
-        hooks.append(ours.register_forward_hook(lambda at, x, _: seen[at].append(x[0])))
-        hooks.append(theirs.register_forward_hook(lambda at, _, y: seen[at].append(y)))
+    for layer, other_layer in pairs:
+        hooks.append(
+            layer.register_forward_hook(lambda module, x, _: captured[module].append(x[0]))
+        )
+        hooks.append(
+            other_layer.register_forward_hook(lambda module, _, y: captured[module].append(y))
+        )
     for lesson in tqdm(lessons, "Imitating", delay=5):
         network.eval().describe(lesson.clues, states.token_vectors(lesson))
         other.network.describe(lesson.clues, other.encoder(lesson.clues.parsed))
     for hook in hooks:
         hook.remove()
     copied = other.network.state_dict().items()
-    apart = (*names, "mean", "deviation")
-    network.load_state_dict({k: v for k, v in copied if k.split(".")[0] not in apart}, strict=False)
-    for ours, theirs in pairs:
-        inputs, outputs = torch.cat(seen.pop(ours)), torch.cat(seen.pop(theirs))
+    not_copied = (*names, "mean", "deviation")
+    network.load_state_dict(
+        {k: v for k, v in copied if k.split(".")[0] not in not_copied}, strict=False
+    )
+    for layer, other_layer in pairs:
+        inputs, outputs = torch.cat(captured.pop(layer)), torch.cat(captured.pop(other_layer))
         centred = inputs - inputs.mean(0)
         ridge = inputs.shape[1] * centred.var() * torch.eye(inputs.shape[1], device=inputs.device)
         weight = torch.linalg.solve(centred.T @ centred + ridge, centred.T @ outputs)
-        ours.weight.copy_(weight.T)
-        ours.bias.copy_(outputs.mean(0) - inputs.mean(0) @ weight)
+        layer.weight.copy_(weight.T)
+        layer.bias.copy_(outputs.mean(0) - inputs.mean(0) @ weight)

@@ -32,27 +32,29 @@ def train_reducer(
         if not (keys_of(train.articles, kind) and keys_of(dev.articles, kind)):
             continue
         run.reseed()
-        seen, unseen = (reducer_inputs(mentions_of(s.articles, kind)) for s in (train, dev))
-        dim, size, linear = seen[0].shape[1], settings.size, settings.method == "pca"
+        train_inputs, dev_inputs = (
+            reducer_inputs(mentions_of(split.articles, kind)) for split in (train, dev)
+        )
+        dim, size, linear = train_inputs[0].shape[1], settings.size, settings.method == "pca"
         model = Pca(dim, size) if linear else Autoencoder(dim, size, plan.autoencoder.hidden)
-        model.standardize.fit(seen[0], scale=settings.scale)
+        model.standardize.fit(train_inputs[0], scale=settings.scale)
         models[kind] = model.to(hardware.device())
         if isinstance(model, Pca):
-            pca = PCA(min(size, *seen[0].shape), random_state=run.seed)
-            pca.fit(hardware.to_numpy(model.standardize(seen[0])))
+            pca = PCA(min(size, *train_inputs[0].shape), random_state=run.seed)
+            pca.fit(hardware.to_numpy(model.standardize(train_inputs[0])))
             model.components[: pca.n_components_] = torch.tensor(pca.components_.copy())
         else:
             labels = gold_labels(keys_of(train.articles, kind), train.gold)
-            _fit_autoencoder(model, seen, unseen, labels, plan.autoencoder, run, kind)
+            _fit_autoencoder(model, train_inputs, dev_inputs, labels, plan.autoencoder, run, kind)
         labels = gold_labels(keys_of(dev.articles, kind), dev.gold)
-        report[kind] = _measure(model, unseen, labels, plan.probes.folds)
+        report[kind] = _measure(model, dev_inputs, labels, plan.probes.folds)
     return Reducer(settings.method, settings.size, models), report
 
 
 def _fit_autoencoder(
     model: Autoencoder,
-    seen: Inputs,
-    unseen: Inputs,
+    train_inputs: Inputs,
+    dev_inputs: Inputs,
     labels: np.ndarray,
     settings: AutoencoderSettings,
     run: Run,
@@ -68,14 +70,14 @@ def _fit_autoencoder(
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         losses = []
         for rows in batches(rng.permutation(len(labels)), settings.batch_size):
-            inputs = model.inputs(seen[0][rows], [seen[1][row] for row in rows])
+            inputs = model.inputs(train_inputs[0][rows], [train_inputs[1][row] for row in rows])
             with hardware.mixed_precision(device):
                 codes = model.encoder(inputs)
                 # With a live target, the LSTM could lower the loss by saying nothing.
                 rebuilt = mse_loss(model.decode(codes), inputs.detach())
                 classified = cross_entropy(classify(codes), chains[rows])
             losses.append(descend(optimizer, rebuilt + settings.classifier_weight * classified))
-        error = _errors(model, unseen)[0].square().mean()
+        error = _errors(model, dev_inputs)[0].square().mean()
         return {kind: {"loss": float(np.mean(losses)), "dev": -float(error)}}
 
     epochs, patience = settings.epochs, settings.patience

@@ -110,7 +110,8 @@ def train_roles(
 
 
 def _batch(text: Example) -> tuple[np.ndarray, Pairs, torch.Tensor]:
-    """With its targets, shaped as the logits. A filler that is no candidate counts as none."""
+    """A text's token vectors, its pairs, and targets shaped as the logits. A filler that is no
+    candidate counts as none."""
     pairs = pairs_of(text.article.parsed, text.predicates)
     targets = np.zeros(
         (len(text.predicates), 2 + pairs.column.max(initial=0), len(LEARNED_ROLES)), bool
@@ -123,7 +124,7 @@ def _batch(text: Example) -> tuple[np.ndarray, Pairs, torch.Tensor]:
 
 
 def score_roles(model: RoleModel, dev: list[Example]) -> dict[str, Any]:
-    """By head, given the predicates.
+    """Scores the learned labeller and the rules by argument heads, given the predicates.
 
     The rules choose among entity mentions, so all labellers are also scored as `label_roles`
     runs them, with every noun phrase as a mention. They can then miss no clause or adverb.
@@ -159,7 +160,7 @@ def _score_heads(model: RoleModel, dev: list[Example]) -> dict[str, float]:
 
 
 def _with_spans(text: Example) -> Article:
-    """Its predicates as events, in their order, and then each noun phrase's head as an entity."""
+    """The text's article, with its predicates as events and then its nouns as entities."""
     parsed = text.article.parsed
     nouns = [
         token

@@ -33,8 +33,8 @@ _FEATURES = {
     "groups": "bias shorter words names smaller larger gap undated".split(),
     "subjects": ["bias", "other_subject"],
 }
-# What each kind of pair weighs in all. The columns: "pairs" and then
-# "groups" on single documents, "groups" on pooled ones, and "subjects" on both.
+# The total weight of each kind of pair, for these levels: "pairs" on single documents, "groups" on
+# single documents, "groups" on pooled ones, and "subjects" on both.
 _WEIGHTS = {
     "same": (1.0, 0.8, 1.2, 1.0),
     "running": (0.0, 4.0, 1.6, 0.5),
@@ -48,7 +48,7 @@ _WEIGHTS = {
 }
 # The share of documents that are cut short in each pass, its mean size of a group, and its weight.
 _PASSES = ((0.0, 4, 1.0), (0.7, 2, 0.5), (1.0, 6, 0.5))
-_DOCUMENTS, _NEWS, _PAIRS = 1000, 2000, 8000  # most of each in a pass
+_DOCUMENTS, _NEWS, _PAIRS = 1000, 2000, 8000  # the limit of each in a pass
 _NEIGHBOURS = 4  # of an article, that count as near
 _LONG_STORY = 6  # groups; a story with more gives no more pairs for each
 _TERMS = 100_000
@@ -101,7 +101,7 @@ def count_terms(texts: Iterable[str]) -> Vocabulary:
 
 
 def rare_names(text: str, vocabulary: Vocabulary) -> list[str]:
-    """In the order of the text."""
+    """The text's rare capitalised words, in order."""
     words = list(dict.fromkeys(word for word in tokens_of(text) if word[0].isupper()))
     weights = vocabulary.weigh(np.array([name_id(word) for word in words], np.int32))
     return [word for word, weight in zip(words, weights, strict=True) if weight > 0.3]
@@ -129,15 +129,15 @@ def _examples(
     news: list[CorpusDocument],
     rng: np.random.Generator,
 ) -> Iterator[Examples]:
-    for cut, size, weight in _PASSES:
-        for corpus, limit, kinds in ((train, _DOCUMENTS, _of_events), (news, _NEWS, _of_news)):
+    for share_cut, size, weight in _PASSES:
+        for corpus, limit, masks_of in ((train, _DOCUMENTS, _of_events), (news, _NEWS, _of_news)):
             if not corpus:
                 continue
             # Articles of a story go first, since most news stands alone.
             counts = Counter(document.group for document in corpus)
             shuffled = (corpus[row] for row in rng.permutation(len(corpus)))
             chosen = sorted(shuffled, key=lambda d: counts[d.group] == 1)[:limit]
-            texts = [_excerpt(d.text, rng) if rng.random() < cut else d.text for d in chosen]
+            texts = [_excerpt(d.text, rng) if rng.random() < share_cut else d.text for d in chosen]
             days = [dateline(document.text) for document in chosen]
             about = np.array([(d.group, d.topic or d.group) for d in chosen])
             groups = _runs(about[:, 0], [day.toordinal() if day else 0 for day in days], size, rng)
@@ -152,7 +152,7 @@ def _examples(
             firsts = np.unique(groups[: len(about)], return_index=True)[1]
             for overlaps, labels in ((single, about), (single.merged(groups), about[firsts])):
                 same, alike = (column[:, None] == column for column in labels.T)
-                masks = kinds(overlaps, same, alike, rng)
+                masks = masks_of(overlaps, same, alike, rng)
                 for kind, features in _sampled(overlaps, masks, rng):
                     yield Examples(kind, overlaps is not single, features, weight)
 
@@ -173,7 +173,7 @@ def _sampled(
 def _of_events(
     overlaps: Overlaps, same: np.ndarray, alike: np.ndarray, rng: np.random.Generator
 ) -> dict[str, np.ndarray]:
-    """Which pairs are of each kind. The groups are followed by the same with names swapped."""
+    """Masks of each kind of pair. "swapped" pairs the groups with the renamed copies after them."""
     kinds = {"same": np.triu(same, 1), "look_alike": alike & ~same, "other": ~alike & ~same}
     return kinds | {"swapped": np.hstack([np.zeros_like(same), same])}
 
@@ -201,7 +201,7 @@ def _runs(stories: np.ndarray, days: list[int], size: int, rng: np.random.Genera
 
 
 def _swapped(text: str, donor: str, vocabulary: Vocabulary, rng: np.random.Generator) -> str:
-    """One form, another subject: the first name, and most others, become those of `donor`."""
+    """A look-alike of `text`, whose first name, and most others, become those of `donor`."""
     names, kept = rare_names(text, vocabulary), rng.random() / 2
     old = names[:1] + [name for name in names[1:] if rng.random() > kept]
     new = dict(zip(old, cycle(rare_names(donor, vocabulary))))

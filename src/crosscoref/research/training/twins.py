@@ -116,9 +116,10 @@ def _named_things(lesson: Lesson) -> Things:
 def _twin_clusters(
     lesson: Lesson, renamed: list[int], kept: list[int], new_words: dict[str, str]
 ) -> np.ndarray:
-    """What shares a sentence with a renamed thing is new, and a name that stayed is the same.
+    """The twin's cluster labels: new for what shares a sentence with a renamed thing, and
+    unchanged for a name that stayed.
 
-    Nothing can be said of the rest, nor of a renamed thing's other names, such as its acronym.
+    The rest are UNKNOWN, as are a renamed thing's other names, such as its acronym.
     """
     clues, cluster = lesson.clues, lesson.cluster
     is_named = np.array([bool(name) for name in clues.names])
