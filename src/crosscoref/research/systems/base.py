@@ -22,4 +22,4 @@ class Joiner(Scorer, Protocol):
     """A scorer that can take a story of any size, block by block. Only such a one is exported."""
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
-        """Each block's table has a `cluster` column, whose clusters stay together."""
+        """Joins the blocks' clusters. Each table's `cluster` column says what stays together."""

@@ -1,4 +1,4 @@
-"""The step across documents: any scorer, in the joint loop."""
+"""Clusters a story's mentions across documents, by running any scorer in the joint loop."""
 
 from collections.abc import Sequence
 

@@ -10,7 +10,7 @@ from torch.nn.functional import dropout, normalize
 from crosscoref.hardware import device_of, to_numpy
 
 _ROWS = 1024  # scored at once; their activations fit the CPU's cache
-_SURE = 2.5  # as a logit
+_SURE = 2.5  # the size of the first member's logit from which the others are skipped
 
 
 class Stacked(nn.Module):

@@ -38,11 +38,11 @@ class ProductNetwork(nn.Module):
         """Logits, [n_pairs]. A mention's vector comes in two parts, [n_mentions, dim], which
         spares the first its gradient. `extra`, [n_pairs, hidden], is added to the first layer."""
         with mixed_precision(frozen.device):
-            sides = self.sides(torch.cat([frozen, trained], 1))
-            as_left, as_right = sides.chunk(2, 1)
-            parts = frozen.to(sides.dtype), trained.to(sides.dtype)
+            projected = self.sides(torch.cat([frozen, trained], 1))
+            as_left, as_right = projected.chunk(2, 1)
+            parts = frozen.to(projected.dtype), trained.to(projected.dtype)
             weights = [
-                weight.to(sides.dtype).contiguous()
+                weight.to(projected.dtype).contiguous()
                 for weight in self.product.weight.split([part.shape[1] for part in parts], 1)
             ]
             logits = []

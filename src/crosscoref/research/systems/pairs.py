@@ -11,7 +11,7 @@ from scipy import sparse
 from crosscoref.reading.table import Table
 
 Columns = list[np.ndarray]  # each [n_pairs]
-_FEW = 200  # rows, for which setting up a sparse product takes longer than a dense one
+_FEW = 200  # up to this many rows, a dense product is quicker than a sparse one
 
 
 def gram(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -20,7 +20,7 @@ def gram(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def products(a: sparse.csr_matrix, b: sparse.csr_matrix) -> np.ndarray:
-    """`gram` of bags, each [n, BUCKETS]."""
+    """a @ b.T as a dense array, for sparse bags of shape [n, BUCKETS]."""
     if a.shape[0] > _FEW:
         return (a @ b.T).toarray()
     used = np.unique(np.concatenate([a.indices, b.indices]))
@@ -69,6 +69,7 @@ class Pairs:
         return matrix
 
     def sides(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """A column's values for the left and for the right mention of each pair."""
         return self.table[name][self.left], self.table[name][self.right]
 
     def cosines(self, view: str, layers: slice = slice(None)) -> Columns:
@@ -102,24 +103,26 @@ class Pairs:
         return [(a == b) & (a != 0)]
 
     def each(self, *names: str) -> Columns:
-        sides = (self.sides(f"number/{name}") for name in names)
-        return [pick(a, b) for a, b in sides for pick in (np.minimum, np.maximum)]
+        """The lesser and the greater of the two mentions' values, for each named number."""
+        values = (self.sides(f"number/{name}") for name in names)
+        return [pick(a, b) for a, b in values for pick in (np.minimum, np.maximum)]
 
     def count(self, *names: str) -> Columns:
         """How many of the two have each trait."""
         return [np.add(*self.sides(f"number/{name}")) for name in names]
 
     def extremes(self, matrix: np.ndarray) -> Columns:
-        """Both directions of an asymmetric [n_mentions, n_mentions]."""
+        """The lesser and the greater direction of an asymmetric [n_mentions, n_mentions]."""
         a, b = self.of(matrix), matrix[self.right, self.left]
         return [np.minimum(a, b), np.maximum(a, b)]
 
     def closeness(self, name: str) -> Columns:
-        """1 for the same position, and 0 across documents."""
+        """Falls with distance in `name`: 1 for the same position, and 0 across documents."""
         a, b = self.sides(f"id/{name}")
         return [self.same("document")[0] / np.sqrt(1 + np.abs(a - b), dtype=np.float32)]
 
     def attached(self, name: str) -> Columns:
+        """Whether either mention is the other's `name`: its "governor" or "grandparent"."""
         (a, b), (above_a, above_b) = self.sides("id/token"), self.sides(f"id/{name}")
         return [(a == above_b) | (b == above_a)]
 

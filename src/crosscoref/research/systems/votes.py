@@ -25,18 +25,19 @@ class Votes(nn.Module):
 
     @classmethod
     def count(cls, topics: list[tuple[np.ndarray, np.ndarray]]) -> "Votes":
-        """From each topic's keys and whether they corefer, both [n_pairs]."""
+        """Counts votes from each topic's word-pair keys and whether they corefer, both
+        [n_pairs]."""
         keys, shares = [np.zeros(1, np.int64)], [np.ones(1)]
-        for own, same in topics:
-            distinct, index = np.unique(own, return_inverse=True)
+        for topic_keys, same in topics:
+            distinct, index = np.unique(topic_keys, return_inverse=True)
             keys.append(distinct)
             shares.append(np.sqrt(np.bincount(index, same) / np.bincount(index)))
         distinct, index = np.unique(np.concatenate(keys), return_inverse=True)
         votes = np.stack([np.bincount(index), np.bincount(index, np.concatenate(shares))], 1)
-        telling = (votes[:, 0] > 2) | (votes[:, 1] > 0)
-        lexicon = cls(int(telling.sum()))
-        lexicon.keys.copy_(torch.tensor(distinct[telling]))
-        lexicon.votes.copy_(torch.tensor(votes[telling]))
+        informative = (votes[:, 0] > 2) | (votes[:, 1] > 0)
+        lexicon = cls(int(informative.sum()))
+        lexicon.keys.copy_(torch.tensor(distinct[informative]))
+        lexicon.votes.copy_(torch.tensor(votes[informative]))
         return lexicon
 
     def features(self, pairs: Pairs) -> Columns:

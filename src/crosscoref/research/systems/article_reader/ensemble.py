@@ -27,7 +27,8 @@ class Mix(NamedTuple):
 
 
 def reader_logits(reader: ArticleReaderScorer, story: Story) -> dict[str, np.ndarray]:
-    """By kind: [n_mentions, n_mentions]. The user's thresholds apply only to the mixed scores."""
+    """The reader's pair logits by kind, each [n_mentions, n_mentions]. Chains are linked at 0.5,
+    since the user's thresholds apply only to the mixed scores."""
     found = reader.chains(reader.read(story), 0.5)
     return {kind: reader.logits(chains) for kind, chains in found.items()}
 
@@ -39,9 +40,9 @@ class Ensemble:
         self.partner, self.reader, self.mixes = partner, reader, mixes
 
     def prepare(self, story: Story) -> Task:
-        read = reader_logits(self.reader, story)
+        from_reader = reader_logits(self.reader, story)
 
         def mixed(kind: str, logits: np.ndarray) -> np.ndarray:
-            return self.mixes.get(kind, Mix())(logits, read[kind])
+            return self.mixes.get(kind, Mix())(logits, from_reader[kind])
 
         return self.partner.read(story).task(mixed)

@@ -75,7 +75,7 @@ class ArticleReaderScorer:
 
     @torch.inference_mode()
     def chains(self, articles: list[ReadArticle], threshold: float) -> dict[str, Chains]:
-        """By kind, if the articles have a mention of it."""
+        """Links the mentions within each article. A kind with no mentions is left out."""
         found: dict[str, list[Chains]] = {kind: [] for kind in KINDS}
         for number, (clues, described, is_event) in enumerate(articles):
             chain, link, table = find_chains(self.reader, clues, described, threshold, is_event)
@@ -93,7 +93,7 @@ class ArticleReaderScorer:
         return joined.labels[chains.chain]
 
     def logits(self, chains: Chains) -> np.ndarray:
-        """That two mentions corefer: [n_mentions, n_mentions].
+        """The logit that each two mentions corefer: [n_mentions, n_mentions].
 
         Two mentions of one chain have the weaker of their links to it, and others have the score
         of their two chains.

@@ -96,7 +96,7 @@ def train_article_reader(
 def lesson_on_gold_mentions(
     document: CorpusDocument, parsed: Parsed, *, facts_by_rule: bool
 ) -> Lesson:
-    """The gold mentions are the only candidates, just as given mentions are in use.
+    """A training lesson whose only candidates are the gold mentions, as given ones are in use.
 
     The pipeline's corpora hold no dates or statuses of events. With `facts_by_rule` the rules
     supply them, since a reader that never learned any would give them at random.
@@ -123,6 +123,6 @@ def _facts(parsed: Parsed, event: Span, day: date | None) -> dict[str, Any]:
 
 
 def _rank_of(reader: Path) -> int:
-    """Of its adapters, whose matrices `down` are [rank, n_inputs]."""
+    """The rank of a stored reader's adapters, whose matrices `down` are [rank, n_inputs]."""
     _, state = load_weights(reader / "reader")
     return next(len(weight) for name, weight in state.items() if name.endswith(".down"))

@@ -34,13 +34,13 @@ def tune_biases(scorer: ArticleReaderScorer, dev: Labelled, *, singletons: bool)
     """Changes the reader's config one value at a time, for the mean CoNLL F1 of the kinds."""
     reader, stories = scorer.reader, dev.stories()
     gold = {kind: labels for kind in KINDS if (labels := of_kind(dev.gold, kind))}
-    read = [scorer.read(story) for story in stories]
+    read_stories = [scorer.read(story) for story in stories]
     chains_by_biases = {}  # linking within articles is the slow step, and few changes touch it
 
     def mean_f1(config: ReaderConfig) -> float:
         reader.config, biases = config, tuple(config.antecedent_biases)
         if biases not in chains_by_biases:
-            chains_by_biases[biases] = [scorer.chains(articles, 0.5) for articles in read]
+            chains_by_biases[biases] = [scorer.chains(articles, 0.5) for articles in read_stories]
         scores = []
         for kind, labels in gold.items():
             clustered = (
@@ -77,9 +77,9 @@ def tune_mixes(
     partner: Partner, scorer: ArticleReaderScorer, dev: Labelled, *, singletons: bool
 ) -> dict[str, Mix]:
     """For each kind that both systems link, the weight and bias with the best CoNLL F1."""
-    found: dict[str, list[tuple[Scored, np.ndarray]]] = {}
+    by_kind: dict[str, list[tuple[Scored, np.ndarray]]] = {}
     for story in dev.stories():
-        reading, read = partner.read(story), reader_logits(scorer, story)
+        reading, from_reader = partner.read(story), reader_logits(scorer, story)
         task = reading.task()
         clusters = resolve_jointly(task, [0.5, 0.5])
         for kind, other in (KINDS, KINDS[::-1]):
@@ -90,13 +90,13 @@ def tune_mixes(
                 rows = np.flatnonzero([key in supported for key in keys])
                 pairs, growth = np.ix_(rows, rows), reading.scorer.growth
                 scored = Scored(list(supported), logits[pairs], growth=growth)
-                found.setdefault(kind, []).append((scored, read[kind][pairs]))
+                by_kind.setdefault(kind, []).append((scored, from_reader[kind][pairs]))
     mixes = {}
-    for kind, stories in found.items():
+    for kind, stories in by_kind.items():
         gold, biases, scores = of_kind(dev.gold, kind), {}, []
         for weight in _WEIGHTS:
             mixed = [
-                s._replace(logits=Mix(weight)(s.logits, read)) for s, read in stories if s.keys
+                s._replace(logits=Mix(weight)(s.logits, theirs)) for s, theirs in stories if s.keys
             ]
             biases[weight], f1 = best_bias(mixed, gold, singletons=singletons, biases=_MIX_BIASES)
             scores.append(f1)

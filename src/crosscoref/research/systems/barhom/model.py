@@ -55,8 +55,8 @@ class Layout:
 
     @property
     def mention_size(self) -> int:
-        own = sum(self.blocks.values()) + CHARACTER_SIZE * self.characters
-        return own + len(ROLES) * self.role_size
+        without_roles = sum(self.blocks.values()) + CHARACTER_SIZE * self.characters
+        return without_roles + len(ROLES) * self.role_size
 
     @property
     def pair_size(self) -> int:
@@ -64,7 +64,7 @@ class Layout:
 
 
 def frozen_blocks(story: Story, kind: str) -> dict[str, Tensor]:
-    """By name, each [n_mentions, dim]."""
+    """The fixed parts of the mention vectors, by name, each [n_mentions, dim]."""
     if not (codes := [article.reduced for article in story if article.reduced is not None]):
         return static_blocks(mentions_of(story, kind))
     wanted = [span.kind == kind for _, span in mentions_of(story)]
@@ -137,12 +137,14 @@ class BarhomScorer(nn.Module):
         links, mentions = role_links(story), {}
         for kind in (kind for kind in KINDS if keys_of(story, kind)):
             standardize = self.kinds[kind].standardize
-            blocks = {name: standardize[name](b) for name, b in frozen_blocks(story, kind).items()}
-            own_first = links[:, [0, 2, 1]] if kind == ENTITY else links
+            blocks = {
+                name: standardize[name](block) for name, block in frozen_blocks(story, kind).items()
+            }
+            kind_links = links[:, [0, 2, 1]] if kind == ENTITY else links
             found, paraphrases = mentions_of(story, kind), None
             if self.layout.paraphrases and kind == EVENT:
                 paraphrases = torch.tensor(pair_features(rules, [span.lemma for _, span in found]))
-            mentions[kind] = Mentions(blocks, spellings(found), own_first, paraphrases)
+            mentions[kind] = Mentions(blocks, spellings(found), kind_links, paraphrases)
         return mentions
 
     def start(self, story: Story) -> Clusters:
@@ -151,9 +153,9 @@ class BarhomScorer(nn.Module):
     @torch.no_grad()
     def phase(self, mentions: dict[str, Mentions], kind: str, clusters: Clusters) -> Phase:
         """Role vectors and binary features, from the other kind's current clusters."""
-        own, labels = mentions[kind], clusters[OTHER_KIND[kind]]
-        vectors = torch.cat(list(own.blocks.values()), 1)
-        n, n_clusters = len(vectors), int(labels.max(initial=-1)) + 1
+        this, labels = mentions[kind], clusters[OTHER_KIND[kind]]
+        vectors = torch.cat(list(this.blocks.values()), 1)
+        n_mentions, n_clusters = len(vectors), int(labels.max(initial=-1)) + 1
         # The last row is for an empty role.
         means = vectors.new_zeros(n_clusters + 1, self.layout.role_size)
         if other := mentions.get(OTHER_KIND[kind]):
@@ -163,14 +165,14 @@ class BarhomScorer(nn.Module):
             members = np.arange(n_clusters)[:, None] == labels
             weights = torch.tensor(members / members.sum(1, keepdims=True).clip(min=1)).float()
             means[:-1] = ROLE_SCALE * weights.to(means.device) @ torch.cat(parts, 1)
-        role, mention, filler = own.links.T
-        fillers = np.full((n, len(ROLES)), n_clusters)
+        role, mention, filler = this.links.T
+        fillers = np.full((n_mentions, len(ROLES)), n_clusters)
         fillers[mention, role] = labels[filler]  # of several, the last wins
-        touches = torch.zeros(len(ROLES), n, n_clusters)
+        touches = torch.zeros(len(ROLES), n_mentions, n_clusters)
         touches[role, mention, labels[filler]] = 1
         shared = ((touches @ touches.mT > 0) * 2 ** torch.arange(len(ROLES))[:, None, None]).sum(0)
         vectors = torch.cat([vectors, means[fillers].flatten(1)], 1)
-        return Phase(vectors, own.words, shared, own.paraphrases)
+        return Phase(vectors, this.words, shared, this.paraphrases)
 
     @torch.no_grad()
     def logits(self, phase: Phase, kind: str, labels: np.ndarray) -> np.ndarray:

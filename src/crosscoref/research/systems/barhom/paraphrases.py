@@ -24,7 +24,9 @@ def find_rules(source: str, train: Labelled) -> tuple[Rules, dict[str, Rules]]:
             if (cluster := gold.get(article.key(span))) is not None:
                 lemmas[train.documents[article.id].topic, cluster].append(span.lemma)
         chains = [(topic, chain) for (topic, _), chain in lemmas.items()]
-        return mine(chains), {own: mine(c for c in chains if c[0] != own) for own in topics}
+        return mine(chains), {
+            left_out: mine(c for c in chains if c[0] != left_out) for left_out in topics
+        }
     if not (path := mirrored(CHIRPS) if source == "chirps" else Path(source)):
         raise CrosscorefError(
             f"barhom.paraphrases=chirps needs {CHIRPS} in CROSSCOREF_MIRROR; set it to your copy "

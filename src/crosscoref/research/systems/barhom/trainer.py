@@ -73,8 +73,10 @@ def train_barhom(train: Labelled, dev: Labelled, plan: Settings, run: Run) -> Ba
     optimizer = adam(scorer.parameters(), settings.learning_rate)
     stories, held_out, gold = train.stories(), dev.stories(), train.gold
     scorer.rules, by_topic = find_rules(settings.paraphrases, train)
-    read = {id(s): scorer.read(s, by_topic[train.documents[s[0].id].topic]) for s in stories}
-    read |= {id(story): scorer.read(story, scorer.rules) for story in held_out}
+    mentions_by_story = {
+        id(s): scorer.read(s, by_topic[train.documents[s[0].id].topic]) for s in stories
+    }
+    mentions_by_story |= {id(story): scorer.read(story, scorer.rules) for story in held_out}
     kinds = [kind for kind in KINDS if keys_of(train.articles, kind)]
 
     def resolve(story: Story, merge: Merge) -> None:
@@ -86,7 +88,7 @@ def train_barhom(train: Labelled, dev: Labelled, plan: Settings, run: Run) -> Ba
 
         def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
             labels, truth = clusters[kind], gold_labels(keys_of(story, kind), gold)
-            phase = scorer.phase(read[id(story)], kind, clusters)
+            phase = scorer.phase(mentions_by_story[id(story)], kind, clusters)
             pairs = np.argwhere(np.triu(labels[:, None] != labels))
             same = truth[:, None] == truth
             keep = same[*pairs.T] | (rng.random(len(pairs)) < settings.negatives)
@@ -105,7 +107,7 @@ def train_barhom(train: Labelled, dev: Labelled, plan: Settings, run: Run) -> Ba
         rounds: dict[str, list[tuple[np.ndarray, float]]] = defaultdict(list)
 
         def merge(kind: str, clusters: Clusters, threshold: float) -> np.ndarray:
-            phase = scorer.phase(read[id(story)], kind, clusters)
+            phase = scorer.phase(mentions_by_story[id(story)], kind, clusters)
             # Every pair, since another bias would have merged others.
             logits = scorer.logits(phase, kind, np.arange(len(clusters[kind])))
             rounds[kind].append((logits, threshold))

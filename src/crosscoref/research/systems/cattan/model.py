@@ -19,7 +19,7 @@ from crosscoref.weights import load_weights, save_weights
 
 
 class CattanModel(nn.Module):
-    """For events, for entities, or for "all"."""
+    """The span and pair scorers for one kind: events, entities, or "all"."""
 
     bias: Tensor
 

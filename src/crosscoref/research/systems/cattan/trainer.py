@@ -57,7 +57,7 @@ def _new_scorer(
 
 
 def _gold(split: Labelled, kind: str, predicted: bool) -> dict[MentionKey, str]:
-    """A predicted span of "all" has no kind of its own."""
+    """The gold cluster of each mention. Predicted spans are keyed by `kind`, which may be "all"."""
     gold = of_kind(split.gold, kind)
     return {(*key[:3], kind): cluster for key, cluster in gold.items()} if predicted else gold
 

@@ -44,13 +44,13 @@ class CrossEncoderScorer:
         self.base, self.encoder, self.margin, self.blends = base, encoder, margin, blends
 
     def prepare(self, story: Story) -> Task:
-        read: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+        corrections: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
         def corrected(kind: str, logits: np.ndarray) -> np.ndarray:
-            if kind not in read:  # once, in the first round
+            if kind not in corrections:  # once, in the first round
                 pairs = uncertain(logits, self.margin)
-                read[kind] = pairs, self.encoder.read(mentions_of(story, kind), pairs)
-            return self.blends[kind](logits, *read[kind])
+                corrections[kind] = pairs, self.encoder.read(mentions_of(story, kind), pairs)
+            return self.blends[kind](logits, *corrections[kind])
 
         return self.base.read(story).task(corrected)
 

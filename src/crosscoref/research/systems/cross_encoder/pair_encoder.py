@@ -27,32 +27,35 @@ Text = np.ndarray  # [2, n_subwords]: ids and parts
 
 
 def marked(article: Article, span: Span, context: int, sentences: bool) -> str:
-    """With `context` tokens on each side. `sentences` adds the rest of its sentence, and marks
-    an event's fillers, or the events in which an entity takes part."""
-    p, first, stop = article.parsed, max(span.first - context, 0), span.stop + context
+    """The mention's text between markers, with `context` tokens on each side. `sentences` adds the
+    rest of its sentence, and marks an event's fillers, or an entity's events."""
+    parsed, first, stop = article.parsed, max(span.first - context, 0), span.stop + context
     before, after = defaultdict(str, {span.first: "<m>"}), defaultdict(str)
     last = min(span.stop, span.first + _LONGEST) - 1
     after[last] = "</m>"
     if sentences:
-        begin, end = p.sentences[p.sentence[span.head]]
+        begin, end = parsed.sentences[parsed.sentence[span.head]]
         first, stop = min(first, begin), max(stop, end)
         spans, taken = article.spans, {*range(span.first, span.stop)}
-        tied = [spans[n] for n in span.roles if n >= 0]
-        tied += [s for s in spans if any(n >= 0 and spans[n] is span for n in s.roles)]
-        for other in tied:
+        related = [spans[n] for n in span.roles if n >= 0]
+        related += [s for s in spans if any(n >= 0 and spans[n] is span for n in s.roles)]
+        for other in related:
             if (
                 first <= other.first
                 and other.stop <= stop
-                and taken.isdisjoint(own := range(other.first, other.stop))
+                and taken.isdisjoint(other_tokens := range(other.first, other.stop))
             ):
                 before[other.first], after[other.stop - 1] = "<p>", "</p>"
-                taken.update(own)
-    tokens = [*range(first, last + 1), *range(span.stop, min(stop, len(p)))]
+                taken.update(other_tokens)
+    tokens = [*range(first, last + 1), *range(span.stop, min(stop, len(parsed)))]
     if not sentences:
-        return " ".join(filter(None, (w for t in tokens for w in (before[t], p.word[t], after[t]))))
+        return " ".join(
+            filter(None, (w for t in tokens for w in (before[t], parsed.word[t], after[t])))
+        )
     # As written, and with no space before a marker, which would be a subword of its own.
     return "".join(
-        before[t] + " " * (p.end[t - 1] != p.start[t]).item() + p.word[t] + after[t] for t in tokens
+        before[t] + " " * (parsed.end[t - 1] != parsed.start[t]).item() + parsed.word[t] + after[t]
+        for t in tokens
     )
 
 
@@ -89,9 +92,10 @@ class PairEncoder(nn.Module):
         # The special tokens before, between and after two texts.
         template = tokenizer(*markers[:2])
         ids, self.typed = template["input_ids"], any(template.get("token_type_ids", ()))
-        a, b = (ids.index(marker) for marker in self.markers[:2])
+        first, second = (ids.index(marker) for marker in self.markers[:2])
         self.frame = [
-            np.array([p, [0] * len(p)], int) for p in (ids[:a], ids[a + 1 : b], ids[b + 1 :])
+            np.array([p, [0] * len(p)], int)
+            for p in (ids[:first], ids[first + 1 : second], ids[second + 1 :])
         ]
         self.limit = min(_SUBWORDS, getattr(config, "max_position_embeddings", 514) - 2)
         # Outputs by digest of their pair. Stored with the model, so dev is read once in a run.
@@ -137,7 +141,7 @@ class PairEncoder(nn.Module):
 
     @torch.no_grad()
     def read(self, mentions: list[Found], pairs: np.ndarray) -> np.ndarray:
-        """pairs: [n_pairs, 2], numbered within `mentions`. Returns [n_pairs]."""
+        """The cached correction for each of `pairs`, [n_pairs, 2], which index `mentions`."""
         if not len(pairs):
             return np.zeros(0, "f4")
         texts = self.texts(mentions)
@@ -146,19 +150,21 @@ class PairEncoder(nn.Module):
             int.from_bytes(hashlib.sha256(digests[i] + digests[j]).digest()[:7])
             for i, j in pairs.tolist()
         ]
-        new = {
+        unscored = {
             k: (texts[i], texts[j])
             for k, (i, j) in zip(keys, pairs.tolist(), strict=True)
             if k not in self.known
         }
-        order = sorted(new, key=lambda key: new[key][0].size + new[key][1].size)
+        order = sorted(unscored, key=lambda key: unscored[key][0].size + unscored[key][1].size)
         size = 512 if hardware.device_of(self).type == "cuda" else 64
-        for some in (order[start : start + size] for start in range(0, len(order), size)):
-            self.known.update(zip(some, self([new[key] for key in some]).tolist(), strict=True))
+        for batch in (order[start : start + size] for start in range(0, len(order), size)):
+            self.known.update(
+                zip(batch, self([unscored[key] for key in batch]).tolist(), strict=True)
+            )
         return np.array([self.known[key] for key in keys], "f4")
 
     def learned(self) -> State:
-        """All that the pretrained encoder does not give."""
+        """The state to save: the trained parameters, and the cached outputs."""
         state = {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
         keys, values = torch.tensor([*self.known], dtype=torch.int64), [*self.known.values()]
         return state | {"known keys": keys, "known values": torch.tensor(values)}

@@ -45,12 +45,14 @@ def train_cross_encoder(
         blends[kind] = Blend(1, settings.fade, float(base.parts[f"{kind} second"].bias))
         parts = [np.zeros((0, 3))]
         for example in (e for e in trainer.held_out["train"] if kind in e.first):
-            logits, own = (
+            logits, mention_texts = (
                 trainer.logits(example, kind),
                 encoder.texts(mentions_of(example.story, kind)),
             )
             left, right = uncertain(logits, settings.margin).T
-            texts += [(own[i], own[j]) for i, j in zip(left, right, strict=True)]
+            texts += [
+                (mention_texts[i], mention_texts[j]) for i, j in zip(left, right, strict=True)
+            ]
             offset = (1 - settings.fade) * (logits[left, right] - blends[kind].centre)
             targets = example.targets(kind, Pairs(example.tables[kind], left, right))
             parts.append(np.stack([offset, *targets], 1))
@@ -71,29 +73,29 @@ def _fine_tune(
     rng: np.random.Generator,
     run: Run,
 ) -> None:
-    n, size = min(settings.pairs, len(texts)), settings.batch_size
+    n_pairs, batch_size = min(settings.pairs, len(texts)), settings.batch_size
     lengths = np.array([a.size + b.size for a, b in texts])
     targets = torch.tensor(columns[:, :2], dtype=torch.float32)
     optimizer = adam(encoder.head.parameters(), 10 * settings.learning_rate, 0.01)
     tuned = [parameter for parameter in encoder.encoder.parameters() if parameter.requires_grad]
     optimizer.add_param_group({"params": tuned, "lr": settings.learning_rate})
-    steps = settings.epochs * -(-n // size)
-    rate = torch.optim.lr_scheduler.LambdaLR(
+    steps = settings.epochs * -(-n_pairs // batch_size)
+    scheduler = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (0.06 * steps), 1 - step / steps)
     )
     encoder.train()
     for epoch in range(settings.epochs):
         # Drawn by weight, at even intervals so that few repeat.
         mass = np.cumsum(columns[:, 2])
-        drawn = np.searchsorted(mass, (np.arange(n) + rng.random()) / n * mass[-1])
-        chosen = [
+        drawn = np.searchsorted(mass, (np.arange(n_pairs) + rng.random()) / n_pairs * mass[-1])
+        epoch_batches = [
             rows
-            for chunk in batches(rng.permutation(drawn), _SORTED * size)
-            for rows in batches(chunk[np.argsort(lengths[chunk], kind="stable")], size)
+            for chunk in batches(rng.permutation(drawn), _SORTED * batch_size)
+            for rows in batches(chunk[np.argsort(lengths[chunk], kind="stable")], batch_size)
         ]
         losses = []
-        for number in tqdm(rng.permutation(len(chosen)), desc="Fine-tuning", mininterval=2):
-            rows = chosen[number]
+        for number in tqdm(rng.permutation(len(epoch_batches)), desc="Fine-tuning", mininterval=2):
+            rows = epoch_batches[number]
             offset, same = targets[rows].to(hardware.device_of(encoder)).T
             turned = zip(rows, rng.choice([1, -1], len(rows)), strict=True)
             logits = offset + encoder([texts[row][::order] for row, order in turned])
@@ -102,7 +104,7 @@ def _fine_tune(
             loss.backward()
             torch.nn.utils.clip_grad_norm_(encoder.parameters(), 1)
             optimizer.step()
-            rate.step()
+            scheduler.step()
             losses.append(loss.detach())
         run.record("cross-encoder", epoch + 1, loss=torch.stack(losses).mean().item())
 
@@ -115,8 +117,8 @@ def _tune(
     for example in (e for e in trainer.held_out["dev"] if kind in e.first):
         logits = trainer.logits(example, kind)
         pairs = uncertain(logits, margin)
-        read = encoder.read(mentions_of(example.story, kind), pairs)
-        stories.append((example, logits, pairs, read))
+        corrections = encoder.read(mentions_of(example.story, kind), pairs)
+        stories.append((example, logits, pairs, corrections))
     gold = of_kind(trainer.splits["dev"].gold, kind)
 
     def f1(weight: float, shift: float) -> float:

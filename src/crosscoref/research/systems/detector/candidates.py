@@ -9,7 +9,8 @@ from crosscoref.research.systems import word_lists
 
 
 def with_entities(parsed: Parsed, events: list[Mention]) -> list[Mention]:
-    """In text order, with no overlap: a name goes before an event, and that before a noun."""
+    """The events and the parse's entities, in text order. Where they overlap, a name wins over an
+    event, and an event over a noun."""
     free, mentions = parsed.annotated.copy(), []
 
     def add(first: int, stop: int, event: Mention | None = None) -> None:
@@ -47,17 +48,19 @@ def _refers(parsed: Parsed, token: int) -> bool:
 
 
 def _is_empty(parsed: Parsed, it: int) -> bool:
-    """ "It rained", "it is clear that…" and "it took a year to…" are about nothing."""
+    """Whether "it" refers to nothing: "it rained", "it is clear that…", "it took a year to…"."""
     verb = int(parsed.head[it])
     if parsed.dep[it] not in ("nsubj", "nsubjpass", "expl"):
         return False
     after = [child for child in parsed.children[verb] if child > verb]
-    clause = any(parsed.dep[child] in ("ccomp", "xcomp") for child in after)
-    filled = any(parsed.dep[child] in ("acomp", "attr", "dobj") for child in after)
-    that = any(parsed.dep[child] == "ccomp" for child in after)
-    raising = parsed.lemma[verb] in word_lists.RAISING and (that or (clause and filled))
+    has_clause = any(parsed.dep[child] in ("ccomp", "xcomp") for child in after)
+    has_complement = any(parsed.dep[child] in ("acomp", "attr", "dobj") for child in after)
+    has_that_clause = any(parsed.dep[child] == "ccomp" for child in after)
+    raising = parsed.lemma[verb] in word_lists.RAISING and (
+        has_that_clause or (has_clause and has_complement)
+    )
     return (
         parsed.lemma[verb] in word_lists.WEATHER
         or raising
-        or (parsed.dep[it] == "nsubjpass" and that)
+        or (parsed.dep[it] == "nsubjpass" and has_that_clause)
     )

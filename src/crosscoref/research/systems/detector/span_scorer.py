@@ -34,28 +34,28 @@ class Spans:
 
 def story_spans(story: Story, kind: str, *, given: bool) -> Spans:
     """The story's own mentions, or else every span of its annotated sentences."""
-    bounds, keys, base = [], [], 0
+    bounds, keys, offset = [], [], 0
     for article in story:
-        p, encoding = article.parsed, article.encodings[0]
+        parsed, encoding = article.parsed, article.encodings[0]
         if given:
             found = [
                 (s.first, s.stop, article.key(s)) for s in article.spans if kind in (s.kind, "all")
             ]
         else:
-            starts, ends = p.start.tolist(), p.end.tolist()
+            starts, ends = parsed.start.tolist(), parsed.end.tolist()
             found = [
                 (first, stop, (article.id, starts[first], ends[stop - 1], kind))
-                for begin, end in p.annotated_sentences
+                for begin, end in parsed.annotated_sentences
                 for first in range(begin, end)
                 for stop in range(first + 1, min(first + LIMITS[kind][0], end) + 1)
-                if p.annotated[first] and p.annotated[stop - 1]
+                if parsed.annotated[first] and parsed.annotated[stop - 1]
             ]
         for first, stop, key in found:
             rows = encoding.rows(first, stop)
             if rows.stop > rows.start:
-                bounds.append((base + rows.start, base + rows.stop - 1, stop - first))
+                bounds.append((offset + rows.start, offset + rows.stop - 1, stop - first))
                 keys.append(key)
-        base += len(encoding.token)
+        offset += len(encoding.token)
     subwords = torch.tensor(np.concatenate([a.encodings[0].vectors[:, -1] for a in story]))
     n_tokens = sum(int(article.parsed.annotated.sum()) for article in story)
     return Spans(subwords, np.array(bounds, dtype=np.int64).reshape(-1, 3), keys, n_tokens)

@@ -26,7 +26,7 @@ class Sentence:
     first: int
     vectors: list[Tensor]  # for each encoder: [n_tokens, n_layers, dim], normalised, float16
     symbols: Tensor  # [n_tokens, n_symbols]: spaCy's analysis, hashed
-    allowed: Tensor  # [n_tokens, MAX_WIDTH]: whether the span from here of this width may be one
+    allowed: Tensor  # [n_tokens, MAX_WIDTH]: whether each span from here may be a mention
     shape: Tensor  # [n_tokens, MAX_WIDTH]: how the span sits in the parse
 
     def __len__(self) -> int:
@@ -34,18 +34,22 @@ class Sentence:
 
 
 def sentences_of(article: Article) -> list[Sentence]:
-    p = article.parsed
-    tokens = [token for first, stop in p.annotated_sentences for token in range(first, stop)]
+    parsed = article.parsed
+    tokens = [token for first, stop in parsed.annotated_sentences for token in range(first, stop)]
     if not tokens:
         return []
     means = [torch.from_numpy(e.mean([(t, t + 1) for t in tokens])) for e in article.encodings]
-    sizes = [stop - first for first, stop in p.annotated_sentences]
+    sizes = [stop - first for first, stop in parsed.annotated_sentences]
     vectors = zip(*(layer_norm(m, m.shape[-1:]).half().split(sizes) for m in means), strict=True)
     return [
         Sentence(
-            article, first, list(own), _symbols(article, first, stop), *_spans(article, first, stop)
+            article,
+            first,
+            list(by_encoder),
+            _symbols(article, first, stop),
+            *_spans(article, first, stop),
         )
-        for (first, stop), own in zip(p.annotated_sentences, vectors, strict=True)
+        for (first, stop), by_encoder in zip(parsed.annotated_sentences, vectors, strict=True)
     ]
 
 
@@ -65,17 +69,20 @@ def _symbols(article: Article, first: int, stop: int) -> Tensor:
 
 
 def _spans(article: Article, first: int, stop: int) -> tuple[Tensor, Tensor]:
-    p, n = article.parsed, stop - first
-    start = np.arange(n)[:, None]
+    """The fields `allowed` and `shape` of a `Sentence`."""
+    parsed, n_tokens = article.parsed, stop - first
+    start = np.arange(n_tokens)[:, None]
     last = start + np.arange(MAX_WIDTH)  # [n_tokens, MAX_WIDTH]
-    annotated = np.pad(p.annotated[first:stop], (0, MAX_WIDTH))
+    annotated = np.pad(parsed.annotated[first:stop], (0, MAX_WIDTH))
     allowed = np.logical_and.accumulate(annotated[last], axis=1)
     # Whether it is one phrase, with a single token governed from outside, and one whole name.
-    heads = np.where(p.head[first:stop] == np.arange(first, stop), -1, p.head[first:stop] - first)
+    heads = np.where(
+        parsed.head[first:stop] == np.arange(first, stop), -1, parsed.head[first:stop] - first
+    )
     heads = np.pad(heads, (0, MAX_WIDTH))[last][:, None]  # [n_tokens, 1, MAX_WIDTH]
     outside = (heads < start[..., None]) | (heads > last[..., None])
     phrase = (outside & np.tri(MAX_WIDTH, dtype=bool)).sum(2) == 1
-    types = np.array(["", *p.entity[first:stop], *[""] * (MAX_WIDTH + 1)])
+    types = np.array(["", *parsed.entity[first:stop], *[""] * (MAX_WIDTH + 1)])
     inside = np.logical_and.accumulate(types[last + 1] == types[start + 1], axis=1)
     name = inside & (types[start + 1] != "") & (types[start] != types[start + 1])
     name &= types[last + 2] != types[last + 1]

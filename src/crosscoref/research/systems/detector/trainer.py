@@ -18,7 +18,7 @@ from crosscoref.research.systems.detector.tagger import (
 from crosscoref.research.training.data import Labelled
 from crosscoref.research.training.epochs import Run, adam, batches, descend
 
-EAGER = 0.2
+EAGER = 0.2  # the default threshold of a tagger that finds only events
 THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
 
 
@@ -64,13 +64,13 @@ def train_tagger(
 
 
 def _hide_words(batch: Batch, share: float) -> None:
-    """A few topics repeat their words so often that the network would learn those by heart."""
+    """Zeroes a share of the tokens' vectors, or the network would memorise the topics' words."""
     shown = dropout(batch.vectors[0].new_ones(len(batch.symbols), 1, 1), share)
     batch.vectors = [vectors * shown for vectors in batch.vectors]
 
 
 def _targets(sentence: Sentence, document: CorpusDocument) -> torch.Tensor:
-    """[n_allowed_spans]. Spans outside the annotated text are not allowed, so teach nothing."""
+    """The class of each allowed span, [n_allowed_spans]: 0 for no mention, or 1 + its kind."""
     targets = torch.zeros(sentence.allowed.shape, dtype=torch.long)
     for mention in document.mentions:
         first, stop = sentence.article.parsed.tokens_over(mention.start, mention.end)

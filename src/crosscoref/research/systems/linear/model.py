@@ -40,14 +40,22 @@ class Merger:
     def __init__(self, story: Story, kind: str, clusters: Clusters) -> None:
         mentions, links = mentions_of(story, kind), role_links(story)
         links = links[:, [0, 2, 1]] if kind == ENTITY else links
-        rows = [_counts([list(bag(a, s)) for a, s in mentions]) for bag in BAGS.values()]
+        rows = [
+            _counts([list(bag(article, span)) for article, span in mentions])
+            for bag in BAGS.values()
+        ]
         for role in range(len(ROLES)):
             fillers: list[list[object]] = [[] for _ in mentions]
             for _, mention, other in links[links[:, 0] == role]:
                 fillers[mention].append(clusters[OTHER_KIND[kind]][other])
             rows.append(_counts(fillers))
         # Word vectors stand in for Lee et al.'s WordNet and thesaurus features.
-        heads = np.array([a.word_vector([s.head]) if a.words else [0.0] for a, s in mentions])
+        heads = np.array(
+            [
+                article.word_vector([span.head]) if article.words else [0.0]
+                for article, span in mentions
+            ]
+        )
         rows.append(heads / np.linalg.norm(heads, axis=1, keepdims=True).clip(min=1e-6))
         self.labels = renumber(clusters[kind])
         members = np.eye(self.labels.max() + 1)[self.labels].T
@@ -67,7 +75,8 @@ class Merger:
         self.labels[self.labels == b], self.alive[b] = a, False
 
     def merge_above(self, weights: np.ndarray, threshold: float) -> np.ndarray:
-        """Algorithm 1 of the thesis. Scores above 1 count as 1."""
+        """Merges the best pair until none exceeds the threshold (Algorithm 1 of the thesis). Scores
+        above 1 count as 1."""
         scores = self.features() @ weights
         np.fill_diagonal(scores, -np.inf)
         while min(scores.max(), 1) > threshold:

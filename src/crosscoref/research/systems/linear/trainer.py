@@ -30,8 +30,8 @@ def train_linear(
             for kind in (kind for kind in KINDS if len(reached[kind]) > 1):
                 truth = gold_labels(keys_of(story, kind), gold)
                 # From singletons too, or it would never see the merges that it already makes.
-                for own in (reached[kind], np.arange(len(truth)))[: 1 if epoch else 2]:
-                    merger = Merger(story, kind, reached | {kind: own})
+                for start in (reached[kind], np.arange(len(truth)))[: 1 if epoch else 2]:
+                    merger = Merger(story, kind, reached | {kind: start})
                     quality = _quality(merger.labels, truth)
                     keep = np.triu((quality > 0) | (rng.random(quality.shape) < EASY_NEGATIVES), 1)
                     examples[kind].append((merger.features()[keep], quality[keep]))

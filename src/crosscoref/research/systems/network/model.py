@@ -33,8 +33,7 @@ def network_class(name: str) -> Any:
 
 
 def mention_vectors(story: Story, kind: str) -> np.ndarray:
-    """[n_mentions, dim]: the head and the whole of each mention, by the word vectors and by the
-    mean layer of each encoder."""
+    """Word and mean encoder vectors of each mention's head and whole span: [n_mentions, dim]."""
     return np.concatenate([rows for article in story if len(rows := _vectors(article, kind))])
 
 

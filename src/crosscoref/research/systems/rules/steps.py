@@ -1,4 +1,4 @@
-"""The steps on an encoded document. The stages call them one by one, and `blocks` in a row."""
+"""The steps on an encoded document. The stages call them one by one, `RuleSystem` in a row."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ from crosscoref.research.systems.rules.linker.tidying import part_events, tidy
 def detect(
     articles: list[Article], tagger: Tagger, member: int | None = None
 ) -> list[list[Mention]]:
-    """A tagger that finds no entities leaves them to the parse."""
+    """Each article's mentions. If the tagger finds only events, the parse gives the entities."""
     found = tagger.detect(articles, member)
     if tagger.thresholds[ENTITY] < 1:
         return found
@@ -27,7 +27,7 @@ def detect(
 
 
 def link(article: Article, linker: Linker | None, *, given: bool) -> Article:
-    """Mentions that were `given` stay as they are."""
+    """Chains the article's mentions, and tidies them unless they were `given`."""
     if not linker:
         return article
     spans = linker.link(article)
@@ -38,14 +38,16 @@ def label(
     article: Article, learned: RoleModel | None, rules: tuple[Labeller, ...] = RULES
 ) -> Article:
     """Gives events their roles, dates and status. A `learned` role stays empty if unsure."""
-    p = article.parsed
+    parsed = article.parsed
 
     def dated(event: Span) -> Span:
-        day = stated_date(p, event.head, article.date)
-        return replace(event, date=day or "", status=status(p, event.head))
+        day = stated_date(parsed, event.head, article.date)
+        return replace(event, date=day or "", status=status(parsed, event.head))
 
-    labellers = (learned.labeller(p, article.token_vectors(), article.spans),) if learned else rules
-    spans = label_roles(p, article.spans, labellers)
-    spans = complete_roles(p, spans) if learned else spans
+    labellers = (
+        (learned.labeller(parsed, article.token_vectors(), article.spans),) if learned else rules
+    )
+    spans = label_roles(parsed, article.spans, labellers)
+    spans = complete_roles(parsed, spans) if learned else spans
     spans = [dated(span) if span.kind == EVENT else span for span in spans]
-    return replace(article, spans=part_events(p, spans))
+    return replace(article, spans=part_events(parsed, spans))

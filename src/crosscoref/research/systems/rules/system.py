@@ -141,7 +141,7 @@ def load_system(model: Model) -> ChainSystem | SimilaritySystem:
 
 
 def _placed(table: Table) -> Table:
-    """Each document was read alone, so its positions must be moved clear of the others'."""
+    """Offsets positions by document, since each was read alone and so counts from 0."""
     origin = table["id/document"] << 24
     return table | {name: origin + table[name] for name in _POSITIONS if name in table}
 

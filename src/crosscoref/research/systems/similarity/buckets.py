@@ -12,15 +12,15 @@ def buckets(vectors: np.ndarray, rows: np.ndarray, limit: int, seed: int) -> Ite
         return
     from sklearn.cluster import KMeans  # slow to import, and seldom needed
 
-    own = vectors[rows]
-    direction = np.zeros(own.shape[1])
-    if (own != own[0]).any():
-        a, b = KMeans(2, n_init=1, max_iter=10, random_state=seed).fit(own).cluster_centers_
+    points = vectors[rows]
+    direction = np.zeros(points.shape[1])
+    if (points != points[0]).any():
+        a, b = KMeans(2, n_init=1, max_iter=10, random_state=seed).fit(points).cluster_centers_
         direction = a - b
-    along = own @ direction
+    along = points @ direction
     order = np.argsort(along, kind="stable")
     # Cutting at the widest gap near the middle keeps the parts even, and like heads together.
     low, high = len(rows) // 3, max(2 * len(rows) // 3, len(rows) // 3 + 1)
-    at = low + 1 + int(np.diff(along[order])[low:high].argmax())
-    for part in (order[:at], order[at:]):
+    cut = low + 1 + int(np.diff(along[order])[low:high].argmax())
+    for part in (order[:cut], order[cut:]):
         yield from buckets(vectors, rows[part], limit, seed)

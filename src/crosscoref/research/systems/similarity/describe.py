@@ -33,7 +33,7 @@ def _names(p: Parsed, tokens: Iterable[int]) -> list[str]:
 
 
 def _numbers(p: Parsed, tokens: Iterable[int]) -> list[str]:
-    """In one spelling: "seven", "7" and "7th" are all 7."""
+    """The numbers among the tokens, as digits: "seven", "7" and "7th" are all 7."""
     words = (p.word[t].lower().replace(",", "") for t in tokens)
     digits = " ".join(str(NUMBERS.index(w)) if w in NUMBERS else w for w in words)
     return re.findall(r"\d+(?:\.\d+)?", digits)
@@ -44,7 +44,7 @@ def _trigrams(text: str) -> list[str]:
     return [f"#{padded[i : i + 3]}" for i in range(len(text))]
 
 
-def _own(s: Span) -> range:
+def _span_tokens(s: Span) -> range:
     return range(s.first, s.stop)
 
 
@@ -52,9 +52,9 @@ def _text(p: Parsed, s: Span) -> str:
     return " ".join(p.word[s.first : s.stop][:40]).lower()
 
 
-def _governor(p: Parsed, s: Span) -> int:
-    token = int(p.head[s.head])
-    return int(p.head[token]) if p.pos[token] == "ADP" else token
+def _governor(parsed: Parsed, span: Span) -> int:
+    token = int(parsed.head[span.head])
+    return int(parsed.head[token]) if parsed.pos[token] == "ADP" else token
 
 
 def _dependents(p: Parsed, s: Span) -> list[int]:
@@ -62,30 +62,38 @@ def _dependents(p: Parsed, s: Span) -> list[int]:
     return children + [t for child in children if p.pos[child] == "ADP" for t in p.children[child]]
 
 
-def _phrase(p: Parsed, s: Span) -> list[int]:
+def _phrase(parsed: Parsed, span: Span) -> list[int]:
     """The mention with its close modifiers: "3" in "3 people"."""
     close = ("nummod", "amod", "compound", "nmod", "poss", "appos")
-    return [*_own(s), *(t for c in p.children[s.head] if p.dep[c] in close for t in p.subtree(c))]
+    return [
+        *_span_tokens(span),
+        *(
+            t
+            for c in parsed.children[span.head]
+            if parsed.dep[c] in close
+            for t in parsed.subtree(c)
+        ),
+    ]
 
 
 def _modifiers(p: Parsed, s: Span) -> list[int]:
-    """Those outside the mention: "second" in "a second attack"."""
+    """The modifiers outside the mention: "second" in "a second attack"."""
     kinds = ("amod", "compound", "nummod", "advmod", "prt")
-    return [t for t in p.children[s.head] if p.dep[t] in kinds and t not in _own(s)]
+    return [t for t in p.children[s.head] if p.dep[t] in kinds and t not in _span_tokens(s)]
 
 
-def _preposition(p: Parsed, s: Span) -> list[int]:
-    if p.pos[s.first] == "ADP":
-        return [s.first]
-    return [int(p.head[s.head])] if p.dep[s.head] in ("pobj", "pcomp") else []
+def _preposition(parsed: Parsed, span: Span) -> list[int]:
+    if parsed.pos[span.first] == "ADP":
+        return [span.first]
+    return [int(parsed.head[span.head])] if parsed.dep[span.head] in ("pobj", "pcomp") else []
 
 
 def _in_headline(p: Parsed, s: Span) -> bool:
     return p.word[p.sentences[p.sentence[s.head]][1] - 1] not in (".", '"', "'")
 
 
-def _initials(p: Parsed, s: Span) -> str:
-    capitals = [word for word in p.word[s.first : s.stop] if word[0].isupper()]
+def _initials(parsed: Parsed, span: Span) -> str:
+    capitals = [word for word in parsed.word[span.first : span.stop] if word[0].isupper()]
     if len(capitals) == 1 and capitals[0].isupper():
         return capitals[0].replace(".", "")
     return "".join(word[0] for word in capitals) if len(capitals) > 1 else ""
@@ -102,13 +110,13 @@ def _pronoun(name: str) -> Callable[[Parsed, Span], bool]:
 MENTION_BAGS: dict[str, Callable[[Parsed, Span], list[str]]] = {
     "characters": lambda p, s: _trigrams(_text(p, s)),
     "head characters": lambda p, s: _trigrams(s.lemma),
-    "tokens": lambda p, s: terms(p, _own(s)),
+    "tokens": lambda p, s: terms(p, _span_tokens(s)),
     "phrase": lambda p, s: terms(p, _phrase(p, s)),
     "phrase numbers": lambda p, s: _numbers(p, _phrase(p, s)),
     "phrase names": lambda p, s: _names(p, _phrase(p, s)),
     "modifiers": lambda p, s: terms(p, _modifiers(p, s)),
     "preposition": lambda p, s: terms(p, _preposition(p, s)),
-    "weekday": lambda p, s: [w for w in terms(p, _own(s)) if w in WEEKDAYS],
+    "weekday": lambda p, s: [w for w in terms(p, _span_tokens(s)) if w in WEEKDAYS],
     "dependents": lambda p, s: terms(p, _dependents(p, s)),
     "subtree": lambda p, s: terms(p, p.subtree(s.head)),
     "governor": lambda p, s: terms(p, [_governor(p, s)]),
@@ -157,63 +165,69 @@ def describe(story: Story, kind: str) -> Table:
     mentions = mentions_of(story, kind)
     table: Table = {}
     for name, bag in MENTION_BAGS.items():
-        table[f"bag/{name}"] = bags(bag(a.parsed, s) for a, s in mentions)
+        table[f"bag/{name}"] = bags(bag(article.parsed, s) for article, s in mentions)
     for name, label in LABELS.items():
-        values = (label(a.parsed, s) for a, s in mentions)
+        values = (label(article.parsed, s) for article, s in mentions)
         table[f"id/{name}"] = np.array([digest(value) for value in values])  # "" gives 0
     for name, trait in (TRAITS | _PLACES).items():
-        table[f"number/{name}"] = np.array([trait(a.parsed, s) for a, s in mentions], np.float32)
+        table[f"number/{name}"] = np.array(
+            [trait(article.parsed, s) for article, s in mentions], np.float32
+        )
     parts = [
-        _in_article(a, spans) for a in story if (spans := [s for s in a.spans if s.kind == kind])
+        _in_article(article, spans)
+        for article in story
+        if (spans := [s for s in article.spans if s.kind == kind])
     ]
     return table | concatenate(parts) | _chains(story, kind, table)
 
 
-def _window(p: Parsed, s: Span) -> tuple[int, int]:
-    first, stop = p.sentences[p.sentence[s.head]]
-    return max(s.first - _NEAR, first), min(s.stop + _NEAR, stop)
+def _window(parsed: Parsed, span: Span) -> tuple[int, int]:
+    first, stop = parsed.sentences[parsed.sentence[span.head]]
+    return max(span.first - _NEAR, first), min(span.stop + _NEAR, stop)
 
 
 def _in_article(article: Article, spans: list[Span]) -> Table:
-    p = article.parsed
+    parsed = article.parsed
     heads = np.array([span.head for span in spans])
-    numbers, sentence = np.unique(p.sentence[heads], return_inverse=True)
-    sentences = [p.sentences[number] for number in numbers]
+    numbers, sentence = np.unique(parsed.sentence[heads], return_inverse=True)
+    sentences = [parsed.sentences[number] for number in numbers]
     # A long document comes in passages; adding their offsets keeps their positions apart.
-    origin = (digest(article.id) << 24) + int(p.start[0])
+    origin = (digest(article.id) << 24) + int(parsed.start[0])
     table: Table = {
         "id/document": np.full(len(spans), digest(article.id)),
         "id/passage": np.full(len(spans), origin),
-        "id/sentence": origin + p.sentence[heads],
+        "id/sentence": origin + parsed.sentence[heads],
         "id/token": origin + heads,
-        "id/governor": origin + p.head[heads],
-        "id/grandparent": origin + p.head[p.head[heads]],
+        "id/governor": origin + parsed.head[heads],
+        "id/grandparent": origin + parsed.head[parsed.head[heads]],
     }
     for name, bag in TEXT_BAGS.items():
-        table[f"bag/sentence {name}"] = bags(bag(p, range(*s)) for s in sentences)[sentence]
-        lead = bags([bag(p, range(min(len(p), _LEAD)))])
+        table[f"bag/sentence {name}"] = bags(bag(parsed, range(*s)) for s in sentences)[sentence]
+        lead = bags([bag(parsed, range(min(len(parsed), _LEAD)))])
         table[f"bag/document {name}"] = lead[np.zeros(len(spans), int)]
     for role, name in enumerate(ROLES):
         fillers = (article.spans[s.roles[role]] if s.roles[role] >= 0 else None for s in spans)
-        table[f"bag/{name}"] = bags(terms(p, _own(f)) if f else [] for f in fillers)
+        table[f"bag/{name}"] = bags(terms(parsed, _span_tokens(f)) if f else [] for f in fillers)
     views = {
         "head": [(span.head, span.head + 1) for span in spans],
         "span": [(span.first, span.stop) for span in spans],
-        "window": [_window(p, span) for span in spans],
+        "window": [_window(parsed, span) for span in spans],
     }
     for number, encoding in enumerate(article.encodings):
         means = encoding.mean([r for ranges in (*views.values(), sentences) for r in ranges])
-        *parts, whole = np.split(means, np.arange(1, len(views) + 1) * len(spans))
+        *parts, sentence_means = np.split(means, np.arange(1, len(views) + 1) * len(spans))
         table |= {f"vector/{view} {number}": part for view, part in zip(views, parts, strict=True)}
-        table[f"vector/sentence {number}"] = whole[sentence, -1:]
+        table[f"vector/sentence {number}"] = sentence_means[sentence, -1:]
     if article.words:
-        static = [[article.word_vector([s.head]), article.word_vector(_own(s))] for s in spans]
+        static = [
+            [article.word_vector([s.head]), article.word_vector(_span_tokens(s))] for s in spans
+        ]
         table["vector/static"] = np.array(static, dtype=np.float32)
     return table
 
 
 def _chains(story: Story, kind: str, table: Table) -> Table:
-    """What the mention's rule-based chain within its document calls it."""
+    """A column with the words of all mentions in each one's rule-based chain."""
     n = len(table["id/lemma"])
     chain = sieve(story) if kind == ENTITY else np.arange(n)
     members = sparse.csr_matrix((1 - table["number/pronoun"], (chain, np.arange(n))))

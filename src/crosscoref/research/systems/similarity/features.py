@@ -12,19 +12,19 @@ from crosscoref.research.systems.pairs import Columns, Feature, Pairs
 from crosscoref.research.systems.similarity.describe import PLACES, TRAITS
 
 
-def _mentioned_in(p: Pairs, bag: str) -> Columns:
+def _mentioned_in(pairs: Pairs, bag: str) -> Columns:
     """How much of one mention lies in a bag of the other: if it is named beside it, they differ."""
-    tokens = p.table["bag/tokens"]
-    return p.extremes((tokens.multiply(tokens) @ p.table[f"bag/{bag}"].sign().T).toarray())
+    tokens = pairs.table["bag/tokens"]
+    return pairs.extremes((tokens.multiply(tokens) @ pairs.table[f"bag/{bag}"].sign().T).toarray())
 
 
-def _rare_in_story(p: Pairs, *bags: str) -> Columns:
+def _rare_in_story(pairs: Pairs, *bags: str) -> Columns:
     """Cosines that discount the words which most of the story's sentences have."""
-    first = np.unique(p.table["id/sentence"], return_index=True)[1]
-    counts = np.bincount(p.table["bag/sentence words"][first].indices, minlength=BUCKETS)
+    first = np.unique(pairs.table["id/sentence"], return_index=True)[1]
+    counts = np.bincount(pairs.table["bag/sentence words"][first].indices, minlength=BUCKETS)
     rarity = np.log((len(first) + 2) / (counts + 1))
-    rows = (weighted(p.table[f"bag/{bag}"], rarity) for bag in bags)
-    return [p.of((own @ own.T).toarray()) for own in rows]
+    rows = (weighted(pairs.table[f"bag/{bag}"], rarity) for bag in bags)
+    return [pairs.of((bag_rows @ bag_rows.T).toarray()) for bag_rows in rows]
 
 
 FEATURES: dict[str, dict[str, Feature]] = {

@@ -92,119 +92,129 @@ class Surroundings:
         return matrix[self.own.likely[self.pairs.left], self.own.likely[self.pairs.right]]
 
 
-def _neighbours(s: Surroundings) -> Columns:
+def _neighbours(around: Surroundings) -> Columns:
     """Do the two match the same mentions?"""
-    profile = _unit(s.own.scores)
-    sharp = s.own.scores**3
+    profile = _unit(around.own.scores)
+    sharp = around.own.scores**3
     average = sharp / sharp.sum(1, keepdims=True)
-    return [s.pairs.of(gram(profile, profile)), *s.pairs.extremes(gram(average, s.own.scores))]
+    return [
+        around.pairs.of(gram(profile, profile)),
+        *around.pairs.extremes(gram(average, around.own.scores)),
+    ]
 
 
-def _likely_clusters(s: Surroundings) -> Columns:
-    a, b = s.own.likely[s.pairs.left], s.own.likely[s.pairs.right]
-    spread = (_indicator(s.own.likely).T @ _indicator(s.own.document)).sign().sum(1).A1
-    share = (spread - 1) / (s.own.document.max() + 1)  # of documents, so length does not matter
-    alone = np.bincount(s.own.likely) == 1
-    means = s.of_likely(s.between(s.own.likely_means, s.own.scores))
+def _likely_clusters(around: Surroundings) -> Columns:
+    a, b = around.own.likely[around.pairs.left], around.own.likely[around.pairs.right]
+    spread = (_indicator(around.own.likely).T @ _indicator(around.own.document)).sign().sum(1).A1
+    share = (spread - 1) / (
+        around.own.document.max() + 1
+    )  # of documents, so length does not matter
+    alone = np.bincount(around.own.likely) == 1
+    means = around.of_likely(around.between(around.own.likely_means, around.own.scores))
     sizes = [np.minimum(share[a], share[b]), np.maximum(share[a], share[b])]
     return [a == b, means, alone[a] * 1.0 + alone[b], *sizes]
 
 
-def _rivals(s: Surroundings) -> Columns:
+def _rivals(around: Surroundings) -> Columns:
     """Has either a better match in the other's sentence?"""
-    return s.pairs.extremes(s.own.scores - s.own.best_in_sentence[:, s.own.sentence])
+    return around.pairs.extremes(
+        around.own.scores - around.own.best_in_sentence[:, around.own.sentence]
+    )
 
 
-def _each(s: Surroundings, values: np.ndarray) -> Columns:
+def _each(around: Surroundings, values: np.ndarray) -> Columns:
     """[n] to the lesser and the greater of each pair."""
-    a, b = values[s.pairs.left], values[s.pairs.right]
+    a, b = values[around.pairs.left], values[around.pairs.right]
     return [np.minimum(a, b), np.maximum(a, b)]
 
 
-def _documents(s: Surroundings) -> Columns:
+def _documents(around: Surroundings) -> Columns:
     """Has either a better match in the other's document, or anywhere? Do the documents match?"""
-    scores, document = s.own.scores, s.own.document
-    best = s.own.best_in(document, document.max() + 1)  # [n, n_documents]
+    scores, document = around.own.scores, around.own.document
+    best = around.own.best_in(document, document.max() + 1)  # [n, n_documents]
     matched = _averaging(_indicator(document).T) @ best
     return [
-        *s.pairs.extremes(scores - best[:, document]),
-        *s.pairs.extremes(scores - best.max(1, keepdims=True)),
-        *s.pairs.extremes(matched[document][:, document]),
-        *_each(s, best.mean(1)),
+        *around.pairs.extremes(scores - best[:, document]),
+        *around.pairs.extremes(scores - best.max(1, keepdims=True)),
+        *around.pairs.extremes(matched[document][:, document]),
+        *_each(around, best.mean(1)),
     ]
 
 
-def _side_by_side(s: Surroundings) -> Columns:
-    """Two likely clusters that keep appearing in one sentence or document are two things."""
+def _side_by_side(around: Surroundings) -> Columns:
+    """How often two likely clusters share a sentence or document, which suggests that they
+    differ."""
     columns: Columns = []
-    for unit in (s.own.sentence, s.own.document):
-        found = (_indicator(s.own.likely).T @ _indicator(unit)).sign()
+    for unit in (around.own.sentence, around.own.document):
+        found = (_indicator(around.own.likely).T @ _indicator(unit)).sign()
         shared = (found @ found.T).toarray()
-        own = shared.diagonal().copy()
+        n_units = shared.diagonal().copy()
         np.fill_diagonal(shared, 0)
-        columns += map(s.of_likely, (shared / np.minimum(own, own[:, None]), np.log1p(shared)))
+        columns += map(
+            around.of_likely, (shared / np.minimum(n_units, n_units[:, None]), np.log1p(shared))
+        )
     return columns
 
 
-def _membership(s: Surroundings) -> Columns:
+def _membership(around: Surroundings) -> Columns:
     """Each mention's mean score with the other's likely cluster, and with its own."""
-    likely = s.own.likely
+    likely = around.own.likely
     size = np.bincount(likely)[likely].astype(np.float32)
-    totals = _indicator(likely).T @ (s.own.scores - np.eye(len(likely), dtype=np.float32))
+    totals = _indicator(likely).T @ (around.own.scores - np.eye(len(likely), dtype=np.float32))
     means = totals[likely].T / np.maximum(size - (likely[:, None] == likely), 1)
-    sizes = _each(s, np.log(size.clip(max=LARGE)))
-    return [*s.pairs.extremes(means), *_each(s, means.diagonal()), *sizes]
+    sizes = _each(around, np.log(size.clip(max=LARGE)))
+    return [*around.pairs.extremes(means), *_each(around, means.diagonal()), *sizes]
 
 
-def _pooled(s: Surroundings) -> Columns:
+def _pooled(around: Surroundings) -> Columns:
     """Cosines, with each mention replaced by the mean of those that it matches."""
-    matches = _averaging(sparse.csr_matrix(s.own.scores**3 * (s.own.scores > 0.2)))
-    table, views = s.pairs.table, ("vector/whitened", "vector/window")
+    matches = _averaging(sparse.csr_matrix(around.own.scores**3 * (around.own.scores > 0.2)))
+    table, views = around.pairs.table, ("vector/whitened", "vector/window")
     vectors = (_unit(matches @ table[n][:, -1].astype("f4")) for n in table if n.startswith(views))
     from sklearn.preprocessing import normalize  # slow to import, and `fast` never needs it
 
     bags = (normalize(matches @ table[f"bag/{n}"]) for n in ("tokens", "phrase", "window"))
     cosines = chain((gram(v, v) for v in vectors), ((b @ b.T).toarray() for b in bags))
-    return list(map(s.pairs.of, cosines))
+    return list(map(around.pairs.of, cosines))
 
 
-def _alignment(s: Surroundings, side: Side) -> Columns:
+def _alignment(around: Surroundings, side: Side) -> Columns:
     """How well do the other mentions of the two sentences match?"""
     matched = side.in_sentence @ side.best_in_sentence  # [n_sentences, n_sentences]
-    total = matched[s.own.sentence][:, s.own.sentence]
-    count = side.in_sentence.sum(1).A[s.own.sentence]
-    if side is s.own:
-        total, count = total - side.best_in_sentence[:, s.own.sentence], count - 1
-    return [*s.pairs.extremes(total / np.maximum(count, 1)), s.pairs.extremes(total)[0]]
+    total = matched[around.own.sentence][:, around.own.sentence]
+    count = side.in_sentence.sum(1).A[around.own.sentence]
+    if side is around.own:
+        total, count = total - side.best_in_sentence[:, around.own.sentence], count - 1
+    return [*around.pairs.extremes(total / np.maximum(count, 1)), around.pairs.extremes(total)[0]]
 
 
-def _fillers(s: Surroundings) -> Columns:
+def _fillers(around: Surroundings) -> Columns:
     """For each role: do the fillers corefer, directly and over the two likely clusters?"""
     columns = []
-    for role in s.roles:
+    for role in around.roles:
         filled = np.diff(role.indptr) > 0
-        pooled = _averaging(s.own.likely_means @ role)
+        pooled = _averaging(around.own.likely_means @ role)
         columns += [
-            filled[s.pairs.left] & filled[s.pairs.right],
-            s.pairs.of(s.between(role, s.other.scores)),
-            s.of_likely(s.between(pooled, s.other.scores)),
+            filled[around.pairs.left] & filled[around.pairs.right],
+            around.pairs.of(around.between(role, around.other.scores)),
+            around.of_likely(around.between(pooled, around.other.scores)),
         ]
     return columns
 
 
-def same_clusters(s: Surroundings, other: np.ndarray) -> Columns:
+def same_clusters(around: Surroundings, other: np.ndarray) -> Columns:
     """For each role: are the fillers in one of the other kind's current clusters, [n_other]?"""
     merged = len(np.unique(other)) < len(other)
-    columns = [np.full(len(s.pairs), merged)]
-    for role in s.roles:
+    columns = [np.full(len(around.pairs), merged)]
+    for role in around.roles:
         clusters = role @ _indicator(other)
-        pooled = _averaging(s.own.likely_means @ clusters)
-        columns += [s.pairs.of((clusters @ clusters.T).toarray())]
-        columns += [s.of_likely((pooled @ pooled.T).toarray())]
+        pooled = _averaging(around.own.likely_means @ clusters)
+        columns += [around.pairs.of((clusters @ clusters.T).toarray())]
+        columns += [around.of_likely((pooled @ pooled.T).toarray())]
     return columns
 
 
-# Those that no merge changes. The `joint` ones look at the other kind.
+# The features that no merge changes. The `joint` ones look at the other kind.
 SECOND: dict[str, Callable[[Surroundings], Columns]] = {
     "own/neighbours": _neighbours,
     "own/likely clusters": _likely_clusters,

@@ -73,7 +73,7 @@ class SimilarityScorer(nn.Module):
 
     @property
     def kinds(self) -> list[str]:
-        """Those that the training corpus had links for. Any other stays in singletons."""
+        """The kinds that the training corpus had links for. Any other stays in singletons."""
         return [kind for kind in KINDS if f"{kind} rough" in self.parts]
 
     def tables(self, story: Story) -> dict[str, Table]:
@@ -120,7 +120,8 @@ class SimilarityScorer(nn.Module):
         return FirstPass(pairs, features, self.parts[f"{kind} first"].logits(features))
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
-        """By the first pass alone, as the mentions' surroundings are gone."""
+        """Joins blocks' clusters by the first pass alone, as the mentions' surroundings are
+        gone."""
         bias = float(self.parts[f"{kind} second"].bias) + self.growth
         return merge_blocks(
             blocks, lambda table: expit(self.first_pass(kind, table).matrix + bias), threshold
@@ -171,12 +172,15 @@ class Reading:
         self.scorer, self.story, self.first, self.members = scorer, story, first, members
         self.joint = "joint" not in scorer.without
         self.hopeful = {kind: found.logits > HOPELESS for kind, found in first.items()}
-        sides, links = _sides(story, first), role_links(story)
+        side_by_kind, links = _sides(story, first), role_links(story)
         self._surroundings, self._fixed = {}, {}
         for kind, found in first.items():
-            keep, own_first = self.hopeful[kind], links[:, [0, 2, 1]] if kind == ENTITY else links
+            keep, kind_links = self.hopeful[kind], links[:, [0, 2, 1]] if kind == ENTITY else links
             around = Surroundings(
-                found.pairs.where(keep), sides[kind], sides[OTHER_KIND[kind]], own_first
+                found.pairs.where(keep),
+                side_by_kind[kind],
+                side_by_kind[OTHER_KIND[kind]],
+                kind_links,
             )
             self._surroundings[kind] = around
             fixed = stack(c for name in scorer.features["second"] for c in SECOND[name](around))
@@ -213,9 +217,11 @@ class Reading:
 
         def keep(keys: list[MentionKey], labels: np.ndarray) -> np.ndarray:
             kind = keys[0][3]
-            sure = np.array([span.score for _, span in mentions_of(self.story, kind)])
-            own = support(sure, last.get(kind, np.ones((1, 1))), labels)
-            return (sure == 1) | (own >= self.scorer.least_support[kind])  # given ones score 1
+            confidence = np.array([span.score for _, span in mentions_of(self.story, kind)])
+            supports = support(confidence, last.get(kind, np.ones((1, 1))), labels)
+            return (confidence == 1) | (
+                supports >= self.scorer.least_support[kind]
+            )  # given ones score 1
 
         return Task(
             {kind: keys_of(self.story, kind) for kind in KINDS},
@@ -250,10 +256,10 @@ def _sides(story: Story, first: dict[str, FirstPass]) -> dict[str, Side]:
         for span in article.spans:
             sentence = (document, int(article.parsed.sentence[span.head]))
             places[span.kind].append((numbers.setdefault(sentence, len(numbers)), document))
-    sides = {}
+    side_by_kind = {}
     for kind, found in places.items():
         scores = expit(first[kind].matrix) if kind in first else np.zeros((len(found),) * 2, "f4")
         np.fill_diagonal(scores, 1)
         sentences, documents = np.array(found, dtype=np.int64).reshape(-1, 2).T
-        sides[kind] = Side(scores, sentences, documents, len(numbers))
-    return sides
+        side_by_kind[kind] = Side(scores, sentences, documents, len(numbers))
+    return side_by_kind

@@ -211,7 +211,7 @@ class SimilarityTrainer:
         self.scorer.parts[f"{kind} metric"] = metric.eval()
 
     def _lexicons(self, kind: str) -> dict[int | None, Votes]:
-        """For each fold, one that has not seen it; under None, that of all."""
+        """Word votes for each fold, counted without it, and under None those of all folds."""
         stories = []
         for example in self._stories_with(kind):
             pairs = Pairs.every(example.tables[kind])
@@ -311,7 +311,9 @@ class SimilarityTrainer:
     def _finish(self) -> None:
         """Tunes which detected mentions are kept, and reports, in the real joint loop. The scores
         of train are cross-validated over its topics."""
-        least = self.scorer.least_support = dict.fromkeys(KINDS if self.predicted else (), 0.0)
+        least_support = self.scorer.least_support = dict.fromkeys(
+            KINDS if self.predicted else (), 0.0
+        )
         found = {
             split: [
                 (task, resolve_jointly(task, [0.5, 0.5]))
@@ -324,16 +326,16 @@ class SimilarityTrainer:
             solved = (story for split in splits for story in found[split])
             kept = (reported(task.mentions[kind], c[kind], task.keep) for task, c in solved)
             gold = {k: v for s in splits for k, v in of_kind(self.splits[s].gold, kind).items()}
-            stories = (([*own], np.array([*own.values()])) for own in kept)
+            stories = (([*label_of], np.array([*label_of.values()])) for label_of in kept)
             return held_out_f1(stories, gold, singletons=singletons)
 
         def merit(kind: str, support: float) -> float:
-            least[kind] = support
+            least_support[kind] = support
             return f1(kind, True, *found) + f1(kind, False, *found)
 
-        for kind in least:
-            least[kind] = smoothed_best(SUPPORTS, [merit(kind, s) for s in SUPPORTS])[0]
-            self.run.summary[f"least_support_{kind}"] = least[kind]
+        for kind in least_support:
+            least_support[kind] = smoothed_best(SUPPORTS, [merit(kind, s) for s in SUPPORTS])[0]
+            self.run.summary[f"least_support_{kind}"] = least_support[kind]
         for split, kind in product(found, self.scorer.kinds):
             held_out = f1(kind, not self.predicted, split)
             self.run.summary[f"held_out_{split}_{kind}"] = round(held_out, 2)

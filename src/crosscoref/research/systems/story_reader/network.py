@@ -41,7 +41,7 @@ class Lower(NamedTuple):
 
 
 def pack(sizes: np.ndarray, room: int) -> list[list[int]]:
-    """Runs of items, with about equal totals. Only a lone item can exceed `room`."""
+    """Cuts the items into runs of about equal total size. Only a lone item can exceed `room`."""
     goal, runs, total = 1.1 * sizes.sum() / -(-sizes.sum() // room), list[list[int]](), 0
     for number, size in enumerate(sizes.tolist()):
         if not runs or total + size > room or total + size / 2 > goal:
@@ -85,7 +85,7 @@ class Member(nn.Module):
         self.register_buffer("scale", torch.ones(2 * dim))
 
     def mentions(self, lower: Lower) -> dict[str, Tensor]:
-        """By kind: the mean of each one's head, and of all of it, [n_mentions, 2 * dim]."""
+        """The mean states of each mention's head and whole span, by kind: [n_mentions, 2 * dim]."""
         states = []
         with hardware.mixed_precision(self.mean.device):
             for window in lower.windows:
@@ -148,7 +148,7 @@ class StoryReader:
         return Text([*encoded.ids, self._separator], ranges)
 
     def lower(self, story: Story, order: Sequence[int]) -> Lower:
-        """Reads the documents in this order. Their mentions keep that of the story."""
+        """Runs the frozen layers on the documents in `order`. Mentions keep the story's order."""
         texts = [self.text(story[number]) for number in order]
         sizes = np.array([len(text.ids) for text in texts])
         runs = ([id_ for n in run for id_ in texts[n].ids] for run in pack(sizes, self.room))
@@ -171,7 +171,8 @@ class StoryReader:
 
     @torch.no_grad()
     def read(self, story: Story, members: slice, readings: int) -> dict[str, np.ndarray]:
-        """By kind: mean logits, [n_mentions, n_mentions]. The members take turns at the orders."""
+        """Mean logits by kind, [n_mentions, n_mentions], over `readings` orders of the documents,
+        which the members take in turn."""
         rng, chosen = np.random.default_rng(0), self.members[members]
         orders = [self.lower(story, [*rng.permutation(len(story))]) for _ in range(readings)]
         turns = zip(range(max(readings, len(chosen))), cycle(chosen), cycle(orders))

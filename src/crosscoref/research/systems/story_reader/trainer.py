@@ -51,7 +51,9 @@ def _fine_tune(
     optimizer.add_param_group({"params": [p for m in members for p in m.layers.parameters()]})
     # A corpus of one document has one member, which must see it.
     learners = {e: [m for n, m in enumerate(members) if n != e.fold] or members for e in examples}
-    most = max(sum(_n_parts(e) for e in examples if member in learners[e]) for member in members)
+    steps_per_epoch = max(
+        sum(_n_parts(e) for e in examples if member in learners[e]) for member in members
+    )
 
     def run_epoch(rng: np.random.Generator) -> dict[str, dict[str, float]]:
         members.train()
@@ -63,7 +65,7 @@ def _fine_tune(
                     loss.sum().backward()
                     torch.nn.utils.clip_grad_norm_(member.parameters(), 1)
                     losses.append(loss.sum().item())
-                anneal(optimizer, settings.epochs * most, *rates)
+                anneal(optimizer, settings.epochs * steps_per_epoch, *rates)
                 optimizer.step()
                 optimizer.zero_grad()
         return {"reader": {"loss": float(np.mean(losses))}}

@@ -38,10 +38,13 @@ class Chain:
 
     @cached_property
     def worded(self) -> list[Span]:
+        """Its mentions that are not pronouns."""
         return [span for span in self.spans if self.p.pos[span.head] != "PRON"]
 
     @cached_property
     def read(self) -> list[Span]:
+        """The few mentions that describe it: the first ones, and pronouns only if it has no
+        other."""
         return (self.worded or self.spans)[:_READ]
 
     @cached_property
@@ -50,7 +53,7 @@ class Chain:
 
     @cached_property
     def names(self) -> list[str]:
-        """The fullest, and its aliases."""
+        """Its fullest name, followed by the aliases."""
         return full_names([s.name for s in self.spans if s.name], self.first.type, self.p.lexicon)
 
     @property
@@ -59,10 +62,11 @@ class Chain:
 
     @cached_property
     def words(self) -> list[str]:
-        """All that it is called. Initials let "GM" meet "General Motors"."""
+        """The terms of its mentions and name. Initials are added, so "GM" matches "General
+        Motors"."""
         name = read_name(self.name, self.first.type, self.p.lexicon)
-        own = (t for span in self.worded for t in range(span.first, span.stop))
-        return [*terms(self.p, own), *name.words, *name.initials]
+        tokens = (t for span in self.worded for t in range(span.first, span.stop))
+        return [*terms(self.p, tokens), *name.words, *name.initials]
 
     @cached_property
     def quantity(self) -> Quantity | None:
@@ -78,7 +82,7 @@ class Chain:
     def senses(self) -> Senses:
         lemma, lexicon = self.first.lemma, self.p.lexicon
         phrasal = (f"{lemma}_{self.p.lemma[t]}" for t in self.dependents(self.first, "prt"))
-        return lexicon.senses_of(next((own for own in phrasal if own in lexicon.senses), lemma))
+        return lexicon.senses_of(next((v for v in phrasal if v in lexicon.senses), lemma))
 
     @cached_property
     def date(self) -> str:
@@ -95,38 +99,46 @@ class Chain:
 
     @cached_property
     def takers(self) -> list["Chain"]:
-        """Its own participants, and those that they belong to: the firm of "the firm's plant"."""
+        """The chains of its participants and of their owners: the firm of "the firm's plant"."""
         spans = self.article.spans
-        own = [spans[n] for s in self.spans for role, n in s.fillers if role.startswith("arg")]
-        owners = {t for span in own for t in self.dependents(span, "poss", "compound", "appos")}
-        own += [span for span in spans if span.head in owners and span.name] if owners else []
-        return [*dict.fromkeys(self.others[span.chain, span.kind] for span in own)]
+        participants = [
+            spans[n] for s in self.spans for role, n in s.fillers if role.startswith("arg")
+        ]
+        owners = {
+            t for span in participants for t in self.dependents(span, "poss", "compound", "appos")
+        }
+        participants += (
+            [span for span in spans if span.head in owners and span.name] if owners else []
+        )
+        return [*dict.fromkeys(self.others[span.chain, span.kind] for span in participants)]
 
     @cached_property
     def parties(self) -> list["Chain"]:
-        """A bare noun has the participants of its verb, as in "filed for bankruptcy", or of the
-        last like event before it, as "the deal" has."""
+        """Its participants. A bare noun borrows those of its verb, as in "filed for bankruptcy", or
+        of the last similar event before it, as "the deal" does."""
         if self.takers or self.first.kind != EVENT:
             return self.takers
-        above, kinds = _governor(self.p, self.first), {*self.senses.kinds, self.first.lemma}
+        governors, related = _governor(self.p, self.first), {*self.senses.kinds, self.first.lemma}
         events = [c for c in reversed(self.others.values()) if c.first.kind == EVENT and c.takers]
-        verb = (c for c in events if any(span.head in above for span in c.spans))
+        governing = (c for c in events if any(span.head in governors for span in c.spans))
         before = (c for c in events if c.first.start < self.first.start)
-        alike = (c for c in before if not kinds.isdisjoint([*c.senses.meanings, c.first.lemma]))
-        return next((c.takers for found in (verb, alike) for c in found), [])
+        alike = (c for c in before if not related.isdisjoint([*c.senses.meanings, c.first.lemma]))
+        return next((c.takers for found in (governing, alike) for c in found), [])
 
     @cached_property
     def places(self) -> list["Chain"]:
-        """Named ones: its own, or that of the nearest phrase such as "in Leeds" in its clause."""
+        """An event's named location, or else the first phrase such as "in Leeds" in its clause."""
         if self.first.kind != EVENT:
             return []
-        if (own := self.filler("location")) and own.name:
-            return [own]
-        p, under = self.p, set(self.p.subtree(self.first.head))
+        if (location := self.filler("location")) and location.name:
+            return [location]
+        parsed, subtree = self.p, set(self.p.subtree(self.first.head))
         found = (
-            s for s in self.article.spans if s.head in under and s.name and s.type == "location"
+            s for s in self.article.spans if s.head in subtree and s.name and s.type == "location"
         )
-        return [self.others[s.chain, s.kind] for s in found if p.lemma[p.head[s.head]] == "in"][:1]
+        return [
+            self.others[s.chain, s.kind] for s in found if parsed.lemma[parsed.head[s.head]] == "in"
+        ][:1]
 
     def around(self, tokens: Callable[[Span], list[int] | range]) -> list[str]:
         return terms(self.p, (token for span in self.read for token in tokens(span)))
@@ -139,7 +151,7 @@ class Chain:
 
     @cached_property
     def days(self) -> tuple[int, int]:
-        """The first and last on which it can have happened."""
+        """The first and last day on which it can have happened, as ordinals."""
         if self.date:
             first, stop = Interval.of(self.date)
             return first, stop - 1
@@ -158,34 +170,35 @@ def chains_of(article: Article) -> list[Chain]:
 
 @lru_cache(maxsize=2**16)
 def _stem(lemma: str) -> str:
-    """So that "shooting" meets "shoot", and "approval" "approve"."""
+    """Strips a suffix, so that "shooting" matches "shoot", and "approval" "approve"."""
     return re.sub(r"(?<=\w{3})(ings?|e?s|ed|e|ation|ion|ment|al|ly)$", "", lemma)
 
 
-def _governor(p: Parsed, span: Span) -> list[int]:
-    token = int(p.head[span.head])
-    return [int(p.head[token]) if p.pos[token] == "ADP" else token]
+def _governor(parsed: Parsed, span: Span) -> list[int]:
+    token = int(parsed.head[span.head])
+    return [int(parsed.head[token]) if parsed.pos[token] == "ADP" else token]
 
 
-def _objects(c: Chain, span: Span) -> list[int]:
-    return [t for child in c.dependents(span, "prep") for t in c.p.children[child]]
+def _objects(chain: Chain, span: Span) -> list[int]:
+    return [t for child in chain.dependents(span, "prep") for t in chain.p.children[child]]
 
 
-def _determiner(c: Chain) -> str:
-    return next((c.p.lemma[t] for t in c.dependents(c.first, "det")), "")
+def _determiner(chain: Chain) -> str:
+    return next((chain.p.lemma[t] for t in chain.dependents(chain.first, "det")), "")
 
 
-def _gender(c: Chain) -> str:
-    used = {gender_of(c.p, span) for span in c.spans}
+def _gender(chain: Chain) -> str:
+    used = {gender_of(chain.p, span) for span in chain.spans}
     return "he" if "he" in used else "she" if "she" in used else ""
 
 
-def _named_filler(c: Chain, role: str) -> Chain | None:
-    """One that can tell events apart: not a headline's "Teen", nor one chain in both roles."""
-    filler = c.filler(role)
-    if not filler or c.filler("arg0") is c.filler("arg1"):
+def _named_filler(chain: Chain, role: str) -> Chain | None:
+    """The role's filler, if its name can tell events apart: not a headline's "Teen", nor one chain
+    in both roles."""
+    filler = chain.filler(role)
+    if not filler or chain.filler("arg0") is chain.filler("arg1"):
         return None
-    known = any(span.name and c.p.entity[span.head] for span in filler.spans)
+    known = any(span.name and chain.p.entity[span.head] for span in filler.spans)
     return filler if known or len(filler.name.split()) > 1 else None
 
 
@@ -197,9 +210,9 @@ def _filler_type(role: str) -> Callable[[Chain], str]:
     return lambda c: filler.first.type if (filler := _named_filler(c, role)) else ""
 
 
-def _amount(c: Chain) -> str:
-    """What was lost, paid or raised, which reports round as they please."""
-    filler = c.filler("arg1")
+def _amount(chain: Chain) -> str:
+    """The amount that was lost, paid or raised. It counts as rough, since reports round it."""
+    filler = chain.filler("arg1")
     if not (
         filler and filler.quantity and len(filler.figures) == 1 and filler.first.type == "amount"
     ):
@@ -235,7 +248,7 @@ BAGS: dict[str, Callable[[Chain], list[str]]] = {
     "participants": lambda c: c.filler_words("arg0", "arg1"),
     "parties": lambda c: [word for party in c.parties for word in party.words],
     "location": lambda c: c.filler_words("location"),
-    "place": lambda c: [word for own in c.places for word in own.name.lower().split()],
+    "place": lambda c: [word for place in c.places for word in place.name.lower().split()],
 }
 TEXTS: dict[str, Callable[[Chain], str]] = {
     "name": lambda c: "|".join(name[:200].replace("|", " ") for name in c.names[:3]),
@@ -247,7 +260,7 @@ TEXTS: dict[str, Callable[[Chain], str]] = {
     "actor": _filler_name("arg0"),
     "target": _filler_name("arg1"),
     "party": lambda c: _names(c.parties),
-    "firms": lambda c: _names([own for own in c.parties if own.first.type == ORGANIZATION]),
+    "firms": lambda c: _names([party for party in c.parties if party.first.type == ORGANIZATION]),
     "place": lambda c: _names(c.places),
     "amount": _amount,
     "actor type": _filler_type("arg0"),
@@ -283,15 +296,19 @@ _NUMBERS: dict[str, Callable[[Chain], float]] = {
 
 def describe(articles: list[list[Chain]]) -> Table:
     """Raw columns for some chains of each article."""
-    chains = [chain for own in articles for chain in own]
+    chains = [chain for of_article in articles for chain in of_article]
     table: Table = {f"bag/{name}": bags(map(bag, chains)) for name, bag in BAGS.items()}
     rows = np.repeat(np.arange(len(articles)), [*map(len, articles)])
-    leads, names = zip(*(_of_article(own[0].article) for own in articles), strict=True)
+    leads, names = zip(
+        *(_of_article(of_article[0].article) for of_article in articles), strict=True
+    )
     table |= {"bag/lead": bags(leads)[rows], "bag/names": bags(names)[rows]}
     table |= {f"text/{name}": np.array([*map(text, chains)]) for name, text in TEXTS.items()}
     for name, number in (TRAITS | _NUMBERS).items():
         table[f"number/{name}"] = np.array([*map(number, chains)], dtype=np.float32)
-    return table | concatenate([_placed(own) | _vectors(own) for own in articles])
+    return table | concatenate(
+        [_placed(of_article) | _vectors(of_article) for of_article in articles]
+    )
 
 
 def _of_article(article: Article) -> tuple[list[str], list[str]]:
@@ -301,13 +318,13 @@ def _of_article(article: Article) -> tuple[list[str], list[str]]:
 
 
 def _placed(chains: list[Chain]) -> Table:
-    """Where in their one article they stand."""
-    article, p = chains[0].article, chains[0].p
+    """Columns for the chains' positions and stems. All must be of one article."""
+    article, parsed = chains[0].article, chains[0].p
     heads = np.array([chain.first.head for chain in chains])
-    stems = [*map(_stem, p.lemma)]
+    stems = [*map(_stem, parsed.lemma)]
     uses, lead = Counter(stems), set(stems[:_LEAD])
     # A long document comes in passages; adding their offsets keeps their positions apart.
-    origin = (digest(article.id) << 24) + int(p.start[0])
+    origin = (digest(article.id) << 24) + int(parsed.start[0])
     return {
         "number/uses": np.log([uses[stems[head]] for head in heads], dtype="f4"),
         "number/in lead": np.array([stems[head] in lead for head in heads], "f4"),
@@ -315,31 +332,31 @@ def _placed(chains: list[Chain]) -> Table:
         "id/stem": np.array([digest(_stem(chain.first.lemma)) for chain in chains]),
         "id/document": np.full(len(chains), digest(article.id)),
         "id/chain": origin + np.array([chain.first.chain for chain in chains]),
-        "id/sentence": origin + p.sentence[heads],
+        "id/sentence": origin + parsed.sentence[heads],
         "id/token": origin + heads,
-        "id/governor": origin + p.head[heads],
-        "id/grandparent": origin + p.head[p.head[heads]],
+        "id/governor": origin + parsed.head[heads],
+        "id/grandparent": origin + parsed.head[parsed.head[heads]],
     }
 
 
 def _vectors(chains: list[Chain]) -> Table:
-    """Each [n_chains, dim]: the mean over the mentions that are read."""
-    article, p = chains[0].article, chains[0].p
+    """The raw vector columns, each [n_chains, dim]: means over each chain's `read` mentions."""
+    article, parsed = chains[0].article, chains[0].p
     heads = [span.head for chain in chains for span in chain.read]
     sizes = np.array([len(chain.read) for chain in chains])
-    numbers, sentence = np.unique(p.sentence[heads], return_inverse=True)
-    ranges = [(head, head + 1) for head in heads] + [p.sentences[number] for number in numbers]
-    own, sentences = np.split(article.encodings[0].mean(ranges), [len(heads)])
+    numbers, sentence = np.unique(parsed.sentence[heads], return_inverse=True)
+    ranges = [(head, head + 1) for head in heads] + [parsed.sentences[number] for number in numbers]
+    head_means, sentences = np.split(article.encodings[0].mean(ranges), [len(heads)])
     views = {
-        "spelling": own[:, 0],
-        "sense": own[:, len(own[0]) // 2],
-        "use": own[:, -1],
+        "spelling": head_means[:, 0],
+        "sense": head_means[:, len(head_means[0]) // 2],
+        "use": head_means[:, -1],
         "sentence": sentences[sentence, -1],
         "static": np.array([article.word_vector([head]) for head in heads]),
     }
     for encoding in article.encodings[1:]:  # one that was trained on sentences
-        own, sentences = np.split(encoding.mean(ranges)[:, -1], [len(heads)])
-        views |= {"gist": sentences[sentence], "paraphrase": own}
+        head_means, sentences = np.split(encoding.mean(ranges)[:, -1], [len(heads)])
+        views |= {"gist": sentences[sentence], "paraphrase": head_means}
     starts = np.cumsum(sizes) - sizes
     return {
         f"raw/{k}": np.add.reduceat(v, starts) / sizes[:, None].astype("f4")

@@ -21,8 +21,8 @@ Feature = Callable[[ChainPairs], Columns]
 
 
 def _names(column: str) -> Feature:
-    def feature(p: ChainPairs) -> Columns:
-        related = p.of(p.block.related(column))
+    def feature(pairs: ChainPairs) -> Columns:
+        related = pairs.of(pairs.block.related(column))
         return [related <= ACRONYM, related == SHORT, related == DIFFERENT]
 
     return feature
@@ -30,36 +30,37 @@ def _names(column: str) -> Feature:
 
 def _conflicts(kind: str) -> dict[str, Feature]:
     def feature(name: str) -> Feature:
-        return lambda p: [p.of(p.block.conflict(name))]
+        return lambda pairs: [pairs.of(pairs.block.conflict(name))]
 
     return {f"conflict of {name}": feature(name) for name in CONFLICTS[kind]}
 
 
 def _same_text(column: str) -> Feature:
-    def feature(p: Pairs) -> Columns:
-        values, ids = np.unique(p.table[f"text/{column}"], return_inverse=True)
-        both = (values != "")[ids[p.left]] & (values != "")[ids[p.right]]
-        return [both & (ids[p.left] == ids[p.right]), both]
+    def feature(pairs: Pairs) -> Columns:
+        values, ids = np.unique(pairs.table[f"text/{column}"], return_inverse=True)
+        both = (values != "")[ids[pairs.left]] & (values != "")[ids[pairs.right]]
+        return [both & (ids[pairs.left] == ids[pairs.right]), both]
 
     return feature
 
 
-def _days_apart(p: Pairs) -> Columns:
-    """Of the two documents, and 0 unless both have a date."""
-    days = np.nan_to_num(np.abs(np.subtract(*p.sides("number/published"))))
+def _days_apart(pairs: Pairs) -> Columns:
+    """The days between the two documents' publication, or 0 unless both have a date."""
+    days = np.nan_to_num(np.abs(np.subtract(*pairs.sides("number/published"))))
     return [np.log1p(days) / 4, days > 7]
 
 
-def _dated(p: Pairs) -> Columns:
-    a, b = p.sides("number/earliest")
+def _dated(pairs: Pairs) -> Columns:
+    a, b = pairs.sides("number/earliest")
     return [(a > 0) & (a == b)]
 
 
-def _meaning(p: Pairs) -> Columns:
-    """Roughly what kind of event they are, since some kinds happen once and some all the time."""
-    main = 8 * p.table["vector/chain"][:, [1, 4], -16:].astype("f4")  # "sense" and "static"
+def _meaning(pairs: Pairs) -> Columns:
+    """The sum of the two events' main components, since some sorts of event recur and some do
+    not."""
+    main = 8 * pairs.table["vector/chain"][:, [1, 4], -16:].astype("f4")  # "sense" and "static"
     main = main.reshape(len(main), -1).T.copy()  # [32, n_chains]
-    return [column[p.left] + column[p.right] for column in main]
+    return [column[pairs.left] + column[pairs.right] for column in main]
 
 
 _SHARED: dict[str, Feature] = {

@@ -1,4 +1,4 @@
-"""What a cluster's chains know together, for the rules that join a story's blocks."""
+"""Pools the facts of a cluster's chains, for the rules that join a story's blocks."""
 
 from collections import Counter
 
@@ -14,7 +14,7 @@ FACTS = (
 
 
 def with_cluster_facts(table: Table, clusters: list[np.ndarray]) -> Table:
-    """Each chain with what its whole cluster knows, so that a few can be held to its rules."""
+    """Gives each chain its whole cluster's facts, so that comparing a few chains is enough."""
     facts = {
         name: table[name].copy()
         for name in (*(f"text/{t}" for t in FACTS), "number/earliest", "number/latest")

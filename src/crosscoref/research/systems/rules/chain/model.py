@@ -29,7 +29,7 @@ from crosscoref.research.systems.votes import Votes
 from crosscoref.weights import load_weights, save_weights
 
 SIZE = 96  # of each vector that is kept of a chain
-SURE, NEVER = 0.97, -1e9  # as scores: no mean that includes the second passes a threshold
+SURE, NEVER = 0.97, -1e9  # scores; no mean that includes NEVER passes a threshold
 OUTVOTED = -1.0  # between events, whose facts are often misread: many links outweigh one veto
 ALIKE = 0.3  # the cosine, of heads or of sentences, from which a pair is worth scoring
 _ROWS = 8192  # pairs whose features are stacked at once; they fit the CPU's cache
@@ -64,8 +64,11 @@ class ChainScorer(nn.Module):
 
     @torch.no_grad()
     def table(self, chains: list[list[Chain]]) -> Table:
-        """Of each article's chains of one kind."""
-        raw, idf = describe([own for own in chains if own]), hardware.to_numpy(self.idf)
+        """The feature table of chains of one kind, which are given article by article."""
+        raw, idf = (
+            describe([of_article for of_article in chains if of_article]),
+            hardware.to_numpy(self.idf),
+        )
         views = [
             layer(torch.from_numpy(raw.pop(f"raw/{name}")).float().to(self.idf.device))
             for name, layer in self.shorten.items()
@@ -83,7 +86,7 @@ class ChainScorer(nn.Module):
         Those are only the likeliest, unless training asks for `every` one that is at all alike.
         """
         block = Block(table, self.lexicon)
-        sure = block.same("id/chain")  # parted by a block's edge
+        sure = block.same("id/chain")  # one chain that a block's edge cut in two
         never = np.zeros_like(sure)
         for name in CONFLICTS[kind].keys() & self.vetoes:
             never |= block.conflict(name)
@@ -111,24 +114,27 @@ class ChainScorer(nn.Module):
         return [*columns, *votes.features(pairs)]
 
     def scores(self, kind: str, table: Table) -> np.ndarray:
-        """[n_chains, n_chains]"""
+        """The rules' scores, with the network's for the pairs left open: [n_chains, n_chains]."""
         scores, pairs = self.open_pairs(kind, table)
         if len(pairs) and kind in self.networks:
             columns = self._columns(kind, pairs, self.lexicons[kind])
             parts = (stack(c[n : n + _ROWS] for c in columns) for n in range(0, len(pairs), _ROWS))
             learned = expit(np.concatenate([*map(self.networks[kind].logits, parts)]))
-            # Names go first, so that what a name gathers cannot keep it from its own.
+            # Capped below SURE, so that equal names merge before a learned link can block them.
             scores += pairs.matrix(np.minimum(learned, SURE - 0.01))
         return scores
 
     def prepare(self, story: Story) -> Task:
-        found = [chains_of(article) for article in story]
-        by_kind = {k: [[c for c in own if c.first.kind == k] for own in found] for k in KINDS}
+        by_article = [chains_of(article) for article in story]
+        by_kind = {
+            k: [[c for c in of_article if c.first.kind == k] for of_article in by_article]
+            for k in KINDS
+        }
         tables = {kind: self.table(chains) for kind, chains in by_kind.items() if any(chains)}
         scores = {kind: self.scores(kind, table) for kind, table in tables.items()}
         keys, rows, links = {}, {}, {}
         for kind, chains in by_kind.items():
-            flat = (chain for own in chains for chain in own)
+            flat = (chain for of_article in chains for chain in of_article)
             mentions = [(n, c.article, span) for n, c in enumerate(flat) for span in c.spans]
             keys[kind] = [article.key(span) for _, article, span in mentions]
             rows[kind] = np.array([row for row, _, _ in mentions], dtype=np.int64)

@@ -1,4 +1,4 @@
-"""Where the facts of two chains conflict, and which need no model. Each [n_chains, n_chains].
+"""Rules that find conflicts between chains, each as a matrix [n_chains, n_chains].
 
 A model names the conflicts that are vetoes. Any of them can be a feature.
 """
@@ -35,7 +35,7 @@ SAME_CONTENT = 0.3  # the TF-IDF cosine from which two statements agree
 
 
 class Block:
-    """Chains of one kind, compared all with all. Nothing is worked out twice, or unasked."""
+    """Chains of one kind, compared all with all. Comparisons are made on demand, and cached."""
 
     def __init__(self, table: Table, lexicon: Lexicon) -> None:
         self.table, self.lexicon, self._known = table, lexicon, dict[str, np.ndarray]()
@@ -58,8 +58,8 @@ class Block:
         typed = "text/type" if column == "name" else f"text/{column} type"
         types = self.table[typed].tolist() if typed in self.table else [""] * len(texts)
         return [
-            [read_name(text, type_, self.lexicon) for text in own.split("|")]
-            for own, type_ in zip(texts, types, strict=True)
+            [read_name(text, type_, self.lexicon) for text in joined.split("|")]
+            for joined, type_ in zip(texts, types, strict=True)
         ]
 
     def related(self, column: str = "name") -> np.ndarray:
@@ -68,7 +68,7 @@ class Block:
         return self._known[f"text/{column}"]
 
     def has(self, *traits: str) -> np.ndarray:
-        """Any of them: [n_chains]."""
+        """Whether each chain has any of these traits: [n_chains]."""
         return np.sum([self.table[f"number/{trait}"] for trait in traits], axis=0) > 0
 
     def same(self, column: str) -> np.ndarray:
@@ -81,12 +81,14 @@ class Block:
     @cached_property
     def by_name(self) -> tuple[np.ndarray, np.ndarray]:
         """The pairs that names show to be one, and those whose names differ."""
-        names, related = [own[0] for own in self.names()], self.related()
+        names, related = [aliases[0] for aliases in self.names()], self.related()
         person, length = self.has("person"), np.array([len(name.words) for name in names])
         alike = person[:, None] == person
         # Whether the row's name stands for the column's.
-        whole = np.array([name.whole for name in names])  # a legal form outweighs a guessed type
-        stands = (related == SHORT) & (alike | whole) | (related == ACRONYM)
+        has_legal_form = np.array(
+            [name.whole for name in names]
+        )  # a legal form outweighs a guessed type
+        stands = (related == SHORT) & (alike | has_legal_form) | (related == ACRONYM)
         for a, b in np.argwhere(stands).tolist():
             stands[a, b] = stands_for(names[a], names[b])
         for row in np.flatnonzero(stands.sum(1) > 1):
@@ -118,63 +120,66 @@ def _differ(values: np.ndarray) -> np.ndarray:
     return values[:, None] != values
 
 
-def _generic(b: Block) -> np.ndarray:
-    """The "steel" of "steel prices" is not Altamont Steel, nor are "rivals" one firm."""
-    return b.has("named")[:, None] & ~b.has("named") & b.has("modifier", "plural")
+def _generic(block: Block) -> np.ndarray:
+    """A name against a generic noun: the "steel" of "steel prices" is not Altamont Steel."""
+    return block.has("named")[:, None] & ~block.has("named") & block.has("modifier", "plural")
 
 
-def _other_day(b: Block) -> np.ndarray:
+def _other_day(block: Block) -> np.ndarray:
+    """The same word, such as "today", in articles published on different days."""
     day, deictic = (
-        b.table["number/published"],
-        np.isin(b.table["text/lemma"], [*word_lists.DEICTIC]),
+        block.table["number/published"],
+        np.isin(block.table["text/lemma"], [*word_lists.DEICTIC]),
     )
-    return deictic[:, None] & b.same("id/lemma") & (abs(day[:, None] - day) > 0)
+    return deictic[:, None] & block.same("id/lemma") & (abs(day[:, None] - day) > 0)
 
 
-def _figures(b: Block, measured: bool) -> np.ndarray:
-    return (b.verdicts("quantity", "quantity") == CONFLICT) & (b.has("measure") == measured)
+def _figures(block: Block, measured: bool) -> np.ndarray:
+    return (block.verdicts("quantity", "quantity") == CONFLICT) & (block.has("measure") == measured)
 
 
-def _participants(b: Block) -> np.ndarray:
-    """A firm and its spokesman, or a town and its resident, may well stand for each other."""
-    others = [
-        (b.related(role) == DIFFERENT)
-        & b.same(f"text/{role} type")
-        & (between(b.table[f"text/{role}"].tolist(), _spelt_apart) > 0)
+def _participants(block: Block) -> np.ndarray:
+    """The same lemma with different named participants of one type. The type must be the same,
+    since a firm and its spokesman may stand for each other."""
+    differ = [
+        (block.related(role) == DIFFERENT)
+        & block.same(f"text/{role} type")
+        & (between(block.table[f"text/{role}"].tolist(), _spelt_apart) > 0)
         for role in ("actor", "target")
     ]
-    return b.same("id/lemma") & (others[0] | others[1])
+    return block.same("id/lemma") & (differ[0] | differ[1])
 
 
-def _firms(b: Block) -> np.ndarray:
-    """One firm's bankruptcy is not another's."""
-    return (b.overlap("family") > 0) & (b.related("firms") == DIFFERENT)
+def _firms(block: Block) -> np.ndarray:
+    """Related events of different firms: one firm's bankruptcy is not another's."""
+    return (block.overlap("family") > 0) & (block.related("firms") == DIFFERENT)
 
 
-def _places(b: Block) -> np.ndarray:
-    """A town lies in a county, so two places differ only if neither article names the other's."""
-    placed, unknown = b.table["text/place"] != "", b.overlap("place", "names") == 0
+def _places(block: Block) -> np.ndarray:
+    """Events in different places. A town lies in a county, so two places differ only if neither
+    article names the other's."""
+    placed, unknown = block.table["text/place"] != "", block.overlap("place", "names") == 0
     return placed[:, None] & placed & unknown & unknown.T
 
 
 def _spelt_apart(a: str, b: str) -> bool:
-    """Early reports misspell names, and shorten them: "Dan Marsh" may be "Daniel Marsh"."""
+    """Whether two names differ by more than a misspelling or shortening, as "Dan" of "Daniel"."""
     digits = re.findall(r"\d+", a) != re.findall(r"\d+", b)
     return digits or SequenceMatcher(None, a.lower(), b.lower()).quick_ratio() < 0.8
 
 
-def _weekdays(b: Block) -> np.ndarray:
-    """Monday is not Thursday, nor "in 1987", but may be "yesterday" or "march 3"."""
-    time = b.table["text/time"]
-    weekday, undated = np.isin(time, WEEKDAYS), b.table["number/earliest"] == 0
+def _weekdays(block: Block) -> np.ndarray:
+    """Conflicting weekdays: Monday is not Thursday, nor "in 1987", but may be "yesterday"."""
+    time = block.table["text/time"]
+    weekday, undated = np.isin(time, WEEKDAYS), block.table["number/earliest"] == 0
     years = np.char.endswith(time, "day")[:, None] & np.char.isdigit(time)
-    return undated[:, None] & (weekday[:, None] & weekday & ~b.same("text/time") | years)
+    return undated[:, None] & (weekday[:, None] & weekday & ~block.same("text/time") | years)
 
 
-def _speech(b: Block) -> np.ndarray:
-    """Two reports of speech must agree in their speaker and their content."""
-    saying = b.has("saying", "reports")
-    agree = (b.overlap("arg0") > 0) & (b.overlap("content") > SAME_CONTENT)
+def _speech(block: Block) -> np.ndarray:
+    """Two reports of speech that differ in their speaker or their content."""
+    saying = block.has("saying", "reports")
+    agree = (block.overlap("arg0") > 0) & (block.overlap("content") > SAME_CONTENT)
     return saying[:, None] & saying & ~agree
 
 

@@ -72,7 +72,7 @@ def train_chain_scorer(
 def _new_scorer(
     articles: list[Article], settings: ChainSettings, rng: np.random.Generator
 ) -> ChainScorer:
-    """With term weights, and the principal components of each standardised vector."""
+    """An untrained scorer, with IDF weights and the principal components of each raw vector."""
     sample = (chains_of(articles[n]) for n in rng.permutation(len(articles))[:SAMPLED])
     tables = [describe([chains[:80]]) for chains in sample if chains]
     names = [name for name in tables[0] if name.startswith("raw/")]
@@ -108,12 +108,16 @@ def _examples(scorer: ChainScorer, split: Labelled) -> dict[str, list[Example]]:
         first = split.documents[story[0].id]
         labelled = _labelled(story, split)
         for kind in KINDS:
-            chains = [[c for c in own if c.first.kind == kind] for own in labelled]
-            votes = [own[c] for own, chosen in zip(labelled, chains, strict=True) for c in chosen]
+            chains = [[c for c in by_chain if c.first.kind == kind] for by_chain in labelled]
+            votes = [
+                by_chain[c]
+                for by_chain, chosen in zip(labelled, chains, strict=True)
+                for c in chosen
+            ]
             if len(votes) > 1:
                 ruled, pairs = scorer.open_pairs(kind, scorer.table(chains), every=True)
-                labels = np.array([Counter(own).most_common(1)[0][0] for own in votes])
-                mentions = [(row, label) for row, own in enumerate(votes) for label in own]
+                labels = np.array([Counter(gold).most_common(1)[0][0] for gold in votes])
+                mentions = [(row, label) for row, gold in enumerate(votes) for label in gold]
                 example = Example(first.topic, bool(first.corpus), labels, ruled, pairs, mentions)
                 examples[kind].append(example)
     return examples
@@ -122,9 +126,9 @@ def _examples(scorer: ChainScorer, split: Labelled) -> dict[str, list[Example]]:
 def _count_conflicts(kind: str, examples: list[Example]) -> dict[str, float]:
     """For each conflict, the pairs of chains that have it, and the gold links among them."""
     counts = Counter[str]()
-    for e in examples:
-        same = e.labels[:, None] == e.labels
-        found = {name: e.pairs.block.conflict(name) for name in CONFLICTS[kind]}
+    for example in examples:
+        same = example.labels[:, None] == example.labels
+        found = {name: example.pairs.block.conflict(name) for name in CONFLICTS[kind]}
         for name, pairs in ({kind: np.ones_like(same)} | found).items():
             counts[f"{name}_pairs"] += int(np.triu(pairs, 1).sum())
             counts[f"{name}_links"] += int(np.triu(pairs & same, 1).sum())
@@ -141,7 +145,7 @@ def _labelled(story: Story, split: Labelled) -> list[dict[Chain, list[int]]]:
         votes = {
             c: [n for s in c.spans if (n := label[id(s)]) != UNLABELLED] for c in chains_of(article)
         }
-        found.append({chain: own for chain, own in votes.items() if own})
+        found.append({chain: gold for chain, gold in votes.items() if gold})
     return found
 
 
@@ -150,7 +154,7 @@ def _votes(examples: list[Example]) -> Votes:
 
 
 def _held_out_features(scorer: ChainScorer, kind: str, examples: list[Example]) -> Features:
-    """Each with votes that have not seen its topic, as none will have seen a user's."""
+    """Each example's features, with word votes that have not seen its topic, as in real use."""
     fold = {topic: n % FOLDS for n, topic in enumerate(sorted({e.topic for e in examples}))}
     lexicons = {n: _votes([e for e in examples if fold[e.topic] != n]) for n in set(fold.values())}
     return {e: scorer.pair_features(kind, e.pairs, lexicons[fold[e.topic]]) for e in examples}
@@ -160,15 +164,15 @@ def _fit(
     examples: Features, settings: ChainSettings, rng: np.random.Generator, run: Run, kind: str
 ) -> PairNetwork:
     columns = []
-    for e, features in examples.items():
+    for example, features in examples.items():
         # So that long chains do not dominate.
-        size = np.bincount(e.labels)[e.labels].astype("f4") ** -0.25
-        left, right = e.pairs.left, e.pairs.right
-        chance = np.where(e.same, 1, settings.negatives)
-        for _ in range(settings.repeats if e.added and kind == EVENT else 1):
+        size = np.bincount(example.labels)[example.labels].astype("f4") ** -0.25
+        left, right = example.pairs.left, example.pairs.right
+        chance = np.where(example.same, 1, settings.negatives)
+        for _ in range(settings.repeats if example.added and kind == EVENT else 1):
             keep = rng.random(len(chance)) < chance
             columns.append(
-                (features[keep], e.same[keep], (size[left] * size[right] / chance)[keep])
+                (features[keep], example.same[keep], (size[left] * size[right] / chance)[keep])
             )
     device = hardware.device()
     x, same, weight = (
@@ -189,11 +193,11 @@ def _fit(
 def _f1(network: PairNetwork, examples: Features) -> float:
     """CoNLL F1 over the gold mentions that were found, without singletons."""
     counts = np.zeros((4, 2, 2))
-    for e, features in examples.items():
+    for example, features in examples.items():
         logits = network.logits(features) if len(features) else np.zeros(0)
-        scores = e.ruled + e.pairs.matrix(np.minimum(expit(logits), SURE - 0.01))
+        scores = example.ruled + example.pairs.matrix(np.minimum(expit(logits), SURE - 0.01))
         found = average_linkage(scores, 0.5)
-        key = {n: label for n, (_, label) in enumerate(e.mentions)}
-        response = {n: found[row] for n, (row, _) in enumerate(e.mentions)}
+        key = {n: label for n, (_, label) in enumerate(example.mentions)}
+        response = {n: found[row] for n, (row, _) in enumerate(example.mentions)}
         counts += count(key, response, singletons=False)
     return float(conll_f1(counts))

@@ -1,1 +1,1 @@
-"""What a mention says of itself, and whether two can be one."""
+"""Reads a mention's facts, such as its name, date and quantity, and finds conflicts."""

@@ -17,7 +17,8 @@ def _rows(values: Sequence[Hashable]) -> tuple[dict[Any, int], np.ndarray]:
 
 
 def coded(values: Sequence[Hashable], test: Callable[[Any, Any], int]) -> Coded:
-    """A symmetric `test` of each two values that are not empty, and else 0."""
+    """The matrix of a symmetric `test` over distinct values, 0 for empty ones, and each one's
+    row."""
     row, rows = _rows(values)
     matrix = np.zeros((len(row), len(row)), np.int8)
     for a, b in combinations_with_replacement(filter(None, row), 2):
@@ -26,7 +27,7 @@ def coded(values: Sequence[Hashable], test: Callable[[Any, Any], int]) -> Coded:
 
 
 def between(values: Sequence[Hashable], test: Callable[[Any, Any], int]) -> np.ndarray:
-    """[n, n]"""
+    """The result of `test` for every pair of the values: [n, n]."""
     matrix, rows = coded(values, test)
     return matrix[rows][:, rows]
 
@@ -42,8 +43,9 @@ def relations(names: Sequence[Name]) -> Coded:
 
 
 def closest_relations(names: Sequence[Sequence[Name]]) -> np.ndarray:
-    """Of bearers that have at least one name each, be it the empty one: [n, n]."""
-    matrix, rows = relations([name for own in names for name in own])
+    """The closest relation between any two names of each two bearers: [n, n]. Every bearer must
+    have a name, if only the empty one."""
+    matrix, rows = relations([name for aliases in names for name in aliases])
     starts = np.cumsum([0, *map(len, names)])[:-1]
     if len(rows) == len(names):
         return matrix[rows][:, rows]

@@ -1,4 +1,4 @@
-"""What an event takes from the clause around it."""
+"""Finds the words from which an event inherits its time and status."""
 
 from crosscoref.reading.syntax.parsed import Parsed
 
@@ -14,7 +14,7 @@ def is_verb(parsed: Parsed, token: int) -> bool:
 
 
 def carrier(parsed: Parsed, token: int) -> int | None:
-    """The word whose time and truth are this event's own, if there is one."""
+    """The governor whose time and status the event shares, as "began" in "the strike began"."""
     governor, relation = int(parsed.head[token]), parsed.dep[token]
     lemma = parsed.lemma[governor]
     if relation == "nsubj":

@@ -124,17 +124,21 @@ def _times(parsed: Parsed, first: int, stop: int) -> list[_Found]:
     words, times = parsed.word[first:stop], []
     starts = [0, *accumulate(len(word) + 1 for word in words)]
     for found in EXPRESSION.finditer(" ".join(words)):
-        a, b = (first + bisect_left(starts, offset) for offset in found.span())
-        named = all(parsed.entity[token] in ("DATE", "TIME", "") for token in range(a, b))
+        start, end = (first + bisect_left(starts, offset) for offset in found.span())
+        named = all(parsed.entity[token] in ("DATE", "TIME", "") for token in range(start, end))
         # "The next month" counts from some other time than now.
-        anchored = not (found["which"] and a > first and parsed.lemma[a - 1] == "the")
+        anchored = not (found["which"] and start > first and parsed.lemma[start - 1] == "the")
         # "Bloody Sunday" is the name of one day in history.
-        adjective = a > first + 1 and parsed.word[a - 1].istitle() and parsed.head[a - 1] == a
+        adjective = (
+            start > first + 1
+            and parsed.word[start - 1].istitle()
+            and parsed.head[start - 1] == start
+        )
         historic = found["weekday"] and adjective
-        if (named or b - a > 2) and anchored and not historic and (time := read_time(found)):
-            roots = [t for t in range(a, b) if not a <= parsed.head[t] < b]
+        if (named or end - start > 2) and anchored and not historic and (time := read_time(found)):
+            roots = [t for t in range(start, end) if not start <= parsed.head[t] < end]
             owners = {owner for root in roots for owner in _owners(parsed, root, time)}
-            times.append(_Found(time, a, b, owners))
+            times.append(_Found(time, start, end, owners))
     return times
 
 
@@ -167,12 +171,14 @@ def _owners(parsed: Parsed, token: int, time: Time) -> list[int]:
 
 
 def _is_part(parsed: Parsed, token: int) -> bool:
+    """Whether the word is part of a longer time, as "night" in "Monday night"."""
     timely = parsed.entity[token] in ("DATE", "TIME")
     return parsed.entity[token] == "TIME" or (timely and parsed.lemma[token] in word_lists.PERIODS)
 
 
 def _with_clause(parsed: Parsed, owner: int, time: int) -> list[int]:
-    """In "sold 500 cars in March", the parser may date the cars; things have no date."""
+    """The words that a time dates: its owner, and the verb if the parser attached the time to a
+    thing, as to the cars in "sold 500 cars in March"."""
     token, verb = owner, int(parsed.head[owner])
     if parsed.dep[owner] == "nsubj" and parsed.tag[owner] != "NN" and verb == time + 1:
         return [owner, verb]  # "Police on Monday said"
@@ -185,9 +191,9 @@ def _with_clause(parsed: Parsed, owner: int, time: int) -> list[int]:
 
 
 def _tense(parsed: Parsed, token: int) -> int:
-    """A noun is past if its clause is, or if it follows "after". What "will follow Monday's
-    vote" says nothing of it."""
-    ahead, before = FUTURE if is_verb(parsed, token) else UNKNOWN, int(parsed.head[token])
+    """The event's tense: PAST, FUTURE or UNKNOWN. A noun is past if its clause is, or if it follows
+    "after". A future clause says nothing of a noun: "will follow Monday's vote"."""
+    if_future, before = FUTURE if is_verb(parsed, token) else UNKNOWN, int(parsed.head[token])
     if parsed.dep[token] == "pobj":
         opening = " ".join(parsed.word[max(before - 1, 0) : before + 1]).lower()
         if found := re.search(
@@ -199,17 +205,17 @@ def _tense(parsed: Parsed, token: int) -> int:
         words = {parsed.word[child].lower() for child in auxiliaries}
         tags = {parsed.tag[child] for child in auxiliaries}
         if words & {"will", "'ll", "wo", "shall"}:
-            return ahead
+            return if_future
         if "have" in lemmas(parsed, token, "aux"):
             return PAST
         if "MD" in tags:
-            return UNKNOWN if "could" in words else ahead
+            return UNKNOWN if "could" in words else if_future
         if "TO" in tags and carrier(parsed, token) is None:
             governor = int(parsed.head[token])
             verbs = (governor, *parsed.dependents(governor, "aux", "auxpass"))
             present = governor == token or any(parsed.tag[v] in ("VBZ", "VBP") for v in verbs)
             planned = parsed.lemma[governor] in word_lists.AHEAD
-            return ahead if present or planned else UNKNOWN
+            return if_future if present or planned else UNKNOWN
         if {parsed.tag[token], *tags} & {"VBZ", "VBP"}:
             return UNKNOWN
         if {parsed.tag[token], *tags} & {"VBD", "VBN"}:

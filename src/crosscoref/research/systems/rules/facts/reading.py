@@ -39,7 +39,7 @@ _CALENDAR = re.compile(
 
 
 def with_names(parsed: Parsed, spans: list[Span]) -> list[Span]:
-    """Each with the name, time or amount around its head, if there is one."""
+    """The spans, with the name and type of the phrase around each one's head, if there is one."""
     around = {t: phrase for phrase in phrases(parsed) for t in range(phrase.first, phrase.stop)}
 
     def named(span: Span) -> Span:
@@ -59,50 +59,52 @@ def with_names(parsed: Parsed, spans: list[Span]) -> list[Span]:
     return list(map(named, spans))
 
 
-def facts_of(p: Parsed, span: Span) -> Facts:
-    """Of a span that has been `with_names`."""
-    name = read_name(span.name, span.type, p.lexicon)
-    names, several = (name,) if name.words else (), p.tag[span.head] in ("NNS", "CD")
+def facts_of(parsed: Parsed, span: Span) -> Facts:
+    """The facts of a span that has been through `with_names`."""
+    name = read_name(span.name, span.type, parsed.lexicon)
+    names, several = (name,) if name.words else (), parsed.tag[span.head] in ("NNS", "CD")
     return Facts(
         names,
         span.type,
-        gender_of(p, span),
+        gender_of(parsed, span),
         SEVERAL if several and not span.name else number_of(*names),
-        quantity_of(p, span),
+        quantity_of(parsed, span),
         Interval.of(span.date) if span.date else None,
         span.status or ("stated" if span.kind == "event" else ""),
     )
 
 
-def pronoun_of(p: Parsed, span: Span) -> str:
-    return PRONOUNS.get(span.lemma, "") if p.pos[span.head] == "PRON" else ""
+def pronoun_of(parsed: Parsed, span: Span) -> str:
+    return PRONOUNS.get(span.lemma, "") if parsed.pos[span.head] == "PRON" else ""
 
 
-def gender_of(p: Parsed, span: Span) -> str:
-    """By a pronoun, or by a title before a name."""
+def gender_of(parsed: Parsed, span: Span) -> str:
+    """The span's gender, from its pronoun or from a title before its name, or ""."""
     if not span.name:
-        return pronoun if (pronoun := pronoun_of(p, span)) in ("he", "she", "it") else ""
-    words = [word for word in p.word[max(span.first - 2, 0) : span.first] if word != "."][-1:]
-    titles = (word.lower().rstrip(".") for word in (*words, *p.word[span.first : span.head][:1]))
-    return next(filter(None, map(p.lexicon.genders.get, titles)), "")
+        return pronoun if (pronoun := pronoun_of(parsed, span)) in ("he", "she", "it") else ""
+    words = [word for word in parsed.word[max(span.first - 2, 0) : span.first] if word != "."][-1:]
+    titles = (
+        word.lower().rstrip(".") for word in (*words, *parsed.word[span.first : span.head][:1])
+    )
+    return next(filter(None, map(parsed.lexicon.genders.get, titles)), "")
 
 
-def quantity_of(p: Parsed, span: Span) -> Quantity | None:
-    """Of a time, an amount or a count."""
-    counts = [child for child in p.children[span.head] if p.dep[child] == "nummod"]
-    measure = span.type in MEASURES or p.pos[span.head] == "NUM"
-    tokens = {*range(span.first, span.stop if measure else 0)}.union(*map(p.subtree, counts))
-    words = [] if span.name else [p.word[token].lower().replace(",", "") for token in tokens]
+def quantity_of(parsed: Parsed, span: Span) -> Quantity | None:
+    """The figures of a time, an amount or a count, if the span has any."""
+    counts = [child for child in parsed.children[span.head] if parsed.dep[child] == "nummod"]
+    measure = span.type in MEASURES or parsed.pos[span.head] == "NUM"
+    tokens = {*range(span.first, span.stop if measure else 0)}.union(*map(parsed.subtree, counts))
+    words = [] if span.name else [parsed.word[token].lower().replace(",", "") for token in tokens]
     digits = " ".join(str(NUMBERS.index(word)) if word in NUMBERS else word for word in words)
     figures = {*re.findall(r"\d+(?:\.\d+)?", digits)}
     figures |= {word[:3] for word in words if span.type == "time" and _CALENDAR.fullmatch(word)}
     if len(figures) != 1 or span.type == "time":
         return Quantity(frozenset(figures)) if figures else None
     scales = (word_lists.SCALES.get(word, 1.0) for word in re.findall("[a-z]+", digits))
-    before = p.word[max(min(tokens) - 1, 0)].lower()
+    before = parsed.word[max(min(tokens) - 1, 0)].lower()
     return Quantity(
         frozenset(figures),
         float(*figures) * prod(scales),
-        "%" if p.entity[span.head] == "PERCENT" else "",
+        "%" if parsed.entity[span.head] == "PERCENT" else "",
         not word_lists.ROUGH.isdisjoint((*words, before)),
     )

@@ -1,4 +1,4 @@
-"""The facts of a mention, a chain or a cluster, and what those of two say of their being one."""
+"""The facts of a mention, a chain or a cluster, and whether two sets of them conflict."""
 
 from calendar import monthrange
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class Interval(NamedTuple):
 
     @classmethod
     def of(cls, iso: str) -> "Interval":
-        """A year, a month or a day."""
+        """The days of an ISO year, month or day."""
         year, month, day = [*map(int, iso.split("-")), 0, 0][:3]
         last = date(year, month or 12, day or monthrange(year, month or 12)[1])
         return cls(date(year, month or 1, day or 1).toordinal(), last.toordinal() + 1)
@@ -71,7 +71,7 @@ class Facts:
 
 
 def number_of(*names: Name) -> str:
-    """A name in the plural, as of a team, may take either."""
+    """ONE for a singular name, and else "": a plural name, as of a team, may take either number."""
     return ONE if names and not names[0].words[-1].endswith("s") else ""
 
 
@@ -97,11 +97,11 @@ _AGREES: dict[str, Callable[[Any, Any], Any]] = {
 
 
 def verdict(field: str, a: Any, b: Any) -> int:
-    """On two values of one field."""
+    """Whether two values of a field AGREE or CONFLICT. UNKNOWN if they cannot be compared."""
     agrees = _AGREES[field](a, b) if a and b else None
     return UNKNOWN if agrees is None else AGREE if agrees else CONFLICT
 
 
 def conflict(a: Facts, b: Facts, *fields: str) -> bool:
-    """In any of these fields."""
+    """Whether the two conflict in any of these fields."""
     return any(verdict(f, getattr(a, f), getattr(b, f)) == CONFLICT for f in fields)

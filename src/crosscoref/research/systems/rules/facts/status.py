@@ -16,7 +16,7 @@ Status = Literal["stated", "negated", "possible"]
 
 
 def status(parsed: Parsed, head: int) -> Status:
-    """Negation comes first: what "will not happen" is negated."""
+    """Whether the event is stated, negated or possible. What "will not happen" is negated."""
     found: Status = "stated"
     token: int | None = head
     while token is not None:
@@ -29,7 +29,7 @@ def status(parsed: Parsed, head: int) -> Status:
 
 
 def _source(parsed: Parsed, token: int) -> int | None:
-    """In "did not eat or drink", drinking has the status of eating. After "but" it has its own."""
+    """The word whose status this one inherits: "eat" for "drink" in "did not eat or drink"."""
     first = first_conjunct(parsed, token)
     if first is None:
         return carrier(parsed, token)

@@ -26,13 +26,13 @@ class _Chain:
 
 
 def decode(
-    g: Grammar, antecedents: np.ndarray, logits: np.ndarray, vetoes: Sequence[str] = VETOES
+    grammar: Grammar, antecedents: np.ndarray, logits: np.ndarray, vetoes: Sequence[str] = VETOES
 ) -> tuple[list[int], np.ndarray]:
     """From each mention's antecedents and their logits, [n_mentions, k]. Returns the first mention
     of its chain, and how surely it belongs there or NaN if it is alone, each [n_mentions]."""
-    chains = [_Chain([n], facts) for n, facts in enumerate(g.facts)]
+    chains = [_Chain([n], facts) for n, facts in enumerate(grammar.facts)]
     scores = np.full(len(chains), np.nan)
-    for a, b in g.apart:
+    for a, b in grammar.apart:
         chains[a].rivals.add(b)
         chains[b].rivals.add(a)
 
@@ -47,30 +47,30 @@ def decode(
         for member in small.members:
             chains[member] = large
 
-    for a, b in g.aliases:
+    for a, b in grammar.aliases:
         join(a, b, SURE, ())
-    for a, b in g.bound:
+    for a, b in grammar.bound:
         join(a, b, SURE)
     odds = np.exp(logits.clip(max=30)).tolist()
     seen: dict[tuple[str, ...], int] = {}
-    for number, (name, options) in enumerate(zip(g.names, antecedents.tolist(), strict=True)):
+    for number, (name, options) in enumerate(zip(grammar.names, antecedents.tolist(), strict=True)):
         # One surname may serve a whole family.
         if len(name.words) > (name.type == "person"):
             join(number, seen.setdefault(name.words, number), SURE)
-        if min(chains[number].members) < number and not g.spans[number].name:
+        if min(chains[number].members) < number and not grammar.spans[number].name:
             continue
-        mass: dict[_Chain, float] = defaultdict(float)
+        odds_by_chain: dict[_Chain, float] = defaultdict(float)
         for option, weight in zip(options, odds[number], strict=True):
             if option >= 0 and chains[option] is not chains[number]:
-                mass[chains[option]] += weight
-        own = sum(odds[number]) - sum(mass.values())
+                odds_by_chain[chains[option]] += weight
+        other_odds = sum(odds[number]) - sum(odds_by_chain.values())
         allowed = {
             c: weight
-            for c, weight in mass.items()
+            for c, weight in odds_by_chain.items()
             if weight > 0.01 and c.admits(chains[number], vetoes)
         }
         best = max(allowed, key=allowed.__getitem__, default=None)
-        if best and allowed[best] > 1 + own:
+        if best and allowed[best] > 1 + other_odds:
             join(number, best.members[0], allowed[best] / (1 + sum(allowed.values())))
     first = {chain: min(chain.members) for chain in dict.fromkeys(chains)}
     return [first[chain] for chain in chains], scores

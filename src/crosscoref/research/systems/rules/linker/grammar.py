@@ -20,7 +20,7 @@ _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "dative")
 
 
 class Grammar:
-    """Of some mentions of one document, in text order."""
+    """The names, facts and grammatical links of one document's mentions, given in text order."""
 
     def __init__(self, parsed: Parsed, spans: list[Span]) -> None:
         self.parsed, self.spans = parsed, spans
@@ -41,36 +41,46 @@ class Grammar:
 
     @cached_property
     def bound(self) -> list[Link]:
-        """Those that are one: by apposition, title, relative clause or quotation."""
+        """Pairs that must corefer: by apposition, title, relative clause or quotation."""
         return [
             (n, other) for n in range(len(self.spans)) for other in self._bound(n) if other != n
         ]
 
     @cached_property
     def predicated(self) -> list[Link]:
-        """ "Lee is the mayor", and "named Lee as mayor"."""
-        p, links = self.parsed, []
+        """Pairs joined by a predicate: "Lee is the mayor", and "named Lee as mayor"."""
+        parsed, links = self.parsed, []
         for number, span in enumerate(self.spans):
-            verb, wanted = int(p.head[span.head]), ("nsubj", "nsubjpass", "dobj")
-            if p.dep[span.head] == "pobj" and p.lemma[verb] == "as":
-                verb = int(p.head[verb])
-            elif p.dep[span.head] not in ("attr", "oprd"):
+            verb, wanted = int(parsed.head[span.head]), ("nsubj", "nsubjpass", "dobj")
+            if parsed.dep[span.head] == "pobj" and parsed.lemma[verb] == "as":
+                verb = int(parsed.head[verb])
+            elif parsed.dep[span.head] not in ("attr", "oprd"):
                 continue
-            others = [self.at[c] for c in p.children[verb] if p.dep[c] in wanted and c in self.at]
+            others = [
+                self.at[c]
+                for c in parsed.children[verb]
+                if parsed.dep[c] in wanted and c in self.at
+            ]
             links += [(number, other) for other in others[-1:]]
         return links
 
     @cached_property
     def apart(self) -> list[Link]:
-        """A verb's subject and object are two, unless one is reflexive; so are conjuncts."""
-        p, links = self.parsed, []
+        """Pairs that cannot corefer: conjuncts, and a verb's subject and non-reflexive object."""
+        parsed, links = self.parsed, []
         for number, span in enumerate(self.spans):
-            governor = int(p.head[span.head])
-            if p.dep[span.head] == "conj" and governor in self.at and not self.pronouns[number]:
+            governor = int(parsed.head[span.head])
+            if (
+                parsed.dep[span.head] == "conj"
+                and governor in self.at
+                and not self.pronouns[number]
+            ):
                 links.append((number, self.at[governor]))
-            elif p.dep[span.head] in _ARGUMENTS and "sel" not in span.lemma[-6:]:
+            elif parsed.dep[span.head] in _ARGUMENTS and "sel" not in span.lemma[-6:]:
                 rivals = (
-                    c for c in p.children[governor] if p.dep[c] in _ARGUMENTS and c < span.head
+                    c
+                    for c in parsed.children[governor]
+                    if parsed.dep[c] in _ARGUMENTS and c < span.head
                 )
                 links += [(number, self.at[c]) for c in rivals if c in self.at]
             if self.pronouns[number] == "you" and self.speaker[number] >= 0:
@@ -88,27 +98,31 @@ class Grammar:
             yield from (n for n in subjects if self.spans[n].type == fitting)
 
     def _bound(self, number: int) -> Iterator[int]:
-        p, span = self.parsed, self.spans[number]
-        governor, relation = int(p.head[span.head]), p.dep[span.head]
+        parsed, span = self.parsed, self.spans[number]
+        governor, relation = int(parsed.head[span.head]), parsed.dep[span.head]
         if self.pronouns[number] == "i" and self.speaker[number] >= 0:
             yield int(self.speaker[number])
         if self.pronouns[number]:
             yield from self._pointed_to(number)
-        if p.tag[span.head] in ("WP", "WDT", "WP$"):
+        if parsed.tag[span.head] in ("WP", "WDT", "WP$"):
             clause = governor
-            while p.dep[clause] != "relcl" and p.head[clause] != clause:
-                clause = int(p.head[clause])
-            if p.dep[clause] == "relcl" and p.head[clause] in self.at:
-                yield self.at[int(p.head[clause])]
+            while parsed.dep[clause] != "relcl" and parsed.head[clause] != clause:
+                clause = int(parsed.head[clause])
+            if parsed.dep[clause] == "relcl" and parsed.head[clause] in self.at:
+                yield self.at[int(parsed.head[clause])]
         if governor not in self.at:
             return
         other = self.spans[self.at[governor]]
-        measured = (span.type in MEASURES) != (other.type in MEASURES) or p.pos[span.head] == "NUM"
-        placed = (span.type == "location" and not other.name) and p.word[span.first - 1] == "("
-        listed = span.name and any(p.dep[child] == "conj" for child in p.children[span.head])
+        measured = (span.type in MEASURES) != (other.type in MEASURES) or parsed.pos[
+            span.head
+        ] == "NUM"
+        placed = (span.type == "location" and not other.name) and parsed.word[span.first - 1] == "("
+        listed = span.name and any(
+            parsed.dep[child] == "conj" for child in parsed.children[span.head]
+        )
         if relation == "appos" and not (measured or placed or listed):
             yield self.at[governor]
-        described = p.pos[span.head] == "NOUN" or is_title(p, span.head)
+        described = parsed.pos[span.head] == "NOUN" or is_title(parsed, span.head)
         before_name = other.name and span.stop == other.first and not (span.name or measured)
         if relation in ("compound", "nmod") and described and before_name:
             yield self.at[governor]

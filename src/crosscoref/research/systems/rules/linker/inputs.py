@@ -17,7 +17,7 @@ from crosscoref.research.features.article import Article
 from crosscoref.research.systems.rules.linker.grammar import Grammar
 from crosscoref.research.systems.rules.linker.stated import Link
 
-NEAR, ALIKE, NAMED = 56, 12, 12  # antecedents: the last, and before those the alike and the names
+NEAR, ALIKE, NAMED = 56, 12, 12  # antecedents: the nearest, then earlier similar ones and names
 N_SYMBOLS = 2048
 _MODIFIERS = ("compound", "amod", "nmod", "nummod", "poss")
 
@@ -35,10 +35,10 @@ def is_nominal(parsed: Parsed, span: Span) -> bool:
 
 
 def inputs_of(article: Article, grammar: Grammar) -> Inputs:
-    p, spans = article.parsed, grammar.spans
+    parsed, spans = article.parsed, grammar.spans
     heads = [(span.head, span.head + 1) for span in spans]
-    phrases = [(min([s.first, *_left(p, s)]), s.stop) for s in spans]
-    governors = [(t, t + 1) for t in (_governor(p, span) for span in spans)]
+    phrases = [(min([s.first, *_left(parsed, s)]), s.stop) for s in spans]
+    governors = [(t, t + 1) for t in (_governor(parsed, span) for span in spans)]
     head, phrase, governor = np.split(article.encodings[0].mean(heads + phrases + governors), 3)
     vectors = np.concatenate([head, phrase[:, -1:], governor[:, -2:][:, :1]], 1)
     symbols = [
@@ -51,51 +51,55 @@ def inputs_of(article: Article, grammar: Grammar) -> Inputs:
     return Inputs(*map(torch.from_numpy, arrays))
 
 
-def _left(p: Parsed, span: Span) -> list[int]:
-    return [child for child in p.children[span.head] if span.first - 6 < child < span.first]
+def _left(parsed: Parsed, span: Span) -> list[int]:
+    return [child for child in parsed.children[span.head] if span.first - 6 < child < span.first]
 
 
-def _governor(p: Parsed, span: Span) -> int:
-    token = int(p.head[span.head])
-    return int(p.head[token]) if p.pos[token] == "ADP" else token
+def _governor(parsed: Parsed, span: Span) -> int:
+    token = int(parsed.head[span.head])
+    return int(parsed.head[token]) if parsed.pos[token] == "ADP" else token
 
 
-def _determiner(p: Parsed, span: Span) -> str:
-    found = (c for c in p.children[span.head] if p.dep[c] in ("det", "poss", "nummod"))
-    return next((p.lemma[c] if p.dep[c] == "det" else p.dep[c] for c in found), "")
+def _determiner(parsed: Parsed, span: Span) -> str:
+    found = (c for c in parsed.children[span.head] if parsed.dep[c] in ("det", "poss", "nummod"))
+    return next((parsed.lemma[c] if parsed.dep[c] == "det" else parsed.dep[c] for c in found), "")
 
 
-def _symbols(g: Grammar, number: int) -> tuple[object, ...]:
-    p, span = g.parsed, g.spans[number]
-    after = sorted({p.dep[child] for child in p.children[span.head] if child >= span.stop})
+def _symbols(grammar: Grammar, number: int) -> tuple[object, ...]:
+    parsed, span = grammar.parsed, grammar.spans[number]
+    after = sorted(
+        {parsed.dep[child] for child in parsed.children[span.head] if child >= span.stop}
+    )
     return (
-        p.tag[span.head],
-        p.dep[span.head],
-        (p.entity[span.head], min(len(g.names[number].words), 3)),
-        _determiner(p, span),
-        g.pronouns[number],
-        min(g.speaker[number], 0),
-        min(p.sentence[span.head], 3),
+        parsed.tag[span.head],
+        parsed.dep[span.head],
+        (parsed.entity[span.head], min(len(grammar.names[number].words), 3)),
+        _determiner(parsed, span),
+        grammar.pronouns[number],
+        min(grammar.speaker[number], 0),
+        min(parsed.sentence[span.head], 3),
         [relation for relation in after if relation in ("prep", "relcl", "appos", "conj")],
-        any(p.dep[child] in ("amod", "compound") for child in _left(p, span)),
+        any(parsed.dep[child] in ("amod", "compound") for child in _left(parsed, span)),
     )
 
 
-def _antecedents(g: Grammar) -> np.ndarray:
-    found = np.full((len(g.spans), NEAR + ALIKE + NAMED), -1)
+def _antecedents(grammar: Grammar) -> np.ndarray:
+    found = np.full((len(grammar.spans), NEAR + ALIKE + NAMED), -1)
     last: dict[str, list[int]] = defaultdict(list)  # by key, of those no longer near
     names: dict[int, int] = {}  # the last use of each, oldest first
 
     def keys(number: int) -> set[str]:
-        return g.names[number].keys or {g.pronouns[number] or g.spans[number].lemma}
+        return grammar.names[number].keys or {
+            grammar.pronouns[number] or grammar.spans[number].lemma
+        }
 
-    for number in range(len(g.spans)):
+    for number in range(len(grammar.spans)):
         if (left := number - NEAR - 1) >= 0:
             for key in keys(left):
                 last[key].append(left)
-            if g.names[left].words:
-                names.pop(g.name_row[left], None)
-                names[g.name_row[left]] = left
+            if grammar.names[left].words:
+                names.pop(grammar.name_row[left], None)
+                names[grammar.name_row[left]] = left
                 if len(names) > NAMED:
                     del names[next(iter(names))]
         alike = sorted({n for key in keys(number) for n in last[key][-ALIKE:]})[-ALIKE:]
@@ -104,54 +108,59 @@ def _antecedents(g: Grammar) -> np.ndarray:
     return found
 
 
-def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.ndarray]:
-    """Each [n_mentions, n_antecedents]."""
-    p, spans, n = g.parsed, g.spans, len(g.spans)
-    own = np.arange(n)[:, None]
+def _features(article: Article, grammar: Grammar, antecedents: np.ndarray) -> list[np.ndarray]:
+    """The features of each mention with its antecedents, each [n_mentions, n_antecedents]."""
+    parsed, spans, n = grammar.parsed, grammar.spans, len(grammar.spans)
+    anaphor = np.arange(n)[:, None]
     heads = np.array([span.head for span in spans])
 
     def same(values: Iterable[Hashable]) -> np.ndarray:
         numbers: dict[Hashable, int] = {}
         ids = np.array([numbers.setdefault(v, len(numbers)) if v else -1 for v in values])
-        return (ids[own] == ids[antecedents]) & (ids[own] >= 0)
+        return (ids[anaphor] == ids[antecedents]) & (ids[anaphor] >= 0)
 
     def both(values: Iterable[object]) -> np.ndarray:
         present = np.array([bool(value) for value in values])
-        return present[own] & present[antecedents]
+        return present[anaphor] & present[antecedents]
 
     def linked(links: list[Link]) -> np.ndarray:
-        return np.isin(own * n + antecedents, [max(link) * n + min(link) for link in links])
+        return np.isin(anaphor * n + antecedents, [max(link) * n + min(link) for link in links])
 
     modifiers = [
         frozenset(
-            p.lemma[c]
-            for c in p.children[s.head]
-            if p.dep[c] in _MODIFIERS and not s.first <= c < s.stop
+            parsed.lemma[c]
+            for c in parsed.children[s.head]
+            if parsed.dep[c] in _MODIFIERS and not s.first <= c < s.stop
         )
         for s in spans
     ]
     objects = [
         frozenset(
-            p.lemma[t] for c in p.children[s.head] if p.dep[c] == "prep" for t in p.children[c]
+            parsed.lemma[t]
+            for c in parsed.children[s.head]
+            if parsed.dep[c] == "prep"
+            for t in parsed.children[c]
         )
         for s in spans
     ]
     lemma, names = (
         same(s.lemma for s in spans),
-        g.relations[g.name_row[own], g.name_row[antecedents]],
+        grammar.relations[grammar.name_row[anaphor], grammar.name_row[antecedents]],
     )
     names[names == VARIANT] = SAME
     fewer, generic = np.zeros((2, *antecedents.shape), dtype=bool)
     for a, k in np.argwhere((lemma | (names == SHORT)) & (antecedents >= 0)).tolist():
         b = antecedents[a, k]
         fewer[a, k] = modifiers[a] <= modifiers[b] and objects[a] <= objects[b]
-        generic[a, k] = names[a, k] == SHORT and drops_generic_words(g.names[a], g.names[b])
-    figures = [own.quantity and own.quantity.figures for own in g.facts]
+        generic[a, k] = names[a, k] == SHORT and drops_generic_words(
+            grammar.names[a], grammar.names[b]
+        )
+    figures = [facts.quantity and facts.quantity.figures for facts in grammar.facts]
     plural = [
-        p.tag[s.head] in ("NNS", "NNPS") or r in ("they", "we")
-        for s, r in zip(spans, g.pronouns, strict=True)
+        parsed.tag[s.head] in ("NNS", "NNPS") or r in ("they", "we")
+        for s, r in zip(spans, grammar.pronouns, strict=True)
     ]
-    sentences = p.sentence[heads[own]] - p.sentence[heads[antecedents]]
+    sentences = parsed.sentence[heads[anaphor]] - parsed.sentence[heads[antecedents]]
     static = np.array(
         [article.word_vector([s.head]) if article.words else [0] for s in spans], "f4"
     )
@@ -159,8 +168,8 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
     lemmas = np.unique([s.lemma for s in spans], return_inverse=True)[1]
     latest = antecedents == np.where(lemma, antecedents, -1).max(1, keepdims=True)
     return [
-        np.log1p(np.abs(own - antecedents)) / 3,
-        np.log1p(np.abs(heads[own] - heads[antecedents])) / 4,
+        np.log1p(np.abs(anaphor - antecedents)) / 3,
+        np.log1p(np.abs(heads[anaphor] - heads[antecedents])) / 4,
         np.log1p(np.abs(sentences)) / 2,
         *(sentences == distance for distance in range(3)),
         lemma,
@@ -172,20 +181,20 @@ def _features(article: Article, g: Grammar, antecedents: np.ndarray) -> list[np.
         fewer,
         *(
             check(values)
-            for values in (modifiers, objects, figures, g.pronouns)
+            for values in (modifiers, objects, figures, grammar.pronouns)
             for check in (same, both)
         ),
         same(int(value) + 1 for value in plural),
         same(span.type for span in spans),
-        same(p.dep[span.head] for span in spans),
-        same(p.lemma[_governor(p, span)] for span in spans),
-        *map(linked, (g.bound, g.predicated, g.apart)),
-        p.head[heads[own]] == heads[antecedents],
-        p.head[p.head[heads[own]]] == heads[antecedents],
-        p.head[heads[antecedents]] == heads[own],
-        p.head[p.head[heads[own]]] == p.head[heads[antecedents]],
-        g.speaker[own] == antecedents,
-        same(max(speaker + 1, 0) for speaker in g.speaker),
-        (g.speaker[own] == NARRATOR) == (g.speaker[antecedents] == NARRATOR),
-        np.isin(antecedents, g.speaker),
+        same(parsed.dep[span.head] for span in spans),
+        same(parsed.lemma[_governor(parsed, span)] for span in spans),
+        *map(linked, (grammar.bound, grammar.predicated, grammar.apart)),
+        parsed.head[heads[anaphor]] == heads[antecedents],
+        parsed.head[parsed.head[heads[anaphor]]] == heads[antecedents],
+        parsed.head[heads[antecedents]] == heads[anaphor],
+        parsed.head[parsed.head[heads[anaphor]]] == parsed.head[heads[antecedents]],
+        grammar.speaker[anaphor] == antecedents,
+        same(max(speaker + 1, 0) for speaker in grammar.speaker),
+        (grammar.speaker[anaphor] == NARRATOR) == (grammar.speaker[antecedents] == NARRATOR),
+        np.isin(antecedents, grammar.speaker),
     ]

@@ -68,8 +68,9 @@ class Linker(nn.Module):
             nn.init.normal_(embedding.weight, std=0.1)
 
     def forward(self, x: Inputs, corpus: Tensor | None = None) -> tuple[Tensor, ...]:
-        """Logits against 0 for no antecedent. Returns the coarse ones, [n_mentions, n_antecedents];
-        the best columns and their full logits, [n_mentions, BEST]; and types', [n_mentions, 5]."""
+        """Scores antecedents, against a logit of 0 for none. Returns the coarse logits,
+        [n_mentions, n_antecedents]; the best columns and their full logits, each [n_mentions,
+        BEST]; and the logits of the types, [n_mentions, 5]."""
         style = self.corpora.weight.mean(0) if corpus is None else self.corpora(corpus)
         hidden = self.project(self.standardize(x.vectors.flatten(1).float()))
         views = self.views(hidden + self.symbols(x.symbols) + style).split(self.sizes, 1)

@@ -42,16 +42,16 @@ class Example:
 def train_linkers(
     train: Labelled, settings: LinkerSettings, n_folds: int, run: Run
 ) -> dict[int | None, Linker]:
-    """Under None that of all documents; and for each of several folds, one that never saw it."""
+    """A linker for each fold, trained without it, and under None one trained on all documents."""
     corpora = sorted({document.corpus for document in train.documents.values()})
     reading = tqdm(train.articles, "Describing mentions", unit="doc", mininterval=2, delay=2)
     folds = train.folds(n_folds)
     examples = [(folds[a.id], e) for a in reading if (e := _example(a, train, corpora))]
     names = {None: "linker"} | {fold: f"fold {fold + 1} linker" for fold in range(n_folds)}
     return {
-        unseen: _fit(own, len(corpora), settings, run, name)
+        unseen: _fit(training, len(corpora), settings, run, name)
         for unseen, name in names.items()
-        if (own := [example for fold, example in examples if fold != unseen])
+        if (training := [example for fold, example in examples if fold != unseen])
     }
 
 
@@ -88,10 +88,10 @@ def _nominals(article: Article) -> list[Span]:
 
 
 def _example(article: Article, train: Labelled, corpora: list[str]) -> Example | None:
-    p, document = article.parsed, train.documents[article.id]
+    parsed, document = article.parsed, train.documents[article.id]
     if not (spans := _nominals(article)):
         return None
-    gold = by_head(p, spans, document)
+    gold = by_head(parsed, spans, document)
     tags = [(mention and mention.extra.get("type")) or "" for mention in gold]
     types = [
         next((TYPES.index(t) for t, s in _TYPE_OF.items() if tag.startswith(s)), -1) for tag in tags
@@ -99,7 +99,10 @@ def _example(article: Article, train: Labelled, corpora: list[str]) -> Example |
     labels = head_labels(article, spans, document, {})
     corpus = torch.full((len(spans),), corpora.index(document.corpus))
     return Example(
-        inputs_of(article, Grammar(p, spans)), torch.tensor(labels), torch.tensor(types), corpus
+        inputs_of(article, Grammar(parsed, spans)),
+        torch.tensor(labels),
+        torch.tensor(types),
+        corpus,
     )
 
 
@@ -126,21 +129,22 @@ def _together(examples: list[Example], device: torch.device) -> Example:
 
 
 def _loss(linker: Linker, batch: Example) -> Tensor:
-    """A mention that its corpus does not label teaches nothing, as anaphor or as antecedent."""
+    """The ranking and typing losses. Unlabelled mentions count neither as anaphor nor
+    antecedent."""
     coarse, best, logits, types = linker(batch.inputs, batch.corpus)
-    theirs = batch.labels[batch.inputs.antecedents]  # [n_mentions, n_antecedents]
-    known = (theirs != UNLABELLED) & (batch.inputs.antecedents >= 0)
-    right = known & (theirs == batch.labels[:, None])
+    antecedent_labels = batch.labels[batch.inputs.antecedents]  # [n_mentions, n_antecedents]
+    known = (antecedent_labels != UNLABELLED) & (batch.inputs.antecedents >= 0)
+    correct = known & (antecedent_labels == batch.labels[:, None])
 
-    def ranking(logits: Tensor, known: Tensor, right: Tensor) -> Tensor:
+    def ranking(logits: Tensor, known: Tensor, correct: Tensor) -> Tensor:
         logits = pad(logits.masked_fill(~known, NEVER), (1, 0))
-        wanted = torch.cat([~right.any(1, keepdim=True), right], 1)
+        wanted = torch.cat([~correct.any(1, keepdim=True), correct], 1)
         losses = logits.logsumexp(1) - logits.masked_fill(~wanted, NEVER).logsumexp(1)
         return losses[batch.labels != UNLABELLED].sum()
 
-    fine = ranking(logits, known.gather(1, best), right.gather(1, best))
+    fine = ranking(logits, known.gather(1, best), correct.gather(1, best))
     typed = cross_entropy(types, batch.types, ignore_index=-1, reduction="sum")
-    return fine + 0.5 * ranking(coarse, known, right) + 0.3 * typed
+    return fine + 0.5 * ranking(coarse, known, correct) + 0.3 * typed
 
 
 def count_conflicts(train: Labelled) -> dict[str, dict[str, int]]:
