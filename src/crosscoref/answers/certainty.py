@@ -85,7 +85,7 @@ class Checks:
         return self._label_fits(entity)
 
     def _label_fits(self, entity: Cluster) -> bool:
-        """The label is chosen from all documents. This one must have it too, and no rival to it."""
+        """Whether this document has the entity's label too, and no name that contradicts it."""
         label, names = _bare(entity.label), self.names.get(entity, set())
         full_names = [name for name in names if len(name) > 1]
         all_agree = all(_nested(set(name), set(label)) for name in full_names)

@@ -63,7 +63,7 @@ def sentences_in(text: str) -> list[Range]:
 def sentences_of(
     id_: str, documents: Sequence[Document], findings: Callable[[], list[Finding]]
 ) -> list[Sentence]:
-    """By date, those of the cluster with this id, or else the story, or else the development."""
+    """The sentences of the cluster with this id, or else of the story or development; by date."""
 
     def in_cluster(document: Document) -> Iterable[Range]:
         starts = [m.start for m in document.mentions or () if cluster_id(document, m) == id_]

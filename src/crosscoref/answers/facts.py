@@ -44,7 +44,7 @@ class Fact(NamedTuple):
 
 
 def facts_of(documents: Sequence[Document]) -> Iterator[Fact]:
-    """By date, and at most one for each event."""
+    """Yields the facts by date, at most one for each event."""
     clusters = {cluster.id: cluster for cluster in clusters_of(documents)}
     by_id = {document.id: document for document in documents}
     members = members_of(document for document in documents if not is_opinion(document))
@@ -77,7 +77,7 @@ def _is_firm(event: Cluster, document: Document, mention: Mention) -> bool:
 
 
 def _says_something(fact: Fact, *, newsworthy: bool) -> bool:
-    """A row needs a name, and both parties of an event that has two.
+    """Whether a row informs by itself: it has a name, and both parties of an event that has two.
 
     The name must be the actor's, unless several sources or the chronology tell the event.
     """

@@ -86,8 +86,10 @@ def _worded(mention: Mention, entity: Cluster, checks: Checks) -> Filler | None:
 
 
 def _as_object(filler: Filler, text: str, verb: Mention, head: Mention) -> Filler | None:
-    """A common noun gets its modifiers: "200 jobs". None if the object is more than this, as in
-    "urged voters to stay"."""
+    """Completes a verb's object, as "jobs" to "200 jobs".
+
+    None if the object goes on beyond the mention, as in "urged voters to stay".
+    """
     if filler.exact and _NAME_GOES_ON.match(text, head.end):
         return None
     if head.start < verb.start:  # a passive, or "the card that she had drawn"

@@ -51,7 +51,7 @@ def graphml_lines(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def _evidence(event: Cluster, entity: Cluster, members: list[Member]) -> Member:
-    """A mention of the event in which the entity has a role: in news, and best its example."""
+    """A mention of the event in which the entity has a role, preferring news, then its example."""
     fitting = (member for member in members if fills(member[1], entity.id))
     return max(fitting, key=lambda member: (not is_opinion(member[0]), is_example(member, event)))
 
@@ -62,5 +62,5 @@ def _data(values: Mapping[str, Any]) -> str:
 
 
 def _xml(value: Any) -> str:
-    """XML has no way to spell most control characters."""
+    """Escapes a value, and blanks the control characters that XML cannot hold."""
     return re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", escape(str(value)))

@@ -23,7 +23,7 @@ def _ids(cluster: Cluster) -> list[str]:
 
 
 def _matches(clusters: Iterable[Cluster], query: str) -> list[tuple[int, Cluster]]:
-    """Each with its rank, the closest first. Rank 0 is a match of its id."""
+    """The matching clusters with their ranks, the closest first. Rank 0 is a match of an id."""
     ranked = []
     for cluster in clusters:
         names, wordings = [cluster.label, *cluster.names], (m.text for m in cluster.mentions)
@@ -58,7 +58,7 @@ def is_saying(event: Cluster) -> bool:
 
 
 def by_date(events: Iterable[Cluster]) -> list[Cluster]:
-    """An undated event stands at its first report. Those of one sentence stay together."""
+    """Sorts events by date, or else by first report. Those of one sentence stay together."""
     return sorted(events, key=lambda e: (date_order(e.date, e.reported), e.example or ()))
 
 

@@ -38,7 +38,7 @@ _QUOTATION = re.compile(
 
 
 def resolved_text(document: Document, clusters: Mapping[str, Cluster]) -> str:
-    """Doubtful links and quotations are left alone."""
+    """The text with labels for pronouns and short names, except in quotations or in doubt."""
     text, pieces, done = document.text, list[str](), 0
     for start, end, new in sorted(_edits(document, clusters)):
         if start >= done:

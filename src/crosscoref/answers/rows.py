@@ -54,7 +54,7 @@ def cluster_values(cluster: Cluster) -> Row:
 
 
 def story_values(documents: list[Document], clusters: list[Cluster]) -> Row:
-    """A story without a `story_title` is named after its leading clusters."""
+    """A story's row. One without a `story_title` is named after its leading clusters."""
     entities = [cluster.label for cluster in clusters if cluster.kind == ENTITY]
     events = [cluster.label for cluster in clusters if cluster.kind == EVENT]
     titles = Counter(title for d in documents if (title := text_field(d, "story_title")))

@@ -22,7 +22,7 @@ _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
 
 def write_documents(documents: Iterable[Document], path: Path, table: str | None = None) -> None:
-    """Without `table`, JSON Lines holds the documents, and a table their mentions."""
+    """Writes the format of the path's ending. By default, a table holds the mentions."""
     ending = checked_ending(path, table)
     # Excel needs the byte order mark to read UTF-8.
     encoding = "utf-8-sig" if ending in _DELIMITERS else "utf-8"

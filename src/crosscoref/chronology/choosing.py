@@ -60,7 +60,7 @@ def chosen_rows(
 
 
 def _repeating(quoted: int, numbers: np.ndarray, same: np.ndarray) -> np.ndarray:
-    """The chance that each statement repeats the quoted one, by the view of either: [n]."""
+    """The chance that each statement repeats the quoted one, the higher of both directions: [n]."""
     chances = np.zeros(len(numbers))
     chances[numbers[quoted]] = same[quoted]
     rows, places = np.nonzero(numbers == quoted)

@@ -51,11 +51,11 @@ class Clarity:
     weights: dict[str, np.ndarray]
 
     def from_wording(self, statements: Sequence[Statement]) -> np.ndarray:
-        """[n_statements]"""
+        """Each statement's clarity by its words alone: [n_statements]."""
         return clue_table(statements) @ self.weights["clues"] + self.weights["bias"]
 
     def from_vectors(self, vectors: np.ndarray) -> np.ndarray:
-        """What meaning adds to that: [n_statements, dim] to [n_statements]."""
+        """What the vectors add to `from_wording`: [n_statements, dim] to [n_statements]."""
         return (vectors - self.weights["mean"]) @ self.weights["vector"]
 
 

@@ -12,8 +12,9 @@ _LEAST_COVERED = 0.25  # the share of a statement's first words that a voter mus
 
 
 def voted_days(neighbours: Neighbours, same: np.ndarray) -> np.ndarray:
-    """[n_statements]. same: the chance that each neighbour tells the same, [n, n_neighbours].
+    """Each statement's day after the vote: [n_statements].
 
+    same: the chance that each neighbour tells the same thing, [n, n_neighbours].
     A day that a sentence states, or that an article gives its lead, can only be outvoted by the
     day beside it, as time zones cause; or, if it is a weekday, by that of the week beside it.
     """

@@ -73,7 +73,7 @@ class Stated(NamedTuple):
 
 
 def ordinal(iso: str | None) -> int:
-    """0 for anything but a whole day."""
+    """The ordinal of an ISO day, or 0 for anything but a whole day."""
     with suppress(ValueError):
         return date.fromisoformat(iso).toordinal() if iso and len(iso) == 10 else 0
     return 0
@@ -84,12 +84,12 @@ def iso_day(day: int) -> str:
 
 
 def countable(day: int) -> bool:
-    """Whether it is known, and the calendar has room to count a year either way from it."""
+    """Whether a day is known, and over a year from either end of Python's calendar."""
     return 400 < day < date.max.toordinal() - 400
 
 
 def stated_dates(sentence: str, written: int) -> Iterator[Stated]:
-    """In the order of the text. A date that the words leave open is left out.
+    """Yields a sentence's dates in order, leaving out those that its words do not settle.
 
     A past event on the day after `written` keeps that day: articles get updated after their date.
     """

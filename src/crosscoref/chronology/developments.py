@@ -25,7 +25,7 @@ def new_ids(first: int = 1) -> Iterator[str]:
 
 
 def with_developments(documents: Iterable[Document], findings: Iterable[Finding]) -> list[Document]:
-    """Each document lists its own sentence for each development, in place of any earlier list."""
+    """Stores in each document its sentence for each development, in place of any earlier list."""
     entries = defaultdict(list)
     for development, quotes in findings:
         for id_, start, end in quotes:
@@ -43,7 +43,7 @@ def with_developments(documents: Iterable[Document], findings: Iterable[Finding]
 
 
 def findings_of(documents: Iterable[Document]) -> list[Finding]:
-    """All that are stored, by date. An output that stores none gets them from words alone."""
+    """Reads the stored developments, by date. If none are stored, finds them from words alone."""
     documents = documents if isinstance(documents, Sequence) else list(documents)
     quotes, quoted, copied = defaultdict(list), {}, {}
     for document in documents:
@@ -80,7 +80,7 @@ def developments_of(documents: Iterable[Document]) -> list[Development]:
 
 
 def weights(developments: Iterable[Development], documents: Iterable[Document]) -> dict[str, float]:
-    """By id. Unlike scores, they compare across stories: a story weighs by its sources."""
+    """Each development's score, scaled by its story's size so that stories compare; by id."""
     sizes = Counter(d.group for d in documents if not text_field(d, "duplicate_of"))
     return {d.id: d.score * math.log2(2 + sizes[d.story]) for d in developments}
 
@@ -93,9 +93,10 @@ def select(
     since: str | date | None = None,
     until: str | date | None = None,
 ) -> list[Development]:
-    """By date, of those first reported from `since` to `until`: the `top` weightiest in all, or
-    else as many as suit each story. Those that the user edited come first.
+    """Chooses the developments to show, of those first reported from `since` to `until`.
 
+    They are the `top` weightiest in all, or else as many as suit each story, sorted by date. Those
+    that the user edited are chosen first.
     Of `documents`, only groups, dates and copies are read.
     """
     top = checked_top(top)
@@ -122,7 +123,7 @@ def select(
 
 
 def _first(ranked: list[Development], count: int) -> list[Development]:
-    """Background takes at most a fifth of the rows, unless there is nothing else."""
+    """The first `count`, of which at most a fifth are background, unless there is nothing else."""
     background = [d.id for d in ranked if d.background and not d.edited]
     n_news = len(ranked) - len(background)
     left_out = set(background[min(count // 5, n_news // 4) :] if n_news else ())
@@ -143,7 +144,7 @@ def checked_date(value: str | date | None, name: str) -> str | None:
 
 
 def within(day: str | None, since: str | None, until: str | None) -> bool:
-    """Both ends are included, and either may be a whole month or year."""
+    """Whether a day is in a period. Both ends count, and either may be a whole month or year."""
     if not day:
         return not (since or until)
     return (not since or day >= since) and (not until or day[: len(until)] <= until)

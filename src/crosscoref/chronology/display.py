@@ -71,7 +71,7 @@ def _is_whole(text: str) -> bool:
 
 
 def displayed(document: Document, span: Range) -> str:
-    """Names come from the document's resolved mentions, if it has any."""
+    """A sentence as its row shows it: trimmed, and with a name for a pronoun where that is sure."""
     sentence = document.text[slice(*span)]
     text = trimmed(sentence)
     pronoun = _PRONOUN.search(sentence)
@@ -81,7 +81,10 @@ def displayed(document: Document, span: Range) -> str:
 
 
 def _sure_name(document: Document, sentence_start: int, pronoun_start: int) -> str | None:
-    """Only if no person comes earlier in the sentence, and one alone was named just before it."""
+    """The label of a pronoun's entity, or None if there is any doubt.
+
+    No person may come earlier in the sentence, and just one must be named shortly before it.
+    """
     people = [
         mention
         for mention in document.mentions or ()

@@ -32,7 +32,7 @@ _RECALLING = re.compile(r"\b(?:after|following|since|despite|because|amid|which|
 def find_developments(
     documents: Sequence[Document], ranker: Ranker | None, ids: Iterator[str]
 ) -> list[Finding]:
-    """Of one story's documents, the weightiest first. Without a ranker, from words alone.
+    """Finds one story's developments, the weightiest first. With no ranker, by words alone.
 
     Mentions are not needed. Where there are some, they give `events`, and names for pronouns.
     """
@@ -146,7 +146,7 @@ def _events(document: Document, span: Range) -> list[str]:
 
 
 def _in_copy(statement: Statement, copy: Document) -> Quote | None:
-    """A copy may have moved the sentence, reworded it or cut it."""
+    """Finds a statement in a copy of its article, which may have moved, reworded or cut it."""
     start, end = statement.span
     sentence = statement.document.text[start:end]
     at = start if copy.text.startswith(sentence, start) else copy.text.find(sentence)

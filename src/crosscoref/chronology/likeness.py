@@ -75,7 +75,7 @@ class Neighbours:
         }
 
     def _products(self, first: csr_array, second: csr_array) -> np.ndarray:
-        """Of each statement's row of `first` with each neighbour's row of `second`."""
+        """Dot products of each statement's row of `first` with its neighbours' rows of `second`."""
         rows = np.indices(self.numbers.shape)[0].ravel()
         products = first[rows].multiply(second[self.numbers.ravel()])
         return products.sum(1).reshape(self.numbers.shape)

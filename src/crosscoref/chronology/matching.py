@@ -7,7 +7,7 @@ from crosscoref.chronology.types import Finding, Quote
 
 
 def earlier_ids(findings: Sequence[Finding], earlier: Iterable[Finding]) -> dict[str, str]:
-    """From a finding's id to that of the earlier one that it continues, one to one.
+    """Maps each finding's id to that of the earlier finding that it continues, one to one.
 
     They are matched by their sentences, which outlast cluster ids. A quotation counts double, and
     one other sentence alone is not enough.

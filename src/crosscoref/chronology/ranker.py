@@ -29,7 +29,7 @@ class Network:
     weights: dict[str, np.ndarray]
 
     def chances(self, features: Features, vectors: np.ndarray | None = None) -> np.ndarray:
-        """Of the shape of each feature. vectors: [n_statements, dim]."""
+        """The predicted chances, in the shape of one feature. vectors: [n_statements, dim]."""
         weights = self.weights
         inputs = (stacked(features, self.features) - weights["mean"]) / weights["spread"]
         hidden = np.maximum(inputs @ weights["hidden"] + weights["hidden_bias"], 0)

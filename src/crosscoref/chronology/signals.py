@@ -12,7 +12,10 @@ from crosscoref.chronology.words import unit
 
 
 def statement_features(neighbours: Neighbours, same: np.ndarray, days: np.ndarray) -> Features:
-    """same: the chance that each neighbour tells the same thing, [n, n_neighbours]."""
+    """The features from which each statement's importance is predicted.
+
+    same: the chance that each neighbour tells the same thing, [n, n_neighbours].
+    """
     story = neighbours.story
     counts = _day_counts(story, days) | _echoes(neighbours, same, days)
     # A count means little until it is set against the story's largest.
@@ -83,7 +86,7 @@ def _surest_of_its_article(chances: np.ndarray, articles: np.ndarray) -> np.ndar
 
 
 def _telling(neighbours: Neighbours, same: np.ndarray) -> Features:
-    """How fully a statement tells what its group has in common, and whether it does so first."""
+    """Features for how fully, and how early in its words, a statement tells its group's news."""
     story, other, weights = neighbours.story, neighbours.numbers, same**2
 
     def in_group(values: np.ndarray) -> np.ndarray:
@@ -126,7 +129,7 @@ def _centrality(story: Story, days: np.ndarray) -> Features:
 
 
 def _form(story: Story, days: np.ndarray) -> Features:
-    """What a statement is like by itself, and where its day lies."""
+    """Features of a statement's own wording and position, and of its day."""
     words = [statement.shown.split() for statement in story.statements]
     delay = (story.published - days) * (days > 0) * (story.published > 0)
     story_began = np.quantile(story.published, 0.03)

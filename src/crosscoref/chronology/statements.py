@@ -42,7 +42,7 @@ class Statement:
 
     @property
     def states_a_day(self) -> bool:
-        """A day that has come, whatever happened on it."""
+        """Whether it names a whole day that is not in the future, for any event."""
         return any(said.day and not said.ahead for said in self.dates)
 
     @property
@@ -72,7 +72,7 @@ def statements_of(articles: Sequence[Document]) -> list[Statement]:
 
 
 def sentences_of(document: Document) -> Iterator[Range]:
-    """Without furniture and datelines."""
+    """Yields the ranges of a document's sentences, without furniture and datelines."""
     text = document.text
     for start, end in furniture_of(document):
         text = text[:start] + "\n" * (end - start) + text[end:]
@@ -83,8 +83,11 @@ def sentences_of(document: Document) -> Iterator[Range]:
 
 
 def _of_article(document: Document, number: int, seen: set[str]) -> Iterator[Statement]:
-    """Sentences that were `seen` in earlier articles do not use up the opening, so that what a
-    revised article adds at its end is read."""
+    """Yields one article's statements.
+
+    Sentences that were `seen` in earlier articles do not use up the opening, so that what a revised
+    article adds at its end is read.
+    """
     published = ordinal(text_field(document, "document_date"))
     doubtful = doubtful_days(
         document, date.fromordinal(published) if countable(published) else None

@@ -18,7 +18,7 @@ _FRESH = 7  # days for which an opening's day is that of its news
 
 
 def worth_encoding(statements: Sequence[Statement], by_wording: np.ndarray) -> list[bool]:
-    """Encoding takes most of a chronology's time, so what could never be quoted is passed over.
+    """Whether each statement could be quoted, and so is worth the slow step of encoding.
 
     by_wording: each statement's clarity, [n_statements].
     """

@@ -1,4 +1,4 @@
-"""A development, and the sentences that bear it out."""
+"""Defines a development, and the sentences that bear it out."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

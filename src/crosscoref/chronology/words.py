@@ -20,7 +20,7 @@ _COMMON = frozenset(
 
 
 def stems(text: str) -> list[str]:
-    """Each once, in the order of the text."""
+    """The stems of a text's uncommon words, each once, in the order of the text."""
     words = _WORD.findall(text.lower())
     return list(dict.fromkeys(stem(word) for word in words if word not in _COMMON))
 
@@ -46,7 +46,7 @@ def weighted_stems(texts: Sequence[str]) -> tuple[csr_array, csr_array]:
 
 
 def hashed_stems(texts: Sequence[str], dim: int) -> np.ndarray:
-    """[n_texts, dim], with rows of length 1. They stand in for a sentence encoder's vectors."""
+    """Stand-ins for a sentence encoder's vectors: [n_texts, dim], with rows of length 1."""
     vectors = np.zeros((len(texts), dim), np.float32)
     for vector, text in zip(vectors, texts, strict=True):
         for word in stems(text):

@@ -31,7 +31,7 @@ def store_batch(
     date_column: str,
     outcomes: Outcomes,
 ) -> None:
-    """Lists each document's id in `outcomes`. Those added or replaced are left `unread`."""
+    """Stores new and changed documents as `unread`, and lists each id in `outcomes`."""
     db = ledger.db
     usual = _usual_date_orders(db, date_column)
     orders = usual & date_orders(documents, date_column)
@@ -56,8 +56,7 @@ def store_batch(
 
 
 def _replace(ledger: Ledger, stored: Row, document: Document, row: dict[str, Any]) -> None:
-    """The new text keeps the old one's story, and its clusters and developments where their words
-    remain."""
+    """Replaces a text. It keeps its story, and the clusters and developments whose words remain."""
     db = ledger.db
     kept = borrow(document, as_marked(stored), mentions.in_document(db, stored["number"]))
     quoted = db.run("SELECT * FROM quotes WHERE document = ?", stored["number"]).fetchall()
@@ -70,7 +69,7 @@ def _replace(ledger: Ledger, stored: Row, document: Document, row: dict[str, Any
 
 
 def _update_fields(ledger: Ledger, stored: Row, document: Document) -> None:
-    """Its furniture stays, since its mentions were found around that."""
+    """Updates the user's fields. The furniture stays, since the mentions were found around it."""
     marks = {name: mark for name, mark in json.loads(stored["marks"]).items() if name != "opinion"}
     if declares_opinion(document):
         marks["opinion"] = True
@@ -90,8 +89,11 @@ def _usual_date_orders(db: Database, column: str) -> frozenset[str]:
 
 
 def _date_the_undated(db: Database, column: str, orders: frozenset[str]) -> None:
-    """Once 13/03/2024 has come, the 12/03/2024 of the day before can be read. Its document is read
-    again, for what "on Monday" means in it."""
+    """Dates stored documents whose day was ambiguous, and queues them to be read again.
+
+    Once 13/03/2024 has come, the 12/03/2024 of the day before can be read, and so can its article's
+    "on Monday".
+    """
     rows = db.run("SELECT * FROM documents WHERE date ISNULL").fetchall()
     rows = [row for row in rows if date_value(json.loads(row["fields"]), column)]
     for row, day in zip(rows, document_dates(map(as_given, rows), column, orders), strict=True):

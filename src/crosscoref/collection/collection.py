@@ -329,7 +329,7 @@ class Collection:
 
 
 def _listed(values: tuple[Any, ...]) -> list[str]:
-    """Given one by one, or in a list. Repeats are dropped."""
+    """Flattens values that were given one by one or in lists, and drops repeats."""
     lists = (v if isinstance(v, Iterable) and not isinstance(v, str) else [v] for v in values)
     return [*dict.fromkeys(str(value) for values in lists for value in values)]
 

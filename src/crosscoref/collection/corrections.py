@@ -104,7 +104,7 @@ def _chosen(
 
 
 def _pins(profile: Profile) -> Iterable[int]:
-    """A surname beside a full name is left out: in another story it is someone else's."""
+    """The hashes of the names to pin. A bare surname is left out if there is a full name."""
     names = {pinned_words(text, profile.type) for text in profile.names}
     full = {name for name in names if len(name) > 1}
     return map(hashed, full if full and profile.type == "person" else names)

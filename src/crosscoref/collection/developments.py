@@ -15,7 +15,7 @@ _IN_STORIES = f"document IN (SELECT number FROM documents WHERE story {AMONG})"
 
 
 def renew(db: Database, stories: list[int], *, encoded: bool = True) -> list[Development]:
-    """Returns the developments that got new ids.
+    """Finds and stores these stories' developments. Returns those that got new ids.
 
     One that is not found again keeps its rows, marked as not shown: it may return, and the user
     may have pinned it. Unless `encoded`, the ranker goes by words, and needs no sentence encoder.

@@ -11,7 +11,7 @@ from crosscoref.documents.types import Document, Mention
 
 
 def columns(document: Document, day: date | None) -> dict[str, Any]:
-    """Those of `documents` that hold what the user sent."""
+    """The values for those columns of `documents` that hold what the user sent."""
     return {
         "id": document.id,
         "date": day and day.isoformat(),
@@ -30,7 +30,7 @@ def as_given(row: Row) -> Document:
 
 
 def as_marked(row: Row) -> Document:
-    """The same, with the `furniture` and `opinion` that we found."""
+    """The document as sent, with the `furniture` and `opinion` that we found."""
     return with_marks(as_given(row), json.loads(row["marks"]))
 
 
@@ -47,6 +47,6 @@ def dated(db: Database, number: int) -> tuple[Document, date | None]:
 
 
 def mark_unread(db: Database, number: int) -> None:
-    """Has it and its copies placed and read again. Until then, each keeps the mentions it has."""
+    """Queues a document and its copies to be placed and read again. Their mentions stay."""
     afresh = "UPDATE documents SET unread = 1, original = NULL, borrowed = 0"
     db.run(f"{afresh} WHERE number = ?1 OR original = ?1", number)

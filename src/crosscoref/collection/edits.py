@@ -29,7 +29,7 @@ class Edit:
 
 
 def standing(db: Database) -> dict[str, Edit]:
-    """By the development's id. A later correction wins."""
+    """The edits in force, by the development's id. A later correction wins."""
     edits: dict[str, Edit] = {}
     for row in db.run("SELECT * FROM history WHERE what = ? ORDER BY number", DEVELOPMENTS):
         id_, record = f"d{row['subject']}", json.loads(row["record"])
@@ -56,19 +56,19 @@ def merged_ids(db: Database, id_: str) -> list[str]:
 
 
 def stories_of(db: Database, id_: str) -> list[int]:
-    """Empty if there is no such development."""
+    """The numbers of the stories that quote a development. Empty if there is no such id."""
     stories = "SELECT DISTINCT story FROM quotes JOIN documents ON number = document"
     return db.column(f"{stories} WHERE development {AMONG}", merged_ids(db, id_))
 
 
 def number_of(db: Database, id_: str) -> int | None:
-    """Of the development that this one is now, as `history` holds it."""
+    """The number that `history` uses for this development, after any merges, or None."""
     id_ = id_.strip()
     return int(merged_ids(db, id_)[0][1:]) if stories_of(db, id_) else None
 
 
 def kept_in_merge(db: Database, numbers: list[int]) -> int:
-    """The oldest, if they can be merged."""
+    """The number that survives a merge, which is the oldest. Raises if they cannot be merged."""
     if len(numbers) < 2:
         raise CrosscorefError("they are already one development")
     if len({story for number in numbers for story in stories_of(db, f"d{number}")}) > 1:
@@ -77,7 +77,7 @@ def kept_in_merge(db: Database, numbers: list[int]) -> int:
 
 
 def applied(db: Database, edit: Edit) -> Finding | None:
-    """The development as edited, though others outweigh it. None if all its documents are gone."""
+    """The development as edited, even if it is no longer ranked. None if its documents are gone."""
     members = [found for id_ in edit.ids for found in quotes.load(db, "development = ?", id_)]
     if not members:
         return None

@@ -34,6 +34,7 @@ def cues_of(ledger: Ledger, mentions: list[Found]) -> set[int]:
 
 
 def hold_merges(ledger: Ledger) -> None:
+    """Unites each new event with a merged one that it repeats."""
     cues = Rules(ledger).cues
     new = f"SELECT number FROM clusters WHERE number {AMONG} AND kind = 'event' AND label ISNULL"
     for cluster in ledger.db.column(new, ledger.clusters - cues.keys()) if cues else ():

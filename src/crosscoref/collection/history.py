@@ -60,7 +60,7 @@ def record(
     rules: Iterable[Rule] = (),
     **details: Any,
 ) -> None:
-    """A correction was made to `numbers`, and `subject` came of it."""
+    """Stores a correction and its rules. It was made to `numbers`, and resulted in `subject`."""
     db = ledger.db
     if what == CLUSTERS:
         details["kind"] = db.one("SELECT kind FROM clusters WHERE number = ?", subject)
@@ -106,8 +106,10 @@ def telling_keys(mention: Found) -> list[int]:
 
 
 def _part_cluster(ledger: Ledger, merged: int, clusters: list[int], details: Any) -> None:
-    """Each mention returns to where it was. A chain that has come since goes to the cluster that
-    alone had its wordings."""
+    """Undoes a merge of clusters: each mention returns to where it was.
+
+    A chain that has come since goes to the one cluster that had its wordings.
+    """
     was_in = {tuple(span): cluster for *span, cluster in details["spans"]}
     later = defaultdict(list)
     for mention in ledger.mentions_of(merged):
@@ -125,7 +127,7 @@ def _part_cluster(ledger: Ledger, merged: int, clusters: list[int], details: Any
 
 
 def _part_stories(ledger: Ledger, kept: int, merged: list[int]) -> None:
-    """Each document returns to the story of its strand."""
+    """Undoes a merge of stories: each document returns to its strand's story (see placing.py)."""
     db = ledger.db
     for story in filter(ledger.story_id, merged):
         db.add("stories", number=story, id=ledger.story_id(story))

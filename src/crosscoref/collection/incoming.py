@@ -103,7 +103,7 @@ class Incoming:
         return self.db.run(rows, document.id, origin, document.text).fetchall()
 
     def _files_like(self, document: Document, path: str) -> list[Row]:
-        """Those of its path or id, and any that has been moved here unchanged."""
+        """The stored documents of this path or id, and any that moved here unchanged."""
         endings = [path[slash.end() :] for slash in re.finditer("/", path)]
         same_text = f"SELECT * FROM documents WHERE id {AMONG} AND text = ?"
         moved = [
@@ -126,12 +126,12 @@ class Incoming:
         return is_revision(document.text, news, another_day=all(days) and days[0] != days[1])
 
     def _day(self, document: Document) -> object:
-        """Enough to tell two days apart, before the batch has shown how its dates are written."""
+        """A document's day, or its raw date if that is ambiguous: enough to tell two days apart."""
         value = date_value(document.extra, self.date_column)
         return day_of(value) or value or dateline(document.text)
 
     def _same_row(self, document: Document, origin: str) -> Row | None:
-        """A row without an id is known by its text, group and date, whatever else it says."""
+        """The stored document that a row without an id repeats: same text, group and date."""
         day = self._day(document)
         alike = "SELECT * FROM documents WHERE origin = ? ORDER BY fields = ? DESC, number"
         for row in self.db.run(alike, origin, json.dumps(document.extra)).fetchall():

@@ -22,7 +22,7 @@ _OLD_TABLES = (  # each comes before those that it refers to
 
 
 def migrate(db: Database) -> None:
-    """Runs within the caller's transaction. It must need no model, since readers do it too."""
+    """Converts the file within the caller's transaction. It needs no model: readers call it too."""
     if is_format_1 := db.one("PRAGMA user_version") == 1:
         db.run_script("from-format-1.sql")
         _note_rows_without_ids(db)
@@ -51,7 +51,7 @@ def migrate(db: Database) -> None:
 
 
 def _note_rows_without_ids(db: Database) -> None:
-    """Format 1 shows that a row came without an id only by the hash that it was named with."""
+    """Sets the `origin` of rows that came without an id, which format 1 named by a hash."""
     for row in db.run("SELECT * FROM documents WHERE length(id) >= 16").fetchall():
         content = row["text"], row["given_group"]
         if row["id"].startswith(digest(*content, json.loads(row["fields"]))):
@@ -65,8 +65,11 @@ def _roles(*columns: Any) -> str:
 
 
 def _convert_corrections(db: Database) -> None:
-    """Format 2 kept the rules in four tables, and each correction listed the rows that it added
-    and removed. Any other row was made in format 1."""
+    """Moves the rules of format 2 into the one table `rules`.
+
+    Format 2 kept the rules in four tables, and each correction listed the rows that it added and
+    removed. Any other row was made in format 1.
+    """
     oldest, later, added = [], [], set[tuple[str, int, int]]()
     for number, action, stored in db.run("SELECT number, action, record FROM history").fetchall():
         record = json.loads(stored)

@@ -17,7 +17,7 @@ _POSTINGS = 50  # the latest names that are read under one key
 
 
 def join_clusters(ledger: Ledger, together: list[tuple[int, int]], *, link_names: bool) -> None:
-    """`together` are the pairs of clusters that linking has taken for one."""
+    """Unites changed clusters with those of the same name or entry, and the pairs in `together`."""
     rules, changed = Rules(ledger), ledger.clusters.union(*together)
     parts = {cluster: _named_parts(ledger, cluster) for cluster in changed}
     new = [(cluster, part.profile) for cluster in sorted(parts) for part in parts[cluster]]
@@ -74,7 +74,7 @@ def _names(ledger: Ledger, profile: Profile) -> dict[Name, str]:
 
 
 def _keys(name: Name) -> set[str]:
-    """One of them is the whole name, which a common word cannot drown."""
+    """A name's index keys. One is the whole name, so a common word cannot crowd it out."""
     return name.keys | {f"={' '.join(name.words)}"}
 
 

@@ -38,12 +38,15 @@ class Added(Outcomes):
 def note_news(
     report: Added, db: Database, found: list[Development], stories: set[int], first_story: int
 ) -> None:
-    """`found` have new ids, `stories` have changed, and new ones begin at `first_story`."""
+    """Fills in the report's developments and stories.
+
+    `found` have new ids, `stories` have changed, and new ones are numbered from `first_story`.
+    """
     arrived = f"SELECT id, date FROM documents WHERE id {AMONG}"
     days = dict(db.run(arrived, report.added + report.replaced))
 
     def is_news(development: Development) -> bool:
-        """Repeats can lift an old remark to a development, which is then no news."""
+        """Whether the new documents are the first to report it, and did not just repeat it."""
         new_days = [days[id_] for id_ in development.documents if id_ in days]
         return development.document in days and development.reported in new_days
 

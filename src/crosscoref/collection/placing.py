@@ -37,7 +37,10 @@ _UNWEIGHTED = Vocabulary(np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 
 def place(ledger: Ledger, run: Run, unread: list[int]) -> dict[int, list[int]]:
-    """Returns, by story, those that must be read. The others borrow their originals' mentions."""
+    """Gives the unread documents their stories and originals.
+
+    Returns, by story, those that must be read. The others borrow their originals' mentions.
+    """
     db, one = ledger.db, run.groups == "one"
     db.run(f"DELETE FROM keys WHERE document {AMONG}", unread)
     _mark(db, unread)
@@ -86,7 +89,7 @@ def place(ledger: Ledger, run: Run, unread: list[int]) -> dict[int, list[int]]:
 
 
 def index_again(db: Database, run: Run) -> None:
-    """For other weights, which take other terms for the telling ones."""
+    """Rebuilds the index of keys, since new weights pick other terms as a document's strongest."""
     db.run("DELETE FROM keys")
     numbers = db.column("SELECT number FROM documents WHERE original ISNULL AND NOT unread")
     with run.counting(numbers, "Indexing documents for new weights", len(numbers)) as counted:
@@ -103,8 +106,10 @@ def _mark(db: Database, unread: list[int]) -> None:
 
 
 def _keys(model: Model, document: Document) -> tuple[list[int], list[int]]:
-    """Those that its copies share, and those that its story does. The second are negative, so
-    that the two can have one index."""
+    """A document's index keys: those for finding its copies, and those for finding its story.
+
+    The second are negative, so that both can share one index.
+    """
     vocabulary = model.stories.vocabulary if model.stories else _UNWEIGHTED
     terms = [] if document.group else vocabulary.describe(story_text(document), None).strongest()
     return signature(news_text(document)), [-1 - term for term in terms]

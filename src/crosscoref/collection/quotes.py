@@ -58,7 +58,7 @@ def carry_over(db: Database, rows: Iterable[Row], id_: str, old_text: str, text:
 
 
 def forget_displays(db: Database, stories: Iterable[int]) -> None:
-    """Of outweighed rows, which are not found again. A name in brackets may be a removed text's."""
+    """Erases the display text of rows that are not shown, as it may hold a removed text's name."""
     documents = f"SELECT number FROM documents WHERE story {AMONG}"
     without = "UPDATE quotes SET about = json_remove(about, '$.display')"
     db.run(f"{without} WHERE NOT shown AND document IN ({documents})", [*stories])

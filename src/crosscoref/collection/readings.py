@@ -13,7 +13,7 @@ from crosscoref.reading.table import Table, pack, unpack
 
 
 def store_chains(db: Database, document: int, chains: Mapping[str, Table]) -> None:
-    """Vectors get one byte a value, and the weights of terms eleven bits."""
+    """Stores a document's chains, with vectors as 8-bit integers and weights as 16-bit floats."""
     columns = {}
     for kind, table in chains.items():
         for name, column in table.items():
@@ -31,7 +31,7 @@ def store_chains(db: Database, document: int, chains: Mapping[str, Table]) -> No
 
 
 def load_chains(db: Database, document: int) -> dict[str, Table] | None:
-    """None if other weights read it."""
+    """A document's stored chains, or None if a change of model has dropped them."""
     if not (stored := db.one("SELECT tables FROM chains WHERE document = ?", document)):
         return None
     chains: dict[str, Table] = defaultdict(dict)
@@ -49,7 +49,7 @@ def store_sentences(db: Database, story: int, vectors: Mapping[str, bytes]) -> N
 
 
 class _Vectors(dict[str, bytes]):
-    """By sentence. It takes in a stored vector when that is asked for, so it holds those in use."""
+    """Vectors by sentence. Stored ones are copied in on demand, so its keys are those in use."""
 
     def __init__(self, stored: dict[int, bytes]) -> None:
         self.stored = stored
@@ -63,8 +63,10 @@ class _Vectors(dict[str, bytes]):
 
 @contextmanager
 def vectors_of(db: Database, story: int) -> Iterator[dict[str, bytes]]:
-    """For one ranking of a story. Afterwards only the vectors that it used are stored, so those of
-    a removed text go with it."""
+    """Yields a story's sentence vectors, for one ranking.
+
+    Afterwards only the vectors that it used are stored, so those of a removed text go with it.
+    """
     stored = dict(db.run("SELECT key, vector FROM sentences WHERE story = ?", story))
     yield (used := _Vectors(stored))
     unused = stored.keys() - {hashed([sentence]) for sentence in used}

@@ -82,7 +82,7 @@ def excerpt(db: Database, query: str, *, events: bool, developments: bool = Fals
 
 
 def _documents_telling(db: Database, id_: str, *, or_all: bool) -> list[int]:
-    """Those of the story with this id. Failing that, all, or else those of the development."""
+    """The documents of the story with this id; else all if `or_all`; else the development's."""
     of_story = "SELECT d.number FROM documents d JOIN stories s ON s.number = story WHERE s.id = ?"
     if numbers := db.column(of_story, id_):
         return numbers

@@ -29,7 +29,7 @@ _PINNED = packaged("pins")  # a pin is the hash of a name, so its reading must n
 
 
 class Rules:
-    """Those that stand, with each cluster under its present number."""
+    """The rules in force, with each cluster under its present number."""
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger, self.subjects, self.pins = ledger, set[int](), dict[int, int]()
@@ -82,11 +82,11 @@ class Rules:
         return {taker: strays for taker, strays in claimed(takers).items() if taker != cluster}
 
     def keys(self, mentions: Sequence[Found]) -> dict[Found, list[int]]:
-        """Of each mention's wordings: first within its own document, and then anywhere."""
+        """The keys of each mention's wordings: first within its own document, and then anywhere."""
         return {m: local + keys_of(m) for m, local in local_keys(self.ledger, mentions).items()}
 
     def _reaches(self, cluster: int, mentions: list[Found]) -> bool:
-        """A name means the same in any story, but "the attack" only in the cluster's own."""
+        """Whether a cluster may claim these: names anywhere, other words only in its stories."""
         ledger = self.ledger
         if ledger.db.one("SELECT kind FROM clusters WHERE number = ?", cluster) != mentions[0].kind:
             return False
@@ -106,7 +106,7 @@ def hold_splits(ledger: Ledger) -> None:
 
 
 def with_pronouns(going: Sequence[Found], mentions: Sequence[Found]) -> list[Found]:
-    """A chain's pronouns follow once all of its other mentions go."""
+    """The `going` mentions, and the pronouns of each chain whose other mentions all go."""
     gone = set(going)
     chains = {(m.document, m.chain) for m in going if not m.is_pronoun}
     chains -= {(m.document, m.chain) for m in mentions if not m.is_pronoun and m not in gone}

@@ -17,7 +17,7 @@ _USUAL = {"threshold": None, "groups": "auto", "link_names": True}
 
 
 def options(db: Database, **given: Any) -> dict[str, Any]:
-    """The collection's own, but for those that are `given` a value."""
+    """The collection's stored options, overridden by the `given` ones that are not None."""
     given = {name: value for name, value in given.items() if value is not None}
     return _USUAL | json.loads(db.setting("options") or "{}") | given
 
@@ -58,5 +58,5 @@ def adopt_model(db: Database, run: Run) -> None:
 
 
 def store_lexicon(db: Database, lexicon: Lexicon) -> None:
-    """Without its senses, which are large and play no part in reading names."""
+    """Stores the word lists, without the senses, which are large and not needed for names."""
     db.set_setting("lexicon", json.dumps(lexicon.stored() | {"senses": {}}))

@@ -17,7 +17,10 @@ from crosscoref.stories.titles import story_title
 
 
 def settle(ledger: Ledger, *, encoded: bool = True) -> list[Development]:
-    """Returns the developments that got new ids. `encoded` is that of `developments.renew`."""
+    """Relabels what changed, and finds its developments again. Returns those with new ids.
+
+    Unless `encoded`, they are ranked by words alone.
+    """
     db, rules = ledger.db, Rules(ledger)
     renames = defaultdict[tuple[str, int], dict[int, str]](dict)  # by subject and correction
     for row in db.run("SELECT * FROM history WHERE label NOTNULL ORDER BY number").fetchall():
@@ -45,7 +48,7 @@ def _describe_cluster(ledger: Ledger, cluster: int, label: str | None, rules: Ru
     db = ledger.db
     if not (mentions := ledger.sample_of(cluster)):
         kind = db.one("SELECT kind FROM clusters WHERE number = ?", cluster)
-        if kind and cluster in rules.subjects:  # an unseen one keeps them, in case its words return
+        if kind and cluster in rules.subjects:  # an empty heir keeps its rules for later
             db.add("heirs", what=CLUSTERS, gone=cluster, kept=ledger.new_cluster(kind))
         db.run("DELETE FROM clusters WHERE number = ?", cluster)
         return False

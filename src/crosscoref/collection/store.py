@@ -21,7 +21,7 @@ _OLDEST_SQLITE = (3, 32)  # the first with `iif`
 
 
 def is_database(path: Path) -> bool:
-    """By its name or its first bytes, so that a damaged one gets the right message."""
+    """Whether its name or first bytes say so. A damaged collection then gets the right message."""
     if path.suffix.lower() in (".db", ".sqlite"):
         return True
     if not path.is_file():
@@ -139,7 +139,7 @@ def _scratch() -> Database:
 
 
 def _copied(path: Path, folder: str) -> Path:
-    """The file and its log as of one moment. A log only grows, until its header changes."""
+    """Copies the file and its write-ahead log into `folder`, retrying if they change meanwhile."""
     copy, log = Path(folder, "copy"), Path(f"{path}-wal")
 
     def state() -> tuple[object, ...]:

@@ -155,7 +155,10 @@ def sentence_of(text: str, mention: Mention | Occurrence) -> str:
 
 
 def _voters(members: list[Member], original: Mapping[str, str]) -> list[Member]:
-    """Leaves out opinion if there is news, and a copy if its original is there too."""
+    """The mentions that decide an event's date, status and roles, and a cluster's example.
+
+    Opinion is left out if there is news, and a copy if its original is there too.
+    """
     news = [member for member in members if not is_opinion(member[0])] or members
     present = {document.id for document, _ in news}
     copies = {id_ for id_ in present if original[id_] != id_ and original[id_] in present}

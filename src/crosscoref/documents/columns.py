@@ -24,7 +24,7 @@ class Columns:
 
     @property
     def names(self) -> list[str]:
-        """Those that a table's header may spell in any case. The text's is first."""
+        """The column names that a table's header may spell in any case, with the text's first."""
         return [name for name in (self.text, self.id, self.group, self.title) if name]
 
     def document(self, item: Any, place: str, default_id: str) -> Document:

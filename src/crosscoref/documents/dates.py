@@ -22,8 +22,9 @@ _MISSING = ("", "none", "null", "nan", "nat", "<na>", "na", "n/a")
 def document_dates(
     documents: Iterable[Document], column: str = "date", usual: frozenset[str] = ORDERS
 ) -> list[date | None]:
-    """A value that is not plainly one day is ignored, with one warning for all such values.
+    """Each document's day of publication, or None.
 
+    A value that is not plainly one day is ignored, with one warning for all such values.
     "03/04/2021" is read in the order that fits the rest of its column. `usual` is the
     `date_orders` of earlier documents, which settle it if this column does not.
     """

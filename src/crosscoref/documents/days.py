@@ -76,7 +76,7 @@ def _parse_in_each_order(value: str) -> dict[str, date]:
 
 
 def _parse(value: str) -> date | None:
-    """The time zone is ignored, since "Monday" in an article is the writer's Monday."""
+    """The whole day in a value, if any. Time zones are ignored, to keep the writer's day."""
     try:
         days = {parser.parse(value, _YEARS, default=d, ignoretz=True).date() for d in _DEFAULTS}
     except (ValueError, ArithmeticError):
@@ -86,7 +86,7 @@ def _parse(value: str) -> date | None:
 
 
 class _YearsFrom1950(parser.parserinfo):
-    """dateutil would put the year 63 within fifty years of today, and so in the future."""
+    """Reads two-digit years as 1950 to 2049. dateutil would take 63 for 2063."""
 
     def convertyear(self, year: int, century_specified: bool = False) -> int:
         return year if year > 99 or century_specified else year + (1900 if year >= 50 else 2000)

@@ -26,7 +26,10 @@ def table_rows(path: Path, name: str, columns: Sequence[str]) -> Rows:
 
 
 def table_values(file: IO[str], name: str, columns: Sequence[str], *, tabs: bool) -> Rows:
-    """The header is the first row that names `columns[0]`. With `tabs`, a tab is tried first."""
+    """Yields the rows below the header, which is the first row that names `columns[0]`.
+
+    With `tabs`, a tab is the first delimiter tried.
+    """
     csv.field_size_limit(MAX_CHARACTERS + 1)
     top = list(islice(file, _TOP_LINES))
     if not "".join(top).strip():
@@ -99,7 +102,7 @@ def _find_header(
 
 
 def _quotes_are_text(lines: Iterable[str], dialect: Dialect, n_columns: int) -> bool:
-    """They are if they do not pair up, or if they only join lines that are whole rows already."""
+    """True if quotes are not CSV quoting: they do not pair up, or they only join whole rows."""
     tab_counts: set[int] = set()
 
     def noted(line: str) -> str:

@@ -44,12 +44,13 @@ def without_results(document: Document, *, keep_group: bool, keep_date: bool) ->
 
 
 def _is_ours(document: Document, name: str, mark: str) -> bool:
-    """We write no empty mark, so one that is empty or false is the user's."""
+    """Whether crosscoref wrote this field. It never writes an empty or false one."""
     value = document.extra.get(name)
     return bool(value) and is_mark(mark, value, document)
 
 
 def _bare(mention: Mention, text: str) -> Mention:
+    """The mention without the fields that crosscoref added."""
     name = text_field(mention, "name")
     is_ours = {
         **dict.fromkeys(("cluster_label", "roles", "more_roles"), True),
@@ -70,7 +71,7 @@ def _developments(value: Any) -> list[dict[str, Any]]:
 
 
 class OneRun:
-    """Refuses two outputs that were joined. Each run numbers from e1, so an id would mean two."""
+    """Refuses a file that joins two outputs. Each run numbers from e1, so their ids clash."""
 
     def __init__(self) -> None:
         self._first: dict[str, tuple[str, str]] = {}  # by id: its meaning, and the place
@@ -86,7 +87,7 @@ class OneRun:
 
 
 def _meanings(document: Document) -> Iterator[tuple[str, str]]:
-    """What ids mean here. An entity has one label, and a development is quoted in one document."""
+    """Yields each id with what it stands for: an entity's label, or a development's document."""
     for mention in document.mentions or ():
         label = mention.extra.get("cluster_label")
         if mention.kind == ENTITY and mention.cluster and label:

@@ -31,7 +31,7 @@ def text_field(item: Document | Mention, name: str) -> str | None:
 
 
 def field_names(name: str) -> tuple[str, str]:
-    """Where one of our fields may be. It has the second name if the user has taken the first."""
+    """The two names that our field may have. The second is used if the user has the first."""
     return name, f"crosscoref_{name}"
 
 
@@ -126,7 +126,7 @@ def cluster_id(document: Document, mention: Mention) -> str:
 
 
 def originals(copied: Mapping[str, str | None]) -> dict[str, str]:
-    """From each document's `duplicate_of`, the id of its original, or its own if it is no copy."""
+    """Maps each id to its original's, or to itself. `copied` holds each one's `duplicate_of`."""
     return {id_: other if other and other in copied else id_ for id_, other in copied.items()}
 
 

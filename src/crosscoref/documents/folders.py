@@ -45,7 +45,7 @@ def _walk(folder: Path) -> Iterator[tuple[Path, str]]:
 
 
 def _reason_to_skip(path: Path) -> str:
-    """Empty for a file or folder that is to be read."""
+    """Why a file or folder is left out, or "" if it is to be read."""
     if path.name.startswith((".", "__MACOSX", "~$", "_SUCCESS")):
         return "hidden files"
     if path.is_dir():

@@ -65,7 +65,7 @@ def evenly_spaced(text: str) -> str:
 
 
 def _character(entity: re.Match[str]) -> str:
-    """`unescape` alone would also take the "&not" of "&notes;" for an entity."""
+    """Decodes one HTML entity. `unescape` alone would also decode the "&not" of "&notes;"."""
     return unescape(entity[0]) if not entity[1] or f"{entity[1]};" in html5 else entity[0]
 
 

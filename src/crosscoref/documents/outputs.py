@@ -41,7 +41,7 @@ _LONGEST_LINE = 1 << 28  # bytes
 
 @contextmanager
 def replacing(path: Path, kind: str) -> Iterator[Path]:
-    """Every output is written to the scratch path that this yields, and then moved into place."""
+    """Yields a scratch path, then moves it to `path`. Refuses to replace a user's file."""
     check_target(path, kind)
     with atomic(path) as scratch:
         yield scratch

@@ -34,7 +34,7 @@ class PathReader:
     encoding: str | None = None
 
     def read(self, path: Path, alone: bool) -> Items:
-        """If a folder is the only input, it is `alone`, and ids leave out its name."""
+        """Yields a path's records. Ids leave out the name of a folder that is the only input."""
         if str(path) == "-":
             yield from self._stream(sys.stdin.buffer, "stdin")
         elif path.is_fifo() or path.is_char_device():
@@ -67,7 +67,7 @@ class PathReader:
             log.log(level, "%s: skipped %s", folder, note)
 
     def _stream(self, source: IO[bytes], name: str) -> Items:
-        """A pipe is copied to a file, since finding its encoding takes a pass of its own."""
+        """Reads a pipe through a temporary file, since finding its encoding takes an extra pass."""
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "input")
             with blaming(folder), path.open("wb") as copy:
@@ -75,7 +75,7 @@ class PathReader:
             yield from self._file(path, name, name)
 
     def _file(self, path: Path, name: str, id_: str) -> Items:
-        """Messages call the file `name`. The default ids of its documents begin with `id_`."""
+        """Reads one file, which messages call `name`. Its default ids begin with `id_`."""
         format = self.format or FORMATS.get(path.suffix.lower(), "auto")
         try:
             if format == "parquet":
@@ -118,7 +118,7 @@ class PathReader:
         yield name, id_, document if document.text.strip() else document.text
 
     def _unwrapped(self, values: Rows) -> Rows:
-        """An API's reply gives its articles. Other records stay as they are."""
+        """Replaces each reply of a news API by its articles. Other records stay as they are."""
         columns = self.columns
         names_given = columns.text != "text" or columns.id or columns.group
         for place, value in values:

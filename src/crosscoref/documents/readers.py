@@ -29,8 +29,9 @@ def read_documents(
     skip: Collection[Path] = (),
     encoding: str | None = None,
 ) -> Iterator[Document]:
-    """`-` is standard input. Folders are searched at any depth, leaving out the files in `skip`.
+    """Streams the documents in files and folders.
 
+    `-` is standard input. Folders are searched at any depth, leaving out the files in `skip`.
     With `columns`, our own outputs are read to be resolved anew. Without, they keep their results.
     """
     if format not in (None, *FORMATS.values()):
@@ -80,7 +81,7 @@ def _looks_like_a_path(item: Any) -> bool:
 
 
 def _documents(items: Items, columns: Columns) -> Iterator[Document]:
-    """Checks what no single record shows: that ids are unique, and that texts are not all empty."""
+    """Makes Documents of the items, and refuses repeated ids or texts that are all empty."""
     place_of: dict[str, str] = {}
     empty_places: list[str] = []
     empty_record: Mapping[str, Any] | None = None

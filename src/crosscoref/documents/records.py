@@ -30,7 +30,10 @@ def from_record(
     group: str | None = "group",
     title: str | None = None,
 ) -> Document:
-    """`text`, `id`, `group` and `title` name the fields to read. `place` opens each message."""
+    """Checks a record and makes a Document of it.
+
+    `text`, `id`, `group` and `title` name the fields to read. `place` opens each error message.
+    """
     record = _checked_record(record, place, text)
     body = "" if record[text] is None else record[text]
     if not isinstance(body, str):
@@ -127,7 +130,7 @@ def _as_name(record: Mapping[Any, Any], field: str | None, place: str) -> str | 
 
 
 def _mentions(records: Any, text: str, place: str, shift: int) -> list[Mention]:
-    """`shift` is the length of the title that goes before the text."""
+    """Checks a record's mentions, and moves them by `shift`, the length of a prefixed title."""
     if not isinstance(records, list):
         raise CrosscorefError(f"{place}: 'mentions' must be a list")
     numbered = enumerate(records, 1)

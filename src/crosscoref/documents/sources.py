@@ -88,7 +88,7 @@ def _source_names(names: tuple[str, ...]) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
-    """Published_At, "published at" and publishedAt are one name."""
+    """A field's name without case or signs, so that Published_At equals publishedAt."""
     return re.sub(r"[\W_]", "", name.lower())
 
 

@@ -12,7 +12,7 @@ def field_values(mentions: Iterable[Mention], name: str) -> list[str]:
 
 
 def voted_date(mentions: list[Mention]) -> str | None:
-    """Weakly linked mentions vote only if there are no others."""
+    """The date on which the mentions agree. Weakly linked ones vote only if there are no others."""
     firm = [mention for mention in mentions if not is_weak(mention)]
     return agreed_date(field_values(firm or mentions, "date"))
 
@@ -29,8 +29,10 @@ def agreed_date(dates: Iterable[str]) -> str | None:
 
 
 def voted_status(mentions: list[Mention]) -> str | None:
-    """To state what was denied is the worst mistake. So an event that someone denies is stated
-    only if more than half of its mentions state it."""
+    """The commonest status, except that a denied event needs a majority to count as stated.
+
+    Reporting as fact what was denied is the worst mistake.
+    """
     statuses = field_values(mentions, "status")
     is_disputed = "negated" in statuses and 2 * statuses.count("stated") <= len(statuses)
     allowed = ("negated", "possible") if is_disputed else ("stated", "possible")

@@ -1,1 +1,1 @@
-"""From chains to clusters: in a story, then by name across stories, then by known names."""
+"""Links chains into clusters: in a story, then by name across stories, then by known names."""

@@ -105,8 +105,10 @@ def _fuller_names(
 
 
 def by_occasion(profiles: Sequence[Profile]) -> list[str | None]:
-    """Events join where what happened, to whom, and when agree. A month stands for the one day
-    in it on which such an event is known."""
+    """Each event's joining key, which says what happened, to whom, and when.
+
+    A month is replaced by a day in it, if that is the only one on which such an event is known.
+    """
     days = defaultdict(set)
     for occasion in (name for profile in profiles for name in profile.names):
         if len(occasion.rpartition("@")[2]) == len("2024-03-05"):

@@ -60,7 +60,7 @@ def chances_of(reader: Reader, lexicon: Lexicon, table: Table) -> np.ndarray:
 
 
 def _surely_alike(table: Table, comparison: Comparison) -> np.ndarray:
-    """Acronyms and amounts are too rare in the labels for the scorer to learn them: [n, n]."""
+    """Marks acronyms with their names, and equal amounts, which the labels rarely show: [n, n]."""
     alike = comparison.names == ACRONYM
     amounts = np.flatnonzero(table["number/form"] == FORMS.index("amount"))
     figures = table["bag/numbers"][amounts]
@@ -70,7 +70,7 @@ def _surely_alike(table: Table, comparison: Comparison) -> np.ndarray:
 
 
 def _with_cluster_names(table: Table, clusters: list[np.ndarray]) -> Table:
-    """A chain without a name gets its cluster's commonest, so that a few can stand for all."""
+    """Gives each unnamed chain its cluster's commonest name, so that a few can stand for all."""
     names = table["text/name"].copy()
     for rows in clusters:
         if uses := Counter(filter(None, names[rows].tolist())):

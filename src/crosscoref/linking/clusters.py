@@ -16,7 +16,7 @@ _FAINT = 0.25  # of the threshold; growth lifts no score from under that share o
 
 
 class Joined(NamedTuple):
-    """Over the clusters of all blocks, laid end to end: each [n_clusters]."""
+    """The outcome of joining. Each array is [n_clusters], with the blocks laid end to end."""
 
     labels: np.ndarray
     strength: np.ndarray  # how surely it belongs with those that it joined, or NaN
@@ -31,7 +31,7 @@ def join_chains(
     generalise: Callable[[Table, list[np.ndarray]], Table] = lambda table, clusters: table,
     heads: str = "bag/head",
 ) -> Joined:
-    """Each block's chains have a `cluster`, and those of one cluster stay together.
+    """Merges the blocks' clusters by average linkage. Chains of one `cluster` stay together.
 
     Beyond `limit` chains, a few stand for each cluster, and `generalise` may tell those few what
     the rest know. Clusters are then compared in parts, with those of one head word together.
@@ -92,8 +92,11 @@ def _parts(groups: list[list[np.ndarray]], limit: int) -> list[np.ndarray]:
 def _join_part(
     scores: np.ndarray, labels: np.ndarray, threshold: float, growth: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """scores: [n, n]. Returns each row's new label, which is one of the old ones, and its mean
-    score with the rows that it newly joined, or NaN: each [n]."""
+    """Merges the clusters in `labels`, [n], by `scores`, [n, n].
+
+    Returns each row's new label, which is one of the old ones, and its mean score with the rows
+    that it newly joined, or NaN: each [n].
+    """
     joined, sureness = labels.copy(), np.full(len(labels), np.nan)
     left, right = np.nonzero(scores > threshold * _FAINT)
     # Most clusters have no partner, and leaving them out makes the linkage far quicker.

@@ -102,13 +102,17 @@ def _alike(
 
 
 def _must_stay_apart(one: Group, other: Group) -> bool:
+    """Whether they are different entries of the user's list, or the user has split them."""
     entries = {one.profile.entry, other.profile.entry}
     return len([*filter(None, entries)]) > 1 or not one.rivals.isdisjoint(other.clusters)
 
 
 def _names_clash(one: Group, other: Group, lexicon: Lexicon) -> bool:
-    """An earlier addition cannot be taken back, so a "GM" that has joined General Motors must not
-    now draw in General Mills as well."""
+    """Whether the groups have no name in common, and one of them is already stored.
+
+    An earlier addition cannot be taken back, so a "GM" that has joined General Motors must not draw
+    in General Mills as well.
+    """
     if not (one.is_lasting or other.is_lasting) or one.profile.type == EVENT:
         return False
     pairs = product(names_of(one.profile, lexicon), names_of(other.profile, lexicon))

@@ -52,7 +52,7 @@ class Known:
         sure = {entries[0] for entries in fitting.values() if len(entries) == 1}
 
         def settled(cluster: int, entries: list[Entry]) -> str:
-            """A shared name goes by the document's other names, or else by its type."""
+            """Picks among entries of one name: by the document's other names, or else by type."""
             of_its_type = [e for e in entries if e.entity_type in ("", types[cluster])]
             left = [entry for entry in entries if entry in sure] or of_its_type
             return left[0].id if len(left) == 1 else UNSETTLED
@@ -61,7 +61,7 @@ class Known:
         return [ids.get((mention.cluster, mention.name)) for mention in mentions]
 
     def _with_owner(self, before: Found | None, mention: Found) -> Found:
-        """A name with a possessive in it, such as "Miners' Bank", is often read as two."""
+        """Rejoins a listed name that was read as two at a possessive, such as "Miners' Bank"."""
         if before and before.name and mention.name:
             possessive = {2: "'", 3: "'s"}.get(mention.start - before.end)
             text = f"{before.name}{possessive} {mention.name}"
@@ -70,14 +70,14 @@ class Known:
         return mention
 
     def _with_suffix(self, mention: Found, after: Found | None) -> Found:
-        """The suffix of "Carl Voss, Jr." is often read as a name of its own."""
+        """Rejoins a suffix that was read as a name of its own, as in "Carl Voss, Jr"."""
         is_adjacent = after and mention.name and after.start - mention.end <= len(", ")
         if after and is_adjacent and after.name.lower().rstrip(".") in self.lexicon.suffixes:
             return mention._replace(name=f"{mention.name} {after.name}")
         return mention
 
     def _keys(self, texts: Iterable[str]) -> list[str]:
-        """Coarser than `read_name`, and far cheaper, since the texts are folded all at once."""
+        """Each text's index key. Coarser than `read_name`, but far faster on a long list."""
         plain = unicodedata.normalize("NFKD", "\n".join(texts)).casefold()
         for mark in set(filterfalse(str.isalnum, set(plain))) - {"|", "\n"}:
             plain = plain.replace(mark, "" if mark in ".'’" or unicodedata.combining(mark) else " ")
@@ -135,13 +135,16 @@ class Known:
 
 
 def _is_other_surname(name: Name, listed: Name) -> bool:
-    """A firm's plural does not count, but Helen Vargas is not Helen Varga."""
+    """Whether a listed person has another surname. Unlike for a firm, a final "s" counts."""
     differs = "".join(name.words) != "".join(listed.words) and name.words[-1:] != listed.words[-1:]
     return differs and listed.type == "person"
 
 
 def _is_namesake_of_all(listed: list[Spelling], other: Spelling) -> bool:
-    """A bare alias beside "Acme Inc" does not make "Acme Ltd" the same firm."""
+    """Whether `other` is a namesake of all the listed spellings that have its words.
+
+    A bare alias beside "Acme Inc" does not make "Acme Ltd" the same firm.
+    """
     alike = [s for s in listed if s.name.words == other.name.words]
     marked = [s for s in alike if s.legal_forms or s.name.suffix] or alike
     return bool(marked) and all(is_namesake(spelling, other) for spelling in marked)

@@ -108,7 +108,7 @@ class _Chains:
         documents = self.table["id/document"] = np.repeat(np.arange(1, len(story) + 1), sizes)
         self.table["id/passage"] = (documents << 32) + self.table["id/passage"]
 
-        # A chain is where most of its mentions are, whatever has moved them since.
+        # A stored chain starts in the cluster that now has most of its mentions.
         votes = Counter(
             (self.first_row[document] + mention.chain, mention.cluster)
             for document, reading in story.items()
@@ -141,7 +141,10 @@ class _Chains:
         self.labels[rows] = joined.labels[self.labels[rows]]
 
     def link_score(self, row: int, link_to_chain: float | None) -> float | None:
-        """A mention is no surer of its cluster than of its chain, or than its chain is."""
+        """The lower of a mention's link to its chain and its chain's link within its block.
+
+        With neither, it is the score of the link across blocks, if there is one.
+        """
         scores = (link_to_chain, float(self.strength_within[row]))
         known = [score for score in scores if score is not None and not isnan(score)]
         score = min(known, default=float(self.strength_across[row]))
@@ -149,7 +152,7 @@ class _Chains:
 
 
 class _Story:
-    """A story on its way through `link`, which calls these methods in their order."""
+    """A story's state during `link`, which calls these methods in the order written."""
 
     def __init__(self, story: Story) -> None:
         self.mentions = {document: reading.mentions for document, reading in story.items()}

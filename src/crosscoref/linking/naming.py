@@ -25,7 +25,7 @@ class Profile:
 
     names: Counter[str] = field(default_factory=Counter)  # an event's are as "occasion@date"
     types: Counter[str] = field(default_factory=Counter)
-    # A wording comes after two marks of a good label: that it has no name, and is no pronoun.
+    # Keyed by (has no name, is no pronoun, wording), so that better labels sort higher.
     wordings: Counter[tuple[bool, bool, str]] = field(default_factory=Counter)
     entries: Counter[str] = field(default_factory=Counter)
 

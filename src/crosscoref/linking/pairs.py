@@ -1,4 +1,4 @@
-"""The chance that two chains of a story refer to the same thing."""
+"""Scores the chance that two chains of a story refer to the same thing."""
 
 from typing import NamedTuple
 
@@ -34,8 +34,9 @@ def score_chains(
     convention: Tensor,
     hopeless: float = -5.0,
 ) -> Scored:
-    """vectors: [n_chains, N_VIEWS, VIEW]. The table has an `id/passage` too.
+    """Scores all pairs roughly, and the likeliest closely.
 
+    vectors: [n_chains, N_VIEWS, VIEW]. The table needs an `id/passage` column.
     A pair whose rough logit is no more than `hopeless` is not scored closely.
     """
     comparison = Comparison(table, lexicon)
@@ -63,7 +64,7 @@ def _codes(comparison: Comparison, left: np.ndarray, right: np.ndarray) -> np.nd
     table, names = comparison.table, comparison.names[left, right]
 
     def both(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """In an order that does not depend on which chain is the left one."""
+        """A pair's lower and higher value, so that it does not matter which chain is left."""
         return np.minimum(column[left], column[right]), np.maximum(column[left], column[right])
 
     types, published = both(table["number/type"]), table["number/published"]
@@ -92,7 +93,7 @@ def _codes(comparison: Comparison, left: np.ndarray, right: np.ndarray) -> np.nd
 def _standing(
     chance: np.ndarray, left: np.ndarray, right: np.ndarray, documents: np.ndarray
 ) -> np.ndarray:
-    """How each pair stands among the others: [n_pairs, N_STANDING_FEATURES].
+    """Features that compare each pair with competing pairs: [n_pairs, N_STANDING_FEATURES].
 
     A chain seldom has two partners in one document, and a true pair shares its other partners.
     """

@@ -43,9 +43,10 @@ def apply_list(
 
 
 def divide(mentions: Sequence[Found], lexicon: Lexicon) -> tuple[Ids, str | None, Ids]:
-    """Of a cluster with listed names: the ids that stand up, its main one, and the one that each
-    mention goes with.
+    """Decides how to split a cluster that has listed names.
 
+    Returns each mention's entry id once namesakes are ruled out, the cluster's main id, and the id
+    that each mention moves with.
     A mention without an id follows the nearest before it that has one, and a name the nearest that
     it could shorten.
     """
@@ -66,6 +67,7 @@ def divide(mentions: Sequence[Found], lexicon: Lexicon) -> tuple[Ids, str | None
 
 
 def _followed(mentions: Sequence[Found], names: list[Name], ids: Ids, main: str) -> Ids:
+    """Gives each mention without an id that of a nearby mention in its document, or else `main`."""
     leaders = defaultdict(list)  # by document: the places of its mentions that have an id
     for place, mention in enumerate(mentions):
         if ids[place] is not None:

@@ -20,7 +20,7 @@ class Candidate(NamedTuple):
 
 
 def candidates_of(parsed: Parsed) -> list[Candidate]:
-    """In text order. None overlaps another."""
+    """The names and single words that could be mentions, in order and without overlaps."""
     found, covered = [], set[int]()
     for phrase in phrases(parsed):
         for first, stop in _pieces(parsed, phrase):
@@ -45,7 +45,7 @@ def given_candidates(parsed: Parsed, spans: list[Span]) -> list[Candidate]:
 
 
 def _pieces(parsed: Parsed, phrase: Phrase) -> Iterator[tuple[int, int]]:
-    """spaCy's names often run on through a verb or a possessive, which we cut out."""
+    """Splits a name at verbs and possessives, which spaCy's names often run on through."""
     if phrase.type in MEASURES:
         yield phrase.first, phrase.stop
         return

@@ -42,7 +42,7 @@ def antecedents_of(
     convention: Tensor,
     hopeless: float = -torch.inf,
 ) -> Antecedents:
-    """An antecedent whose rough logit is no more than `hopeless` is not scored closely."""
+    """Scores each candidate's likeliest antecedents, leaving out rough logits up to `hopeless`."""
     alone = np.arange(len(clues.head))
     vectors = network.chain_vectors(clues, described, alone)
     comparison = Comparison(
@@ -128,7 +128,7 @@ def chain_table(
     chain: np.ndarray,
     dates: list[str],
 ) -> Table:
-    """All that the scorer compares but the vectors. `chain` and `dates` are by candidate."""
+    """A row of features for each chain, without vectors. `chain` and `dates` are by candidate."""
     n = len(chain)
     pool = sparse.csr_matrix((np.ones(n, "f4"), (chain, np.arange(n))))  # [n_chains, n]
     bags = {name: pool @ bag for name, bag in clues.bags.items()}
@@ -176,7 +176,7 @@ def _commonest(texts: list[str], rows: list[int]) -> str:
 
 
 def _fullest(names: list[str], rows: list[int]) -> str:
-    """Of those that hold the last word of the commonest, the first with the most words."""
+    """A chain's full name: the first with enough words that holds its usual name's last word."""
     if not (usual := _commonest(names, rows)):
         return ""
     fitting = (names[row] for row in rows if usual.split()[-1] in names[row])

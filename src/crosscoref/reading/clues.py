@@ -1,4 +1,4 @@
-"""What the parse says of each candidate. The network learns what any of it is worth."""
+"""Computes each candidate mention's features from the parse, as input for the network."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -32,7 +32,7 @@ _PRONOUNS = {
 
 @dataclass(frozen=True, eq=False)
 class Clues:
-    """Of one text. Arrays are [n_candidates] unless noted."""
+    """The features of one text's candidates. Arrays are [n_candidates] unless noted."""
 
     parsed: Parsed
     candidates: list[Candidate]
@@ -96,7 +96,7 @@ def _manner(parsed: Parsed, candidate: Candidate) -> str:
 
 
 def _gender(parsed: Parsed, candidate: Candidate) -> str:
-    """By a pronoun, or by a title before a name."""
+    """Returns "he", "she" or "", going by the pronoun, or by a title before the name."""
     if candidate.form == "pronoun":
         words = [_PRONOUNS.get(parsed.word[candidate.head].lower(), "")]
     else:
@@ -115,7 +115,7 @@ def _determiner(parsed: Parsed, token: int) -> str:
 
 
 def _shape(parsed: Parsed, candidate: Candidate) -> str:
-    """An uncased encoder sees no capitals."""
+    """The head word's capitals, which an uncased encoder cannot see, and the candidate's length."""
     word = parsed.word[candidate.head]
     return f"{word.istitle()} {word.isupper()} {min(candidate.stop - candidate.first, 3)}"
 
@@ -123,7 +123,7 @@ def _shape(parsed: Parsed, candidate: Candidate) -> str:
 def _bags(
     parsed: Parsed, candidates: list[Candidate], speaker: np.ndarray
 ) -> dict[str, sparse.csr_matrix]:
-    """Each candidate's own words, and its sentence's. A quoted "I" has its speaker's words."""
+    """Bags of terms for each candidate and its sentence. A quoted "I" gets its speaker's terms."""
     terms = [_terms(parsed, candidate) for candidate in candidates]
     owner = _owners(candidates)
     sentence_names: list[list[str]] = [[] for _ in parsed.sentences]

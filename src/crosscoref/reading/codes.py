@@ -16,7 +16,7 @@ def numbered(strings: Iterable[str]) -> np.ndarray:
 
 
 def codes_of(*features: tuple[np.ndarray, ...], salt: int = 0) -> np.ndarray:
-    """Each feature is a combination of integer columns, each [n]. Returns [n, n_features].
+    """Hashes each feature, a tuple of integer columns of [n], to a code: [n, n_features].
 
     Lists of features that share a table need different salts.
     """
@@ -32,7 +32,7 @@ def _mix(*columns: np.ndarray | np.int64) -> np.ndarray:
 
 
 class Paths:
-    """The ways through the parse between tokens."""
+    """Describes the dependency paths between tokens."""
 
     def __init__(self, parsed: Parsed) -> None:
         # A preposition stands for its own relation.

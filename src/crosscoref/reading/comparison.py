@@ -44,15 +44,14 @@ class Comparison:
 
 
 def _products(bag: sparse.csr_matrix) -> np.ndarray:
-    """Of each two rows: [n, n]. A bag's many empty columns would slow its transposing."""
+    """The dot product of each two rows: [n, n]. Empty columns are dropped first, for speed."""
     used, columns = np.unique(bag.indices, return_inverse=True)
     narrow = sparse.csr_matrix((bag.data, columns, bag.indptr), (bag.shape[0], len(used) + 1))
     return (narrow @ narrow.T).toarray()
 
 
 def _name_relations(table: Table, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
-    """Whether two names are the same, variants, an acronym, a short form or different, and whether
-    they are rivals: each [n, n]."""
+    """The `relation` of each two chains' names, and whether they cannot corefer: each [n, n]."""
     bearers: dict[Name, list[int]] = defaultdict(list)
     texts, types = table["text/name"].tolist(), table["text/type"].tolist()
     for row, (text, type_) in enumerate(zip(texts, types, strict=True)):
@@ -72,7 +71,7 @@ def _name_relations(table: Table, lexicon: Lexicon) -> tuple[np.ndarray, np.ndar
 
 
 def _cannot_be_aliases(names: list[Name], lexicon: Lexicon) -> np.ndarray:
-    """Of different names, those that no context makes one bearer's: [n_names, n_names]."""
+    """Whether two names, if different, can never mean the same thing: [n_names, n_names]."""
     words = bags([word for word in name.words if word not in lexicon.linking] for name in names)
     n_words, shared = np.diff(words.indptr), _products(words)
     types = np.array([name.type for name in names], str)

@@ -17,7 +17,7 @@ _DAYS_AND_YEARS = bags([[*WEEKDAYS, *map(str, range(1800, 2100))]]).indices
 
 
 def conflicts(table: Table, pairs: Pairs) -> np.ndarray:
-    """[n_pairs]"""
+    """Whether each pair differs in gender, amount, negation or date: [n_pairs]."""
     left, right = pairs.left, pairs.right
     gender, event = table["number/gender"], is_worded_event(table)
     amount = table["number/form"] == FORMS.index("amount")
@@ -36,7 +36,7 @@ def _far_apart(table: Table, pairs: Pairs) -> np.ndarray:
 
 
 def _on_other_days(table: Table, pairs: Pairs) -> np.ndarray:
-    """One passage gives them different weekdays or years, which needs no day of publication."""
+    """Whether one passage gives the two events different weekdays or years: [n_pairs]."""
     left, right = pairs.left, pairs.right
     names_a_day = np.diff(table["bag/time"][:, _DAYS_AND_YEARS].indptr) > 0
     differ = names_a_day[left] & names_a_day[right] & pairs.differ[:, BAGS.index("time")]

@@ -16,7 +16,7 @@ _DAYS_AHEAD = (-366, -93, -31, -7, -6, -5, -2, -1, 0, 1, 2, 6, 7, 31, 93)  # bou
 
 
 class DateOptions(NamedTuple):
-    """Each is [n_options]. "Monday" is two options, the last one and the next."""
+    """The dates that events may get, each [n_options]. "Monday" gives the last and the next."""
 
     dates: list[str]  # ISO years, months or days
     token: np.ndarray  # the head of the words that state it
@@ -49,7 +49,11 @@ def date_options(parsed: Parsed, published: date | None) -> DateOptions:
 
 
 def is_safe(iso: str, status: str, options: DateOptions, published: date | None) -> bool:
-    """Not if only a day's name gives it, or if what has happened would lie days ahead."""
+    """Whether an event may be given this date.
+
+    It may not if the date only occurs as a name ("the March 3 attacks"), or if an event that has
+    happened would lie more than a day after publication.
+    """
     stated = zip(options.dates, options.is_name, strict=True)
     if not any(day == iso and not is_name for day, is_name in stated):
         return False

@@ -50,7 +50,7 @@ def reading_of(text: str, passages: Iterable[ReadPassage]) -> Reading:
 
 
 def _name(parsed: Parsed, span: Span) -> str:
-    """Empty for a name that would join unrelated stories: a stray "Co Ltd", or a row's heading."""
+    """The span's name, or "" for one that would join unrelated stories, as a stray "Co Ltd"."""
     words = span.name.lower().split()
     legal_form = not span.name.isupper() and parsed.lexicon.legal >= {w.strip(".") for w in words}
     if legal_form or (len(words) == 1 and not span.type and _is_in_table_row(parsed, span)):
@@ -59,7 +59,7 @@ def _name(parsed: Parsed, span: Span) -> str:
 
 
 def _is_in_table_row(parsed: Parsed, span: Span) -> bool:
-    """A row has figures, and neither a verb nor a full stop."""
+    """Whether the span's sentence has several figures, and neither a verb nor a full stop."""
     first, stop = parsed.sentences[parsed.sentence[span.head]]
     others = parsed.pos[first : span.first] + parsed.pos[span.stop : stop]
     is_ended = parsed.word[stop - 1][-1] in '.!?"'
@@ -67,7 +67,10 @@ def _is_in_table_row(parsed: Parsed, span: Span) -> bool:
 
 
 def _occasion(parsed: Parsed, spans: list[Span], event: Span) -> str:
-    """Such as "collapse orvane viaduct". Empty unless a participant has a name."""
+    """A key by which stories can share an event, such as "collapse orvane viaduct".
+
+    Empty unless the event is stated as fact and a participant has a name.
+    """
     lexicon = parsed.lexicon
     if event.status != "stated" or event.lemma in lexicon.saying:
         return ""
@@ -85,7 +88,7 @@ def _occasion(parsed: Parsed, spans: list[Span], event: Span) -> str:
 
 
 def _start_of_wording(parsed: Parsed, span: Span) -> int:
-    """Takes in the nouns of a compound, since "pension bill" says more than "bill"."""
+    """Where the span starts with its compound nouns: "pension bill" says more than "bill"."""
     first = span.first
     while not span.name and first > max(span.stop - _MOST_WORDS, 0):
         if parsed.dep[first - 1] != "compound" or not first <= parsed.head[first - 1] < span.stop:

@@ -31,7 +31,7 @@ _UPDATE_NOTE = re.compile(
 
 
 def doubtful_days(document: Document, published: date | None) -> set[str]:
-    """As ISO dates. Without a day of publication, no year or week is guessed, so there are none."""
+    """The ISO days that no event should be given. None are without a day of publication."""
     if not published:
         return set()
     dates = list(_DATE.finditer(document.text))
@@ -41,7 +41,10 @@ def doubtful_days(document: Document, published: date | None) -> set[str]:
 
 
 def _of_an_earlier_year(dates: list[re.Match[str]], published: date) -> set[date]:
-    """A bare "Oct. 7" is not this year's if the text has "October 2023", or an anniversary."""
+    """Days without a year that may be of an earlier one.
+
+    A bare "Oct. 7" is not this year's if the text has "October 2023", or an anniversary.
+    """
     years = [(month_number(found["month"]), int(found["year"])) for found in dates if found["year"]]
     doubtful, certain = set(), set()
     for found in dates:
@@ -79,7 +82,7 @@ def _updates(document: Document, published: date) -> Iterator[date | None]:
 
 
 def _nearest_day(found: re.Match[str], published: date) -> date | None:
-    """The day that was found. Without a year, it is in the one that puts it nearest."""
+    """The day that a match names. A missing year is the one nearest to publication."""
     years = [int(found["year"])] if found["year"] else range(published.year - 1, published.year + 2)
     month, day_of_month = month_number(found["month"]), found["day"] or found["day_first"] or 0
     days = []

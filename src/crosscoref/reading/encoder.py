@@ -57,7 +57,7 @@ class Encoder(nn.Module):
         quantize(self, lambda: self.token_vectors(subwords, self.frozen_states(subwords)))
 
     def subwords(self, parsed: Parsed) -> Subwords:
-        """In windows of about equal size, which end where a sentence does."""
+        """Tokenises the text into windows of about equal size, which end where a sentence does."""
         gaps = parsed.start - np.concatenate([[-1], parsed.end[:-1]])
         opens = np.diff(parsed.sentence, prepend=-1) > 0
         spaces = np.select([opens & (gaps > 1), gaps > 0], ["\n", " "], "").tolist()
@@ -80,7 +80,7 @@ class Encoder(nn.Module):
 
     @torch.no_grad()
     def frozen_states(self, subwords: Subwords) -> Tensor:
-        """What the tuned layers start from, which training keeps: [n_subwords, dim]."""
+        """The output of the frozen layers, which training caches: [n_subwords, dim]."""
         windows = self._tensor(subwords.ids).split(subwords.windows)
         states = [self.frozen(ids[None], torch.ones_like(ids)[None])[-1][0] for ids in windows]
         return torch.cat(states)

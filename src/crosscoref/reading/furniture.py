@@ -69,7 +69,7 @@ class FurnitureModel:
         scores = self._wording_scores(lines)
         hidden = placement(lines, scores, self.common_words) @ self.hidden_weights
         odds = np.maximum(hidden + self.hidden_bias, 0) @ self.output_weights + self.output_bias
-        # Its place alone never makes furniture of prose, such as a wire's last paragraph.
+        # Prose needs suspect wording too: position alone would mark a wire's last paragraph.
         least = np.select(
             [np.array([*map(test, lines)]) for test in (is_opening, is_sentence, _is_prose)],
             [_LEAST_FOR_OPENING, _LEAST_FOR_SENTENCE, _LEAST_FOR_PROSE],
@@ -82,7 +82,7 @@ class FurnitureModel:
 
 @cache
 def shipped_furniture_model() -> FurnitureModel:
-    """Every coreference model shares it."""
+    """Loads the furniture model, which every coreference model shares."""
     return FurnitureModel(**{name: a.astype(np.float32) for name, a in load_file(SHIPPED).items()})
 
 
@@ -119,7 +119,7 @@ class Habits:
 
 
 def find_furniture(document: Document, habits: Habits, model: FurnitureModel) -> list[Range]:
-    """The ranges of its text, in order. A text that would have nothing left has none."""
+    """The ranges of a document's furniture, in order, or none if no news would be left."""
     text, outlet, title = document.text, _outlet(document), source_of(document).title
     ranges = line_ranges(text)
     if not ranges:
@@ -128,7 +128,7 @@ def find_furniture(document: Document, habits: Habits, model: FurnitureModel) ->
     # Under a known headline, a short first line is more likely to be a byline.
     headline = [title] if title and title not in text and lines[0] not in title else []
     judged = model.is_furniture([*headline, *lines])[len(headline) :]
-    # A line above long furniture is one of a series, as in a gallery, and runs into no news.
+    # A line just above long furniture, as in a gallery of captions, is furniture throughout.
     long_furniture = judged & np.array([_is_prose(line) for line in lines])
     in_series = [*long_furniture[1:], False]
     found = []

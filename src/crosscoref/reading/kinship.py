@@ -29,7 +29,7 @@ def kinship(table: Table, pairs: Pairs) -> np.ndarray:
 
 
 def is_worded_event(table: Table) -> np.ndarray:
-    """An event that is more than a pronoun: [n_chains]."""
+    """Whether each chain is an event with a mention that is no pronoun: [n_chains]."""
     return _is_event(table) & (table["number/form"] != FORMS.index("pronoun"))
 
 

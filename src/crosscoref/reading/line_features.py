@@ -79,7 +79,7 @@ def _tokens(line: str) -> list[str]:
 
 @lru_cache(maxsize=2**16)
 def _hashes(token: str) -> tuple[int, ...]:
-    """Of its word, its shape and its kind. A kind keeps endings and short words, for tense."""
+    """Hashes a token's word, shape and kind. A kind keeps endings and short words, for tense."""
     word = shape = kind = re.sub(r"\d", "0", token.lower().translate(_PLAIN_SIGNS))
     if token[0].isupper():
         shape = kind = "X" if token.isupper() else "Xx"
@@ -95,7 +95,7 @@ def bucket_of(word: str) -> int:
 
 
 def placement(lines: Sequence[str], by_wording: np.ndarray, common: np.ndarray) -> np.ndarray:
-    """Each line among the others of its text, [n_lines, n_features].
+    """Features of each line's position and neighbours in its text: [n_lines, n_features].
 
     by_wording: [n_lines, 2], from `wording_scores`.
     """

@@ -14,7 +14,7 @@ _OPENING = re.compile(rf"(?:{_STAMP}|{_DATELINE})(?= *[A-Z\"“]|$)")
 
 
 def line_ranges(text: str) -> list[Range]:
-    """Its paragraphs. A time stamp or dateline that opens one is a line of its own."""
+    """The text's paragraphs. A time stamp or dateline that opens one is a line of its own."""
     ranges: list[Range] = []
     for start, end in paragraphs(text):
         start, end = _stripped(text, start, end)

@@ -40,7 +40,7 @@ def read_parsed(
     given: list[Span] | None,
     threshold: float,
 ) -> ReadPassage:
-    """Mentions that are `given` keep their extent and their kind, and no others are sought."""
+    """Finds and describes a passage's mentions. If some are `given`, just those are described."""
     candidates = candidates_of(parsed) if given is None else given_candidates(parsed, given)
     if not candidates:
         return parsed, [], {}
@@ -119,7 +119,10 @@ def _span(parsed: Parsed, candidate: Candidate, kind: str, type_chances: np.ndar
 
 
 def _is_denied(parsed: Parsed, token: int) -> bool:
-    """As in "denied that it had sold". The labels agree five times in six, but are too few."""
+    """Whether a verb of denying governs the event, as in "denied that it had sold".
+
+    This is a rule because the labels hold too few such cases for the network to learn.
+    """
     governor = int(parsed.head[token])
     follows = parsed.dep[token] in ("ccomp", "xcomp") and governor < token
     denies = parsed.lemma[governor] in _DENYING and not parsed.dependents(governor, "neg")
@@ -132,7 +135,7 @@ def _entity_type(table: Table, row: int) -> str:
 
 
 def _name(clues: Clues, number: int, type_: str) -> str:
-    """A capital alone, as in "the Company", makes no name."""
+    """A candidate's name, or "" if it has no type and only common words, as "the Company"."""
     name = clues.names[number]
     common = all(word.lower() in clues.parsed.lexicon.common for word in name.split())
     return "" if common and not type_ else name

@@ -30,7 +30,7 @@ class Name(NamedTuple):
 
     @property
     def keys(self) -> set[str]:
-        """Two names that share none of these are different."""
+        """Words to index the name by. Two names that share none of them are different."""
         return {*self.words[:1], *self.words[-1:], *self.initials, *self.spellings}
 
 
@@ -67,7 +67,7 @@ def read_name(text: str, type_: str, lexicon: Lexicon) -> Name:
 
 
 def _initials(words: list[str], lexicon: Lexicon) -> frozenset[str]:
-    """With and without words such as "of": "doj" and "dj"."""
+    """A name's acronyms, with and without words such as "of": "doj" and "dj"."""
     forms = words, [word for word in words if word not in lexicon.linking]
     return frozenset("".join(word[0] for word in form) for form in forms if len(form) > 1)
 
@@ -84,13 +84,13 @@ def _spellings(words: list[str], type_: str, lexicon: Lexicon) -> frozenset[str]
 
 
 def _sound(word: str) -> str:
-    """The same for "Mohammed" and "Muhamad". A last vowel counts, for Maria is not Mario."""
+    """A phonetic key, the same for "Mohammed" and "Muhamad", but not for Maria and Mario."""
     single = re.sub(r"(.)\1", r"\1", word.replace("ph", "f").translate(_SOUNDS))
     return re.sub(r"(?<=.)[aeiou]+(?=.)", "a", single) if len(word) > 4 else word
 
 
 def relation(a: Name, b: Name) -> int:
-    """SAME, VARIANT, ACRONYM, SHORT, DIFFERENT or UNNAMED."""
+    """How two names compare: SAME, VARIANT, ACRONYM, SHORT, DIFFERENT or UNNAMED."""
     if not (a.words and b.words):
         return UNNAMED
     if a.suffix and b.suffix and a.suffix != b.suffix:

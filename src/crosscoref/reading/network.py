@@ -1,4 +1,4 @@
-"""The reader's network above the encoder: mention vectors, types, status and dates."""
+"""Defines the reader's network above the encoder: mention vectors, types, status and dates."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ _DROPOUT = 0.1
 
 
 class Described(NamedTuple):
-    """One text's candidates."""
+    """What the network computes for one text's candidates."""
 
     states: Tensor  # [n_candidates, _WIDTH]
     sentences: Tensor  # [n_candidates, VIEW], of the sentence that each is in
@@ -65,7 +65,7 @@ class Network(nn.Module):
         nn.init.normal_(self.codes.weight, std=0.1)
 
     def describe(self, clues: Clues, token_vectors: Tensor) -> Described:
-        """token_vectors: [n_tokens, N_LAYERS, dim]."""
+        """Computes candidates' states and logits. token_vectors: [n_tokens, N_LAYERS, dim]."""
         vectors = (token_vectors - self.mean) / self.deviation
         top = vectors[:, -1]
         sizes = [candidate.stop - candidate.first for candidate in clues.candidates]
@@ -87,7 +87,7 @@ class Network(nn.Module):
         )
 
     def date_logits(self, clues: Clues, described: Described, events: np.ndarray) -> Tensor:
-        """For these candidates, no date and then each option: [n_events, 1 + n_options]."""
+        """These events' logits for "no date" and each date option: [n_events, 1 + n_options]."""
         options, sentence = clues.dates, clues.parsed.sentence
         row, option = np.indices((len(events), len(options.dates))).reshape(2, -1)
         head, word = clues.head[events[row]], options.token[option]
@@ -144,7 +144,7 @@ class Network(nn.Module):
         return torch.as_tensor(array, device=self.mean.device)
 
     def _means(self, rows: Tensor, group: np.ndarray, weights: Tensor | None = None) -> Tensor:
-        """rows: [n, width]. group: [n]. weights: [n, 1]. Returns [n_groups, width]."""
+        """Each group's weighted mean, [n_groups, width]. rows: [n, width]. weights: [n, 1]."""
         weights = rows.new_ones(len(rows), 1) if weights is None else weights
         weighted = torch.cat([rows * weights, weights], 1)
         sums = weighted.new_zeros(group.max() + 1, weighted.shape[1])

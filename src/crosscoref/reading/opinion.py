@@ -32,7 +32,7 @@ _EDGE = 800  # characters at either end, where a disclaimer stands
 
 
 def declares_opinion(document: Document) -> bool:
-    """Tone is never judged: a report that quotes strong views is still a report."""
+    """Whether a section, link, headline, byline or disclaimer says so. Tone is never judged."""
     source, text = source_of(document), document.text
     top = [line.strip() for line in text[:_EDGE].lower().splitlines() if line.strip()]
     headline = (source.title or "").lower() or "".join(top[:1])

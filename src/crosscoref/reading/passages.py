@@ -34,7 +34,7 @@ def passages_of(document: Document, published: date | None) -> Iterator[Passage]
 
 
 def parse_passage(passage: Passage, lexicon: Lexicon) -> Parsed:
-    """The parse has offsets in the whole document."""
+    """Parses a passage, with offsets that count from the start of the whole document."""
     from crosscoref.reading.syntax.parser import parse_text  # only workers need spaCy
 
     parsed = parse_text(passage.text, lexicon)

@@ -1,4 +1,4 @@
-"""The trained reader: an encoder with its adapters merged in, and the network above it."""
+"""Loads the trained reader: an encoder with its adapters merged in, and the network above it."""
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path

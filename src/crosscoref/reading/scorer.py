@@ -18,7 +18,7 @@ _AT_ONCE = 1024  # pairs; their states fit the processor's cache
 
 
 class PairScorer(nn.Module):
-    """`across` is 0 for antecedents within a document, and 1 for chains of a story."""
+    """Scores whether two chains corefer. `across` is 0 within a document, and 1 within a story."""
 
     def __init__(self, n_conventions: int) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Mentions as columns, one row each: all that is kept of them once their text has been read."""
+"""Holds mentions or chains as columns, one row each, and packs such tables for storage."""
 
 import zlib
 from collections.abc import Iterable
@@ -36,7 +36,7 @@ def bags(rows: Iterable[Iterable[str]]) -> sparse.csr_matrix:
 
 
 def weighted(bag: sparse.csr_matrix, idf: np.ndarray) -> sparse.csr_matrix:
-    """Unit rows, from each term's weight, [BUCKETS]."""
+    """Weighs each term by `idf`, [BUCKETS], and scales each row to length 1."""
     bag = bag.copy()
     bag.eliminate_zeros()
     weights, row = idf[bag.indices], np.repeat(np.arange(bag.shape[0]), np.diff(bag.indptr))
@@ -58,7 +58,7 @@ def take(table: Table, rows: np.ndarray) -> Table:
 
 
 def pack(table: Table) -> bytes:
-    """As safetensors, which has neither strings nor an order of its own."""
+    """Serialises a table as safetensors, with strings as integers and keys numbered for order."""
     arrays: dict[str, Any] = {}
     for name, column in table.items():
         if sparse.issparse(column):

@@ -61,7 +61,7 @@ class Time:
         return " ".join(str(part) for part in (*parts, relative) if part)
 
     def iso(self, published: date | None, tense: int) -> str | None:
-        """None unless the words, the tense and the day of publication settle it."""
+        """The ISO date, or None if the words, tense and day of publication leave it open."""
         with suppress(ValueError, OverflowError):  # no such day
             if self.year:
                 return self._in_year(self.year)

@@ -1,1 +1,1 @@
-"""From raw text to clusters with an exported model."""
+"""Runs the steps from raw text to clusters, with an exported model."""

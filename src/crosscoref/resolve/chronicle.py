@@ -1,4 +1,4 @@
-"""From articles straight to their developments, without finding mentions."""
+"""Goes from articles straight to their developments, without finding mentions."""
 
 from dataclasses import replace
 from pathlib import Path

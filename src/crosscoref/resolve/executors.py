@@ -64,7 +64,7 @@ def this_process() -> Iterator[Workers]:
 
 @contextmanager
 def process_pool(count: int) -> Iterator[Workers]:
-    """Unlike the standard pool, loky's neither forks nor runs the caller's script again."""
+    """Opens a loky pool, which neither forks nor runs the caller's script again."""
     threads = max(usable_cores() // count, 1)
     environment = dict.fromkeys(_THREAD_LIMITS, str(threads))
     environment["PYTHONSAFEPATH"] = "1"  # a user's random.py must not be taken for Python's

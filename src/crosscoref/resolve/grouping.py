@@ -33,7 +33,7 @@ class Story(NamedTuple):
     members: dict[int, Member]  # by their numbers in the input
 
     def documents(self) -> dict[int, Document]:
-        """With the fields that say where each belongs."""
+        """The members' documents, with their story, title, original and date filled in."""
         members = self.members.values()
         sources = [m for m in members if not m.copied] or members
         title = story_title(story_text(member.document) for member in sources)
@@ -45,7 +45,7 @@ class Story(NamedTuple):
 
 @dataclass(frozen=True)
 class Pile:
-    """Documents by their numbers in the input."""
+    """The outcome of `group`. Documents are given by their numbers in the input."""
 
     stories: dict[str, list[int]]  # by name: those that must be read, ordered by their content
     original: list[int]  # of each document: the one that it copies, or itself
@@ -72,7 +72,7 @@ def group(
     one: bool,
     each: Map = map,
 ) -> Pile:
-    """Given groups are kept, unless everything is to be `one` story.
+    """Finds copies and stories. Given groups are kept, unless everything is to be `one` story.
 
     `so_far` gives a story's number for each of the first documents, which a collection has placed
     already. They stay originals, and those of one story stay together.

@@ -23,7 +23,7 @@ class Journal:
         self.folder = folder
 
     def put(self, key: str, reading: Reading) -> None:
-        """Writes in place, since `get` refuses a part of a file."""
+        """Stores a reading. It need not be atomic, since `get` ignores a half-written file."""
         self.folder.mkdir(parents=True, exist_ok=True)
         sentences = {sentence: vector.hex() for sentence, vector in reading.sentences.items()}
         with blaming(self.folder / key), zipfile.ZipFile(self.folder / key, "w") as file:
@@ -32,7 +32,7 @@ class Journal:
                 file.writestr(kind, pack(table))
 
     def get(self, key: str) -> Reading | None:
-        """None if it is absent or fails its checksums, so that it is done again."""
+        """The stored reading, or None if it is absent or damaged, so that it is made again."""
         with suppress(Exception), zipfile.ZipFile(self.folder / key) as file:
             rows, kinds, sentences = json.loads(file.read("reading"))
             return Reading(

@@ -15,7 +15,7 @@ _TYPE_NAMES = {"location": "place", "": "other"}
 def with_mentions(
     document: Document, found: Sequence[Found], identity: Callable[[int], Identity]
 ) -> Document:
-    """`found` are some or all of the document's linked mentions, and `identity` takes a cluster."""
+    """The document with its `found` mentions. `identity` describes a cluster, given its number."""
     ids = {mention.number: identity(mention.cluster).id for mention in found}
     ours = {(m.start, m.end, m.kind): _mention(m, identity(m.cluster), ids) for m in found}
     if document.mentions is None:
@@ -25,7 +25,7 @@ def with_mentions(
 
 
 def _mention(found: Found, identity: Identity, ids: dict[int, str]) -> Mention:
-    """`ids` gives the cluster of each mention of the document, by its number."""
+    """A mention as the output has it. `ids` gives each mention's cluster id, by its number."""
     fields: dict[str, Any] = {"cluster_label": identity.label}
     if found.kind == EVENT:
         fillers = defaultdict[str, list[str]](list)
@@ -50,7 +50,7 @@ def _mention(found: Found, identity: Identity, ids: dict[int, str]) -> Mention:
 
 
 def _with_given_fields(given: Mention, ours: Mention) -> Mention:
-    """The user's fields stay, but for those that speak of an earlier run's clusters."""
+    """Adds the user's fields to our mention, except those about an earlier run's clusters."""
     stale = {"more_roles"} if isinstance(given.extra.get("more_roles"), dict) else set()
     if "cluster_label" in given.extra:  # it comes from an output
         stale |= {"roles", "link_score", "known_id"}

@@ -78,7 +78,7 @@ def resolve_pile(
 def _read_and_link(
     run: Run, pile: Pile, dated: Callable[[int], Dated], known: Known, journal: Journal
 ) -> list[str]:
-    """Returns each story's key in the journal, where it takes the place of its readings."""
+    """Reads and links each unfinished story. Returns every story's key in the journal."""
     keys, unfinished, the_list = [], [], work_key([*known.entries.values()])
     for members in pile.stories.values():
         reading_keys = [reading_key(run, dated(number)) for number in members]
@@ -105,7 +105,7 @@ def _named_parts(journal: Journal, story: int, key: str) -> Iterator[Part]:
 def _numbered(
     stories: Iterable[Reading], groups: Mapping[Hashable, Group], known: Known
 ) -> Iterator[Clusters]:
-    """Gives out ids by story and size. A shared cluster has the one from its first story."""
+    """Gives clusters their ids, by story and then size. A shared one keeps its first story's id."""
     used, identities = Counter[str](), dict[Group, Identity]()
     for story, linked in enumerate(stories):
         ids, shared = {}, {}

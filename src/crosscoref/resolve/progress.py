@@ -40,7 +40,7 @@ def counting(
 
 @contextmanager
 def _line(title: str, layout: str, **options: Any) -> Iterator[tqdm]:
-    """Its clock goes on while there are no updates."""
+    """Yields a progress line whose clock runs on even without updates."""
     line = tqdm(
         desc=title, bar_format=f"{{desc}}: {layout}", mininterval=0.5, miniters=0, **options
     )

@@ -21,7 +21,7 @@ Dated = tuple[Document, date | None]  # with its day of publication
 
 
 def read(dated: Dated, model: Model, threshold: float) -> Reading:
-    """Needs no other document. The document has been marked for its furniture."""
+    """Reads one document, whose furniture has been marked. It needs no other document."""
     document, published = dated
     passages = (model.system.read(p, threshold) for p in passages_of(document, published))
     reading = reading_of(document.text, passages)

@@ -25,7 +25,7 @@ _ENGLISH = frozenset("the of and to that was is for with by from has have it at 
 
 @dataclass(frozen=True)
 class Run:
-    """Its options are those of `Resolver.resolve`, and are checked before any library loads."""
+    """The options of `Resolver.resolve`, checked before any library loads, and the workers."""
 
     model: Model
     threshold: float | None = None

@@ -83,14 +83,14 @@ class Overlaps:
 
 
 def _gap(overlaps: Overlaps) -> np.ndarray:
-    """Grows with the days between two groups. Near dates are no evidence, as all news has them."""
+    """The log of the days between two groups. Gaps up to a week count as none."""
     first, last = overlaps.days.T
     days = (_higher(first) - _lower(last)).clip(_NEAR_DAYS, _FAR_DAYS)
     return (_lower(last) > 0) * np.log(days / _NEAR_DAYS)
 
 
 def _other_subject(overlaps: Overlaps) -> np.ndarray:
-    """How much of its subject each misses in the other, for the one that misses less."""
+    """The share of one group's subject that the other does not name; the smaller of both ways."""
     named = overlaps.subjects_named / overlaps.sizes
     missing = (overlaps.subjects[:, None] - named) / overlaps.sizes[:, None]
     return np.minimum(missing, missing.T)

@@ -133,7 +133,7 @@ class StoryModel:
 
 
 def scores_of(levels: Levels, overlaps: Overlaps, level: str = "pairs") -> np.ndarray:
-    """From 0 to 1, and the same among six documents as among sixty thousand: [n, n]."""
+    """The chance that two groups belong together, whatever the size of the pile: [n, n]."""
     scores = overlaps.chance(levels[level])
     if "subjects" not in levels:
         return scores
@@ -155,7 +155,7 @@ def _tight_groups(levels: Levels, samples: list[list[Description]], threshold: f
 def _running_stories(
     levels: Levels, documents: list[Description], groups: np.ndarray, threshold: float
 ) -> np.ndarray:
-    """Labels, [n_groups], for the groups that the documents are in, [n_documents]."""
+    """Merges tight groups into stories. groups: [n_documents]. Returns labels, [n_groups]."""
     overlaps, labels = Overlaps.of(documents, groups), np.arange(groups.max() + 1)
     for level, margins in _MARGINS.items():
         for margin in margins if level in levels else ():

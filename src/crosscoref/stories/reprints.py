@@ -69,7 +69,7 @@ def reprinted(text: str, original: str) -> int:
 def _changes_the_news(
     pieces: list[_Piece], body: list[int], added: dict[int, _Piece], dropped: dict[int, _Piece]
 ) -> bool:
-    """False if a text only adds furniture, or a headline of its own. `body` is what is shared."""
+    """False if a text only adds furniture or its own headline. `body` numbers the shared pieces."""
     headings = {n for n, piece in added.items() if n < body[0] and not piece.is_sentence}
     added_news = _without_furniture(added)
     if added_news.keys() - headings:
@@ -119,7 +119,7 @@ def _unmatched(pieces: list[_Piece], others: list[_Piece]) -> dict[int, _Piece]:
 
 
 def _outside(pieces: dict[int, _Piece], others: dict[int, _Piece]) -> dict[int, _Piece]:
-    """The pieces that are not even within the others, once those are run together."""
+    """The pieces whose words do not occur in the others, even when those are run together."""
     joined = "".join(piece.words.rstrip() for piece in others.values()) + " "
     return {n: piece for n, piece in pieces.items() if piece.words not in joined}
 

@@ -29,7 +29,7 @@ _DATE_WORDS = re.compile(
 
 
 def story_title(texts: Iterable[str]) -> str:
-    """Empty if no text has words. The order of the texts changes nothing."""
+    """The opening that best covers the texts' leads, whatever their order, or ""."""
     leads: Counter[str] = Counter()
     candidates = set()
     for top in map(without_dateline, {text[:_TOP] for text in texts}):

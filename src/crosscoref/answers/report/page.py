@@ -23,7 +23,7 @@ def data_block(id_: str, value: Any) -> str:
 
 
 def packed_block(id_: str, value: Any) -> str:
-    """The same, compressed: a browser takes seconds to read a hundred megabytes of HTML."""
+    """A compressed `data_block`: a browser takes seconds to read a hundred megabytes of HTML."""
     text = json.dumps(value, separators=(",", ":"))
     packed = base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
     return f'<script type="application/gzip" id="{id_}">{packed}</script>\n'

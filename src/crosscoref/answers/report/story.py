@@ -55,7 +55,7 @@ class Story:
         }
 
     def outline(self, main: Collection[str]) -> dict[str, Any]:
-        """`main` holds the ids of the developments that are shown without being asked for."""
+        """The articles and developments. `main` holds the ids of those shown by default."""
         developments = [
             self._development(finding) | {"main": finding.development.id in main}
             for finding in self.findings
@@ -152,7 +152,7 @@ class Story:
         }
 
     def _cluster(self, cluster: Cluster, developments: list[Development]) -> dict[str, Any]:
-        """Most clusters have few of these fields, and the empty ones are left out."""
+        """A cluster's fields. Empty ones are left out, since most clusters have few."""
         fields: dict[str, Any] = {
             "id": cluster.id,
             "label": cluster.label,

@@ -25,7 +25,7 @@ _LANGUAGES = ["en", "de", "fr", "es", "it", "nl", "pt", "ru"]  # of the database
 
 
 class Unreadable(CrosscorefError):
-    """A format's module gives the cause, and `paths.py` puts the file's name before it."""
+    """A file cannot be read. The message is the cause; `paths.py` adds the file's name."""
 
 
 class OtherType(Unreadable):
@@ -56,7 +56,7 @@ class Article:
 
 
 def _unwrapped(body: str) -> str:
-    """Some exports make a paragraph of each wrapped line. Many then begin in lower case."""
+    """Rejoins the lines of an export that made a paragraph of each wrapped line."""
     parts = body.split("\n\n")
     n_continued = sum(part[:1].islower() and len(part) <= _WIDEST_LINE for part in parts)
     return paragraphs_of(parts) if n_continued > max(len(parts) / 5, 2) else body

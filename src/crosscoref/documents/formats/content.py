@@ -49,7 +49,11 @@ def extracted_text(path: Path) -> str | None:
 
 
 def content_of(text: str, *, is_page: bool = False, is_one_article: bool = False) -> Content:
-    """`is_page` says that it is HTML however it starts. `is_one_article` is the user's word."""
+    """Reads a text as an export, a feed, a web page or plain text.
+
+    `is_page` says that it is HTML however it starts. `is_one_article` says that the user has asked
+    for it to be read as one article.
+    """
     if len(text) > LONGEST_FILE:
         raise Unreadable(f"longer than the limit of {LONGEST_FILE:,} characters a file; split it")
     root = root_of(text)

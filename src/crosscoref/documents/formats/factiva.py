@@ -29,7 +29,7 @@ _HEADLINE_MARK = "\ue002"
 
 
 def mark_headlines(html: str) -> str:
-    """Only a page's markup surely tells the headline from the section and the byline."""
+    """Marks headlines in the HTML, since plain text hardly tells them from sections and bylines."""
     return re.sub(r"""class=["'][a-z]{2,4}Headline["'][^<>]*>""", rf"\g<0>{_HEADLINE_MARK}", html)
 
 
@@ -82,7 +82,7 @@ def _uncoded(piece: str, id_: str) -> Article:
 
 
 def _outlet_and_body(text: str) -> tuple[str | None, str]:
-    """Short lines stand above the body: a time, the outlet, its code, a page and a copyright."""
+    """Splits off the short lines above the body: a time, outlet, code, page and copyright."""
     lines = list(re.finditer(r".+", text[:3000]))[:10]
     outlet = next((line[0] for line in lines if not re.match(r"\d\d?[:.]\d\d", line[0])), None)
     n_short = next((n for n, line in enumerate(lines) if len(line[0]) > 60), len(lines))

@@ -52,7 +52,7 @@ def _article(entry: Any, feed_title: str) -> Article:
 
 
 def _day(entry: Any) -> str | None:
-    """The writer's day if we can read it, or else the library's, which is Greenwich's."""
+    """An entry's day in its own time zone if we can read it, or else feedparser's day in UTC."""
     name = "published" if "published" in entry else "updated"
     if name not in entry:
         return None

@@ -27,7 +27,7 @@ _BLOCKS = {"p", "div", "li", "br", "h1", "h2", "h3", "header", "footer", "sectio
 
 
 def page_article(html: str, *, is_one_article: bool) -> Article:
-    """A page of several articles is refused, unless the user says that it `is_one_article`."""
+    """Extracts a page's article. Unless `is_one_article`, a page of several is refused."""
     with warnings.catch_warnings(action="ignore"):  # of proxies, which are never used
         import trafilatura
 
@@ -72,7 +72,7 @@ def _drop(elements: Any) -> None:
 
 
 def _dates(tree: Any, url: str | None) -> Iterator[date | None]:
-    """What the page says of its own publication, the surest first.
+    """Yields the days of publication that the page states, the most reliable first.
 
     The extractor's date is not used: it may be a logo's or a sidebar's, or have today's day.
     """

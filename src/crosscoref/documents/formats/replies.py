@@ -92,7 +92,7 @@ def article(record: Mapping[str, Any]) -> Article:
 
 
 def _first_text(record: Mapping[str, Any], names: list[str]) -> str:
-    """Under the first of the names that has one, or within `fields` or `rendered`."""
+    """The first text under one of these names, also looking within `fields` and `rendered`."""
     nested = record["fields"] if isinstance(record.get("fields"), Mapping) else {}
     values = {plain_name(str(name)): value for name, value in {**nested, **record}.items()}
     found = (v.get("rendered") if isinstance(v, Mapping) else v for v in map(values.get, names))

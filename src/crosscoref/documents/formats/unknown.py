@@ -23,7 +23,7 @@ _TOP = 400  # characters
 
 
 def sign_of_several(text: str) -> str | None:
-    """What repeats as it does in an export, if anything."""
+    """Describes what repeats as if the text held several articles, or returns None."""
     for marker in (_NUMBERED, _DATABASE):
         if len(lines := marker.findall(text)) > 1:
             return f"lines like {lines[0]!r}"

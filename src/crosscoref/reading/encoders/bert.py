@@ -1,4 +1,4 @@
-"""Frozen BERT and RoBERTa. Importing transformers takes longer than a small pile's whole work."""
+"""Runs BERT and RoBERTa without transformers, whose import takes longer than a small job."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -94,13 +94,13 @@ class _Layer(nn.Module):
 
 
 def _usual(name: str, model_type: str) -> str:
-    """Checkpoints may have a head, and old ones have other names for a norm's parts."""
+    """A weight's name without the model's prefix, and with today's names for a norm's parts."""
     bare = name.removeprefix(f"{model_type}.")
     return bare.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
 
 
 def _linear(state: State, *names: str) -> nn.Linear:
-    """Several layers of one input as one."""
+    """Stacks these stored linear layers, which share one input, into a single layer."""
     weight = torch.cat([state[f"{name}.weight"] for name in names])
     bias = torch.cat([state[f"{name}.bias"] for name in names])
     n_out, n_in = weight.shape

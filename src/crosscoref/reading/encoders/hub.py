@@ -14,7 +14,7 @@ CONFIG = "config.json"
 
 
 def model_file(name: str, revision: str | None, file: str) -> Path | None:
-    """None if the model has no such file, or if offline its cached copy has none."""
+    """Finds or downloads a model's file. None if the model, or offline its cache, lacks it."""
     if Path(name).is_dir():
         return Path(name, file) if Path(name, file).is_file() else None
     try:

@@ -1,4 +1,4 @@
-"""8-bit linear layers for frozen encoders, on CPUs that multiply such integers faster."""
+"""Gives frozen encoders 8-bit linear layers, on CPUs that multiply such integers faster."""
 
 from collections.abc import Callable
 
@@ -16,13 +16,16 @@ SAMPLE = (  # shows which dimensions of an encoder are large
 
 
 def _steps(rows: Tensor, most: int) -> Tensor:
-    """What a unit is worth, if no value of a row may pass `most` units: [n, dim] to [n, 1]."""
+    """The scale that brings each row within ±`most`: [n, dim] to [n, 1]."""
     largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
     return largest.clamp_(min=1e-12) / most
 
 
 def _product(weight: Tensor) -> Callable[[Tensor], Tensor]:
-    """Multiplies rows of -127 to 127, [n, n_in], by `weight`, [n_out, n_in]. It overwrites them."""
+    """A function that multiplies rows by `weight`, [n_out, n_in], in integers.
+
+    Its rows, [n, n_in], hold values from -127 to 127, and it overwrites them.
+    """
     if not hardware.has_only_avx2():
         steps = _steps(weight, 127)
         # PyTorch has no public product of integers, so pyproject.toml bounds its version.
@@ -44,7 +47,7 @@ def _product(weight: Tensor) -> Callable[[Tensor], Tensor]:
 
 
 class Int8Linear(nn.Module):
-    """Each subword has its own scale, so that its result does not depend on its batch.
+    """A linear layer in 8 bits. Each row has its own scale, so its batch does not affect it.
 
     A few input dimensions of a transformer are far larger than the rest. Centring and shrinking
     them, and folding that into the weights, keeps them from using up the 8 bits.

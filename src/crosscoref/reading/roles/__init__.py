@@ -1,1 +1,1 @@
-"""Who did what to whom, where and when."""
+"""Labels semantic roles: who did what to whom, where and when."""

@@ -1,4 +1,4 @@
-"""What a labeller of one filler a role leaves open: conjuncts, amounts, and false participants."""
+"""Completes labelled roles: adds conjuncts and amounts, and drops false participants."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ def complete_roles(p: Parsed, spans: list[Span]) -> list[Span]:
         return [n for n in found if n != filler and spans[n].kind == ENTITY]
 
     def belongs(role: str, filler: Span, event: Span) -> bool:
-        """The "tender" of "tender offer" is no participant, and nor is a price."""
+        """False for the "tender" of "tender offer", and for a price that was taken as `arg2`."""
         in_name = p.dep[filler.head] == "compound" and p.head[filler.head] == event.head
         return not (in_name and not filler.name) and (role, filler.type) != ("arg2", "amount")
 

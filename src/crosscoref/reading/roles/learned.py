@@ -1,4 +1,4 @@
-"""Semantic roles from a small network over an encoder's vectors and the parse."""
+"""Labels semantic roles with a small network over an encoder's vectors and the parse."""
 
 from pathlib import Path
 
@@ -76,7 +76,7 @@ class RoleModel(nn.Module):
         return logits
 
     def _states(self, vectors: torch.Tensor, index: dict[str, torch.Tensor]) -> torch.Tensor:
-        """Each token, told of its neighbours, governor and dependents: [n_tokens, hidden]."""
+        """Token states, mixed with those of neighbours in text and parse: [n_tokens, hidden]."""
         scale = self.mix / self.deviation
         mixed = (vectors.float() * scale).sum(1) - (self.mean * scale).sum(0)
         inputs = torch.cat([dropout(mixed, _DROPOUT, self.training), self.tags(index["tags"])], 1)
@@ -112,7 +112,7 @@ class RoleModel(nn.Module):
         return found
 
     def labeller(self, parsed: Parsed, vectors: np.ndarray, spans: list[Span]) -> Labeller:
-        """For `label_roles`, on these spans' events, which are all scored at once."""
+        """A `Labeller` for these spans' events, which are all scored at once."""
         heads = sorted({span.head for span in spans if span.kind == EVENT})
         frames = dict(zip(heads, self.arguments(parsed, vectors, heads), strict=True))
 

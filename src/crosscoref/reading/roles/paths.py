@@ -1,4 +1,4 @@
-"""Pairs of a predicate and a token of its sentence, described by the parse between them."""
+"""Pairs each predicate with its sentence's tokens, and describes the parse between them."""
 
 from dataclasses import dataclass
 from zlib import crc32

@@ -1,4 +1,4 @@
-"""Semantic roles from the dependency parse, with the fallbacks of Barhom et al. (2019)."""
+"""Labels semantic roles from the parse, with the fallbacks of Barhom et al. (2019)."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator

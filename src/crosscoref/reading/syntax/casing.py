@@ -13,8 +13,10 @@ _SHORT = 4  # letters; Title Case may leave shorter words small
 
 
 def restore_case(text: str, common: Container[str]) -> str:
-    """One character for one, so that offsets hold. A word that the body lacks is written small
-    if it is `common`, and else taken for a name."""
+    """Recases headlines, one character for one, so that offsets hold.
+
+    A word that the body lacks gets lower case if it is `common`, and else is taken for a name.
+    """
     ranges = paragraphs(text)
     headlines = {r for n, r in enumerate(ranges) if _is_headline(text[r[0] : r[1]], n < _TOP)}
     if not headlines:

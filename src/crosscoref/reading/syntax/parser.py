@@ -25,7 +25,7 @@ _WORD = re.compile(r"\S{1,100}")  # spaCy's tokenizer is very slow on huge unbro
 
 
 def parse_text(text: str, lexicon: Lexicon | None = None) -> Parsed:
-    """Headlines get their case back, if the lexicon knows which words are common."""
+    """Parses raw text. Headlines get ordinary case first, if the lexicon lists common words."""
     lexicon = lexicon or packaged()
     plain = _plain(restore_case(text, lexicon.common) if lexicon.common else text)
     pieces = [
@@ -38,12 +38,12 @@ def parse_text(text: str, lexicon: Lexicon | None = None) -> Parsed:
 
 
 def parse_sentences(text: str, sentences: list[list[Range]], lexicon: Lexicon) -> Parsed:
-    """Keeps the sentences and tokens that are given, as ranges of the text."""
+    """Parses a text whose sentences and tokens are given, as ranges of the text."""
     return _parse(_plain(text), sentences, lexicon, whole_sentences=True)
 
 
 def _plain(text: str) -> str:
-    """One character for one, so that offsets hold."""
+    """Straightens quotes and blanks invisible characters, one for one, so that offsets hold."""
     return _BLANK.sub(" ", text).translate(_PLAIN)
 
 

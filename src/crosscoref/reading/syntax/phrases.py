@@ -1,4 +1,4 @@
-"""The names, times and amounts of a parse: spaCy's named entities, trimmed and completed."""
+"""Finds names, times and amounts, by trimming and completing spaCy's named entities."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -26,7 +26,7 @@ class Phrase(NamedTuple):
 
 
 def phrases(parsed: Parsed) -> list[Phrase]:
-    """Of the annotated sentences, in order. None overlaps another."""
+    """The names, times and amounts in the annotated sentences, in order and without overlaps."""
     found: list[Phrase] = []
     for begin, end in parsed.annotated_sentences:
         words = [word for word in parsed.word[begin:end] if word.isalpha() and len(word) > 3]
@@ -90,7 +90,7 @@ def _continues(parsed: Parsed, before: Phrase, phrase: Phrase) -> bool:
 
 
 def _numbered(parsed: Parsed, phrase: Phrase, limit: int) -> Phrase:
-    """With the number of "Flight 214"."""
+    """Extends a name by the number that follows it, as in "Flight 214"."""
     free = phrase.stop < limit and phrase.type not in MEASURES
     if free and _is_number(parsed, phrase.stop, phrase.stop - 1):
         return Phrase(phrase.first, phrase.stop + 1, "")

@@ -1,4 +1,4 @@
-"""Direct speech, and who speaks it."""
+"""Finds direct speech, and who speaks it."""
 
 from collections.abc import Iterator
 
@@ -36,7 +36,7 @@ def speakers(parsed: Parsed) -> np.ndarray:
 
 
 def _subjects(parsed: Parsed, verb: int) -> list[int]:
-    """With the inverted one of `"No," said Lee`, and the shared one of "left, saying"."""
+    """A verb's subjects, also if inverted (`"No," said Lee`) or shared ("left, saying")."""
     children = parsed.children[verb]
     found = [child for child in children if parsed.dep[child] == "nsubj"]
     if not found and parsed.dep[verb] in ("advcl", "conj", "xcomp"):

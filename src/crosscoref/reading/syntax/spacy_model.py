@@ -39,7 +39,7 @@ def load_spacy() -> "Language":
 
 @cache
 def numpy_blas() -> ThreadpoolController:
-    """spaCy's products are too small to share, and its idle threads would spin on busy cores."""
+    """Controls NumPy's threads, which spaCy's small products would leave spinning on busy cores."""
     return ThreadpoolController().select(prefix="libscipy_openblas")
 
 

@@ -1,4 +1,4 @@
-"""Mentions placed on a parse: their tokens, head, lemma and type."""
+"""Places mentions on a parse, to find their tokens, head, lemma and type."""
 
 import math
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class Span:
 def place(
     parsed: Parsed, mention: Mention, *, corpus_types: bool = False, any_head: bool = False
 ) -> Span:
-    """With `corpus_types`, ECB+'s own tags say what is a time or a location."""
+    """Finds a mention's tokens, head and type. With `corpus_types`, ECB+'s tags give the type."""
     first, stop = parsed.tokens_over(mention.start, mention.end)
     head = find_head(parsed, first, stop, any_head=any_head)
     type_ = "" if mention.kind == EVENT else _TYPES.get(parsed.entity[head], "")
