@@ -85,7 +85,8 @@ class Lexicon:
     def load(cls, folder: Path = SHIPPED_FOLDER) -> "Lexicon":
         """A model folder's lists, or the shipped ones if it has none."""
         path = folder / "lexicon.json"
-        return _read(path, path.stat().st_mtime_ns) if path.exists() else cls.load()
+        path = path if path.exists() else SHIPPED_FOLDER / path.name
+        return _read(path, path.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=4)  # so that a model's parts share one

@@ -20,11 +20,11 @@ def codes_of(*features: tuple[np.ndarray, ...], salt: int = 0) -> np.ndarray:
 
     Lists of features that share a table need different salts.
     """
-    mixed = [_mix(np.int64(salt + n), *columns) for n, columns in enumerate(features)]
+    mixed = [mix(np.int64(salt + n), *columns) for n, columns in enumerate(features)]
     return np.stack(mixed, 1) % N_CODES
 
 
-def _mix(*columns: np.ndarray | np.int64) -> np.ndarray:
+def mix(*columns: np.ndarray | np.int64) -> np.ndarray:
     mixed = np.zeros((), np.int64)
     for column in columns:
         mixed = (mixed + column + 1) * 1_000_003 % (2**31 - 1)
@@ -42,7 +42,7 @@ class Paths:
         )
         ancestors, climbs = [np.arange(len(parsed))], [np.zeros(len(parsed), np.int64)]
         for _ in range(_STEPS):
-            climbs.append(_mix(climbs[-1], labels[ancestors[-1]]))
+            climbs.append(mix(climbs[-1], labels[ancestors[-1]]))
             ancestors.append(parsed.head[ancestors[-1]])
         self._ancestors = np.stack(ancestors, 1)  # [n_tokens, _STEPS + 1]
         self._climbs = np.stack(climbs, 1)
@@ -54,5 +54,5 @@ class Paths:
         shape = np.where(meet.any(1), meet.argmax(1), -1)  # -1: too far apart
         up, down = np.divmod(shape.clip(min=0), _STEPS + 1)
         rise, fall = self._climbs[one, up], self._climbs[other, down]
-        whole = np.where(up + down <= 3, _mix(rise, fall), 0)
+        whole = np.where(up + down <= 3, mix(rise, fall), 0)
         return [(shape,), (rise, down > 0), (fall, up > 0), (whole,)]

@@ -22,7 +22,7 @@ KINSHIPS = (
 def kinship(table: Table, pairs: Pairs) -> np.ndarray:
     """Each pair's place in KINSHIPS: [n_pairs]."""
     left, right = pairs.left, pairs.right
-    event, worded = _is_event(table), is_worded_event(table)
+    event, worded = is_event(table), is_worded_event(table)
     events, entities = worded[left] & worded[right], ~event[left] & ~event[right]
     head, family = (pairs.cosines[:, BAGS.index(bag)] > 0 for bag in ("head", "family"))
     return np.select([events & family, events, entities & head], [2, 3, 1])
@@ -30,9 +30,10 @@ def kinship(table: Table, pairs: Pairs) -> np.ndarray:
 
 def is_worded_event(table: Table) -> np.ndarray:
     """Whether each chain is an event with a mention that is no pronoun: [n_chains]."""
-    return _is_event(table) & (table["number/form"] != FORMS.index("pronoun"))
+    return is_event(table) & (table["number/form"] != FORMS.index("pronoun"))
 
 
-def _is_event(table: Table) -> np.ndarray:
+def is_event(table: Table) -> np.ndarray:
+    """Whether each chain is an event, which a time or an amount never is: [n_chains]."""
     measure = np.isin(table["number/form"], [FORMS.index(form) for form in MEASURES])
     return (table["text/type"] == EVENT) & ~measure

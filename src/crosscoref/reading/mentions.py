@@ -11,6 +11,7 @@ from crosscoref import hardware
 from crosscoref.clustering.linkage import renumber
 from crosscoref.documents.fields import STATUSES
 from crosscoref.documents.types import ENTITY, EVENT, KINDS
+from crosscoref.reading import kinship
 from crosscoref.reading.candidates import FORMS, Candidate, candidates_of, given_candidates
 from crosscoref.reading.chains import antecedents_of, chain_table, decode
 from crosscoref.reading.clues import Clues, clues_of
@@ -103,8 +104,7 @@ def find_chains(
 
 
 def _kinds(table: Table, chain: np.ndarray, given: list[Span] | None) -> np.ndarray:
-    measure = np.isin(table["number/form"], [FORMS.index(form) for form in MEASURES])
-    kinds = np.where((table["text/type"] == EVENT) & ~measure, EVENT, ENTITY)
+    kinds = np.where(kinship.is_event(table), EVENT, ENTITY)
     if given is not None:
         kinds[chain] = [span.kind for span in given]
     return kinds

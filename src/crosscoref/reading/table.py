@@ -9,8 +9,6 @@ import numpy as np
 from safetensors.numpy import load, save
 from scipy import sparse
 
-from crosscoref.reading.syntax.parsed import Parsed
-
 # "vector/...": [n, n_layers, dim]; "bag/...": sparse [n, BUCKETS]; "pairs/...": [n, n];
 # any other: [n].
 Table = dict[str, Any]
@@ -21,10 +19,6 @@ _SPARSE_PARTS = ("data", "indices", "indptr")
 @lru_cache(maxsize=2**18)
 def digest(text: str) -> int:
     return zlib.crc32(text.encode("utf-8", "replace"))
-
-
-def terms(p: Parsed, tokens: Iterable[int]) -> list[str]:
-    return [p.lemma[t] for t in tokens if p.pos[t] != "PUNCT"]
 
 
 def bags(rows: Iterable[Iterable[str]]) -> sparse.csr_matrix:

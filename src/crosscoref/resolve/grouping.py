@@ -125,8 +125,7 @@ def _find_stories(
 ) -> list[int]:
     """A story's number for each text. Those with one number in `start` stay together."""
     if model.stories:
-        described = model.stories.describe(texts, dates, each)
-        return model.stories.group_described(described, start=start, each=each).tolist()
+        return model.stories.group(texts, dates, start=start, each=each).tolist()
     from crosscoref.research.features.groups import group_documents
 
     return group_documents(texts, model.manifest.similarity, start=start).tolist()

@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from crosscoref.documents.types import ENTITY, EVENT, ROLES
+from crosscoref.documents.types import ARGUMENTS, ENTITY, EVENT, ROLES
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import NO_FILLER, Span
-
-_PARTICIPANTS = ("arg0", "arg1", "arg2")
 
 
 def complete_roles(p: Parsed, spans: list[Span]) -> list[Span]:
@@ -37,7 +35,7 @@ def complete_roles(p: Parsed, spans: list[Span]) -> list[Span]:
         taken = set(fillers.values())
         more = [(role, n) for role, n in fillers.items() if role not in ROLES]
         more += [("amount", amounts[number])] if number in amounts else []
-        for role in filter(fillers.__contains__, _PARTICIPANTS):
+        for role in filter(fillers.__contains__, ARGUMENTS):
             more += [(role, n) for n in conjuncts(fillers[role]) if n not in taken]
         roles = tuple(fillers.get(role, NO_FILLER) for role in ROLES)
         return replace(event, roles=roles, more=tuple(more))

@@ -1,10 +1,10 @@
 """Pairs each predicate with its sentence's tokens, and describes the parse between them."""
 
 from dataclasses import dataclass
-from zlib import crc32
 
 import numpy as np
 
+from crosscoref.reading.codes import mix, numbered
 from crosscoref.reading.syntax.parsed import Parsed
 
 TOKEN_BUCKETS, PAIR_BUCKETS = 509, 4093
@@ -34,8 +34,8 @@ def pairs_of(parsed: Parsed, predicates: list[int]) -> Pairs:
     keep = ~np.isin(parsed.dep, _NEVER_HEADS)[first[row] + column]
     row, column = row[keep], column[keep]
     token, tokens = first[row] + column, np.arange(len(parsed))
-    tag, dep, entity = (_codes(column) for column in (parsed.tag, parsed.dep, parsed.entity))
-    marker = _codes([_marker(parsed, token) for token in range(len(parsed))])
+    tag, dep, entity = (numbered(column) for column in (parsed.tag, parsed.dep, parsed.entity))
+    marker = numbered([_marker(parsed, token) for token in range(len(parsed))])
     before, after = np.maximum(tokens - 1, bounds[:, 0]), np.minimum(tokens + 1, bounds[:, 1] - 1)
     return Pairs(
         heads,
@@ -59,14 +59,14 @@ def _path_features(
     """predicate, token: [n_pairs]. tag, dep, marker: [n_tokens]. Returns [n_pairs, n_features]."""
     ancestors, climbs = [np.arange(len(parsed))], [np.zeros(len(parsed), np.int64)]
     for _ in range(_STEPS):
-        climbs.append(_mix(climbs[-1], dep[ancestors[-1]]))
+        climbs.append(mix(climbs[-1], dep[ancestors[-1]]))
         ancestors.append(parsed.head[ancestors[-1]])
     above, climb = np.stack(ancestors, 1), np.stack(climbs, 1)  # [n_tokens, _STEPS + 1]
     meet = (above[predicate, :, None] == above[token, None]).reshape(len(token), (_STEPS + 1) ** 2)
     steps = np.where(meet.any(1), meet.argmax(1), -1)  # -1: too far apart
     up, down = np.divmod(steps.clip(min=0), _STEPS + 1)
     rise, fall = climb[predicate, up], climb[token, down]
-    path, side = _mix(steps, rise, fall), np.sign(token - predicate)
+    path, side = mix(steps, rise, fall), np.sign(token - predicate)
     frame = np.zeros(len(parsed), np.int64)  # which kinds of dependent a word has
     for bit, label in enumerate(_FRAME):
         frame[parsed.head[np.array(parsed.dep) == label]] |= 1 << bit
@@ -90,17 +90,6 @@ def _marker(parsed: Parsed, token: int) -> str:
     return next((parsed.lemma[mark] for mark in parsed.dependents(token, "mark")), "")
 
 
-def _codes(strings: list[str]) -> np.ndarray:
-    return np.array([crc32(string.encode()) for string in strings], dtype=np.int64)
-
-
-def _mix(*parts: np.ndarray) -> np.ndarray:
-    mixed = np.zeros(len(parts[0]), np.int64)
-    for part in parts:
-        mixed = (mixed + part + 1) * 1_000_003 % (2**31 - 1)
-    return mixed
-
-
 def _buckets(size: int, *features: tuple[np.ndarray, ...]) -> np.ndarray:
-    mixed = [_mix(*parts, np.full(len(parts[0]), n)) for n, parts in enumerate(features)]
+    mixed = [mix(*parts, np.full(len(parts[0]), n)) for n, parts in enumerate(features)]
     return np.stack(mixed, 1) % size

@@ -1,7 +1,7 @@
 """Everything that a model may know about a document. Labels and topics are not part of it."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -65,3 +65,8 @@ def role_links(story: Story) -> np.ndarray:
         for number, span in zip(numbers, article.spans, strict=True):
             links += [(role, number, numbers[n]) for role, n in enumerate(span.roles) if n >= 0]
     return np.array(links, dtype=np.int64).reshape(-1, 3)
+
+
+def terms(parsed: Parsed, tokens: Iterable[int]) -> list[str]:
+    """The lemmas of these tokens, without punctuation."""
+    return [parsed.lemma[token] for token in tokens if parsed.pos[token] != "PUNCT"]

@@ -9,9 +9,9 @@ from scipy import sparse
 from crosscoref.documents.types import ENTITY, ROLES
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import Span
-from crosscoref.reading.table import Table, bags, concatenate, digest, terms
+from crosscoref.reading.table import Table, bags, concatenate, digest
 from crosscoref.reading.times import WEEKDAYS
-from crosscoref.research.features.article import Article, Story, mentions_of
+from crosscoref.research.features.article import Article, Story, mentions_of, terms
 from crosscoref.research.systems.rules.facts.reading import NUMBERS
 from crosscoref.research.systems.rules.linker.sieve import sieve
 

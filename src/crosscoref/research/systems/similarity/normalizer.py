@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 from crosscoref.documents.types import KINDS
 from crosscoref.hardware import to_numpy
-from crosscoref.reading.table import BUCKETS, Table, bags, terms, weighted
-from crosscoref.research.features.article import Story, keys_of
+from crosscoref.reading.table import BUCKETS, Table, bags, weighted
+from crosscoref.research.features.article import Story, keys_of, terms
 from crosscoref.research.systems.similarity.describe import describe
 
 _SAMPLED = 300  # mentions of a story and kind from which directions are found

@@ -14,8 +14,8 @@ from crosscoref.lexicon.lists import Senses
 from crosscoref.reading.names import full_names, read_name
 from crosscoref.reading.syntax.parsed import Parsed
 from crosscoref.reading.syntax.spans import Span
-from crosscoref.reading.table import Table, bags, concatenate, digest, terms
-from crosscoref.research.features.article import Article
+from crosscoref.reading.table import Table, bags, concatenate, digest
+from crosscoref.research.features.article import Article, terms
 from crosscoref.research.systems.rules.facts.dates import stated_time
 from crosscoref.research.systems.rules.facts.reading import gender_of, quantity_of
 from crosscoref.research.systems.rules.facts.record import Interval, Quantity

@@ -11,11 +11,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
 from crosscoref import hardware
-from crosscoref.clustering.linkage import average_linkage
+from crosscoref.clustering.linkage import growing_linkage
 from crosscoref.documents.types import EVENT, KINDS
-from crosscoref.reading.table import BUCKETS, bags, terms
+from crosscoref.reading.table import BUCKETS, bags
 from crosscoref.research.evaluation.metrics import conll_f1, count
-from crosscoref.research.features.article import Article, Story
+from crosscoref.research.features.article import Article, Story, terms
 from crosscoref.research.systems.networks import PairNetwork
 from crosscoref.research.systems.rules.chain.describe import Chain, chains_of, describe
 from crosscoref.research.systems.rules.chain.features import ChainPairs
@@ -65,7 +65,9 @@ def train_chain_scorer(
             scorer.networks[kind] = network = _fit(features, settings, rng, run, kind)
             dev_features = {e: scorer.pair_features(kind, e.pairs, votes) for e in held_out[kind]}
             network.bias += settings.eagerness + settings.event_eagerness * (kind == EVENT)
-            run.summary[f"held_out_dev_{kind}"] = round(_f1(network, dev_features), 2)
+            run.summary[f"held_out_dev_{kind}"] = round(
+                _f1(network, dev_features, scorer.growth), 2
+            )
     return scorer.half().float().eval()  # as it will be saved
 
 
@@ -190,13 +192,13 @@ def _fit(
     return network.eval()
 
 
-def _f1(network: PairNetwork, examples: Features) -> float:
+def _f1(network: PairNetwork, examples: Features, growth: float) -> float:
     """CoNLL F1 over the gold mentions that were found, without singletons."""
     counts = np.zeros((4, 2, 2))
     for example, features in examples.items():
         logits = network.logits(features) if len(features) else np.zeros(0)
         scores = example.ruled + example.pairs.matrix(np.minimum(expit(logits), SURE - 0.01))
-        found = average_linkage(scores, 0.5)
+        found = growing_linkage(scores, 0.5, growth)
         key = {n: label for n, (_, label) in enumerate(example.mentions)}
         response = {n: found[row] for n, (row, _) in enumerate(example.mentions)}
         counts += count(key, response, singletons=False)
