@@ -40,7 +40,7 @@ def blocks() -> list[dict[str, object]]:
             patch("crosscoref.linking.link.BLOCK_CHAINS", block),
             patch("crosscoref.linking.chances.join_chains", partial(join_chains, limit=chains)),
         ):
-            return {"block": block, "chains": chains} | f1("fast", "ecbplus-test")
+            return {"block": block, "chains": chains} | f1("accurate", "ecbplus-test")
 
     return [at(BLOCK_CHAINS, AT_ONCE), at(BLOCK_CHAINS // 6, AT_ONCE // 6)]
 

@@ -65,9 +65,8 @@ def train_chain_scorer(
             scorer.networks[kind] = network = _fit(features, settings, rng, run, kind)
             dev_features = {e: scorer.pair_features(kind, e.pairs, votes) for e in held_out[kind]}
             network.bias += settings.eagerness + settings.event_eagerness * (kind == EVENT)
-            run.summary[f"held_out_dev_{kind}"] = round(
-                _f1(network, dev_features, scorer.growth), 2
-            )
+            dev_f1 = _f1(network, dev_features, scorer.growth)
+            run.summary[f"held_out_dev_{kind}"] = round(dev_f1, 2)
     return scorer.half().float().eval()  # as it will be saved
 
 
