@@ -37,9 +37,12 @@ def speed() -> str:
 
 def pace() -> str:
     accurate, fast = (PACE["words"] / PACE[f"{model}, 1"]["cpu_seconds"] for model in MODELS)
+    ratios = [f"{SPEED[model]['times_faster']:.0f}" for model in MODELS]
     text = (
         f"**Speed.** On whole articles and one core, `accurate` reads about {accurate:.0f} words a "
-        f"second, and `fast` about {fast:.0f}."
+        f"second, and `fast` about {fast:.0f}. From text to clusters, they are {ratios[0]} and "
+        f"{ratios[1]} times as quick as one pass of roberta-large. Part of that is because our "
+        "encoders run in 8 bits, and roberta-large in float32."
     )
     return textwrap.fill(text, 100, break_on_hyphens=False)
 
@@ -78,10 +81,19 @@ def real_articles() -> str:
 
     rows = []
     for model in MODELS:
-        before, now = PACE[f"{model} before, 1"], PACE[f"{model}, 1"]
-        gain = before["cpu_seconds"] / now["cpu_seconds"]
-        rows.append([f"`{model}`", pace_of(now), pace_of(before), f"{gain:.2f}"])
-    return table("Model | Words a processor second | The same at 2bab442 | Ratio", rows)
+        before, now, both = (PACE[f"{model}{run}"] for run in (" before, 1", ", 1", ", 2"))
+        rows.append(
+            [
+                f"`{model}`",
+                pace_of(now),
+                pace_of(before),
+                f"{before['cpu_seconds'] / now['cpu_seconds']:.2f}",
+                f"{now['seconds'] / both['seconds']:.2f}",
+                now["peak_gb"],
+            ]
+        )
+    header = "Model | Words a processor second | The same at 2bab442 | Ratio"
+    return table(f"{header} | Two cores against one | Peak memory, GB", rows)
 
 
 def batches() -> str:

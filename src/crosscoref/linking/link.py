@@ -2,7 +2,7 @@
 
 A long story is cut into blocks, so that the work stays linear and can be shared out. The model
 clusters each block, and then joins the clusters of all blocks. The chains that a collection has
-already clustered are one more block.
+already clustered share the new ones' block if there is room, and are otherwise one more block.
 """
 
 from collections import Counter, defaultdict, deque
@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from crosscoref.clustering.linkage import renumber
 from crosscoref.documents.types import KINDS
 from crosscoref.linking.clusters import Joined
 from crosscoref.reading.describing import ReadPassage
@@ -118,13 +119,27 @@ class _Chains:
         self.so_far = np.full(len(documents), _LEFT_OUT)
         for row, cluster in sorted(votes, key=lambda vote: (vote[1] != UNLINKED, votes[vote])):
             self.so_far[row] = cluster
-        self.new, earlier = np.flatnonzero(self.so_far == UNLINKED), np.flatnonzero(self.so_far > 0)
+        self.new = np.flatnonzero(self.so_far == UNLINKED)
+        self.earlier = np.flatnonzero(self.so_far > 0)
 
         self.blocks: list[np.ndarray] = []
         self.labels, self.n_labels = np.full(len(documents), _LEFT_OUT), 0
         self.strength_within = np.full(len(documents), np.nan)
         self.strength_across = self.strength_within.copy()
-        self.add_block(earlier, np.unique(self.so_far[earlier], return_inverse=True)[1])
+
+    def starting_labels(self, rows: np.ndarray) -> np.ndarray:
+        """Earlier chains start in their clusters, and each new one alone."""
+        return renumber(np.where(self.so_far[rows] == UNLINKED, -1 - rows, self.so_far[rows]))
+
+    def starting_table(self, rows: np.ndarray) -> Table:
+        return take(self.table, rows) | {"cluster": self.starting_labels(rows)}
+
+    def add_linked(self, rows: np.ndarray, linked: Joined) -> None:
+        start = self.starting_labels(rows)
+        self.add_block(rows, linked.labels[start])
+        strength, is_new = linked.strength[start], self.so_far[rows] == UNLINKED
+        self.strength_within[rows[is_new]] = strength[is_new]
+        self.strength_across[rows[~is_new]] = strength[~is_new]
 
     def add_block(self, rows: np.ndarray, labels: np.ndarray) -> None:
         if (kept := labels != _LEFT_OUT).any():
@@ -160,6 +175,7 @@ class _Story:
         kinds = (kind for kind in KINDS if any(kind in r.chains for r in story.values()))
         self.chains = {kind: _Chains(story, kind) for kind in kinds}
         self.blocks = self._cut_into_blocks()
+        self._place_earlier_chains()
 
     def _cut_into_blocks(self) -> list[dict[str, np.ndarray]]:
         """The rows of the new chains, by block and kind. Blocks are even, and cut no passage."""
@@ -175,19 +191,24 @@ class _Story:
                     block[kind] = rows
         return [*filter(None, blocks)]
 
+    def _place_earlier_chains(self) -> None:
+        """In one block with them, a new chain can choose an earlier cluster over a new one."""
+        n_chains = sum(len(chains.new) + len(chains.earlier) for chains in self.chains.values())
+        for kind, chains in self.chains.items():
+            if n_chains <= BLOCK_CHAINS and len(chains.new):
+                self.blocks[0][kind] = np.union1d(chains.earlier, chains.new)
+            else:
+                chains.add_block(chains.earlier, chains.starting_labels(chains.earlier))
+
     def new_blocks(self) -> Iterator[dict[str, Table]]:
         for block in self.blocks:
-            yield {
-                kind: take(self.chains[kind].table, rows) | {"cluster": np.arange(len(rows))}
-                for kind, rows in block.items()
-            }
+            yield {kind: self.chains[kind].starting_table(rows) for kind, rows in block.items()}
 
     def clustered_blocks(self, linked: list[dict[str, Joined]]) -> dict[str, list[Table]]:
         """Takes in each block's clusters. Returns the blocks of each kind that has several."""
         for block, by_kind in zip(self.blocks, linked, strict=True):
-            for kind, (labels, strength) in by_kind.items():
-                self.chains[kind].add_block(block[kind], labels)
-                self.chains[kind].strength_within[block[kind]] = strength
+            for kind, clusters in by_kind.items():
+                self.chains[kind].add_linked(block[kind], clusters)
         tables = {}
         for kind, chains in self.chains.items():
             if len(chains.blocks) > 1:

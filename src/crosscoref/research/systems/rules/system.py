@@ -115,12 +115,16 @@ class SimilaritySystem(RuleSystem):
     def link(self, block: dict[str, Table], thresholds: Sequence[float]) -> dict[str, Joined]:
         tables = {kind: self.scorer.normalizer(_placed(table)) for kind, table in block.items()}
         task, linked = self.scorer.read(_outline(tables), tables).task(), {}
-        clusters = resolve_jointly(task, thresholds)
+        start = {kind: table["cluster"] for kind, table in block.items()}
+        clusters = resolve_jointly(replace(task, start=start), thresholds)
         for kind in tables:
             keys = task.mentions[kind]
             kept = reported(keys, clusters[kind], task.keep)
-            labels = np.array([kept.get(key, -1) for key in keys])
-            linked[kind] = Joined(labels, task.strength(kind, clusters[kind]))
+            # A cluster from before is kept if any of its mentions is.
+            labels = np.full(start[kind].max() + 1, -1)
+            np.maximum.at(labels, start[kind], [kept.get(key, -1) for key in keys])
+            firsts = np.unique(start[kind], return_index=True)[1]
+            linked[kind] = Joined(labels, task.strength(kind, clusters[kind])[firsts])
         return linked
 
     def join(self, kind: str, blocks: list[Table], threshold: float) -> Joined:
