@@ -129,7 +129,7 @@ def test_a_committed_parameter_overwrites_no_row(clone, run_lemma, change):
 
 def test_a_row_names_its_corpus_and_precision(run_lemma):
     rows, ran = run_lemma({"precision": "int8", "corpus.name": "sample", "corpus.also": ["gum"]})
-    [row] = [row for row in rows if row["corpus"] != "ecbplus"]
+    [row] = [row for row in rows if "sample" in row["corpus"]]
     assert (row["corpus"], row["precision"]) == ("sample+gum", "int8")
     assert ran[0].startswith("lemma-int8-")
 
