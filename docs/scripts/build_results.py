@@ -114,8 +114,9 @@ def headline() -> str:
     return f"""{table("Model | Gold mentions, with singletons | Predicted mentions, without", rows)}
 
 Only ECB+'s validated sentences are scored, not whole articles, and test scores were visible during
-development. Our rows train on ECB+ alone, and its dev split guided our choices. They were
-measured on the last release: `best` and the predicted mentions in 8 bits, the others in float32."""
+development. Our rows train on ECB+ alone, and its dev split guided our choices. `default` and
+`fast` with gold mentions are means of three seeds. Our other figures are of one seed, and another
+can move them by a point. All are in float32, but for `fast` with predicted mentions."""
 
 
 def findings() -> str:
