@@ -49,7 +49,8 @@ def experiment(
         raise CrosscorefError(f"{export}: it exists and is not a model folder; choose another")
     finished = list(sweep.run_experiments(planned, results))
     width = max(len("Experiment"), *(len(run.name) for run in planned)) + 2
-    line = f"{{:<{width}}}{{:<7}}{{:<8}}{{:>9}}{{:>15}}  {{}}"
+    split_width = max([len("Split"), *(len(row["split"]) for _, rows in finished for row in rows)])
+    line = f"{{:<{width}}}{{:<{split_width + 2}}}{{:<8}}{{:>9}}{{:>15}}  {{}}"
     print(line.format("Experiment", "Split", "Kind", "CoNLL F1", "No singletons", "Stand-ins"))
     for run, rows in finished:
         for row in rows:
