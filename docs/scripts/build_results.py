@@ -73,18 +73,22 @@ def quoted(variant: str, suffix: str = "", kinds: tuple[str, ...] = KINDS) -> st
     return " / ".join(map(str, values))
 
 
+def seeds(rows: pd.DataFrame, column: str) -> str:
+    """How many seeds the rows have, and the standard deviation of `column` over them."""
+    count, spread = rows["seed"].nunique(), rows.groupby("kind")[column].std().reset_index()
+    return f"{count} (sd {cell(spread, column)})" if count > 1 else str(count)
+
+
 def gold() -> str:
     rows = []
     for name in GOLD:
         found = runs(name)
-        seeds = found["seed"].nunique()
-        spread = found.groupby("kind")["conll_f1"].std().reset_index()
         source = f"{quoted(name)} ({QUOTED['source'][name]})" if name in QUOTED.index else ""
         rows.append(
             [
                 label(name) + "†" * any(found["stand_ins"]),
                 cell(found, "conll_f1"),
-                f"{seeds} (sd {cell(spread, 'conll_f1')})" if seeds > 1 else seeds,
+                seeds(found, "conll_f1"),
                 cell(runs(name, "predicted"), "conll_f1"),
                 cell(found, "conll_f1_no_singletons"),
                 source,
@@ -156,6 +160,7 @@ def predicted() -> str:
         [
             label(name),
             cell(runs(name), "conll_f1_no_singletons"),
+            seeds(runs(name), "conll_f1_no_singletons"),
             cell(runs(name, "predicted"), "conll_f1_no_singletons"),
             quoted(name),
             *(cell(runs(name), column) for column in columns),
@@ -163,7 +168,7 @@ def predicted() -> str:
         ]
         for name in PREDICTED
     ]
-    header = "Variant | Barhom's groups | Our groups | Quoted | Barhom's, with singletons"
+    header = "Variant | Barhom's groups | Seeds | Our groups | Quoted | Barhom's, with singletons"
     return table(f"{header} | Mention recall | Mention precision | Training, s", rows)
 
 
