@@ -10,14 +10,12 @@ from pages import DOCS, KINDS, fill, table
 
 
 def current_runs(corpus: str) -> pd.DataFrame:
-    """The newest runs on a corpus. Of a system that has any in float32, only those."""
+    """The newest runs on a corpus, in float32."""
     found = pd.read_csv(DOCS.parent / "metrics/results.csv")
     found = found[found["corpus"].isin([corpus, f"{corpus}+accurate"])]
-    found = found.fillna({"overrides": "", "stand_ins": ""})
-    system = ["variant", "overrides", "stand_ins"]
-    exact = found["precision"] == "float32"
-    found = found[exact | ~exact.groupby([found[key] for key in system]).transform("any")]
-    return found.drop_duplicates([*system, "seed", "groups", "split", "kind"], keep="last")
+    found = found[found["precision"] == "float32"].fillna({"overrides": "", "stand_ins": ""})
+    run = ["variant", "overrides", "stand_ins", "seed", "groups"]
+    return found.drop_duplicates([*run, "split", "kind"], keep="last")
 
 
 RUNS = current_runs("ecbplus")
@@ -62,10 +60,9 @@ def cell(rows: pd.DataFrame, column: str, kinds: tuple[str, ...] = KINDS, digits
 
 
 def label(variant: str, overrides: str = "") -> str:
-    """The variant's name, with ‡ if its runs were not in float32, and § if they used more data."""
+    """The variant's name, with § if its runs used more data."""
     found = RUNS[(RUNS["variant"] == variant) & (RUNS["overrides"] == overrides)]
-    marks = "‡" * any(found["precision"] != "float32") + "§" * any(found["corpus"] != "ecbplus")
-    return f"`{variant}`{marks}"
+    return f"`{variant}`" + "§" * any(found["corpus"] != "ecbplus")
 
 
 def quoted(variant: str, suffix: str = "", kinds: tuple[str, ...] = KINDS) -> str:
@@ -77,6 +74,11 @@ def seeds(rows: pd.DataFrame, column: str) -> str:
     """How many seeds the rows have, and the standard deviation of `column` over them."""
     count, spread = rows["seed"].nunique(), rows.groupby("kind")[column].std().reset_index()
     return f"{count} (sd {cell(spread, column)})" if count > 1 else str(count)
+
+
+def seconds(variant: str) -> float:
+    """The first seed's training time. A mean would mix the machines that ran the seeds."""
+    return runs(variant).query("seed == 1")["train_seconds"].mean()
 
 
 def gold() -> str:
@@ -92,7 +94,7 @@ def gold() -> str:
                 cell(runs(name, "predicted"), "conll_f1"),
                 cell(found, "conll_f1_no_singletons"),
                 source,
-                f"{found['train_seconds'].mean():.0f}",
+                f"{seconds(name):.0f}",
             ]
         )
     rows.append(["Barhom et al.'s own `original`", "", "", "", "", quoted("barhom"), ""])
@@ -118,9 +120,8 @@ def headline() -> str:
     return f"""{table("Model | Gold mentions, with singletons | Predicted mentions, without", rows)}
 
 Only ECB+'s validated sentences are scored, not whole articles, and test scores were visible during
-development. Our rows train on ECB+ alone, and its dev split guided our choices. `default` and
-`fast` with gold mentions are means of three seeds. Our other figures are of one seed, and another
-can move them by a point. All are in float32, but for `fast` with predicted mentions."""
+development. Our rows train on ECB+ alone, and its dev split guided our choices. Our figures are
+means of three seeds in float32, except that `fast` with predicted mentions has one seed."""
 
 
 def findings() -> str:
@@ -164,7 +165,7 @@ def predicted() -> str:
             cell(runs(name, "predicted"), "conll_f1_no_singletons"),
             quoted(name),
             *(cell(runs(name), column) for column in columns),
-            f"{runs(name)['train_seconds'].mean():.0f}",
+            f"{seconds(name):.0f}",
         ]
         for name in PREDICTED
     ]
@@ -280,18 +281,19 @@ def cattan_ablation() -> str:
 def chart() -> None:
     figure, axis = plt.subplots(figsize=(8, 4.8), layout="constrained")
     for name in (name for name in GOLD if name != "lemma" and "§" not in label(name)):
-        point = runs(name)[["train_seconds", "conll_f1"]].mean()
+        point = seconds(name), runs(name)["conll_f1"].mean()
         axis.scatter(*point, color="#1b5fc1" if name in OURS else "#8a919c")
         text = {"thresholds": "Barhom et al. and its extensions"}.get(name, name)
         if name in (*OURS, "linear", "cattan", "thresholds"):  # the others crowd each other
-            axis.annotate(text, tuple(point), (6, -2), textcoords="offset points", fontsize=8)
+            offset = (-24, -2) if name == "best" else (6, -2)  # `ensemble` is on its right
+            axis.annotate(text, point, offset, textcoords="offset points", fontsize=8)
     baseline = runs("lemma")["conll_f1"].mean()
     axis.axhline(baseline, color="#8a919c", linestyle=":")
     axis.annotate("lemma", (5, baseline), (6, 4), textcoords="offset points", fontsize=8)
     axis.set(
         xlabel="Training, seconds on one core", ylabel="Test CoNLL F1, mean of events and entities"
     )
-    axis.set(xscale="log", xlim=(5, 4000))
+    axis.set(xscale="log", xlim=(5, 8000))
     axis.spines[["top", "right"]].set_visible(False)
     figure.savefig(DOCS / "images/accuracy.png", dpi=120, metadata={"Software": None})
 

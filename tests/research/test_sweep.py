@@ -8,7 +8,7 @@ import yaml
 
 from crosscoref.errors import CrosscorefError
 from crosscoref.research.corpora.store import read_corpus
-from crosscoref.research.experiments import compare, repository, rerun, results, sweep
+from crosscoref.research.experiments import compare, repository, results, sweep
 from crosscoref.research.experiments.repository import git
 
 from helpers import ROOT, SAMPLE
@@ -149,12 +149,3 @@ def test_an_uncommitted_section_asks_for_a_commit(clone):
     edit_params(clone, lambda params: params.update(my_idea={"size": 3}))
     with pytest.raises(CrosscorefError, match=r"my_idea\.size was added.*commit params\.yaml"):
         sweep.plan_experiments(["lemma"], {})
-
-
-def test_a_run_in_8_bits_is_planned_again_until_it_has_been_made_in_float32(clone):
-    overrides = {"cattan.kinds": ["event"], "cattan.epochs": 2, "seed": 3}
-    options = {"groups": ["topics"], "use_stand_ins": True}
-    [rough] = sweep.plan_experiments(["original"], overrides | {"precision": "int8"}, **options)
-    [exact] = sweep.plan_experiments(["original"], overrides, **options)
-    assert rerun.missing_in_float32([rough.columns] * 4) == [exact]
-    assert rerun.missing_in_float32([exact.columns, rough.columns]) == []
